@@ -1,0 +1,59 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const CORE = ['domain', 'psychometrics', 'materials', 'authoring', 'formats', 'reports'];
+const SERVICES = [...CORE, 'plumbing', 'lms', 'store'];
+
+/** What each folder of src/ may import, beside itself. See docs/architecture.md. */
+const MAY_IMPORT = {
+  domain: [],
+  psychometrics: [],
+  sandbox: [],
+  browser: [],
+  plumbing: ['domain'],
+  materials: ['domain'],
+  formats: ['domain'],
+  authoring: ['domain', 'materials'],
+  reports: ['domain', 'psychometrics'],
+  lms: ['domain', 'plumbing'],
+  store: ['domain', 'plumbing'],
+  workflows: SERVICES,
+  jobs: [...SERVICES, 'workflows'],
+  web: [...SERVICES, 'workflows'],
+  cli: [...SERVICES, 'workflows', 'jobs', 'web', 'sandbox'],
+};
+
+const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+  const barred = Object.keys(MAY_IMPORT).filter((f) => f !== folder && !allowed.includes(f));
+  const pattern = {
+    regex: `^(\\.\\./)+(${barred.join('|')})/`,
+    message: `${folder}/ may import only: ${allowed.join(', ') || 'packages'}.`,
+  };
+  return {
+    files: [`src/${folder}/**/*.ts`],
+    rules: { 'no-restricted-imports': ['error', { patterns: [pattern] }] },
+  };
+});
+
+export default defineConfig(
+  { ignores: ['dist/', '.itemwise/'] },
+  js.configs.recommended,
+  { files: ['**/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['tests/browser/**/*.js'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['src/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  importDirections,
+);

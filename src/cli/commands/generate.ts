@@ -1,0 +1,3 @@
+import { Command } from 'commander';
+
+export const generateCommand = new Command('generate');

@@ -1,0 +1,30 @@
+import { program } from 'commander';
+import { Problem } from '../domain/problem.js';
+import { adminCommands } from './commands/admin.js';
+import { analyzeCommand } from './commands/analyze.js';
+import { checkCommand } from './commands/check.js';
+import { extractCommand } from './commands/extract.js';
+import { generateCommand } from './commands/generate.js';
+import { serverCommands } from './commands/server.js';
+
+// Each command imports its work when it runs, so that none pays for another's libraries.
+program
+  .name('itemwise')
+  .description('Quizzes written from course files, graded in your LMS and calibrated with IRT');
+for (const command of [
+  extractCommand,
+  generateCommand,
+  checkCommand,
+  analyzeCommand,
+  ...serverCommands,
+  ...adminCommands,
+]) {
+  program.addCommand(command);
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof Problem)) throw error;
+  program.error(`itemwise: ${error.message}`);
+}

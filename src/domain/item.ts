@@ -1,0 +1,73 @@
+import type { Citation } from './passage.js';
+
+/** A question as people and banks write it. All text is Markdown with TeX. */
+export interface Question {
+  stem: string;
+  options: string[];
+  /** 0-based position of the key. */
+  answer: number;
+}
+
+export type Author =
+  { kind: 'model'; model: string } | { kind: 'definitions' } | { kind: 'person'; personId: string };
+
+/** The outcome of one flaw rule, judge or second opinion. */
+export interface Verdict {
+  check: string;
+  passed: boolean;
+  /** For the instructor: what was found and, if it failed, what to change. */
+  message: string;
+}
+
+/** A written and checked question that is not yet in a course's bank. */
+export interface DraftItem extends Question {
+  explanation: string;
+  /** Why each option is wrong, in the order of `options`; empty at the key. */
+  rationales: string[];
+  concept: string;
+  source: Citation | null;
+  author: Author;
+  verdicts: Verdict[];
+  /** The final judge's rating, 1 (easy) to 10 (hard); null when no model judged it. */
+  judgedDifficulty: number | null;
+}
+
+export interface Option {
+  /** Random, so it tells a student nothing and survives shuffling. */
+  id: string;
+  text: string;
+  rationale: string;
+}
+
+/** One immutable version of an item. Editing an item stores the next version. */
+export interface ItemVersion extends Omit<DraftItem, 'options' | 'answer' | 'rationales'> {
+  itemId: string;
+  version: number;
+  /**
+   * Shared by every version and course copy that shows students the same words. Calibration
+   * treats each wording as its own item, and links courses through the ones they share.
+   */
+  wordingId: string;
+  options: Option[];
+  keyId: string;
+  /** The whole passage behind `source`, as it read when the item was written. Staff only. */
+  sourcePassage: string | null;
+  createdAt: Date;
+}
+
+export interface VersionRef {
+  itemId: string;
+  version: number;
+}
+
+export function versionKey({ itemId, version }: VersionRef): string {
+  return `${itemId}@${version}`;
+}
+
+export function asQuestion({ stem, options, keyId }: ItemVersion): Question {
+  return {
+    stem,
+    options: options.map((option) => option.text),
+    answer: options.findIndex((option) => option.id === keyId),
+  };
+}

@@ -1,0 +1,31 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ITEMWISE = fileURLToPath(new URL('../../bin/itemwise.js', import.meta.url));
+
+/** The developer's environment without their own Itemwise settings, so no test spends their key. */
+export const cleanEnvironment = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(OPENAI_|ITEMWISE_|PUBLIC_URL$|MONGODB_URI$|PORT$|NODE_TEST_)/.test(name),
+  ),
+);
+
+/** Runs the real command and resolves to `{ status, stdout, stderr }`. */
+export function itemwise(args, env = {}) {
+  const options = { env: { ...cleanEnvironment, ...env }, maxBuffer: 1 << 28 };
+  return new Promise((resolve) => {
+    execFile(process.execPath, [ITEMWISE, ...args], options, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+/** A new empty folder, removed when the test process ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'itemwise-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
