@@ -1,0 +1,60 @@
+import type { Question } from '../../domain/item.js';
+import { absoluteTerms, grammaticalCue, longestKey, stemWordInKey } from './cues.js';
+import type { Flaw, Rule } from './flaw.js';
+import { unbalancedKeys } from './key-positions.js';
+import { duplicateOptions, QuestionSet } from './repeats.js';
+import {
+  allOfTheAbove,
+  courseLogistics,
+  noneOfTheAbove,
+  optionsReferToEachOther,
+  outsideReference,
+  unmarkedNegation,
+} from './wording.js';
+
+export type { Flaw };
+
+const RULES: Record<string, Rule> = {
+  'longest-option-is-key': longestKey,
+  'stem-word-in-key': stemWordInKey,
+  'absolute-terms': absoluteTerms,
+  'grammatical-cue': grammaticalCue,
+  'all-of-the-above': allOfTheAbove,
+  'none-of-the-above': noneOfTheAbove,
+  'options-refer-to-each-other': optionsReferToEachOther,
+  'unmarked-negation': unmarkedNegation,
+  'duplicate-options': duplicateOptions,
+  'course-logistics': courseLogistics,
+  'outside-reference': outsideReference,
+};
+
+/** The flaws that one question has on its own. */
+export function flawsOf(question: Question): Flaw[] {
+  return Object.entries(RULES).flatMap(([rule, check]) => {
+    const message = check(question);
+    return message === null ? [] : [{ rule, message }];
+  });
+}
+
+/** Each question's flaws, with those that show only beside the others in its quiz or bank. */
+export function findFlaws(questions: readonly Question[]): Flaw[][] {
+  const crowded = unbalancedKeys(questions);
+  const earlier = new QuestionSet();
+  const numbers = new Map<Question, number>();
+  return questions.map((question, position) => {
+    const flaws = flawsOf(question);
+    const repeated = earlier.findRepeat(question);
+    if (repeated) {
+      flaws.push({
+        rule: 'duplicate-item',
+        message: `This asks nearly the same as question ${numbers.get(repeated)}. Remove one, or have it test something else.`,
+      });
+    } else {
+      earlier.add(question);
+      numbers.set(question, position + 1);
+    }
+    const imbalance = crowded.get(question);
+    if (imbalance) flaws.push({ rule: 'unbalanced-key-positions', message: imbalance });
+    return flaws;
+  });
+}
