@@ -39,3 +39,33 @@ export interface WrittenQuiz {
   shortfall: string | null;
   usage: TokenUsage;
 }
+
+/** How to reach a model. plumbing/model-settings.ts reads and explains each field. */
+export interface ModelSettings {
+  name: string;
+  baseUrl: string;
+  apiKey: string | null;
+  concurrency: number;
+  timeoutSeconds: number;
+  outputTokens: number;
+  outputTokensField: 'max_completion_tokens' | 'max_tokens';
+  reasoningEffort: 'none' | 'minimal' | 'low' | 'medium' | 'high' | 'xhigh' | 'max' | null;
+}
+
+/** The replies one job has paid for. Run again with the same request, it pays only for the rest. */
+export interface Journal {
+  get(key: string): Promise<string | null>;
+  /** Called once for each paid call, usable or not, before its reply is acted on. */
+  put(key: string, reply: string, usage: TokenUsage): Promise<void>;
+}
+
+export interface WritingContext {
+  /** Null selects the definition writer. */
+  model: ModelSettings | null;
+  /** Aborting it rejects the work with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: WritingProgress) => void;
+  journal?: Journal;
+  /** Input plus output tokens this run may still buy. Replies from the journal are free. */
+  tokenAllowance?: number;
+}

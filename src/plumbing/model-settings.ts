@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { Problem } from '../domain/problem.js';
+
+function wholeNumber(least: number, most: number): z.ZodCoercedNumber {
+  const error = `must be a whole number from ${least} to ${most}`;
+  return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error });
+}
+
+function oneOf<const Value extends string>(...values: Value[]): z.ZodEnum<{ [V in Value]: V }> {
+  return z.enum(values, { error: `must be one of ${values.join(', ')}` });
+}
+
+export const modelVariables = z.object({
+  OPENAI_MODEL: z
+    .string()
+    .optional()
+    .describe('The model that writes and judges questions. On Azure, the deployment name.'),
+  OPENAI_API_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, { error: 'must be the key alone, with no spaces or line breaks' })
+    .optional()
+    .describe("The provider's key. A local server may need none."),
+  OPENAI_BASE_URL: z
+    .url({ protocol: /^https?$/, error: 'must be an address such as http://127.0.0.1:8080/v1' })
+    .refine((address) => !/^https?:\/\/[^/]*@/i.test(address), {
+      error: 'must hold no user name or password; put the key in OPENAI_API_KEY',
+    })
+    .optional()
+    .describe('The address of an OpenAI-compatible server, usually ending in /v1. Unset: OpenAI.'),
+  ITEMWISE_MODEL_CONCURRENCY: wholeNumber(1, 64)
+    .default(16)
+    .describe('How many model calls one quiz makes at once. Use 1 for a small local server.'),
+  ITEMWISE_MODEL_TIMEOUT_SECONDS: wholeNumber(1, 3600)
+    .default(240)
+    .describe('How long to wait for one reply from the model.'),
+  ITEMWISE_MODEL_OUTPUT_TOKENS: wholeNumber(256, 200_000)
+    .default(16_000)
+    .describe('The most tokens in one reply, hidden reasoning included.'),
+  ITEMWISE_MODEL_OUTPUT_TOKENS_FIELD: oneOf('max_completion_tokens', 'max_tokens')
+    .default('max_completion_tokens')
+    .describe('The name under which that limit is sent. Ollama needs max_tokens.'),
+  ITEMWISE_MODEL_REASONING_EFFORT: oneOf('none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max')
+    .optional()
+    .describe("How hard a reasoning model thinks. Unset: the model's own default."),
+});
+
+const settings = modelVariables
+  .refine((set) => set.OPENAI_MODEL ?? !(set.OPENAI_API_KEY ?? set.OPENAI_BASE_URL), {
+    path: ['OPENAI_MODEL'],
+    error:
+      'is not set, though OPENAI_API_KEY or OPENAI_BASE_URL is. Name the model to use, or unset ' +
+      'both of those to write questions without a model',
+  })
+  .refine((set) => !set.OPENAI_MODEL || (set.OPENAI_API_KEY ?? set.OPENAI_BASE_URL), {
+    path: ['OPENAI_MODEL'],
+    error:
+      'is set, but not where to reach it. Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL for ' +
+      'another server',
+  })
+  .transform((set) =>
+    set.OPENAI_MODEL === undefined
+      ? null
+      : {
+          name: set.OPENAI_MODEL,
+          baseUrl: set.OPENAI_BASE_URL ?? 'https://api.openai.com/v1',
+          apiKey: set.OPENAI_API_KEY ?? null,
+          concurrency: set.ITEMWISE_MODEL_CONCURRENCY,
+          timeoutSeconds: set.ITEMWISE_MODEL_TIMEOUT_SECONDS,
+          outputTokens: set.ITEMWISE_MODEL_OUTPUT_TOKENS,
+          outputTokensField: set.ITEMWISE_MODEL_OUTPUT_TOKENS_FIELD,
+          reasoningEffort: set.ITEMWISE_MODEL_REASONING_EFFORT ?? null,
+        },
+  );
+
+/** The configured model, or null when there is none. An empty variable counts as unset. */
+export function modelSettings(env: NodeJS.ProcessEnv = process.env): z.output<typeof settings> {
+  const given = Object.keys(modelVariables.shape).map((name) => [
+    name,
+    env[name]?.trim() || undefined,
+  ]);
+  const parsed = settings.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('')} ${message}.`);
+  throw new Problem('invalid', faults.join(' '));
+}
