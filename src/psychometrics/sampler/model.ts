@@ -1,0 +1,98 @@
+import { HYPERPARAMETERS, type Fit, type ItemEstimate, type Responses } from '../fit.js';
+
+/** Entries in rows: row `r` is `entries[starts[r]]` up to `entries[starts[r + 1]]`. */
+export interface Rows {
+  starts: Int32Array;
+  entries: Int32Array;
+}
+
+/** What an earlier joint fit settled. Each is held at its median and reported as given. */
+export interface Given {
+  hyper: Fit['hyper'];
+  /** By item index. */
+  anchors?: ReadonlyMap<number, ItemEstimate>;
+}
+
+/** The responses laid out for sampling, in memory that every thread shares. */
+export interface Model {
+  studentCount: number;
+  itemCount: number;
+  /** Each student's responses, as `2 * item + correct`. */
+  byStudent: Rows;
+  /** Each item's responses, as `2 * student + correct`. */
+  byItem: Rows;
+  /** The items that are not anchored. */
+  freeItems: Int32Array;
+  anchors: { item: number; a: number; b: number }[];
+  /** In the order of `HYPERPARAMETERS`; null when they are to be estimated. */
+  fixedHyper: number[] | null;
+  /** The groups that responses link together and that no anchor ties down, a row each. */
+  groupStudents: Rows;
+  groupItems: Rows;
+}
+
+export function buildModel(responses: Responses, given: Given | undefined): Model {
+  const anchors = given?.anchors ?? new Map<number, ItemEstimate>();
+  const { studentCount, itemCount, student, item, correct } = responses;
+  const { groupOf, groupCount } = floatingGroups(responses, [...anchors.keys()]);
+  return {
+    studentCount,
+    itemCount,
+    byStudent: toRows(studentCount, student, (at) => 2 * item[at]! + correct[at]!),
+    byItem: toRows(itemCount, item, (at) => 2 * student[at]! + correct[at]!),
+    freeItems: indices(itemCount).filter((index) => !anchors.has(index)),
+    anchors: [...anchors].map(([index, { a, b }]) => ({
+      item: index,
+      a: a.median,
+      b: b.median,
+    })),
+    fixedHyper: given ? HYPERPARAMETERS.map((name) => given.hyper[name].median) : null,
+    groupStudents: toRows(groupCount, groupOf.subarray(0, studentCount), (at) => at),
+    groupItems: toRows(groupCount, groupOf.subarray(studentCount), (at) => at),
+  };
+}
+
+export function indices(length: number): Int32Array {
+  return new Int32Array(length).map((_, index) => index);
+}
+
+/** Leaves out whatever has row -1. Rows are sorted, so the order of the input changes nothing. */
+function toRows(rowCount: number, rowOf: Int32Array, entryAt: (at: number) => number): Rows {
+  const shared = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
+  const starts = shared(rowCount + 1);
+  for (const row of rowOf) if (row >= 0) starts[row + 1]!++;
+  for (let row = 0; row < rowCount; row++) starts[row + 1]! += starts[row]!;
+  const entries = new Int32Array(starts[rowCount]!);
+  const next = starts.slice();
+  rowOf.forEach((row, at) => {
+    if (row >= 0) entries[next[row]!++] = entryAt(at);
+  });
+  for (let row = 0; row < rowCount; row++) entries.subarray(starts[row], starts[row + 1]).sort();
+  const sharedEntries = shared(entries.length);
+  sharedEntries.set(entries);
+  return { starts, entries: sharedEntries };
+}
+
+/** Union-find over students, then items. A group that holds an anchor is numbered -1. */
+function floatingGroups(
+  { studentCount, itemCount, student, item }: Responses,
+  anchored: number[],
+): { groupOf: Int32Array; groupCount: number } {
+  const parent = indices(studentCount + itemCount);
+  const rootOf = (node: number): number => {
+    while (parent[node] !== node) node = parent[node] = parent[parent[node]!]!;
+    return node;
+  };
+  student.forEach((who, at) => {
+    const [left, right] = [rootOf(who), rootOf(studentCount + item[at]!)];
+    parent[Math.max(left, right)] = Math.min(left, right);
+  });
+  const numbers = new Map(anchored.map((index) => [rootOf(studentCount + index), -1]));
+  let groupCount = 0;
+  const groupOf = parent.map((_, node) => {
+    const root = rootOf(node);
+    if (!numbers.has(root)) numbers.set(root, groupCount++);
+    return numbers.get(root)!;
+  });
+  return { groupOf, groupCount };
+}

@@ -1,0 +1,109 @@
+// The course of a fit, written once as a generator: it yields batches of tasks that may run in any
+// order on any thread, and is handed their results.
+import {
+  HYPERPARAMETERS,
+  type Diagnostics,
+  type Draws,
+  type Estimate,
+  type Fit,
+  type Responses,
+} from '../fit.js';
+import { indices, type Given } from './model.js';
+import type { State } from './state.js';
+import { unpack, type Summary } from './summaries.js';
+import type { Results, Task } from './tasks.js';
+
+const CHAINS = 4;
+const MAX_RHAT = 1.01;
+const MIN_BULK_ESS = 400;
+const PARAMETERS_PER_TASK = 1000;
+
+export interface FitOptions {
+  seed: number;
+  /** Hyperparameters, and any anchored items, to hold fixed. */
+  given?: Given;
+  /**
+   * Keep and judge only the hyperparameters and these items, in this order, and no abilities.
+   * Memory then does not grow with the draws of a whole institution.
+   */
+  onlyItems?: readonly number[];
+}
+
+export type Plan<Result> = Generator<Task[], Result, unknown[]>;
+
+export function* planFit(responses: Responses, { seed, given, onlyItems }: FitOptions): Plan<Fit> {
+  const [model] = yield* all([{ kind: 'model', responses, given }]);
+  const students = indices(onlyItems ? 0 : responses.studentCount);
+  const items = onlyItems ? Int32Array.from(onlyItems) : indices(responses.itemCount);
+  const draws = emptyDraws(students.length, items.length, 1000);
+  const record = { students, items, draws };
+  let states: State[] = [];
+  for (let thinning = 1; ; thinning *= 2) {
+    states = yield* all(
+      Array.from({ length: CHAINS }, (_, chain) => ({
+        kind: 'leg' as const,
+        leg: { model: model!, record, seed, chain, thinning, state: states[chain] },
+      })),
+    );
+    const fit = yield* summariseFit(draws, items, given);
+    if (fit.diagnostics.converged || thinning >= maxThinning(responses)) return fit;
+  }
+}
+
+/** Small data mixes slowest and costs least, so it may run longest. */
+function maxThinning({ correct }: Responses): number {
+  return Math.max(8, Math.min(128, 200_000 / correct.length));
+}
+
+function* all<T extends Task>(tasks: T[]): Plan<Results[T['kind']][]> {
+  return (yield tasks) as Results[T['kind']][];
+}
+
+function emptyDraws(students: number, items: number, perChain: number): Draws {
+  const count = CHAINS * perChain;
+  const room = (parameters: number): Float32Array =>
+    new Float32Array(new SharedArrayBuffer(4 * parameters * count));
+  const hyper = room(HYPERPARAMETERS.length);
+  return { chains: CHAINS, count, a: room(items), b: room(items), theta: room(students), hyper };
+}
+
+function* summariseFit(draws: Draws, items: Int32Array, given: Given | undefined): Plan<Fit> {
+  const { chains, count } = draws;
+  const tasks = [];
+  for (const whole of [draws.theta, draws.a, draws.b, draws.hyper]) {
+    for (let start = 0; start < whole.length; start += PARAMETERS_PER_TASK * count) {
+      const values = whole.subarray(start, start + PARAMETERS_PER_TASK * count);
+      tasks.push({ kind: 'summaries' as const, values, shape: { chains, count } });
+    }
+  }
+  const summaries = (yield* all(tasks)).flatMap(unpack);
+  const theta = summaries.splice(0, draws.theta.length / count);
+  const a = summaries.splice(0, items.length);
+  const b = summaries.splice(0, items.length);
+  const anchorAt = (at: number): Fit['items'][number] | undefined =>
+    given?.anchors?.get(items[at]!);
+  const isFree = (_: Summary, at: number): boolean => !anchorAt(at);
+  const hyper = HYPERPARAMETERS.map((name, at) => [name, estimateOf(summaries[at]!)]);
+  return {
+    items: a.map((_, at) => anchorAt(at) ?? { a: estimateOf(a[at]!), b: estimateOf(b[at]!) }),
+    abilities: theta.map(({ mean, sd }) => ({ mean, sd })),
+    hyper: given?.hyper ?? (Object.fromEntries(hyper) as Fit['hyper']),
+    diagnostics: worstOf(
+      theta.concat(a.filter(isFree), b.filter(isFree), given ? [] : summaries),
+      count,
+    ),
+    draws,
+  };
+}
+
+function estimateOf({ median, low, high }: Summary): Estimate {
+  return { median, low, high };
+}
+
+function worstOf(summaries: Summary[], count: number): Diagnostics {
+  const maxRhat = summaries.reduce((worst, { rhat }) => Math.max(worst, rhat), 1);
+  const minBulkEss = summaries.reduce((worst, { bulkEss }) => Math.min(worst, bulkEss), count);
+  const minTailEss = summaries.reduce((worst, { tailEss }) => Math.min(worst, tailEss), count);
+  const converged = maxRhat <= MAX_RHAT && minBulkEss >= MIN_BULK_ESS;
+  return { maxRhat, minBulkEss, minTailEss, converged };
+}
