@@ -1,0 +1,28 @@
+import type { CourseDocument } from '../domain/passage.js';
+import { Problem } from '../domain/problem.js';
+import { type Extraction, extractPath } from '../materials/extract.js';
+
+/** Reads a file or folder, with a count of the files read so far when a person is watching. */
+export async function extractWithProgress(fileOrFolder: string): Promise<Extraction> {
+  return extractPath(fileOrFolder, (done, total) => {
+    if (!process.stderr.isTTY) return;
+    process.stderr.write(done < total ? `\rRead ${done} of ${total} files` : '\r\x1b[K');
+  });
+}
+
+export function nothingReadable(fileOrFolder: string, { skipped }: Extraction): Problem {
+  const [only] = skipped;
+  const reason = only && skipped.length === 1 ? `${only.path}: ${only.reason}` : null;
+  return new Problem('invalid', reason ?? `${fileOrFolder} holds no file that can be read.`);
+}
+
+/** The documents in a file or folder. What is skipped is listed on stderr. */
+export async function readMaterials(fileOrFolder: string): Promise<CourseDocument[]> {
+  const extraction = await extractWithProgress(fileOrFolder);
+  const { documents, skipped } = extraction;
+  if (documents.length > 0 || skipped.length > 1) {
+    for (const { path, reason } of skipped) console.error(`Skipped ${path}: ${reason}`);
+  }
+  if (documents.length === 0) throw nothingReadable(fileOrFolder, extraction);
+  return documents;
+}

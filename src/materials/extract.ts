@@ -1,0 +1,84 @@
+import { posix } from 'node:path';
+import pLimit from 'p-limit';
+import type { CourseDocument, SkippedFile } from '../domain/passage.js';
+import { Problem } from '../domain/problem.js';
+import { distinctDocuments } from './distinct.js';
+import { type CourseFile, formatOf, unreadableReason } from './file-types.js';
+import { listFiles, type Source } from './folder.js';
+import { createParser, PARSE_LIMITS } from './parsing/pool.js';
+import { macroSources } from './readers/latex/includes.js';
+
+export interface Extraction {
+  documents: CourseDocument[];
+  skipped: SkippedFile[];
+}
+
+type OnProgress = (done: number, total: number) => void;
+
+const parse = createParser(PARSE_LIMITS);
+
+/**
+ * Reads each file into a document, or names it with the reason why not. A zip gives a document for
+ * each file in it. TeX files given together share their macros.
+ */
+export function extractFiles(files: CourseFile[], onProgress?: OnProgress): Promise<Extraction> {
+  const sources = files.map(({ path, bytes }) => ({
+    path,
+    size: bytes.length,
+    read: () => Promise.resolve(bytes),
+  }));
+  return extractSources(sources, onProgress);
+}
+
+/** Reads a file or a whole folder, counting a lecture saved in several formats once. */
+export async function extractPath(
+  fileOrFolder: string,
+  onProgress?: OnProgress,
+): Promise<Extraction> {
+  const { sources, neighbours } = await listFiles(fileOrFolder);
+  const all = await extractSources(sources, onProgress, neighbours);
+  const { documents, skipped } = distinctDocuments(all.documents);
+  return { documents, skipped: [...all.skipped, ...skipped] };
+}
+
+async function extractSources(
+  sources: Source[],
+  onProgress?: OnProgress,
+  neighbours?: (path: string) => Promise<Source | undefined>,
+): Promise<Extraction> {
+  const macrosFor = macroSources(sources, neighbours);
+  let done = 0;
+  // Only the files being parsed are in memory.
+  const results = await pLimit(PARSE_LIMITS.processes).map(sources, async (source) => {
+    const result = await extractSource(source, macrosFor);
+    onProgress?.(++done, sources.length);
+    return result;
+  });
+  return {
+    documents: results.flatMap(({ documents }) => documents),
+    skipped: results.flatMap(({ skipped }) => skipped),
+  };
+}
+
+const NOTICE = /^(licen[cs]e|copying|notice)$/i;
+
+async function extractSource(
+  { path, size, read }: Source,
+  macrosFor: (path: string) => Promise<Uint8Array[]>,
+): Promise<Extraction> {
+  const skip = (reason: string): Extraction => ({ documents: [], skipped: [{ path, reason }] });
+  if (NOTICE.test(posix.parse(path).name)) return skip('A licence, not course material.');
+  const reason = size === 0 ? 'The file is empty.' : unreadableReason(path, size);
+  if (reason !== null) return skip(reason);
+  try {
+    const macros = formatOf(path) === 'latex' ? await macrosFor(path) : [];
+    const parsed = await parse({ path, bytes: await read(), macros });
+    if ('reason' in parsed) return skip(parsed.reason);
+    if ('passages' in parsed) return { documents: [{ path, ...parsed }], skipped: [] };
+    const inside = await extractFiles(parsed.files);
+    return { documents: inside.documents, skipped: [...parsed.skipped, ...inside.skipped] };
+  } catch (error) {
+    if (error instanceof Problem) return skip(error.message);
+    throw error;
+  }
+}

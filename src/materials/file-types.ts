@@ -1,0 +1,63 @@
+import { posix } from 'node:path';
+import { Problem } from '../domain/problem.js';
+
+export const MEGABYTE = 2 ** 20;
+export const MAX_FILE_BYTES = 100 * MEGABYTE;
+
+/** A course file's bytes under its name in the course, with `/` between folders. */
+export interface CourseFile {
+  path: string;
+  bytes: Uint8Array;
+}
+
+const EXTENSIONS = {
+  pdf: 'pdf',
+  docx: 'docx docm dotx',
+  pptx: 'pptx pptm ppsx',
+  odt: 'odt',
+  odp: 'odp',
+  otherOffice: 'doc ppt pps rtf epub',
+  html: 'html htm xhtml',
+  markdown: 'md markdown mkd mdown rmd qmd',
+  latex: 'tex ltx sty cls',
+  notebook: 'ipynb',
+  captions: 'srt vtt',
+  text: 'txt text',
+  zip: 'zip',
+};
+export type Format = keyof typeof EXTENSIONS;
+
+const extensionOf = (path: string): string => posix.extname(path).slice(1).toLowerCase();
+
+export function formatOf(path: string): Format | undefined {
+  const formats = Object.keys(EXTENSIONS) as Format[];
+  return formats.find((format) => EXTENSIONS[format].split(' ').includes(extensionOf(path)));
+}
+
+export function isSupportedPath(path: string): boolean {
+  return formatOf(path) !== undefined;
+}
+
+/** Hidden files, lock files and tools' folders, which nobody thinks of as part of a course. */
+export function isClutter(path: string): boolean {
+  return /(^|\/)(\.[^./]|~\$|(__MACOSX|node_modules|Thumbs\.db)(\/|$))/.test(path);
+}
+
+const ADVICE: [RegExp, string][] = [
+  [/^(png|jpe?g|gif|svg|webp|bmp|tiff?|heic|eps)$/, 'A picture. Only text is read.'],
+  [/^(mp[34]|m4[av]|mov|webm|wav|avi|mkv)$/, 'A recording. Add its captions as SRT or VTT.'],
+  [/^(xlsx?|ods|csv|tsv)$/, 'A spreadsheet. Put what should be tested in a document.'],
+];
+
+/** Why a file need not even be fetched, or null if it may be readable. */
+export function unreadableReason(path: string, size: number): string | null {
+  if (!isSupportedPath(path)) {
+    const advice = ADVICE.find(([extensions]) => extensions.test(extensionOf(path)))?.[1];
+    return advice ?? 'This type of file is not read. Save it as PDF, DOCX or text.';
+  }
+  if (size <= MAX_FILE_BYTES) return null;
+  return `Larger than the limit of ${MAX_FILE_BYTES / MEGABYTE} MB. Split it, or compress its pictures.`;
+}
+
+export const passwordProtected = (): Problem =>
+  new Problem('invalid', 'Protected by a password. Save a copy without one.');

@@ -1,0 +1,90 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import type { Parsed, ParseJob } from '../readers/index.js';
+
+export interface ParseLimits {
+  seconds: number;
+  megabytes: number;
+  processes: number;
+}
+
+export const PARSE_LIMITS: ParseLimits = {
+  seconds: 120,
+  megabytes: 1536,
+  processes: Math.min(4, availableParallelism()),
+};
+
+const IDLE_MS = 10_000;
+
+/**
+ * Parses files in child processes, so that a parser that hangs, swells or crashes in native code
+ * costs one file. A process is kept for the next file, and never keeps this one alive.
+ */
+export function createParser(limits: ParseLimits): (job: ParseJob) => Promise<Parsed> {
+  const idle = new Map<ChildProcess, NodeJS.Timeout>();
+  const inTurn = pLimit(limits.processes);
+
+  function take(): ChildProcess {
+    for (const [child, retirement] of idle) {
+      clearTimeout(retirement);
+      idle.delete(child);
+      if (child.connected) return child;
+    }
+    const child = fork(new URL('./child.js', import.meta.url), [String(limits.megabytes)], {
+      execArgv: [`--max-old-space-size=${limits.megabytes}`],
+      env: {}, // Parsers have no need of the server's secrets.
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
+    child.unref();
+    child.channel?.unref();
+    return child;
+  }
+
+  function release(child: ChildProcess): void {
+    const retire = (): void => {
+      idle.delete(child);
+      child.kill('SIGKILL');
+    };
+    idle.set(child, setTimeout(retire, IDLE_MS).unref());
+  }
+
+  function run(job: ParseJob): Promise<Parsed> {
+    const child = take();
+    return new Promise((resolve, reject) => {
+      const stopListening = (): void => {
+        clearTimeout(deadline);
+        child.removeAllListeners('message').removeAllListeners('exit');
+      };
+      const giveUp = (reason: string): void => {
+        stopListening();
+        child.kill('SIGKILL');
+        resolve({ reason });
+      };
+      const deadline = setTimeout(() => {
+        giveUp(`Reading it took over ${limits.seconds} seconds. Split it into smaller files.`);
+      }, limits.seconds * 1000);
+      child.removeAllListeners('error').on('error', (error) => {
+        stopListening();
+        reject(error);
+      });
+      child.once('exit', (_, signal) => {
+        giveUp(
+          signal === 'SIGKILL' || signal === 'SIGABRT'
+            ? `Reading it took over ${limits.megabytes} MB of memory. Split it into smaller files.`
+            : 'The reader crashed on it, so it may be damaged. Save it again, or as PDF.',
+        );
+      });
+      child.once('message', (parsed: Parsed) => {
+        stopListening();
+        release(child);
+        resolve(parsed);
+      });
+      // A failed send means the process has died, which 'exit' reports.
+      child.send(job, () => undefined);
+    });
+  }
+
+  return (job) => inTurn(run, job);
+}

@@ -1,0 +1,68 @@
+import type { Passage } from '../../domain/passage.js';
+import { messageOf, Problem } from '../../domain/problem.js';
+import { type CourseFile, type Format, formatOf } from '../file-types.js';
+import { type Section, toPassages } from '../passages/sections.js';
+import { decodeText } from './text.js';
+import type { Unpacked } from './zip.js';
+
+export interface ParseJob extends CourseFile {
+  /** The TeX files whose definitions this one uses, in the order TeX would meet them. */
+  macros: Uint8Array[];
+}
+
+export type Parsed = { passages: Passage[] } | Unpacked | { reason: string };
+
+/** Keeps a document well inside MongoDB's 16 MB; about 1,500 pages of a textbook. */
+const MAX_TEXT_BYTES = 8_000_000;
+
+export async function parseFile(job: ParseJob): Promise<Parsed> {
+  const format = formatOf(job.path) ?? 'text';
+  try {
+    if (format === 'zip') return await (await import('./zip.js')).unpackCourseFiles(job);
+    const passages = toPassages(await readSections(format, job));
+    if (Buffer.byteLength(JSON.stringify(passages)) > MAX_TEXT_BYTES) {
+      return { reason: `Holds over ${MAX_TEXT_BYTES / 1e6} MB of text. Split it into chapters.` };
+    }
+    if (passages.length > 0) return { passages };
+    return {
+      reason:
+        format === 'latex'
+          ? 'Holds TeX settings or drawings, and no text of its own.'
+          : 'Holds no text, only pictures, links or headings.',
+    };
+  } catch (error) {
+    if (error instanceof Problem) return { reason: error.message };
+    const cause = messageOf(error).slice(0, 120);
+    return { reason: `Damaged, or not what its name says (${cause}). Open it and save it again.` };
+  }
+}
+
+// Each reader is loaded on first use, so that a Markdown file does not wait for the PDF library.
+async function readSections(
+  format: Exclude<Format, 'zip'>,
+  { bytes, macros }: ParseJob,
+): Promise<Section[]> {
+  switch (format) {
+    case 'pdf':
+      return (await import('./pdf.js')).readPdf(bytes);
+    case 'docx':
+    case 'pptx':
+    case 'odt':
+    case 'odp':
+      return (await import('./office.js')).readOffice(bytes, format);
+    case 'otherOffice':
+      return (await import('./other-office.js')).readOtherOffice(bytes);
+    case 'html':
+      return (await import('./html.js')).readHtml(decodeText(bytes));
+    case 'markdown':
+      return (await import('./markdown.js')).readMarkdown(decodeText(bytes));
+    case 'latex':
+      return (await import('./latex/index.js')).readLatex(decodeText(bytes), macros);
+    case 'notebook':
+      return (await import('./notebook.js')).readNotebook(decodeText(bytes));
+    case 'captions':
+      return (await import('./captions.js')).readCaptions(decodeText(bytes));
+    case 'text':
+      return (await import('./text.js')).readText(decodeText(bytes));
+  }
+}

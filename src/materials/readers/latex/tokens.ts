@@ -1,0 +1,116 @@
+import { Problem } from '../../../domain/problem.js';
+
+export const VERBATIM =
+  /\\begin\{(?<name>verbatim\*?|Verbatim|lstlisting|minted|comment)\}(?<options>.*)\n?(?<code>[^]*?)\\end\{\k<name>\}|\\(?:verb\*?|lstinline)(?<mark>[^a-zA-Z{[\s])(?<span>.*?)\k<mark>/;
+
+const TOKEN = new RegExp(
+  [
+    VERBATIM.source,
+    /\\(?:url|href)\{[^{}\s#]*%[^{}\s]*\}/.source,
+    /%.*(?:\n[ \t]*(?=\S))?/.source,
+    /\\(?:[a-zA-Z@]+|[^])/.source,
+    /#+\d|\$\$?|\s+|-{2,3}|``|''|[\p{L}\p{N}]+|[^]/u.source,
+  ].join('|'),
+  'gu',
+);
+
+export const PARAGRAPH = '\\par';
+
+/** Commands, words, single marks and spaces. Verbatim text is one token; comments are dropped. */
+export function tokenise(source: string): string[] {
+  return (source.match(TOKEN) ?? []).flatMap((token) => {
+    if (token.startsWith('%')) return [];
+    // A percent sign in an address starts no comment.
+    const link = /^(\\url|\\href)\{(.*)\}$/.exec(token);
+    if (link) return [link[1] ?? '', '{', link[2] ?? '', '}'];
+    return /^\s/.test(token) ? [/\n.*\n/s.test(token) ? PARAGRAPH : ' '] : [token];
+  });
+}
+
+const MAX_EXPANDED_TOKENS = 20_000_000;
+
+/** What is left to read. Expanding a macro puts its body back at the front, as in TeX. */
+export class Tokens {
+  private readonly reversed: string[];
+  private expanded = 0;
+
+  constructor(tokens: string[]) {
+    this.reversed = tokens.toReversed();
+  }
+
+  next(): string | undefined {
+    return this.reversed.pop();
+  }
+
+  /** The next token that is not a space. */
+  peek(): string | undefined {
+    return this.reversed.findLast((token) => token !== ' ');
+  }
+
+  putBack(tokens: string[]): void {
+    this.expanded += tokens.length;
+    if (this.expanded > MAX_EXPANDED_TOKENS) {
+      throw new Problem('too-large', 'Its TeX macros expand without end. Add the PDF instead.');
+    }
+    for (const token of tokens.toReversed()) this.reversed.push(token);
+  }
+
+  /** Takes `token` if it comes next. */
+  accept(token: string): boolean {
+    if (this.peek() !== token) return false;
+    while (this.next() !== token);
+    return true;
+  }
+
+  /** Takes everything up to one of `closers` outside braces, and the closer. */
+  until(...closers: string[]): string[] {
+    const taken: string[] = [];
+    let depth = 0;
+    for (let token = this.next(); token !== undefined; token = this.next()) {
+      if (depth <= 0 && closers.includes(token)) break;
+      depth += Number(token === '{') - Number(token === '}');
+      taken.push(token);
+    }
+    return taken;
+  }
+
+  /** A group in braces, or else one command or character. */
+  argument(): string[] {
+    if (this.accept('{')) return this.until('}');
+    const token = this.peek();
+    if (token === undefined || token === '}') return [];
+    this.accept(token);
+    if (token.startsWith('\\')) return [token];
+    const [first = '', ...rest] = token;
+    if (rest.length > 0) this.putBack([rest.join('')]);
+    return [first];
+  }
+
+  optional(): string[] | undefined {
+    return this.accept('[') ? this.until(']') : undefined;
+  }
+
+  name(): string {
+    return this.argument().join('').trim();
+  }
+
+  /** Passes over a star and Beamer's `<2->`. */
+  skipModifiers(): void {
+    if (this.reversed.at(-1) === '*') this.next();
+    const ahead = this.reversed.slice(-24).reverse().join('');
+    if (/^ ?<[\w +.,:|@()-]*>/.test(ahead)) this.until('>');
+  }
+
+  /** Takes the body of the environment just begun, and its `\end`. */
+  environmentBody(name: string): string[] {
+    const body: string[] = [];
+    let depth = 0;
+    for (let token = this.next(); token !== undefined; token = this.next()) {
+      const edge = token === '\\begin' || token === '\\end' ? this.argument() : undefined;
+      if (edge?.join('') === name) depth += token === '\\begin' ? 1 : -1;
+      if (depth < 0) break;
+      body.push(token, ...(edge ? ['{', ...edge, '}'] : []));
+    }
+    return body;
+  }
+}
