@@ -1,0 +1,107 @@
+// One concept's way from draft to approved question: write, inspect, judge, solve, revise once.
+import type { Citation } from '../../domain/passage.js';
+import type { QuestionSet } from '../flaws/repeats.js';
+import { UnusableReply } from './failures.js';
+import { type Fault, FAULTS, type Finding } from './faults.js';
+import { citationOf, inspect } from './inspection.js';
+import { disputeOf, judge, solve } from './judges.js';
+import type { Ask } from './model.js';
+import type { Concept } from './planner.js';
+import { lettered } from './prompt.js';
+import { arranged, type Draft, writeDraft } from './writer.js';
+
+export interface Assignment {
+  concept: Concept;
+  /** The brief and the feedback, as they stood when this attempt began. */
+  background: string;
+  /** Where the judges see the key. It is moved again when the quiz is put together. */
+  keyPosition: number;
+  /** Questions that were there before the job began. */
+  known: QuestionSet;
+  onStep: (step: 'Writing' | 'Judging' | 'Revising' | 'Solving') => void;
+}
+
+export interface Approved {
+  concept: Concept;
+  draft: Draft;
+  source: Citation;
+  difficulty: number;
+  hasCues: boolean;
+}
+
+export interface Attempt {
+  concept: Concept;
+  draft: Draft | null;
+  revised: boolean;
+  /** Algorithm 1's "good": the first judge kept it, whatever the final judge then said. */
+  good: boolean;
+  /** For each time the final judge solved it, whether it chose the key. */
+  agreements: boolean[];
+  approved: Approved | null;
+  fault: Fault | null;
+  unusable: UnusableReply | null;
+}
+
+export async function attemptQuestion(ask: Ask, assignment: Assignment): Promise<Attempt> {
+  const { concept, background, keyPosition, onStep } = assignment;
+  const attempt: Attempt = {
+    concept,
+    draft: null,
+    revised: false,
+    good: false,
+    agreements: [],
+    approved: null,
+    fault: null,
+    unusable: null,
+  };
+  try {
+    onStep('Writing');
+    const draft = (attempt.draft = await writeDraft(ask, background, concept));
+    let findings = await review(ask, assignment, draft, attempt);
+    if (findings.length > 0 && findings.every(({ fault }) => FAULTS[fault].repairable)) {
+      onStep('Revising');
+      const notes = findings.map(({ note }) => note);
+      notes.push(`The reviewer saw it as:\n${lettered(arranged(draft, keyPosition))}`);
+      attempt.revised = true;
+      attempt.draft = await writeDraft(ask, background, concept, { draft, notes });
+      findings = await review(ask, assignment, attempt.draft, attempt);
+    }
+    return { ...attempt, fault: findings[0]?.fault ?? null };
+  } catch (error) {
+    if (!(error instanceof UnusableReply)) throw error;
+    return { ...attempt, fault: 'unusable-reply', unusable: error };
+  }
+}
+
+/** Runs the checks, cheapest first, noting in `attempt` how far the draft got. */
+async function review(
+  ask: Ask,
+  { concept, background, keyPosition, known, onStep }: Assignment,
+  draft: Draft,
+  attempt: Attempt,
+): Promise<Finding[]> {
+  const question = { ...arranged(draft, keyPosition), explanation: draft.explanation };
+  const { findings, cues } = inspect(question);
+  const source = citationOf(draft.quote, concept.excerpt);
+  if (!source) {
+    findings.push({ fault: 'no-quote', note: 'Copy the quote from the excerpt, word for word.' });
+  }
+  if (known.findRepeat(question)) findings.unshift({ fault: 'repeat', note: '' });
+  if (!source || findings.length > 0) return [...findings, ...cues];
+
+  onStep('Judging');
+  const objection = await judge(ask, background, concept.excerpt, question);
+  if (objection) return [objection, ...cues];
+  if (cues.length > 0 && !attempt.revised) return cues;
+  attempt.good = true;
+
+  onStep('Solving');
+  const solved = await solve(ask, concept.excerpt, question);
+  attempt.agreements.push(solved.choice === keyPosition);
+  if (!solved.fitsCourse) return [{ fault: 'not-in-materials', note: solved.working }];
+  const dispute = disputeOf(solved, question);
+  if (dispute) return [dispute];
+  const { difficulty } = solved;
+  attempt.approved = { concept, draft, source, difficulty, hasCues: cues.length > 0 };
+  return [];
+}

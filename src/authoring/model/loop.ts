@@ -1,0 +1,185 @@
+// Algorithm 1 of Isley et al., "Assessing the Quality of AI-Generated Exams", run concurrently.
+import { seededRandom } from '../../domain/random.js';
+import { QuestionSet } from '../flaws/repeats.js';
+import type { QuizRequest, WritingContext } from '../request.js';
+import { AllowanceSpent } from './allowance.js';
+import { type Attempt, attemptQuestion } from './attempt.js';
+import { FAULTS } from './faults.js';
+import { type Feedback, feedbackSections, withKey } from './feedback.js';
+import type { Model } from './model.js';
+import { type Concept, Planner } from './planner.js';
+import { briefSection, promptOf } from './prompt.js';
+import { arranged } from './writer.js';
+
+export const GOOD_PER_ITEM = 2;
+const MOST_UNUSABLE = 6;
+/** The share of drafts taken to be good until this job has shown its own. */
+export const USUAL_ACCEPTANCE = 0.7;
+
+export const mostAttempts = (count: number): number => 6 * count + 6;
+
+/** What stopped the loop, if it has too few questions. */
+export type Limit = 'materials' | 'attempts' | 'allowance';
+
+interface Running {
+  concept: Concept;
+  outcome: Promise<Attempt>;
+}
+
+/**
+ * Up to `concurrency` attempts run at once, but their outcomes are taken in the order they began.
+ * So each prompt depends only on earlier replies, never on which came first, and a journal can
+ * replay the job. With one at a time, each draft sees every earlier decision, as in the paper.
+ */
+export class Loop {
+  readonly attempts: Attempt[] = [];
+  limit: Limit = 'materials';
+  private readonly running: Running[] = [];
+  private readonly planned: Concept[] = [];
+  private readonly secondTries: Concept[] = [];
+  private readonly planner: Planner;
+  private readonly known: QuestionSet;
+  private readonly kept = new QuestionSet();
+  private readonly random;
+  private target: number;
+  private begun = 0;
+  private done = 0;
+
+  constructor(
+    private readonly request: QuizRequest,
+    private readonly model: Model,
+    private readonly onProgress: WritingContext['onProgress'],
+  ) {
+    this.planner = new Planner(request, model);
+    this.known = new QuestionSet([...request.existing, ...request.rejected]);
+    this.random = seededRandom(request.seed);
+    this.target = GOOD_PER_ITEM * request.count;
+  }
+
+  async run(): Promise<void> {
+    try {
+      for (;;) {
+        await this.beginAttempts();
+        const oldest = this.running.shift();
+        if (!oldest) break;
+        await this.withinAllowance(async () => this.record(await oldest.outcome));
+        this.failIfUnusable(MOST_UNUSABLE);
+        this.topUp();
+      }
+      this.failIfUnusable(1);
+    } finally {
+      // Replies already being paid for still reach the journal.
+      await Promise.allSettled(this.running.map(({ outcome }) => outcome));
+    }
+  }
+
+  private get good(): number {
+    return this.attempts.filter(({ good }) => good).length;
+  }
+
+  private async beginAttempts(): Promise<void> {
+    // Beginning enough to cover the likely failures saves a slow tail of single retries.
+    const acceptance = (this.good + 4 * USUAL_ACCEPTANCE) / (this.attempts.length + 4);
+    while (
+      this.limit === 'materials' &&
+      this.running.length < this.model.settings.concurrency &&
+      this.good + this.running.length * acceptance < this.target
+    ) {
+      if (this.begun >= mostAttempts(this.request.count)) {
+        this.limit = 'attempts';
+      } else if (this.planned.length === 0 && this.planner.canReadMore) {
+        this.report('Choosing concepts from the materials');
+        await this.withinAllowance(async () => {
+          this.planned.push(...(await this.planner.read(this.target - this.good)));
+        });
+      } else {
+        const concept = this.planned.shift() ?? this.secondTries.shift();
+        if (!concept) return;
+        this.begin(concept);
+      }
+    }
+  }
+
+  private begin(concept: Concept): void {
+    const number = ++this.begun;
+    const outcome = attemptQuestion(this.model.askerFor(number), {
+      concept,
+      background: promptOf(
+        briefSection(this.request),
+        feedbackSections(this.feedback(), concept.name),
+      ),
+      keyPosition: Math.floor(this.random() * 4),
+      known: this.known,
+      onStep: (step) => this.report(`${step} draft ${number}`),
+    });
+    // A failure is met in its turn, in `run`.
+    outcome.catch(() => {});
+    this.running.push({ concept, outcome });
+  }
+
+  private feedback(): Feedback {
+    const good: Feedback['good'] = [];
+    const bad: Feedback['bad'] = [];
+    for (const [position, { draft, fault, unusable }] of this.attempts.entries()) {
+      if (!draft || unusable) continue;
+      const question = arranged(draft, position % 4);
+      if (fault) bad.push({ ...question, reason: FAULTS[fault].reason });
+      else good.push(question);
+    }
+    const covered = [
+      ...[...this.request.existing, ...good].map(withKey),
+      ...this.running.map(({ concept }) => concept.name),
+    ];
+    return { good, bad, turnedDown: this.request.rejected, covered };
+  }
+
+  private record(attempt: Attempt): void {
+    const { concept, approved, fault } = attempt;
+    if (approved) {
+      const question = arranged(approved.draft, 0);
+      if (this.kept.findRepeat(question)) {
+        this.attempts.push({ ...attempt, good: false, approved: null, fault: 'repeat' });
+        return;
+      }
+      this.kept.add(question);
+    }
+    const firstTry = this.attempts.every((earlier) => earlier.concept !== concept);
+    if (fault && fault !== 'logistics' && firstTry) this.secondTries.push(concept);
+    this.attempts.push(attempt);
+  }
+
+  /** The final judge has left too few: ask for twice as many more good drafts as are missing. */
+  private topUp(): void {
+    const missing = this.request.count - this.attempts.filter(({ approved }) => approved).length;
+    if (this.good >= this.target && this.running.length === 0 && missing > 0) {
+      this.target = this.good + GOOD_PER_ITEM * missing;
+    }
+  }
+
+  /** A model that mostly cannot answer in form is a fault to fix, not a short quiz. */
+  private failIfUnusable(least: number): void {
+    const failures = this.attempts.flatMap(({ unusable }) => unusable ?? []);
+    const [first] = failures;
+    const mostly = failures.length >= least && failures.length > this.attempts.length / 2;
+    if (first && mostly && !this.attempts.some(({ approved }) => approved)) throw first;
+  }
+
+  private async withinAllowance(work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof AllowanceSpent)) throw error;
+      this.limit = 'allowance';
+    }
+  }
+
+  private report(step: string): void {
+    const { good, target } = this;
+    this.done = Math.max(
+      this.done,
+      Math.min(this.begun > 0 ? 0.1 + (0.85 * good) / target : 0, 0.95),
+    );
+    const tally = good > 0 ? ` (${Math.min(good, target)} of ${target} good so far)` : '';
+    this.onProgress?.({ message: step + tally, done: this.done });
+  }
+}

@@ -1,0 +1,16 @@
+import type { TokenUsage } from '../request.js';
+
+export const NO_USAGE: TokenUsage = { input: 0, cachedInput: 0, output: 0 };
+
+/** Four bytes a token: counting bytes, not letters, keeps this near the mark in other scripts. */
+export function tokensIn(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 4);
+}
+
+export function addUsage(left: TokenUsage, right: TokenUsage): TokenUsage {
+  return {
+    input: left.input + right.input,
+    cachedInput: left.cachedInput + right.cachedInput,
+    output: left.output + right.output,
+  };
+}

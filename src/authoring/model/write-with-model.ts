@@ -1,0 +1,112 @@
+// Turns the loop's approved drafts into a quiz.
+import type { DraftItem } from '../../domain/item.js';
+import { seededRandom, shuffled } from '../../domain/random.js';
+import { counted } from '../../domain/wording.js';
+import type { ModelSettings, QuizRequest, WritingContext, WrittenQuiz } from '../request.js';
+import type { Approved, Attempt } from './attempt.js';
+import { type Fault, FAULTS } from './faults.js';
+import { type Limit, Loop } from './loop.js';
+import { Model } from './model.js';
+import { arranged } from './writer.js';
+
+export const KEY_CONFIRMED = {
+  check: 'final-judge',
+  passed: true,
+  message: 'The model solved this without seeing the key, and chose the same answer.',
+};
+
+export async function writeWithModel(
+  request: QuizRequest,
+  settings: ModelSettings,
+  context: Omit<WritingContext, 'model'>,
+): Promise<WrittenQuiz & { attempts: Attempt[] }> {
+  const model = new Model(settings, context);
+  const loop = new Loop(request, model, context.onProgress);
+  await loop.run();
+  const { attempts, limit } = loop;
+  const chosen = choose(
+    attempts.flatMap(({ approved }) => approved ?? []),
+    request,
+  );
+  const positions = keyPositions(chosen.length, request);
+  const items = chosen.map(({ draft, concept, source, difficulty }, at): DraftItem => ({
+    ...arranged(draft, positions[at] ?? 0),
+    explanation: draft.explanation,
+    concept: concept.name,
+    source,
+    author: { kind: 'model', model: settings.name },
+    verdicts: [KEY_CONFIRMED],
+    judgedDifficulty: difficulty,
+  }));
+  const shortfall =
+    items.length < request.count ? explainShortfall(items.length, request, attempts, limit) : null;
+  return { items, shortfall, usage: model.usage, attempts };
+}
+
+/** Picks by difficulty, using questions that still hold a cue only to make up the number. */
+function choose(approved: Approved[], { count, difficulty, documents }: QuizRequest): Approved[] {
+  const pick = (pool: Approved[], wanted: number): Approved[] => {
+    const sign = difficulty === 'easier' ? 1 : -1;
+    const ranked = pool.toSorted((left, right) => sign * (left.difficulty - right.difficulty));
+    if (difficulty !== 'mixed' || ranked.length <= wanted) return ranked.slice(0, wanted);
+    return Array.from({ length: wanted }, (_, at) => (at + 0.5) / wanted).flatMap(
+      (quantile) => ranked[Math.floor(quantile * ranked.length)] ?? [],
+    );
+  };
+  const clean = pick(
+    approved.filter(({ hasCues }) => !hasCues),
+    count,
+  );
+  const cued = pick(
+    approved.filter(({ hasCues }) => hasCues),
+    count - clean.length,
+  );
+  const courseOrder = new Map(
+    documents.flatMap(({ passages }) => passages).map((passage, at) => [passage, at]),
+  );
+  const place = ({ concept }: Approved): number =>
+    concept.excerpt.passages.map((passage) => courseOrder.get(passage))[0] ?? 0;
+  return [...clean, ...cued].sort((left, right) => place(left) - place(right));
+}
+
+/** Each next key goes where the quiz has fewest, and the result is shuffled to leave no pattern. */
+function keyPositions(count: number, { existing, seed }: QuizRequest): number[] {
+  const random = seededRandom(seed);
+  const tallies = shuffled([0, 1, 2, 3], random).map((position) => ({
+    position,
+    keys: existing.filter(({ answer }) => answer === position).length,
+  }));
+  const positions = Array.from({ length: count }, () => {
+    const fewest = tallies.reduce((best, tally) => (tally.keys < best.keys ? tally : best));
+    fewest.keys += 1;
+    return fewest.position;
+  });
+  return shuffled(positions, random);
+}
+
+function explainShortfall(
+  written: number,
+  { count, topics }: QuizRequest,
+  attempts: Attempt[],
+  limit: Limit,
+): string {
+  const onTopics = topics.length > 0 ? ' on these topics' : '';
+  const advice: Record<Limit, string> = {
+    allowance: 'The token budget ran out. Have it raised, then ask for the rest.',
+    attempts: 'Too few drafts passed the judges. Try other files, or a stronger model.',
+    materials:
+      attempts.length > 2 * written + 2
+        ? `Too few drafts passed the judges, and the model found nothing more to ask${onTopics}. Add files, or use a stronger model.`
+        : `The model found ${written > 0 ? 'nothing more' : 'nothing'} to ask${onTopics} in the materials it read. Add files that teach the subject${onTopics && ', or widen the topics'}.`,
+  };
+  const tallies = new Map<Fault, number>();
+  for (const { fault } of attempts) if (fault) tallies.set(fault, (tallies.get(fault) ?? 0) + 1);
+  const dropped = [...tallies]
+    .sort(([, left], [, right]) => right - left)
+    .map(([fault, times]) => `${times} because ${FAULTS[fault].reason}`);
+  return [
+    `Wrote ${written} of ${counted(count, 'question')}.`,
+    advice[limit],
+    ...(dropped.length > 0 ? [`Drafts dropped: ${dropped.join('; ')}.`] : []),
+  ].join(' ');
+}
