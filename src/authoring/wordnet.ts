@@ -97,14 +97,27 @@ function baseForms(word: string, partOfSpeech: PartOfSpeech): string[] {
   return forms;
 }
 
+function offsetsOf(lemma: string, partOfSpeech: PartOfSpeech): number[] {
+  return (indexLine(lemma, partOfSpeech)?.match(/(?<= )\d{8}\b/g) ?? []).map(Number);
+}
+
 /** The meanings of a word or phrase, in any case or regular inflection, commonest first. */
 export function sensesOf(phrase: string, partOfSpeech: PartOfSpeech): Sense[] {
   const lemma = phrase.trim().toLowerCase().replaceAll('’', "'").replace(/\s+/g, '_');
   if (lemma === '') return [];
-  const offsets = baseForms(lemma, partOfSpeech).flatMap(
-    (form) => indexLine(form, partOfSpeech)?.match(/(?<= )\d{8}\b/g) ?? [],
-  );
-  return [...new Set(offsets)].map((offset) => senseAt(partOfSpeech, Number(offset)));
+  const offsets = baseForms(lemma, partOfSpeech).flatMap((form) => offsetsOf(form, partOfSpeech));
+  return [...new Set(offsets)].map((offset) => senseAt(partOfSpeech, offset));
+}
+
+/** The entry with the most meanings that a lower-case word can be a form of. Reads no senses. */
+export function entryOf(
+  word: string,
+  partOfSpeech: PartOfSpeech,
+): { lemma: string; meanings: number } | undefined {
+  return baseForms(word, partOfSpeech)
+    .map((lemma) => ({ lemma, meanings: lemma ? offsetsOf(lemma, partOfSpeech).length : 0 }))
+    .sort((left, right) => right.meanings - left.meanings)
+    .find(({ meanings }) => meanings > 0);
 }
 
 export function related(sense: Sense, relation: Relation): Sense[] {

@@ -1,0 +1,151 @@
+// Whether a definition can be put to a student: it stands alone, says enough and hides its term.
+import { isStopWord, MATHS, stem, terms, words } from '../../materials/words.js';
+import { isClause, isPlainVerb, nounPhrase } from './grammar.js';
+import { GAP, type Definition } from './patterns.js';
+import { wordingOf } from './statements.js';
+
+/** Words that lean on the sentences, figures or lessons around them. */
+const DANGLING = new RegExp(
+  [
+    String.raw`\b(?:this|these|those(?! (?:who|that|which|of|in|with)\b)|such(?! (?:as|that|a way)\b)|here|former(?! \w)|latter|aforementioned|respectively|again|also|instead(?! of)|however|therefore|too$|etc|vice versa|now|today|my|me|let['’]s)\b`,
+    String.raw`\b(?:shown|seen|described|mentioned|discussed|listed|noted|given|defined|introduced) (?:above|below|earlier|later|previously|before|in)\b`,
+    String.raw`\b(?:above|below|earlier|previously)(?:[,)]|$)|\bthe (?:following|previous|preceding)\b|\b(?:in|of|for|with|from|to|at|by) that \w+(?:[,)]|$)(?<!\b(?:an?|the|each|one) \w+ .*)`,
+    String.raw`\b(?:figure|fig\.|table \d|chapter|section \d|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
+  ].join('|'),
+  'i',
+);
+const OPENS_MID_THOUGHT =
+  /^(?:(?:for (?:example|instance)|e\.g|i\.e|suppose|consider|imagine|then|because|since|although|while|unlike|in contrast|like|as|there|other|another|some|many|most|both|each|one|two|only|not|no|yes|I|we|you)\b|(?:an?|the) (?:\w+ )?(?:other|second|third|fourth|next|final|last|same(?! as)|similar|related|resulting|remaining|further|additional|alternative|result|opposite|reverse)\b|(?:(?:when|if|once|after|in|during) )?(?:\S+ )?(?:it|they|its|their|them|he|she|his|her)\b)/i;
+/** Praise and comparison make a remark about a thing, not a definition of it. */
+const REMARK =
+  /\b(?:important|essential|critical|crucial|vital|key|major|main|common|popular|useful|good|great|best|better|excellent|interesting|famous|well-known|powerful|significant|serious|difficult|easy|very|relatively|fairly|quite|extremely|example|examples|exception|case|reason|focus|subject|topic|problem|issue|challenge|choice|concern|factor|must)\b/i;
+/** Sentences, formulas and notes that the patterns have cut badly. */
+const UNTIDY =
+  /[=<>|{}[\]→⇒↑↓∗…?:]|\.\.\.|\\|https?|\b(?:versus|vs)\b|(?:^|\s)(?![aAI]\b)\p{L}(?:[,.)]|$| (?:and|or|is)\b)|\p{Ll}{2} (?:The|A|An|It|This|If|In|When|How|What)\b/u;
+const VAGUE = new Set(
+  terms(
+    'process type kind form thing way term part use used make called known referred occurs means involves describes measures specific certain particular special different various number set result system concept idea general basic new two',
+  ),
+);
+/** Where a sentence can stop early and still be whole. */
+const AFTERTHOUGHT =
+  /,? (?:and|but) (?:it|they|thus|so|therefore|this|hence)\b|, (?:and (?:is|are|was|were|can|has|have)|but|which|where|so|as|although|though|because|meaning|thereby|such as|including|like|for (?:example|instance)|e\.g|i\.e|usually|often|typically|especially|with|rather)\b|—|: /g;
+const MAX_WORDS = 42;
+
+/** The words of a term that the text gives away, in the same or a derived form. */
+export function echoedWords(term: string, text: string): string[] {
+  const roots = terms(text);
+  return words(term).filter((word) => {
+    const root = stem(word);
+    return (
+      !isStopWord(word) &&
+      word.length > 1 &&
+      roots.some(
+        (other) =>
+          other === root ||
+          (other.length >= 6 && root.startsWith(other.slice(0, 6))) ||
+          (Math.min(other.length, root.length) >= 4 &&
+            (root.startsWith(other) || other.startsWith(root))),
+      )
+    );
+  });
+}
+
+/** How many words of a clue narrow down what it is about. */
+export function detailOf(clue: string): number {
+  return new Set(terms(clue).filter((term) => !VAGUE.has(term))).size;
+}
+
+function givesAway({ term, aliases }: Definition, clue: string): boolean {
+  const own = words(term).filter((word) => !isStopWord(word) && word.length > 1);
+  const initials = own.map((word) => word[0]).join('');
+  const wording = wordingOf(clue);
+  const spelledOut =
+    /^[A-Z]{2,6}s?$/.test(term) &&
+    terms(clue)
+      .map((word) => word[0])
+      .join('')
+      .includes(term.replace(/s$/, '').toLowerCase());
+  return (
+    spelledOut ||
+    echoedWords(term, clue).length === own.length ||
+    aliases.some((alias) => wording.includes(wordingOf(alias))) ||
+    (initials.length > 1 && clue.includes(initials.toUpperCase()))
+  );
+}
+
+function isBalanced(text: string): boolean {
+  const count = (mark: string): number => text.split(mark).length - 1;
+  return (
+    count('(') === count(')') &&
+    count('“') === count('”') &&
+    count('"') % 2 === 0 &&
+    count('`') % 2 === 0
+  );
+}
+
+function standsAlone(clue: string, { statement, pattern }: Definition): boolean {
+  // Subscripts and superscripts are part of a word; other maths needs its symbols explained.
+  const prose = clue
+    .replace(MATHS, (tex) => (/^\\\([_^]/.test(tex) ? 'xx' : '\\'))
+    .replace(/`[^`]+`/g, 'code');
+  const listed = pattern === 'entry' && statement.inGlossary;
+  return (
+    isBalanced(prose) &&
+    !UNTIDY.test(prose) &&
+    !DANGLING.test(prose) &&
+    !/^see\b|_{3}.*_{3}/i.test(prose.replace(GAP, '___')) &&
+    (listed || !OPENS_MID_THOUGHT.test(prose)) &&
+    !/\b(?:an?|the|of|and|or|that|which|is|are)$/.test(prose)
+  );
+}
+
+/** A phrase that names a kind of thing and then narrows it down. */
+function isDefiningPhrase(clue: string, { pattern, statement }: Definition): boolean {
+  if (clue.includes(GAP) || (pattern === 'entry' && statement.inGlossary)) return true;
+  if (/^(?:how|when|whether) /i.test(clue)) return pattern !== 'is-a';
+  if (isClause(clue)) return false;
+  if (/^\w+ing (?!of )/.test(clue)) return true;
+  const phrase = nounPhrase(clue);
+  const first = words(clue)[0] ?? '';
+  if (!phrase || (isPlainVerb(first) && phrase.head !== first && first.endsWith('s'))) return false;
+  return phrase.after.length > 1 && !/^[,(]$/.test(phrase.after[0] ?? '');
+}
+
+function isRemark(clue: string, { pattern, statement }: Definition): boolean {
+  if (pattern === 'entry' && statement.inGlossary) return false;
+  const opening = clue.split(/ (?:that|which|who|of|in|by|for|to|when) /)[0] ?? '';
+  return (
+    REMARK.test(opening) || /\b(?:more|less|most|\w+er) (?:\w+ )?than\b|\bone of\b/.test(opening)
+  );
+}
+
+/** The fullest wording of a definition that is fit to ask, if any is. */
+export function clueFrom(definition: Definition): string | null {
+  const { text, term } = definition;
+  const plain = text.replace(/ \([^()]*\)/g, '');
+  const cuts = [...plain.matchAll(AFTERTHOUGHT)]
+    .filter(({ index }) => index > plain.indexOf(GAP))
+    .map(({ 0: joint, index }) => ({
+      clue: plain.slice(0, index),
+      newClause: /\b(?:and|but|so)\b/.test(joint),
+    }));
+  const firstClause = cuts.find(({ newClause }) => newClause)?.clue.length ?? Infinity;
+  const fit = [text, plain, ...cuts.map(({ clue }) => clue).reverse()].filter(
+    (clue) =>
+      clue.length <= firstClause &&
+      words(clue).length <= MAX_WORDS &&
+      detailOf(clue) >= 2 &&
+      // Half of a pair of commas or dashes leaves the rest of the phrase behind.
+      (clue.length >= plain.length || detailOf(clue) >= 4) &&
+      standsAlone(clue, definition) &&
+      isDefiningPhrase(clue, definition) &&
+      !isRemark(clue, definition) &&
+      !givesAway(definition, clue),
+  );
+  return (
+    fit.sort(
+      (left, right) => echoedWords(term, left).length - echoedWords(term, right).length,
+    )[0] ?? null
+  );
+}

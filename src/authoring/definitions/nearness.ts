@@ -1,0 +1,105 @@
+// How tempting one concept is as a wrong answer for another: the same kind of thing, met nearby.
+import { terms } from '../../materials/words.js';
+import { related, sensesOf, type Sense } from '../wordnet.js';
+import { singular } from './grammar.js';
+import { isAdjective, type Concept, type Lexicon } from './lexicon.js';
+import type { Statement } from './statements.js';
+import { headOf } from './terms.js';
+
+/** WordNet's noun categories, in the groups that a reader would not mistake for each other. */
+const KINDS = {
+  happening: [4, 11, 19, 22],
+  thing: [5, 6, 8, 13, 15, 17, 20, 25],
+  substance: [27],
+  idea: [9, 10, 16],
+  property: [7, 12, 21, 23, 24, 26],
+  person: [18],
+  group: [14],
+  time: [28],
+};
+
+type Vector = Map<string, number>;
+
+export interface Profile {
+  concept: Concept;
+  /** Where it is defined, or else introduced. */
+  place: Statement | undefined;
+  genus: string | undefined;
+  head: string;
+  nameWords: string[];
+  adjective: boolean;
+  kind: Vector;
+  meaning: Vector;
+  parents: Sense[];
+}
+
+function normalised(vector: Vector): Vector {
+  const length = Math.hypot(...vector.values());
+  return new Map([...vector].map(([name, weight]) => [name, weight / length]));
+}
+
+function cosine(left: Vector, right: Vector): number {
+  let sum = 0;
+  for (const [name, weight] of left) sum += weight * (right.get(name) ?? 0);
+  return sum;
+}
+
+function kindOf(nouns: string[]): Vector {
+  const kind: Vector = new Map();
+  for (const noun of nouns) {
+    const senses = sensesOf(noun, 'noun').slice(0, 3);
+    for (const [rank, { category }] of senses.entries()) {
+      const name = Object.entries(KINDS).find(([, categories]) =>
+        categories.includes(category),
+      )?.[0];
+      if (name) kind.set(name, (kind.get(name) ?? 0) + 1 / (rank + 1) / Math.sqrt(senses.length));
+    }
+  }
+  return normalised(kind);
+}
+
+export function profileOf(
+  concept: Concept,
+  described: { text: string; genus: string | undefined; place: Statement | undefined },
+  lexicon: Lexicon,
+): Profile {
+  const head = singular(headOf(concept.name));
+  const senses = sensesOf(concept.name, 'noun');
+  const genus = described.genus && singular(described.genus);
+  return {
+    concept,
+    place: described.place,
+    genus,
+    head,
+    nameWords: terms(concept.name),
+    adjective: isAdjective(concept),
+    kind: kindOf([senses.length > 0 ? concept.name : head, genus ?? '']),
+    meaning: normalised(lexicon.weighted(described.text)),
+    parents: senses.slice(0, 2).flatMap((sense) => related(sense, 'parent')),
+  };
+}
+
+function closenessInText(left: Statement | undefined, right: Statement | undefined): number {
+  if (!left || left.source.path !== right?.source.path) return 0;
+  return 0.5 + 1.5 * Math.exp(-Math.abs(left.position - right.position) / 30);
+}
+
+export function nearness(key: Profile, other: Profile): number {
+  if (key.adjective !== other.adjective) return -Infinity;
+  const knownKinds = !key.adjective && key.kind.size > 0 && other.kind.size > 0;
+  const sameHead = key.head === other.head;
+  const alike: [boolean, number][] = [
+    [sameHead, 2],
+    [!sameHead && key.nameWords.some((word) => other.nameWords.includes(word)), 0.7],
+    [!sameHead && key.head.slice(-3) === other.head.slice(-3), 0.6],
+    [key.genus !== undefined && (key.genus === other.genus || key.genus === other.head), 1.2],
+    [key.parents.some((parent) => other.parents.includes(parent)), 1.2],
+    [key.nameWords.length === other.nameWords.length, 0.3],
+  ];
+  return alike.reduce(
+    (sum, [holds, weight]) => sum + (holds ? weight : 0),
+    (knownKinds ? 3 * cosine(key.kind, other.kind) - 1 : 0.3) +
+      4 * cosine(key.meaning, other.meaning) +
+      closenessInText(key.place, other.place),
+  );
+}

@@ -1,0 +1,227 @@
+// The ways authors define a term in a sentence.
+import { isClause, isPlainVerb, nounPhrase } from './grammar.js';
+import type { Statement } from './statements.js';
+import { isTerm } from './terms.js';
+
+export const GAP = '________';
+
+export interface Definition {
+  term: string;
+  /** Other names that the sentence gives the term. */
+  aliases: string[];
+  pattern: 'entry' | 'is-a' | 'means' | 'is-called' | 'in-passing' | 'apposition' | 'does';
+  /** What the term means, as a phrase; or a sentence with a `GAP` where the term stood. */
+  text: string;
+  /** The noun for what kind of thing the term names, if the sentence gives one. */
+  genus: string | undefined;
+  /** A lead-in that limits the definition, such as "In economics". */
+  setting: string;
+  emphasised: boolean;
+  statement: Statement;
+}
+
+type Match = Pick<Definition, 'pattern' | 'text' | 'genus'> & { name: string };
+type Pattern = (clause: string, statement: Statement) => Match | null;
+
+const ARTICLE = /^(?:an?|the) /i;
+const CONNECTIVE =
+  /^(?:(?:thus|therefore|hence|however|finally|first(?:ly)?|second(?:ly)?|third|next|lastly|similarly|likewise|conversely|alternatively|additionally|also|furthermore|moreover|specifically|formally|informally|briefly|simply put|put simply|in (?:contrast|general|addition|short|summary|fact|other words|essence|turn|comparison)|by (?:contrast|definition)|on the other hand|as (?:we|you|mentioned|discussed|noted|described)[^,]{0,60}),|(?:recall|remember|note) that|(?:key )?(?:definition|term|idea|concept)[ \d.]*:|recall:|and|but|so) /i;
+const SETTING =
+  /^(In (?:[\p{L}’'-]+ ){0,3}[\p{L}’'-]+), (?=(?:\S+ ){1,6}(?:is|are|refers|means) )/u;
+const ALSO_KNOWN =
+  '(?:or|(?:(?:also|sometimes|often|commonly|usually|otherwise) ){1,2}(?:called|known as|referred to as|termed)|abbreviated|a\\.k\\.a\\.)';
+const NAMING = '(?:called|known as|termed|referred to as)';
+const HEDGE =
+  '(?:(?:often|commonly|usually|generally|typically|collectively|simply|sometimes|formally|now) )?';
+
+const genusOf = (phrase: string): string | undefined => nounPhrase(phrase)?.head;
+const articleOf = (name: string): string =>
+  (ARTICLE.exec(name)?.[0] ?? '').replace(/^(a)n? /i, '$1(n) ');
+
+function isEmphasised(name: string, { emphasised }: Statement): boolean {
+  return emphasised.some(
+    ({ text }) =>
+      text.length >= name.length / 2 &&
+      (name.includes(text) || text.startsWith(name)) &&
+      text.length < name.length + 30,
+  );
+}
+
+/** Splits "the cell membrane (or plasmalemma)" into its names, the main one first. */
+function namesIn(name: string): string[] {
+  return name.split(new RegExp(`,? \\(?${ALSO_KNOWN} | \\(`)).map((part) =>
+    part
+      .replace(/[“”"()]|,$/g, '')
+      .replace(ARTICLE, '')
+      .trim(),
+  );
+}
+
+const entry: Pattern = (clause, { role, text }) => {
+  const [, name, meaning] = /^(.{2,70}?)(?:: | = | ?— ?| [–-] )(.+)$/.exec(clause) ?? [];
+  if (
+    !name ||
+    !meaning ||
+    role !== 'opens-line' ||
+    !text.includes(name, 0) ||
+    text.indexOf(name) > 16
+  )
+    return null;
+  const phrase = meaning.replace(/^(?:\([^()]*\) |(?:is|are|refers to|means) )/, '');
+  return { name, pattern: 'entry', text: phrase, genus: genusOf(phrase) };
+};
+
+const MEANS = new RegExp(
+  `^(?:The (?:term|word) )?(.{2,90}?),? (?:(?:is|are|can be|may be) ${HEDGE}defined (?:as|to be)|${HEDGE}(?:refers? to|denotes?)|is (?:the|a) (?:term|name) (?:for|given to|used (?:for|to describe)))( .+)$`,
+);
+const means: Pattern = (clause) => {
+  const [, name, meaning] = MEANS.exec(clause) ?? [];
+  return name && meaning
+    ? { name, pattern: 'means', text: meaning.trim(), genus: genusOf(meaning.trim()) }
+    : null;
+};
+
+const isA: Pattern = (clause) => {
+  const [, name, verb, meaning] =
+    /^(.{2,90}?),? (is|are|was|were) (?:simply |essentially |just )?(.+)$/.exec(clause) ?? [];
+  if (!name || !meaning) return null;
+  const phrase = nounPhrase(meaning);
+  if (!phrase) return null;
+  const opensAsNoun =
+    /^(?:an?|the|any) /.test(meaning) ||
+    (/^(?:are|were)$/.test(verb ?? '') &&
+      /s$/.test(phrase.head) &&
+      !/^\w+(?:ed|ly|ing) /.test(meaning));
+  return opensAsNoun ? { name, pattern: 'is-a', text: meaning, genus: phrase.head } : null;
+};
+
+const DOES =
+  /^(.{2,70}?),? ((?:(?:occurs?|happens?|arises?|results?|exists?|takes? place|is) (?:when|whenever|if)|(?:states?|holds?|says?|asserts?|proposes?|posits?) that|measures?|describes?|means|involves?|consists? of) .+)$/;
+const does: Pattern = (clause) => {
+  const [, name, predicate] = DOES.exec(clause) ?? [];
+  return name
+    ? { name, pattern: 'does', text: `${articleOf(name)}${GAP} ${predicate}`, genus: undefined }
+    : null;
+};
+
+const CALLED = new RegExp(
+  `^(.{15,}?)( (?:is|are|was|were|is what we call) ${HEDGE}|,? ${HEDGE}|—)(${NAMING}) (.+)$`,
+);
+const called: Pattern = (clause, statement) => {
+  const [, subject, link = '', naming, rest = ''] = CALLED.exec(clause) ?? [];
+  if (
+    !subject ||
+    /\b(?:also|so|be|been|being|became|become|best|well|better|not|he|she|they|we|who)$/.test(
+      subject,
+    )
+  )
+    return null;
+  const opening = rest.replace(ARTICLE, '').replace(/^[“"]/, '');
+  const marked = statement.emphasised.find(
+    ({ text }) => opening.startsWith(text) && text !== '',
+  )?.text;
+  const [, name = '', tail = ''] =
+    /^(.+?)((?:[,;:—] ?| (?:because|since|and|that|which) ).*)?$/.exec(rest) ?? [];
+  if (marked && namesIn(name)[0] !== namesIn(marked)[0]) return null;
+  const sentence = `${subject}${link}${naming} ${articleOf(name)}${GAP}`;
+  if (/\b(?:is|are|was|were)\b/.test(link)) {
+    if (
+      /(?:\b(?:and|which|that|what)|,)$/.test(subject) &&
+      !/^(?:An?|The) [^,]+,[^,]+,$/.test(subject)
+    )
+      return null;
+    if (/^,? (?:and|or) (?!is|are|it|they|can)/.test(tail)) return null;
+    return { name, pattern: 'is-called', text: sentence, genus: genusOf(subject) };
+  }
+  const genus = /(\p{L}+)$/u.exec(subject)?.[1];
+  const describes = /^,? (?:that|which) [^,]+$/.test(tail);
+  if (!genus || (tail !== '' && !describes) || !isClause(subject)) return null;
+  return { name, pattern: 'in-passing', text: sentence + tail, genus: genusOf(genus) };
+};
+
+const APPOSITION =
+  /^(?: \([^()]{1,30}\))?(?:(?:, |—|: )(?:which (?:is|are|refers to) |defined as |or )?((?:an?|the|any) [^—]+?)(—.*)?| \(((?:an?|the) [^()]+)\).*)$/;
+const apposition: Pattern = (clause, { emphasised }) => {
+  for (const { text: name } of emphasised) {
+    const at = clause.indexOf(name);
+    const [, spoken, , bracketed] =
+      (at >= 0 && APPOSITION.exec(clause.slice(at + name.length))) || [];
+    const before = clause.slice(0, at);
+    // After an opening phrase, what follows the comma is the main clause.
+    if (
+      /^(?:In|During|For|With|At|After|Under|Unlike|Like|By|Through|Although|When|If|As)\b[^,]*$/.test(
+        before,
+      )
+    )
+      continue;
+    const [meaning = '', ...others] = (spoken ?? bracketed ?? '').split(', ');
+    if (
+      others.length > 0 &&
+      !isPlainVerb(others[0]?.split(' ')[0] ?? '') &&
+      !/^(?:which|such as)/.test(others[0] ?? '')
+    )
+      continue;
+    const genus = genusOf(meaning);
+    if (genus && !isClause(meaning)) return { name, pattern: 'apposition', text: meaning, genus };
+  }
+  return null;
+};
+
+const PATTERNS = [entry, means, called, isA, does, apposition];
+const MAY_DEFINE =
+  /[:=—–]| - |\b(?:is|are|was|were|refers?|denotes?|defined|called|known|termed|when|that|measures?|describes?|means|involves?|consists?)\b/;
+
+function clausesOf({ text, emphasised }: Statement): string[] {
+  const startsWithTerm = (rest: string): boolean =>
+    emphasised.some(
+      (span) => rest.replace(ARTICLE, '').startsWith(span.text) && / (?:is|are|refers) /.test(rest),
+    );
+  return text
+    .replace(/[.:]$/, '')
+    .replace(/,? and /g, (joint, at: number) =>
+      startsWithTerm(text.slice(at + joint.length)) && / (?:is|are|refers) /.test(text.slice(0, at))
+        ? '; '
+        : joint,
+    )
+    .split(/; (?![^()]*\))|,? whereas |, while |, but (?=it|they|the)/);
+}
+
+/** A title such as "Torque" or "What is torque?" with a noun phrase under it reads as an entry. */
+function underTitle(statement: Statement, title: Statement | undefined): string | null {
+  if (title?.passage !== statement.passage || !ARTICLE.test(statement.text.replace(/^Any /, 'A ')))
+    return null;
+  const asked = /\bwhat(?: is| are|['’]s) (?:an? |the )?([^?]+)\?$/i.exec(title.text)?.[1];
+  const isTitle =
+    title.role === 'heading' || title.emphasised[0]?.text === title.text.replace(/:$/, '');
+  const name = asked ?? (isTitle ? title.text.replace(/:$/, '') : null);
+  return name &&
+    !isClause(statement.text) &&
+    !/\b(?:is|are|was|were|has|have|can)\b(?<!\b(?:that|which|who) .*)/.test(statement.text)
+    ? name
+    : null;
+}
+
+export function definitionsIn(statement: Statement, previous: Statement | undefined): Definition[] {
+  if (statement.role === 'heading' || /[?!]\W*$/.test(statement.text)) return [];
+  const title = underTitle(statement, previous);
+  if (!title && !MAY_DEFINE.test(statement.text) && statement.emphasised.length === 0) return [];
+  return clausesOf(statement).flatMap((whole, at): Definition[] => {
+    const opened = whole.replace(CONNECTIVE, '');
+    const setting = SETTING.exec(opened)?.[1] ?? '';
+    const clause = opened.replace(SETTING, '');
+    const titled: Pattern = () =>
+      title && at === 0
+        ? { name: title, pattern: 'entry', text: clause, genus: genusOf(clause) }
+        : null;
+    for (const pattern of [...PATTERNS, titled]) {
+      const match = pattern === entry && at > 0 ? null : pattern(clause, statement);
+      if (!match) continue;
+      const { name, ...found } = match;
+      const [term = '', ...aliases] = namesIn(name);
+      const emphasised = isEmphasised(term, statement);
+      if (isTerm(term, emphasised || statement.inGlossary))
+        return [{ ...found, term, aliases, setting, emphasised, statement }];
+    }
+    return [];
+  });
+}
