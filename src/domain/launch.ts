@@ -1,0 +1,75 @@
+export const LMS_NAMES = { canvas: 'Canvas', moodle: 'Moodle' } as const;
+export type LmsKind = keyof typeof LMS_NAMES;
+
+/** A person's place in one course. `none` is an admin who is not enrolled, or a visitor. */
+export const ROLES = [
+  'teacher',
+  'assistant',
+  'designer',
+  'student',
+  'test-student',
+  'observer',
+  'none',
+] as const;
+export type Role = (typeof ROLES)[number];
+
+export const isStaff = (role: Role): boolean => seesGrades(role) || role === 'designer';
+export const seesGrades = (role: Role): boolean => role === 'teacher' || role === 'assistant';
+export const takesQuizzes = (role: Role): boolean => role === 'student' || role === 'test-student';
+
+/** The limits that the LMS sets on an assignment for the person launching. Moodle passes none. */
+export interface LmsLimits {
+  opensAt: Date | null;
+  dueAt: Date | null;
+  closesAt: Date | null;
+  attempts: number | null;
+}
+
+/** Every id in a launch is an opaque string. */
+export interface LaunchCourse {
+  lmsId: string;
+  /** The course's id in the LMS's own API. */
+  apiId: string | null;
+  title: string;
+  /** The courses it was copied from, newest first, as `lmsId`s. */
+  history: string[];
+  timeZone: string | null;
+  lineItemsUrl: string | null;
+  rosterUrl: string | null;
+  /** The grade service scopes that this launch was granted. */
+  scopes: string[];
+}
+
+export interface LaunchLink {
+  lmsId: string;
+  title: string;
+  /** As the link claims it. Teachers can edit links, so it proves no right to the quiz. */
+  quizId: string;
+  lineItemUrl: string | null;
+  limits: LmsLimits;
+}
+
+export type LaunchTarget =
+  /** A course or account menu entry, or an activity that names no quiz. */
+  | { kind: 'home' }
+  /** Deep Linking. `ticket` is the id under which the LMS's request is kept. */
+  | { kind: 'picker'; ticket: string }
+  /** `reviewOf` is the LMS id of the student whose work a gradebook or grader view asks for. */
+  | { kind: 'quiz'; link: LaunchLink; reviewOf: string | null };
+
+/** A verified launch, with every Canvas and Moodle difference already resolved. */
+export interface Launch {
+  institutionId: string;
+  registrationId: string;
+  lms: LmsKind;
+  issuer: string;
+  person: { lmsId: string; apiId: string | null; name: string | null };
+  role: Role;
+  /** An administrator anywhere in the LMS, which alone grants nothing. */
+  isAdmin: boolean;
+  /** An administrator is acting as this person. */
+  masquerading: boolean;
+  /** Null for a launch from the account menu. */
+  course: LaunchCourse | null;
+  target: LaunchTarget;
+}

@@ -1,0 +1,82 @@
+import type { VersionRef } from './item.js';
+
+/** When students may see a part of their result. `after-close` waits for every extension. */
+export const RELEASES = ['on-submit', 'after-close', 'withheld'] as const;
+export type Release = (typeof RELEASES)[number];
+
+export const COUNTED_ATTEMPTS = ['highest', 'latest', 'first', 'average'] as const;
+export type CountedAttempt = (typeof COUNTED_ATTEMPTS)[number];
+
+export interface QuizSettings {
+  points: number;
+  opensAt: Date | null;
+  closesAt: Date | null;
+  minutes: number | null;
+  attempts: number;
+  countedAttempt: CountedAttempt;
+  shuffleQuestions: boolean;
+  shuffleOptions: boolean;
+  /** Each attempt gets this many of the approved questions, at random; null means all. */
+  draw: number | null;
+  release: { score: Release; key: Release; explanations: Release };
+}
+
+export const DEFAULT_SETTINGS: QuizSettings = {
+  points: 10,
+  opensAt: null,
+  closesAt: null,
+  minutes: null,
+  attempts: 1,
+  countedAttempt: 'highest',
+  shuffleQuestions: false,
+  shuffleOptions: true,
+  draw: null,
+  release: { score: 'on-submit', key: 'after-close', explanations: 'after-close' },
+};
+
+/** Students are shown only approved entries. */
+export interface QuizEntry extends VersionRef {
+  approved: boolean;
+}
+
+export type RegradeRule =
+  { kind: 'accept'; optionIds: string[] } | { kind: 'credit' } | { kind: 'drop' };
+
+/** A correction to one wording of one question in one quiz. Attempts themselves never change. */
+export interface Regrade {
+  id: string;
+  wordingId: string;
+  rule: RegradeRule;
+  neverLower: boolean;
+  by: string;
+  at: Date;
+  undoneAt: Date | null;
+}
+
+/** What one student is granted on one quiz beyond its settings. */
+export interface Allowance {
+  personId: string;
+  closesAt: Date | null;
+  extraAttempts: number;
+}
+
+export interface Quiz {
+  id: string;
+  title: string;
+  entries: QuizEntry[];
+  settings: QuizSettings;
+  /** Oldest first. */
+  regrades: Regrade[];
+  allowances: Allowance[];
+  /** When it was first sent to the LMS. */
+  publishedAt: Date | null;
+  createdAt: Date;
+}
+
+export function approvedEntries({ entries }: Pick<Quiz, 'entries'>): QuizEntry[] {
+  return entries.filter((entry) => entry.approved);
+}
+
+export function questionsPerAttempt(quiz: Pick<Quiz, 'entries' | 'settings'>): number {
+  return Math.min(approvedEntries(quiz).length, quiz.settings.draw ?? Infinity);
+}

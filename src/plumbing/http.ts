@@ -1,0 +1,98 @@
+import { lookup } from 'node:dns';
+import { isIP, type LookupFunction } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import { Agent, request } from 'undici';
+import { messageOf, Problem } from '../domain/problem.js';
+import { settings } from './settings.js';
+
+export interface HttpRequest {
+  method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  headers?: Record<string, string>;
+  /** Search parameters are sent as a form. */
+  body?: string | URLSearchParams;
+  maxBytes?: number;
+  /** For the whole exchange. The default suits an API call, not a large download. */
+  timeoutMs?: number;
+}
+
+export interface HttpReply {
+  status: number;
+  /** Moodle puts the cause of an error here. */
+  statusText: string;
+  header(name: string): string | null;
+  body: Buffer;
+}
+
+const DEFAULT_MAX_BYTES = 32 * 2 ** 20;
+
+const isPublic = (address: string): boolean => ipaddr.process(address).range() === 'unicast';
+
+const barred = (host: string, fault: string): Problem =>
+  new Problem(
+    'forbidden',
+    `Itemwise does not call ${host}, which ${fault}. Its operator can allow that with ALLOW_PRIVATE_ADDRESSES=true.`,
+  );
+
+// Checked on the addresses that the socket will use, so a name cannot change its answer in between.
+const publicLookup: LookupFunction = (host, options, done) => {
+  lookup(host, { ...options, all: true }, (error, addresses) => {
+    const allowed = error !== null || addresses.every(({ address }) => isPublic(address));
+    done(allowed ? error : barred(host, 'is a private address'), addresses);
+  });
+};
+
+const anyHost = new Agent();
+const publicHosts = new Agent({ connect: { lookup: publicLookup, autoSelectFamily: true } });
+
+function dispatcherFor(url: URL): Agent {
+  if (settings().ALLOW_PRIVATE_ADDRESSES) return anyHost;
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  if (isIP(host) && !isPublic(host)) throw barred(url.host, 'is a private address');
+  if (url.protocol !== 'https:') throw barred(url.host, 'is not served over HTTPS');
+  return publicHosts;
+}
+
+/**
+ * The one way out to an LMS. It follows no redirect, and resolves for every status.
+ * A call that gets no whole reply throws an `upstream` Problem: it may still have taken effect.
+ */
+export async function send(address: string | URL, options: HttpRequest = {}): Promise<HttpReply> {
+  const url = new URL(address);
+  const { method = 'GET', body, maxBytes = DEFAULT_MAX_BYTES } = options;
+  const form = body instanceof URLSearchParams;
+  try {
+    const reply = await request(url, {
+      method,
+      headers: {
+        'user-agent': 'Itemwise',
+        ...(form && { 'content-type': 'application/x-www-form-urlencoded' }),
+        ...options.headers,
+      },
+      body: body?.toString(),
+      dispatcher: dispatcherFor(url),
+      signal: AbortSignal.timeout(options.timeoutMs ?? settings().LMS_TIMEOUT_SECONDS * 1000),
+    });
+    return {
+      status: reply.statusCode,
+      statusText: reply.statusText,
+      header: (name) => reply.headers[name.toLowerCase()]?.toString() ?? null,
+      body: await readUpTo(maxBytes, reply.body),
+    };
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    throw new Problem('upstream', `${url.host} did not answer: ${messageOf(error)}.`);
+  }
+}
+
+async function readUpTo(maxBytes: number, stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > maxBytes) {
+      throw new Problem('too-large', `It is larger than the limit of ${maxBytes / 2 ** 20} MB.`);
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

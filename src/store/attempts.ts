@@ -1,0 +1,44 @@
+import type { Attempt, Choice } from '../domain/attempt.js';
+import { defineOwnedModel, embedded, optionalDate, text, type InCourse } from './model.js';
+
+export interface ReceivedChoice extends Choice {
+  receivedAt: Date;
+}
+
+export interface StoredAttempt extends InCourse, Attempt {
+  /** The latest choices saved, changed minds included. */
+  history: ReceivedChoice[];
+  /** Choices that arrived after the attempt closed, until an instructor accepts them. */
+  lateChoices: ReceivedChoice[];
+  /** Whether the deadline closed it rather than the student. */
+  timedOut: boolean;
+  /** Set in the same write as any change to the score, and cleared once the grade is queued. */
+  rescoreId: string | null;
+}
+
+export const Attempts = defineOwnedModel<StoredAttempt>(
+  'attempts',
+  {
+    courseId: text,
+    id: text,
+    quizId: text,
+    linkId: text,
+    personId: text,
+    number: Number,
+    shown: [embedded],
+    choices: { type: embedded, default: {} },
+    startedAt: Date,
+    deadline: optionalDate,
+    submittedAt: optionalDate,
+    history: [embedded],
+    lateChoices: [embedded],
+    timedOut: { type: Boolean, default: false },
+    rescoreId: { type: String, default: null },
+  },
+  [
+    [{ institutionId: 1, id: 1 }, { unique: true }],
+    [{ institutionId: 1, courseId: 1, quizId: 1, personId: 1 }],
+    [{ submittedAt: 1, deadline: 1 }],
+    [{ rescoreId: 1 }, { partialFilterExpression: { rescoreId: { $type: 'string' } } }],
+  ],
+);

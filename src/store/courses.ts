@@ -1,0 +1,56 @@
+import type { LaunchCourse, LmsKind } from '../domain/launch.js';
+import { Problem } from '../domain/problem.js';
+import { derivedId } from '../plumbing/ids.js';
+import {
+  defineOwnedModel,
+  embedded,
+  inCourse,
+  optionalDate,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
+
+/** What the latest launches said of a course. Jobs reach its LMS services through this. */
+export interface Course extends InCourse, LaunchCourse {
+  registrationId: string;
+  lms: LmsKind;
+  issuer: string;
+  /** When a submission or regrade last changed what calibration would read. */
+  responsesChangedAt: Date | null;
+}
+
+export const Courses = defineOwnedModel<Course>(
+  'courses',
+  {
+    courseId: text,
+    registrationId: text,
+    lms: text,
+    issuer: text,
+    lmsId: text,
+    apiId: optionalText,
+    title: text,
+    history: embedded,
+    timeZone: optionalText,
+    lineItemsUrl: optionalText,
+    rosterUrl: optionalText,
+    scopes: embedded,
+    responsesChangedAt: optionalDate,
+  },
+  [[{ institutionId: 1, courseId: 1 }, { unique: true }]],
+);
+
+/** Free of the registration, so that registering the tool again orphans nothing. */
+export function courseIdOf(institutionId: string, issuer: string, lmsId: string): string {
+  return derivedId('course', institutionId, issuer, lmsId);
+}
+
+export async function loadCourse(scope: InCourse): Promise<Course> {
+  const course = await Courses.findOne(inCourse(scope)).lean();
+  if (course === null) throw new Problem('not-found', 'Open Itemwise again from your course.');
+  return course;
+}
+
+export async function noteResponsesChanged(scope: InCourse): Promise<void> {
+  await Courses.updateOne(inCourse(scope), { $max: { responsesChangedAt: new Date() } });
+}

@@ -1,0 +1,21 @@
+import { defineModel, embedded, optionalDate, text } from './model.js';
+
+export interface Institution {
+  id: string;
+  name: string;
+  /** People whom the operator has let read reports across all of its courses. */
+  reportViewers: string[];
+  /** The scheduled time of the last nightly run that was started. */
+  lastNightAt: Date | null;
+}
+
+export const Institutions = defineModel<Institution>(
+  'institutions',
+  {
+    id: text,
+    name: text,
+    reportViewers: { type: embedded, default: [] },
+    lastNightAt: optionalDate,
+  },
+  [[{ id: 1 }, { unique: true }]],
+);

@@ -1,0 +1,56 @@
+import { versionKey, type ItemVersion, type VersionRef } from '../domain/item.js';
+import {
+  defineOwnedModel,
+  embedded,
+  inCourse,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
+
+/** Written once and never changed. A copied course has its own records under the same ids. */
+export interface StoredItemVersion extends InCourse, ItemVersion {}
+
+export const ItemVersions = defineOwnedModel<StoredItemVersion>(
+  'itemVersions',
+  {
+    courseId: text,
+    itemId: text,
+    version: Number,
+    wordingId: text,
+    stem: text,
+    options: embedded,
+    keyId: text,
+    explanation: String,
+    concept: String,
+    source: embedded,
+    sourcePassage: optionalText,
+    author: embedded,
+    verdicts: embedded,
+    judgedDifficulty: Number,
+    createdAt: Date,
+  },
+  [[{ institutionId: 1, courseId: 1, itemId: 1, version: 1 }, { unique: true }]],
+);
+
+/** Each reference with the version it names, in the order given. */
+export async function withVersions<Ref extends VersionRef>(
+  scope: InCourse,
+  refs: Ref[],
+): Promise<(Ref & { item: StoredItemVersion })[]> {
+  const itemIds = [...new Set(refs.map((ref) => ref.itemId))];
+  const found = await ItemVersions.find({ ...inCourse(scope), itemId: { $in: itemIds } }).lean();
+  const byKey = new Map(found.map((item) => [versionKey(item), item]));
+  return refs.map((ref) => {
+    const item = byKey.get(versionKey(ref));
+    if (item === undefined) throw new Error(`Item version ${versionKey(ref)} is missing.`);
+    return { ...ref, item };
+  });
+}
+
+export async function loadVersions(
+  scope: InCourse,
+  refs: VersionRef[],
+): Promise<StoredItemVersion[]> {
+  return (await withVersions(scope, refs)).map(({ item }) => item);
+}

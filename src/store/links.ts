@@ -1,0 +1,54 @@
+import { Problem } from '../domain/problem.js';
+import { derivedId } from '../plumbing/ids.js';
+import {
+  defineOwnedModel,
+  inCourse,
+  optionalDate,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
+
+/** An LMS assignment that opens a quiz. Attempts and grades belong to a link. */
+export interface Link extends InCourse {
+  id: string;
+  title: string;
+  lineItemUrl: string | null;
+  /** The quiz that the LMS names, which after a course copy is another course's. */
+  namedQuizId: string;
+  /** This course's quiz; null until a copy of the named one is allowed. */
+  quizId: string | null;
+  /** The course whose instructors may allow that copy. */
+  awaitsCourseId: string | null;
+  /** The latest closing time that the LMS has given anyone. */
+  lmsClosesAt: Date | null;
+}
+
+export const Links = defineOwnedModel<Link>(
+  'links',
+  {
+    courseId: text,
+    id: text,
+    title: String,
+    lineItemUrl: optionalText,
+    namedQuizId: text,
+    quizId: optionalText,
+    awaitsCourseId: optionalText,
+    lmsClosesAt: optionalDate,
+  },
+  [
+    [{ institutionId: 1, id: 1 }, { unique: true }],
+    [{ institutionId: 1, courseId: 1, quizId: 1 }],
+    [{ institutionId: 1, awaitsCourseId: 1 }],
+  ],
+);
+
+export function linkIdOf(courseId: string, lmsId: string): string {
+  return derivedId('link', courseId, lmsId);
+}
+
+export async function loadLink(scope: InCourse, id: string): Promise<Link> {
+  const link = await Links.findOne({ ...inCourse(scope), id }).lean();
+  if (link === null) throw new Problem('not-found', 'Open the assignment again from your course.');
+  return link;
+}

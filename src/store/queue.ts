@@ -1,0 +1,69 @@
+import { MongoBackend } from '@agendajs/mongo-backend';
+import { Agenda, exponential, type Job } from 'agenda';
+import type { z } from 'zod';
+import { database } from '../plumbing/database.js';
+import { log } from '../plumbing/log.js';
+
+/** A killed worker's jobs pass to another after this long. */
+const LOCK_MS = 20_000;
+
+let agenda: Agenda | undefined;
+
+function queue(): Agenda {
+  agenda ??= new Agenda({
+    backend: new MongoBackend({ mongo: database(), collection: 'jobs', ensureIndex: true }),
+    processEvery: 500,
+    defaultLockLifetime: LOCK_MS,
+    removeOnComplete: true,
+  })
+    .on('error', (err) => log.error({ err }, 'The job queue failed'))
+    .on('fail', (err: Error, job: Job) => log.error({ err, job: job.attrs.name }, 'A job failed'));
+  return agenda;
+}
+
+/** A kind of job and the shape of its data. Every job must be safe to run twice. */
+export interface JobKind<Data> {
+  name: string;
+  data: z.ZodType<Data>;
+}
+
+export async function enqueue<Data>(kind: JobKind<Data>, data: Data): Promise<void> {
+  await queue().ready;
+  await queue().now(kind.name, data);
+}
+
+async function holdingLock(job: Job, run: () => Promise<void>): Promise<void> {
+  const renew = (): void => {
+    job.touch().catch((err: unknown) => log.warn({ err }, 'A job lost its lock'));
+  };
+  const heartbeat = setInterval(renew, LOCK_MS / 4);
+  try {
+    await run();
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+/** Has this process run jobs of a kind. One that throws is tried again, up to five times. */
+export function work<Data>(
+  kind: JobKind<Data>,
+  run: (data: Data) => Promise<void>,
+  concurrency = 1,
+): void {
+  queue().define(
+    kind.name,
+    (job: Job) => holdingLock(job, () => run(kind.data.parse(job.attrs.data))),
+    { concurrency, lockLimit: concurrency, backoff: exponential({ delay: 5000, maxRetries: 5 }) },
+  );
+}
+
+export async function startWorking(): Promise<void> {
+  await queue().start();
+}
+
+/** Gives running jobs a moment to end. Any that do not are taken up again after a restart. */
+export async function stopWorking(): Promise<void> {
+  await agenda?.drain({ timeout: 3000, closeConnection: false });
+  await agenda?.stop(false);
+  agenda = undefined;
+}

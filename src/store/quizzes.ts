@@ -1,0 +1,56 @@
+import { Problem } from '../domain/problem.js';
+import type { Quiz } from '../domain/quiz.js';
+import {
+  defineOwnedModel,
+  embedded,
+  inCourse,
+  optionalDate,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
+
+export interface StoredQuiz extends InCourse, Quiz {
+  /** The quiz in another course that this is a copy of. */
+  copiedFrom: { courseId: string; quizId: string } | null;
+  /** Set in the same write as any change to scoring, and cleared once new grades are queued. */
+  rescoreId: string | null;
+}
+
+export const Quizzes = defineOwnedModel<StoredQuiz>(
+  'quizzes',
+  {
+    courseId: text,
+    id: text,
+    title: text,
+    entries: [embedded],
+    settings: embedded,
+    regrades: [embedded],
+    allowances: [embedded],
+    publishedAt: optionalDate,
+    createdAt: Date,
+    copiedFrom: { type: embedded, default: null },
+    rescoreId: optionalText,
+  },
+  [
+    [{ institutionId: 1, id: 1 }, { unique: true }],
+    [{ institutionId: 1, courseId: 1, createdAt: -1 }],
+    [{ rescoreId: 1 }, { partialFilterExpression: { rescoreId: { $type: 'string' } } }],
+  ],
+);
+
+/** The filter that finds one quiz. */
+export function quizFilter(quiz: InCourse & { id: string }): InCourse & { id: string } {
+  return { ...inCourse(quiz), id: quiz.id };
+}
+
+/** The filter for the links, attempts and other records of one quiz. */
+export function ofQuiz(quiz: InCourse & { id: string }): InCourse & { quizId: string } {
+  return { ...inCourse(quiz), quizId: quiz.id };
+}
+
+export async function loadQuiz(scope: InCourse, id: string): Promise<StoredQuiz> {
+  const quiz = await Quizzes.findOne({ ...inCourse(scope), id }).lean();
+  if (quiz === null) throw new Problem('not-found', 'This course has no such quiz.');
+  return quiz;
+}
