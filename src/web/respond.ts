@@ -1,0 +1,91 @@
+import type { ErrorRequestHandler, Response } from 'express';
+import { z } from 'zod';
+import { isStaff, LMS_NAMES, seesGrades } from '../domain/launch.js';
+import { Problem, type ProblemKind } from '../domain/problem.js';
+import { log } from '../plumbing/log.js';
+import { seal, unseal } from '../plumbing/secrets.js';
+import type { PageData, Reply } from './route.js';
+import type { Session } from './session.js';
+import { renderTemplate } from './templates.js';
+
+/** The session behind a response, once its token has been read. */
+export interface Visit {
+  session: Session;
+  base: string;
+}
+
+const visits = new WeakMap<Response, Visit>();
+
+export function noteVisit(response: Response, visit: Visit): void {
+  visits.set(response, visit);
+}
+
+function frameOf(response: Response): object {
+  const visit = visits.get(response);
+  if (visit === undefined) return {};
+  const { session, base } = visit;
+  const { notice } = response.req.query;
+  return {
+    base,
+    timeZone: session.timeZone,
+    lmsName: LMS_NAMES[session.lms],
+    menu: {
+      staff: isStaff(session.role),
+      grades: seesGrades(session.role),
+      admin: session.isAdmin,
+    },
+    // Sealed, so that nobody can put words in the page by editing its address.
+    notice: typeof notice === 'string' ? unseal('notice', notice, z.string()) : null,
+  };
+}
+
+/** Sends `views/<view>.hbs` inside the common layout. It needs no session. */
+export function sendPage(response: Response, view: string, data: PageData, status = 200): void {
+  const inputs = { ...frameOf(response), ...data };
+  const content = renderTemplate(view, inputs);
+  response.status(status).send(renderTemplate('layout', { ...inputs, content }));
+}
+
+export function sendReply(response: Response, base: string, reply: Reply): void {
+  if ('view' in reply) sendPage(response, reply.view, reply.data, reply.status);
+  else if ('json' in reply) response.json(reply.json);
+  else if ('download' in reply) response.attachment(reply.download).send(reply.content);
+  else {
+    const target = new URL(base + reply.redirect, 'http://itemwise');
+    if (reply.notice) target.searchParams.set('notice', seal('notice', reply.notice));
+    response.redirect(303, target.pathname + target.search + target.hash);
+  }
+}
+
+const PROBLEM_PAGES: Record<ProblemKind, { status: number; title: string }> = {
+  invalid: { status: 400, title: 'That did not work' },
+  expired: { status: 401, title: 'Please open Itemwise again' },
+  forbidden: { status: 403, title: 'You cannot open this' },
+  'not-found': { status: 404, title: 'Not found' },
+  conflict: { status: 409, title: 'That cannot be done now' },
+  'too-large': { status: 413, title: 'That is too large' },
+  upstream: { status: 502, title: 'Another service did not answer as expected' },
+};
+
+/** What express and its body parser throw for a request that is at fault. */
+const requestFault = z.object({ status: z.number().min(400).max(499), message: z.string() });
+
+function describe(error: unknown): { status: number; title: string; message: string } {
+  if (error instanceof Problem) return { ...PROBLEM_PAGES[error.kind], message: error.message };
+  const fault = requestFault.safeParse(error).data;
+  if (fault) return { ...fault, title: 'That request could not be read' };
+  log.error({ err: error }, 'A request failed');
+  return {
+    status: 500,
+    title: 'Something went wrong',
+    message:
+      'The fault is ours and has been logged. Go back and try again; what was saved is safe.',
+  };
+}
+
+export const sendError: ErrorRequestHandler = (error, request, response, next) => {
+  if (response.headersSent) return next(error);
+  const { status, ...page } = describe(error);
+  if (request.accepts(['html', 'json']) === 'json') response.status(status).json(page);
+  else sendPage(response, 'message', page, status);
+};

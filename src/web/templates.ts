@@ -1,0 +1,64 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import Handlebars from 'handlebars';
+import { counted, optionLetter } from '../domain/wording.js';
+import { renderMarkdown } from './markdown.js';
+
+export const VIEWS = new URL('../../views/', import.meta.url);
+
+const handlebars = Handlebars.create();
+const source = (name: string): string => readFileSync(new URL(`${name}.hbs`, VIEWS), 'utf8');
+const compile = (name: string): Handlebars.TemplateDelegate =>
+  handlebars.compile(source(name), { preventIndent: true });
+
+for (const file of readdirSync(new URL('partials/', VIEWS))) {
+  const name = basename(file, '.hbs');
+  handlebars.registerPartial(name, compile(`partials/${name}`));
+}
+
+interface HelperCall {
+  data: { root: { base?: string; timeZone?: string } };
+}
+
+const dateFormats = new Map<string, Intl.DateTimeFormat>();
+
+export function formatTime(date: Date, timeZone = 'UTC'): string {
+  const format =
+    dateFormats.get(timeZone) ??
+    new Intl.DateTimeFormat('en-GB', {
+      day: 'numeric',
+      month: 'short',
+      year: 'numeric',
+      hour: '2-digit',
+      minute: '2-digit',
+      timeZoneName: 'short',
+      timeZone,
+    });
+  dateFormats.set(timeZone, format);
+  return format.format(date);
+}
+
+handlebars.registerHelper({
+  /** `{{url "quizzes" id}}` is a page of the current session. */
+  url: (...parts: unknown[]) => {
+    const { base } = (parts.pop() as HelperCall).data.root;
+    return [base, ...parts.map((part) => encodeURIComponent(String(part)))].join('/');
+  },
+  markdown: (text: string) => new handlebars.SafeString(renderMarkdown(text)),
+  time: (date: Date, { data }: HelperCall) => formatTime(date, data.root.timeZone),
+  counted: (count: number, singular: string) => counted(count, singular),
+  number: (value: number) => value.toLocaleString('en', { maximumFractionDigits: 2 }),
+  percent: (share: number) => `${Math.round(100 * share)}%`,
+  letter: optionLetter,
+  ordinal: (index: number) => index + 1,
+  eq: (left: unknown, right: unknown) => left === right,
+});
+
+const templates = new Map<string, Handlebars.TemplateDelegate>();
+
+/** Renders `views/<name>.hbs`. Everything in `data` is escaped unless the template says otherwise. */
+export function renderTemplate(name: string, data: object): string {
+  const template = templates.get(name) ?? compile(name);
+  templates.set(name, template);
+  return template(data);
+}
