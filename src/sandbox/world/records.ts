@@ -1,0 +1,213 @@
+import type { JWK } from 'jose';
+
+export type Kind = 'canvas' | 'moodle';
+export type Role = 'teacher' | 'assistant' | 'designer' | 'observer' | 'student' | 'testStudent';
+export type PrivacyLevel = 'public' | 'name_only' | 'email_only' | 'anonymous';
+
+/** A Canvas root account, or the one Moodle site. */
+export interface School {
+  id: string;
+  name: string;
+  guid: string;
+}
+
+export interface Person {
+  /** The id in the LMS's own API. */
+  id: string;
+  /** The id in LTI messages. */
+  sub: string;
+  schoolId: string;
+  name?: string;
+  email?: string;
+  admin: boolean;
+}
+
+export interface Enrolment {
+  personId: string;
+  role: Role;
+  suspended: boolean;
+}
+
+export interface Course {
+  /** The id in the LMS's own API. */
+  id: string;
+  /** The id in LTI messages. */
+  contextId: string;
+  schoolId: string;
+  title: string;
+  label: string;
+  /** HTML. Moodle calls it the summary. */
+  syllabus: string;
+  published: boolean;
+  concluded: boolean;
+  /** Context ids of the courses it was copied from, newest first. */
+  history: string[];
+  /** The folder on disk that it mirrors. */
+  folder?: string;
+  /** Whether Moodle's service account has a role here. */
+  serviceAccess: boolean;
+  enrolments: Enrolment[];
+  sections: Section[];
+  contents: Content[];
+  activities: Activity[];
+  columns: Column[];
+}
+
+/** A Canvas module or a Moodle section. */
+export interface Section {
+  id: string;
+  name: string;
+  hidden: boolean;
+}
+
+/** Named bytes, held in the record or read from disk when asked for. */
+export interface Part {
+  id: string;
+  name: string;
+  source: { base64: string; modifiedAt: string } | { path: string };
+  hidden: boolean;
+  /** Downloading it gives a login page with status 200. */
+  loginPage: boolean;
+}
+
+export interface Content extends Part {
+  /** Canvas has only the first three; it shows a label or a URL as a module item. */
+  kind: 'file' | 'page' | 'assignment' | 'label' | 'url' | 'book' | 'folder';
+  sectionId?: string;
+  /** Unpublished in Canvas; restricted to a group in Moodle. */
+  locked: boolean;
+  unlockAt?: string;
+  lockAt?: string;
+  /** A book's chapters, a folder's files or an assignment's attachments. */
+  parts: Part[];
+}
+
+/** A Canvas assignment that a tool made or that launches one, or a Moodle external tool activity. */
+export interface Activity {
+  id: string;
+  /** The LTI resource link id. A bare Canvas gradebook column has none. */
+  linkId?: string;
+  clientId: string;
+  title: string;
+  description: string;
+  url?: string;
+  custom: Record<string, string>;
+  published: boolean;
+  newWindow: boolean;
+  unlockAt?: string;
+  dueAt?: string;
+  lockAt?: string;
+  allowedAttempts?: number;
+}
+
+/** A line item. */
+export interface Column {
+  id: string;
+  clientId: string;
+  activityId?: string;
+  /** Made by the LMS with its activity, and not by the tool's own request. */
+  coupled: boolean;
+  label: string;
+  scoreMaximum: number;
+  resourceId?: string;
+  tag?: string;
+  submissionReview?: object;
+  locked: boolean;
+  /** Moodle accepts scores for such a column and stores none. */
+  textOnly: boolean;
+  /** By person id. */
+  grades: Record<string, Grade>;
+}
+
+export interface Grade {
+  /** What the gradebook shows, in the column's points. */
+  score: number | null;
+  /** What Canvas reports to the tool, on the scale the tool used. Absent until the tool posts. */
+  result?: { id: string; score: number | null; maximum: number | null };
+  /** The time that a later score must not precede. */
+  timestamp?: string;
+  comments: string[];
+  attempts: number;
+  submittedAt?: string;
+  late: boolean;
+  overridden: boolean;
+  locked: boolean;
+  /** What Canvas's grader view launches. */
+  reviewUrl?: string;
+}
+
+export interface Placement {
+  placement: string;
+  label?: string;
+  url?: string;
+  custom?: Record<string, string>;
+  visibility?: string;
+}
+
+export interface Tool {
+  clientId: string;
+  name: string;
+  loginUrl: string;
+  launchUrl: string;
+  jwksUrl?: string;
+  jwk?: JWK;
+  redirectUris: string[];
+  custom: Record<string, string>;
+  scopes: string[];
+  privacyLevel: PrivacyLevel;
+  /** False for a Canvas key that is off, and a Moodle tool that is Pending. */
+  enabled: boolean;
+  /** Whether Moodle offers it when a teacher adds an activity. */
+  inChooser: boolean;
+  placements: Placement[];
+  deployments: { id: string; schoolId: string }[];
+  apiKey?: ApiKey;
+}
+
+/** Canvas's second developer key, for its REST API. */
+export interface ApiKey {
+  id: string;
+  secret: string;
+  redirectUri: string;
+  /** Empty for a key that does not enforce scopes. */
+  scopes: string[];
+  allowIncludes: boolean;
+}
+
+/** One person's consent to a Canvas API key. */
+export interface Grant {
+  keyId: string;
+  personId: string;
+  scopes: string[];
+  refreshToken: string;
+  accessToken: string;
+  expiresAt: number;
+}
+
+export interface ServiceToken {
+  clientId: string;
+  scopes: string[];
+  expiresAt: number;
+}
+
+/** Everything that survives a restart. Plain JSON. */
+export interface State {
+  lastId: number;
+  /** Private keys, the one in use first. */
+  keys: JWK[];
+  schools: School[];
+  people: Person[];
+  courses: Course[];
+  tools: Tool[];
+  grants: Grant[];
+  serviceTokens: Record<string, ServiceToken>;
+  /** The token of Moodle's web service account. */
+  webServiceToken?: { value: string; expired: boolean };
+  sample: {
+    courseIds: string[];
+    instructorId: string;
+    assistantId: string;
+    adminId: string;
+    studentIds: string[];
+  };
+}
