@@ -18,7 +18,7 @@ export function withoutBuildUps(sections: Section[]): Section[] {
 
 /** Tells which lines recur, but for their numbers, on at least `share` of the pages and on three. */
 export function recurring(pages: string[][], share: number): (line: string) => boolean {
-  const shape = (line: string): string => bare(line).replace(/\d+/g, '0');
+  const shape = (line: string): string => bare(line).replace(/\d+|[ivx]+$/g, '0');
   const counts = new Map<string, number>();
   for (const lines of pages) {
     for (const key of new Set(lines.map(shape))) counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -37,5 +37,20 @@ export function withoutRepeatedBlocks(sections: Section[]): Section[] {
   return sections.map((section) => ({
     ...section,
     blocks: section.blocks.filter((block) => !isFooter(block)),
+  }));
+}
+
+const BOLD = /(?<![\\*])(\*?)\*\*(?=\S)([^\n]+?)\*\*(\*?)/g;
+
+/** In a document set mostly in bold, bold marks nothing out. */
+export function withoutBodyBold(sections: Section[]): Section[] {
+  const text = sections.flatMap(({ blocks }) => blocks).join('\n');
+  const bold = text.length - text.replace(BOLD, '').length;
+  if (text.length < 500 || bold < 0.6 * text.length) return sections;
+  return sections.map((section) => ({
+    ...section,
+    blocks: section.blocks.map((block) =>
+      block.startsWith('```') ? block : block.replace(BOLD, '$1$2$3'),
+    ),
   }));
 }

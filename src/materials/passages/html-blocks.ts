@@ -65,7 +65,7 @@ export function htmlBlocks(root: HtmlElement): string[] {
     const line = inlineMarkdown(runs);
     runs = [];
     if (line === '') return;
-    if (lead === '' && itemDepth > 0 && afterItem) blocks.push(`${blocks.pop()} ${line}`);
+    if (lead === '' && itemDepth > 0 && afterItem) add(`\n${'   '.repeat(itemDepth)}${line}`, true);
     else add(lead === '' ? withListMarker(line) : lead + line, itemDepth > 0);
     lead = '';
   }
@@ -182,15 +182,24 @@ function isDataTable(table: HtmlElement): boolean {
   );
 }
 
+const MAX_SPAN = 50;
+
+/** A merged cell is repeated down its rows, so that each row reads alone and stays in line. */
 function tableMarkdown(table: HtmlElement): string {
-  const rows = table
-    .querySelectorAll('tr')
-    .map((row) =>
-      row.querySelectorAll('td, th').flatMap((cell) => {
-        const spanned = Math.min(20, Math.max(0, numberIn(cell, 'colspan') - 1));
-        return [oneLine(cell).replace(/^#+ /, ''), ...Array<string>(spanned).fill('')];
-      }),
-    )
-    .filter((cells) => cells.some((cell) => cell !== ''));
-  return markdownTable(rows);
+  const grid = table.querySelectorAll('tr').map((row) => ({ row, cells: [] as string[] }));
+  for (const [top, { row, cells }] of grid.entries()) {
+    let column = 0;
+    for (const cell of row.querySelectorAll('td, th')) {
+      const span = (name: string): number => Math.min(MAX_SPAN, numberIn(cell, name) || 1);
+      const text = oneLine(cell).replace(/^#+ /, '');
+      while (cells[column] !== undefined) column++;
+      for (const covered of grid.slice(top, top + span('rowspan'))) {
+        for (let offset = 0; offset < span('colspan'); offset++) {
+          covered.cells[column + offset] = offset === 0 ? text : '';
+        }
+      }
+    }
+  }
+  const rows = grid.map(({ cells }) => Array.from(cells, (cell) => cell ?? ''));
+  return markdownTable(rows.filter((cells) => cells.some((cell) => cell !== '')));
 }

@@ -11,7 +11,7 @@ export interface Run {
 
 export const MONOSPACED = /mono(?!type)|courier|consol|menlo|monaco|typewriter|(cm|sf|ec)tt/i;
 
-const BULLET = /^(?:[•◦▪▫■□●○‣▶►➢➤✓✔\uF020-\uF0FF] ?|(?:[-–—·]|\\?\*) )/;
+const BULLET = /^(?:[∗•◦▪▫■□●○‣▶►➢➤✓✔\uF020-\uF0FF] ?|(?:[-–—·]|\\?\*) )/;
 export const LIST_MARKER = new RegExp(`${BULLET.source}|^\\(?(?:\\d{1,2}|[a-zA-Z])[.)] `);
 
 /** Turns a typed or printed bullet into Markdown's. */
@@ -63,6 +63,8 @@ const marksOf = ({ bold, italic, code }: Run): string =>
 
 const INVISIBLE = /[\u00AD\u200B\uFEFF\uFFFD\uE000-\uF8FF]|(?!\s)\p{Cc}/gu;
 
+const LETTER_BEFORE_SCRIPT = /(?<![\p{L}\\])([a-zA-Z])\\\((?=[_^])/gu;
+
 /** One line of Markdown. */
 export function inlineMarkdown(runs: Run[]): string {
   const levelled = merged(
@@ -81,6 +83,7 @@ export function inlineMarkdown(runs: Run[]): string {
     })
     .join('')
     .replace(/ {2,}/g, ' ')
+    .replace(LETTER_BEFORE_SCRIPT, '\\($1')
     .trim();
 }
 

@@ -1,6 +1,11 @@
 import type { Passage } from '../../domain/passage.js';
 import { plainText } from '../words.js';
-import { isNotice, withoutBuildUps, withoutRepeatedBlocks } from './boilerplate.js';
+import {
+  isNotice,
+  withoutBodyBold,
+  withoutBuildUps,
+  withoutRepeatedBlocks,
+} from './boilerplate.js';
 import { packBlocks } from './packing.js';
 
 /** What a reader makes of a page, a slide, a minute of speech or the text under a heading. */
@@ -75,9 +80,9 @@ function shortened(markdown: string, length: number): string {
 
 /** Cuts sections to a size that fits beside a question, and gives each piece its own locator. */
 export function toPassages(allSections: Section[]): Passage[] {
-  const sections = allSections
+  const sections = withoutBodyBold(allSections)
     .map((section) => ({ ...section, blocks: section.blocks.filter(isWorthKeeping) }))
-    .filter(({ blocks }) => blocks.length > 0);
+    .filter(({ blocks }) => blocks.some((block) => /\p{L}/u.test(block)));
   const titleUses = new Map<string | undefined, number>();
   for (const { title } of sections) titleUses.set(title, (titleUses.get(title) ?? 0) + 1);
   const locatorUses = new Map<string, number>();

@@ -32,7 +32,12 @@ export async function parseFile(job: ParseJob): Promise<Parsed> {
     };
   } catch (error) {
     if (error instanceof Problem) return { reason: error.message };
-    const cause = messageOf(error).slice(0, 120);
+    if (messageOf(error).includes('call stack')) {
+      return { reason: 'Its markup is nested thousands deep. Save it as PDF.' };
+    }
+    const cause = messageOf(error)
+      .replace(/^\[\w+\]: /, '')
+      .slice(0, 120);
     return { reason: `Damaged, or not what its name says (${cause}). Open it and save it again.` };
   }
 }

@@ -34,7 +34,7 @@ const DIRECTIVES = new RegExp(
     /\{\{[<%].*?[%>]\}\}|\{%.*?%\}|\{:[^}\n]*\}/.source,
     /\{(?:[#.][a-zA-Z]|-\}?|(?:width|height|target)=)[^{}\n]*?\}/.source,
     /\[\^[^\]\s]+\]:?/.source,
-    /!\[[^\]\n]*\]\([^)\n]*\)/.source,
+    /^\\(?:Verbatim|lst)?(?:[iI]nput|include)\w*(?:\[.*\])?\{.*\} *$/.source,
   ].join('|'),
   'gm',
 );

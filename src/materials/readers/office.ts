@@ -1,6 +1,7 @@
 import { zipSync } from 'fflate';
 import { type OfficeContentNode, parseOffice } from 'officeparser';
-import { passwordProtected } from '../file-types.js';
+import { Problem } from '../../domain/problem.js';
+import { MEGABYTE, passwordProtected } from '../file-types.js';
 import { escapeHtml, htmlBlocks, parseHtml } from '../passages/html-blocks.js';
 import { MONOSPACED } from '../passages/inline.js';
 import { type Section, sectionsByHeading, slideSections } from '../passages/sections.js';
@@ -10,6 +11,9 @@ import { zipEntries } from './zip.js';
 
 /** How the container of old Office files begins. New ones are put in it when given a password. */
 const COMPOUND_FILE = Buffer.from('d0cf11e0', 'hex');
+/** The parser needs some twenty times this in memory. */
+const MAX_XML_BYTES = 50 * MEGABYTE;
+const WORD_BODY = 'word/document.xml';
 
 export async function readOffice(
   bytes: Uint8Array,
@@ -17,14 +21,25 @@ export async function readOffice(
 ): Promise<Section[]> {
   if (COMPOUND_FILE.equals(bytes.subarray(0, 4))) return readOtherOffice(bytes);
   // Repacking only the text holds these files to the same limits as any zip.
-  let parts = new Map<string, Buffer>();
-  for (const { name, read } of await zipEntries(bytes)) {
-    if (/\.xml$|\.rels$|^mimetype$/.test(name)) parts.set(name, await read());
+  const entries = (await zipEntries(bytes)).filter(({ name }) =>
+    /\.(xml|rels)$|^mimetype$/.test(name),
+  );
+  if (entries.reduce((sum, { size }) => sum + size, 0) > MAX_XML_BYTES) {
+    const limit = `${MAX_XML_BYTES / MEGABYTE} MB`;
+    throw new Problem(
+      'too-large',
+      `Its text unpacks to more than ${limit}. Split it into chapters.`,
+    );
   }
-  if (parts.get('META-INF/manifest.xml')?.includes('encryption-data')) throw passwordProtected();
+  let parts = new Map<string, Buffer>();
+  for (const { name, read } of entries) parts.set(name, await read());
+  if (parts.get('META-INF/manifest.xml')?.includes(':encryption-data')) throw passwordProtected();
   if (fileType === 'pptx') parts = slidesInOrder(parts);
+  const body = parts.get(WORD_BODY)?.toString();
+  if (body) parts.set(WORD_BODY, Buffer.from(withSeparatorsAsText(body)));
   const { content } = await parseOffice(zipSync(Object.fromEntries(parts), { level: 0 }), {
     fileType,
+    includeBreakNodes: true,
     ignoreComments: true,
     ignoreHeadersAndFooters: true,
     ignoreSlideMasters: true,
@@ -38,6 +53,12 @@ export async function readOffice(
     })),
   );
 }
+
+/** The parser drops Word's tabs and non-breaking hyphens, which would run words together. */
+const withSeparatorsAsText = (xml: string): string =>
+  xml
+    .replace(/<w:tab ?\/>/g, '<w:t xml:space="preserve"> </w:t>')
+    .replace(/<w:noBreakHyphen ?\/>/g, '<w:t>-</w:t>');
 
 const blocksOf = (nodes: OfficeContentNode[]): string[] => htmlBlocks(parseHtml(htmlOf(nodes)));
 
@@ -56,6 +77,10 @@ function isCodeLine({ type, text = '', children = [] }: OfficeContentNode): bool
   return type === 'paragraph' && runs.length > 0 && monospaced && short;
 }
 
+/** The parser writes d over t as `\fracdt`, which is no command. */
+const COMMAND_RUN_INTO_LETTER =
+  /\\(frac|sqrt|(over|under)(line|set)|operatorname|math(bb|bf|it|cal|frak|sf|tt|rm)|hat|bar|vec|d?dot|tilde|check|acute|grave|breve)(?=[a-zA-Z])/g;
+
 function element(node: OfficeContentNode): string {
   const inner = node.children?.length ? htmlOf(node.children) : escapeHtml(node.text ?? '');
   const wrap = (tag: string, attributes = ''): string => `<${tag}${attributes}>${inner}</${tag}>`;
@@ -73,13 +98,17 @@ function element(node: OfficeContentNode): string {
       return wrap('table');
     case 'row':
       return wrap('tr');
-    case 'cell':
-      return wrap('td', ` colspan="${node.metadata?.colSpan ?? 1}"`);
-    case 'code':
+    case 'cell': {
+      const { colSpan = 1, rowSpan = 1 } = node.metadata ?? {};
+      return wrap('td', ` colspan="${colSpan}" rowspan="${rowSpan}"`);
+    }
+    case 'code': {
       if (!node.metadata?.math) return wrap('pre');
-      return node.metadata.math === 'block' ? `\\[${inner}\\]` : `\\(${inner}\\)`;
+      const tex = inner.replace(COMMAND_RUN_INTO_LETTER, '$& ');
+      return node.metadata.math === 'block' ? `\\[${tex}\\]` : `\\(${tex}\\)`;
+    }
     case 'break':
-      return '<br>';
+      return node.metadata?.breakType === 'lastRenderedPage' ? '' : '<br>';
     case 'image':
     case 'chart':
       return '';

@@ -1,6 +1,7 @@
 import { toMarkdownBytes } from '@firecrawl/anydoc';
 import { Problem } from '../../domain/problem.js';
 import { passwordProtected } from '../file-types.js';
+import { withoutBuildUps } from '../passages/boilerplate.js';
 import { htmlBlocks, parseHtml } from '../passages/html-blocks.js';
 import { type Section, sectionsByHeading } from '../passages/sections.js';
 import { markdownToHtml } from './markdown-blocks.js';
@@ -12,5 +13,5 @@ export async function readOtherOffice(bytes: Uint8Array): Promise<Section[]> {
     if (error.code !== 'resourceLimit') throw error;
     throw new Problem('too-large', 'Too large or too deeply nested once unpacked. Save it as PDF.');
   });
-  return sectionsByHeading(htmlBlocks(parseHtml(markdownToHtml(markdown))));
+  return withoutBuildUps(sectionsByHeading(htmlBlocks(parseHtml(markdownToHtml(markdown)))));
 }

@@ -17,7 +17,11 @@ export function pageBlocks(lines: Line[], bodySize: number): string[] {
     const kind = kindOf(line, [before, after]);
     const group = groups.at(-1);
     const joins =
-      before && group?.kind === kind && (kind !== 'prose' || continues(before, line, spacing));
+      before &&
+      group?.kind === kind &&
+      (kind === 'prose'
+        ? continues(before, line, spacing, lines.slice(Math.max(0, position - 4), position + 4))
+        : line.y > before.y);
     if (joins) group.lines.push(line);
     else groups.push({ kind, lines: [line] });
   }
@@ -33,7 +37,7 @@ type Kind = 'prose' | 'table' | 'code';
 const inkedRuns = ({ cells }: Line): Run[] => cells.flat().filter(({ text }) => text.trim() !== '');
 
 function kindOf(line: Line, neighbours: (Line | undefined)[]): Kind {
-  if (inkedRuns(line).every((run) => run.code) && line.text.split(' ').length < 10) return 'code';
+  if (inkedRuns(line).every((run) => run.code) && !/(\p{L}+,? ){7}/u.test(line.text)) return 'code';
   const columns = (row?: Line): number =>
     !row || LIST_MARKER.test(row.text) ? 0 : row.cells.length;
   const isRow = columns(line) > 1 && neighbours.some((row) => columns(row) === columns(line));
@@ -53,9 +57,10 @@ function usualSpacing(lines: Line[]): number {
   return Math.min(2.4, steps[Math.floor(steps.length / 2)] ?? 1.4);
 }
 
-function continues(above: Line, line: Line, spacing: number): boolean {
+function continues(above: Line, line: Line, spacing: number, nearby: Line[]): boolean {
   if (LIST_MARKER.test(line.text) || Math.abs(line.size - above.size) > line.size / 10)
     return false;
+  if (above.cells.length > 2 || line.cells.length > 2) return false;
   const unfinished = !/[.!?:。]["”)]?$/.test(above.text);
   const runsOn = unfinished && /^\p{Ll}/u.test(line.text);
   const step = (line.y - above.y) / line.size;
@@ -65,7 +70,8 @@ function continues(above: Line, line: Line, spacing: number): boolean {
   if (runsOn) return true;
   const firstWord = /^\S{1,15}/.exec(line.text)?.[0] ?? '';
   const wordWidth = ((line.right - line.left) * (firstWord.length + 2)) / line.text.length;
-  const endedEarly = above.right + wordWidth < line.right;
+  const column = nearby.filter(({ left }) => Math.abs(left - line.left) < 3 * line.size);
+  const endedEarly = above.right + wordWidth < Math.max(...column.map(({ right }) => right));
   const indented =
     !unfinished && line.left > above.left + line.size && !LIST_MARKER.test(above.text);
   return !endedEarly && !indented && (above.text.length > 25 || unfinished);

@@ -57,6 +57,7 @@ const ACCENTS: Record<string, string> = {
 
 function spelled(text: string): string {
   return text
+    .replace(/-\u00AD?‐/g, '-')
     .replace(/[\uFB00-\uFDFF\uFE70-\uFEFC\u2F00-\u2FDF\u{1D400}-\u{1D7FF}]/gu, (shaped) =>
       shaped.normalize('NFKC'),
     )

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { getDocumentProxy } from 'unpdf';
 import { Problem } from '../../domain/problem.js';
 import { passwordProtected } from '../file-types.js';
@@ -5,6 +6,7 @@ import { recurring, withoutBuildUps } from '../passages/boilerplate.js';
 import { MONOSPACED } from '../passages/inline.js';
 import { isHeading, type Section } from '../passages/sections.js';
 import { pageBlocks } from './pdf-blocks.js';
+import { withLigaturesRestored } from './pdf-ligatures.js';
 import { type Fragment, type Line, linesOf, usualSize } from './pdf-lines.js';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
@@ -20,13 +22,16 @@ if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
   });
 }
 
+const OPTIONS = {
+  maxImageSize: 1, // No picture is worth decoding.
+  // East Asian PDFs often name a character map without embedding it. PDF.js wants a plain path.
+  cMapUrl: fileURLToPath(new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'))) + '/',
+};
+
 export async function readPdf(bytes: Uint8Array): Promise<Section[]> {
-  // A limit of one pixel keeps pictures from being decoded.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { maxImageSize: 1 }).catch(
-    (error: Error) => {
-      throw error.name === 'PasswordException' ? passwordProtected() : error;
-    },
-  );
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), OPTIONS).catch((error: Error) => {
+    throw error.name === 'PasswordException' ? passwordProtected() : error;
+  });
   try {
     const fonts = new Map<string, string>();
     const pages = [];
@@ -111,9 +116,10 @@ function pageSections(pages: Page[]): Section[] {
     recurs(text) || /^(page )?\d+( ?(\/|of) ?\d+)?$/i.test(text);
   const sections = pages.map(({ lines, height, isSlide }, position) => {
     const body = lines.filter((line) => !(inMargin(line, height) && isFurniture(line.text)));
+    if (body.at(-1)?.text === String(position + 1)) body.pop();
     const blocks = pageBlocks(body, bodySize);
     const title = isSlide ? blocks.find(isHeading)?.replace(/^#+ /, '') : undefined;
     return { place: `page ${position + 1}`, title, blocks };
   });
-  return withoutBuildUps(sections);
+  return withLigaturesRestored(withoutBuildUps(sections));
 }

@@ -3,7 +3,7 @@ import { formatOf, MEGABYTE } from '../../file-types.js';
 import type { Source } from '../../folder.js';
 
 const INCLUDE =
-  /^[^%\n]*?\\(input|include|subfile|usepackage|RequirePackage|documentclass)\s*(?:\[[^\]]{0,200}\])?[{ ]([\w./, -]+)/gm;
+  /\\(input|include|subfile|usepackage|RequirePackage|documentclass)\s*(?:\[[^\]]{0,200}\])?[{ ]([\w./, -]+)/g;
 const DEFINITION = /\\((re)?new(command|environment|theorem|if)|providecommand|def|DeclareMath)/;
 const EXTENSIONS: Record<string, string> = {
   usepackage: '.sty',
@@ -36,7 +36,9 @@ export function macroSources(
   async function load(source: Source): Promise<void> {
     if (files.has(source.path) || source.size > MAX_MACRO_FILE_BYTES) return;
     const bytes = await source.read().catch(() => new Uint8Array());
-    const text = Buffer.from(bytes).toString();
+    const text = Buffer.from(bytes)
+      .toString()
+      .replace(/(?<!\\)%.*/g, '');
     const file: TexFile = { bytes: DEFINITION.test(text) ? bytes : undefined, includes: [] };
     files.set(source.path, file);
     for (const [, command = '', names = ''] of text.matchAll(INCLUDE)) {

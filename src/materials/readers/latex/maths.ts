@@ -19,7 +19,7 @@ export function formulaHtml(source: string[], macros: Macros, displayed: boolean
       afterCommand = /^\\[a-z]+$/i.test(token);
     }
   }
-  if (tex.trim() === '') return '';
+  if (/^(\s|~|\\[,:; ]|\\q?quad)*$/.test(tex)) return '';
   // Maths inside `\text` keeps its dollars, as brackets there would end the formula.
   const body = escapeHtml(tex.trim().replace(/(?<!\\)\\[()]/g, '$'));
   return displayed ? ` \\[${body}\\] ` : `\\(${body}\\)`;

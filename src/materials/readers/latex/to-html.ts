@@ -107,6 +107,7 @@ export function latexToHtml(source: string[], macros: Macros): string {
     } else {
       tokens.skipModifiers();
       const option = tokens.optional();
+      tokens.skipModifiers();
       if (wrapper) later(`<${wrapper}>`, tokens.argument(), `</${wrapper}>`);
       else if (settings) skipSettings(Number(settings));
       else structure(name, option);
