@@ -98,7 +98,8 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
       addSamples(site);
       await rotateKey(site);
     }
-    if (courseFolder) mirrorFolder(site, courseFolder);
+    const first = courseFolder ? mirrorFolder(site, courseFolder) : sampleOf(site).course;
+    state.courses = [...new Set([first, ...state.courses])];
     site.url = await listeners.open(app, port);
     for (const school of state.schools) {
       site.origins.set(

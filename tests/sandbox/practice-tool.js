@@ -134,3 +134,29 @@ export const score = (person, scoreGiven, more = {}) => ({
   timestamp: new Date().toISOString(),
   ...more,
 });
+
+/** Makes the tool a two-item quiz with one attempt, and gives its submissions by `sub`. */
+export function serveQuiz({ tool }) {
+  const submissions = new Map();
+  const items = ['q1', 'q2'].map((id) => ({ id, keyIds: ['a'] }));
+  const radios = items.flatMap(({ id }) =>
+    ['a', 'b', 'c'].map((option) => `<input type="radio" name="choice-${id}" value="${option}">`),
+  );
+  tool.show = ({ sub, [`${LTI}roles`]: roles }) => {
+    if (roles.some((role) => role.endsWith('membership#Instructor')))
+      return '<a id="answer-key" href="/key">Key</a>';
+    if (submissions.has(sub)) return '<p>No attempts are left.</p>';
+    return `<form id="start-attempt" method="post" action="/attempt/${sub}"></form>`;
+  };
+  tool.app.get('/key', (_, response) => response.json({ items }));
+  tool.app.post('/attempt/:sub', (request, response) => response.redirect(303, request.path));
+  tool.app.get('/attempt/:sub', ({ params }, response) =>
+    response.send(`<form id="attempt" method="post" action="/submit">
+      <input type="hidden" name="sub" value="${params.sub}">${radios.join('')}</form>`),
+  );
+  tool.app.post('/submit', ({ body }, response) => {
+    submissions.set(body.sub, body);
+    response.send('<p>Submitted</p>');
+  });
+  return submissions;
+}

@@ -31,6 +31,8 @@ const ITEM_TYPES: Partial<Record<Content['kind'], string>> = {
   url: 'ExternalUrl',
 };
 
+const SUBMISSION_TYPES = { none: 'online_upload', classic: 'online_quiz', new: 'external_tool' };
+
 interface Call {
   site: Site;
   course: Course;
@@ -105,12 +107,18 @@ async function moduleJson(call: Call, section: Section): Promise<object> {
     id: BigInt(section.id),
     name: section.name,
     position: call.course.sections.indexOf(section) + 1,
-    unlock_at: null,
+    unlock_at: section.unlockAt ? isoSeconds(section.unlockAt) : null,
     published: !section.hidden,
     items_count: items.length,
     items_url: `${apiUrl(call)}/modules/${section.id}/items`,
     ...(inline && { items: await Promise.all(items.map((item) => itemJson(call, item))) }),
   };
+}
+
+function bodyJson({ id, blockEditor }: Content, text: string): object {
+  if (!blockEditor) return { body: text };
+  const blocks = JSON.stringify({ ROOT: { type: { resolvedName: 'TextBlock' }, props: { text } } });
+  return { block_editor_attributes: { id: BigInt(id), version: '0.2', blocks } };
 }
 
 async function pageJson(call: Call, page: Content, withBody: boolean): Promise<object> {
@@ -125,7 +133,8 @@ async function pageJson(call: Call, page: Content, withBody: boolean): Promise<o
     publish_at: page.unlockAt ? isoSeconds(page.unlockAt) : null,
     front_page: false,
     locked_for_user: locked,
-    ...(withBody && !locked && { body: await textOf(page) }),
+    editor: page.blockEditor ? 'block_editor' : 'rce',
+    ...(withBody && !locked && bodyJson(page, await textOf(page))),
   };
 }
 
@@ -139,9 +148,10 @@ async function assignmentsJson(call: Call): Promise<object[]> {
     due_at: null,
     ...datesJson(content),
     points_possible: 100,
-    submission_types: ['online_upload'],
+    submission_types: [SUBMISSION_TYPES[content.quiz ?? 'none']],
     published: isPublished(content),
-    is_quiz_lti_assignment: false,
+    quiz_id: content.quiz === 'classic' ? BigInt(content.id) : undefined,
+    is_quiz_lti_assignment: content.quiz === 'new',
   }));
   const external = course.activities
     .filter(({ published }) => published || isStaff(course, person))

@@ -137,6 +137,7 @@ export function receiveScore(site: Site, course: Course, column: Column, body: u
     Object.assign(grade.result, { score: given, maximum: given === null ? null : scoreMaximum });
     if (!extension.prioritize_non_tool_grade || grade.score === null) {
       grade.score = given === null ? null : rescale(given, scoreMaximum ?? 0, column.scoreMaximum);
+      if (column.passFail && grade.score) grade.score = column.scoreMaximum;
       grade.overridden = false;
     }
   }

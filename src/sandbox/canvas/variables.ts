@@ -46,7 +46,7 @@ function variablesOf(site: Site, launch: Launch): Map<string, Value> {
       'Context.id': course?.contextId,
       'Context.title': course?.title,
       'Context.id.history': course && historyOf(course),
-      'Person.address.timezone': 'Etc/UTC',
+      'Person.address.timezone': person.timezone ?? 'Etc/UTC',
       'ResourceLink.id': activity?.linkId,
       'ResourceLink.title': activity?.title,
       'Canvas.assignment.id': idValue(activity?.id),

@@ -67,7 +67,7 @@ function customClaim(course: Course, launch: Launch): Record<string, string | nu
       '$ResourceLink.title': activity?.title ?? null,
       '$User.id': person.id,
       '$User.username': usernameOf(person),
-      '$Person.address.timezone': '99',
+      '$Person.address.timezone': person.timezone ?? '99',
       '$Membership.role': rolesOf(course, launch).short,
       '$Moodle.Person.userGroupIds': '',
     }),

@@ -2,7 +2,7 @@ import Handlebars from 'handlebars';
 import { unixSeconds } from '../http.js';
 import type { Site } from '../site.js';
 import { factsOf, isHidden, isLocked, textOf } from '../world/content.js';
-import type { Activity, Content, Course, Part } from '../world/records.js';
+import type { Activity, Content, Course, Part, Section } from '../world/records.js';
 
 export const FILES_PATH = '/webservice/pluginfile.php';
 
@@ -17,6 +17,7 @@ const MODULES: Record<Content['kind'] | 'lti', [name: string, plural: string]> =
   lti: ['lti', 'External tools'],
 };
 
+const RESTRICTED = 'Not available unless its conditions are met';
 const NO_AUTHOR = { userid: null, author: null, license: null };
 
 /** The web service gives names as HTML. */
@@ -177,7 +178,7 @@ async function moduleJson(site: Site, course: Course, content: Content): Promise
     visible: isHidden(course, content) ? 0 : 1,
     uservisible,
     availability: serviceSeesHidden ? availability : undefined,
-    availabilityinfo: availability ? 'Not available unless its conditions are met' : undefined,
+    availabilityinfo: availability ? RESTRICTED : undefined,
     description: kind === 'label' && uservisible ? asBlock(await textOf(content)) : undefined,
     ...(kind === 'assignment' &&
       unlockAt && {
@@ -203,12 +204,14 @@ export function courseContents(site: Site, course: Course): Promise<object[]> {
     ...moduleBase(site, 'lti', id, title),
     visible: published ? 1 : 0,
   });
-  const sections = [{ id: course.id, name: 'General', hidden: false }, ...course.sections]
+  const general: Section = { id: course.id, name: 'General', hidden: false };
+  const sections = [general, ...course.sections]
     .map((section, number) => ({ ...section, number }))
     .filter(({ hidden }) => sees(hidden))
-    .map(async ({ id, name, hidden, number }) => {
+    .map(async ({ id, name, hidden, unlockAt, number }) => {
+      const uservisible = sees(Date.parse(unlockAt ?? '') > Date.now());
       const contents = course.contents.filter(
-        (c) => (c.sectionId ?? course.id) === id && sees(c.hidden),
+        (c) => uservisible && (c.sectionId ?? course.id) === id && sees(c.hidden),
       );
       const tools = course.activities.filter(({ published }) => number === 0 && sees(!published));
       return {
@@ -219,7 +222,8 @@ export function courseContents(site: Site, course: Course): Promise<object[]> {
         summaryformat: 1,
         section: number,
         hiddenbynumsections: 0,
-        uservisible: true,
+        uservisible,
+        availabilityinfo: unlockAt && RESTRICTED,
         component: null,
         itemid: null,
         modules: [

@@ -195,7 +195,7 @@ export function webServiceRoutes(site: Site): Router {
     if (!site.settings.webServices) return void response.status(403).type('html').send('');
     if (moodlewsrestformat !== 'json') {
       return void response
-        .type('xml')
+        .attachment('response.xml')
         .send('<?xml version="1.0" encoding="UTF-8" ?>\n<RESPONSE/>\n');
     }
     authenticate(site, wstoken);

@@ -14,7 +14,7 @@ type PartDetails = { name: string; body?: string | Buffer; path?: string } & Par
 >;
 
 export type ContentDetails = PartDetails &
-  Partial<Pick<Content, 'kind' | 'locked' | 'unlockAt' | 'lockAt'>> & {
+  Partial<Pick<Content, 'kind' | 'locked' | 'unlockAt' | 'lockAt' | 'blockEditor' | 'quiz'>> & {
     section?: Section;
     parts?: PartDetails[];
   };
@@ -40,6 +40,8 @@ export function addContent(site: Site, course: Course, details: ContentDetails):
     locked: details.locked ?? false,
     unlockAt: details.unlockAt,
     lockAt: details.lockAt,
+    blockEditor: details.blockEditor,
+    quiz: details.quiz,
     parts: (details.parts ?? []).map((part) => makePart(site, part)),
   };
   course.contents.push(content);

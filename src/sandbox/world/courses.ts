@@ -57,9 +57,10 @@ export function addDashboard(site: Site, course: Course, tool: Tool): void {
 export function addSection(
   site: Site,
   course: Course,
-  details: { name: string; hidden?: boolean },
+  details: { name: string; hidden?: boolean; unlockAt?: string },
 ): Section {
-  const section = { id: nextId(site), name: details.name, hidden: details.hidden ?? false };
+  const { name, hidden = false, unlockAt } = details;
+  const section = { id: nextId(site), name, hidden, unlockAt };
   course.sections.push(section);
   return section;
 }

@@ -20,6 +20,8 @@ export interface Person {
   name?: string;
   email?: string;
   admin: boolean;
+  /** An IANA name. Without one the person follows the server's zone. */
+  timezone?: string;
 }
 
 export interface Enrolment {
@@ -58,6 +60,7 @@ export interface Section {
   id: string;
   name: string;
   hidden: boolean;
+  unlockAt?: string;
 }
 
 /** Named bytes, held in the record or read from disk when asked for. */
@@ -78,6 +81,10 @@ export interface Content extends Part {
   locked: boolean;
   unlockAt?: string;
   lockAt?: string;
+  /** A Canvas page made in the block editor, which has no `body`. */
+  blockEditor?: boolean;
+  /** A Canvas assignment that stands for a quiz. */
+  quiz?: 'classic' | 'new';
   /** A book's chapters, a folder's files or an assignment's attachments. */
   parts: Part[];
 }
@@ -113,6 +120,8 @@ export interface Column {
   tag?: string;
   submissionReview?: object;
   locked: boolean;
+  /** In Canvas, any score above zero then earns full points. */
+  passFail?: boolean;
   /** Moodle accepts scores for such a column and stores none. */
   textOnly: boolean;
   /** By person id. */

@@ -92,8 +92,8 @@ function listFiles(folder: string, files: string[] = []): string[] {
   return files;
 }
 
-/** Makes a course of a folder and lists it first. Files that were there before keep their ids. */
-export function mirrorFolder(site: Site, given: string): void {
+/** Makes a course of a folder. Files that were there before keep their ids. */
+export function mirrorFolder(site: Site, given: string): Course {
   const folder = resolve(given);
   let files: string[];
   try {
@@ -108,7 +108,6 @@ export function mirrorFolder(site: Site, given: string): void {
     course.folder = folder;
     enrolSamplePeople(site, course);
   }
-  site.state.courses = [course, ...site.state.courses.filter((other) => other !== course)];
 
   const known = new Map(course.contents.map((c) => ['path' in c.source && c.source.path, c]));
   const knownSections = new Map(course.sections.map((section) => [section.name, section]));
@@ -124,4 +123,5 @@ export function mirrorFolder(site: Site, given: string): void {
     const content = addContent(site, course, { name: basename(path), path, section });
     Object.assign(content, known.get(path));
   }
+  return course;
 }

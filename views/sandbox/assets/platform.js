@@ -5,6 +5,16 @@ const stored = new Map();
 const toolFrame = () => document.getElementById('tool-frame');
 const badRequest = (message) => ({ error: { code: 'bad_request', message } });
 
+if (document.currentScript.hasAttribute('data-forwarding')) {
+  window.storageReady = new Promise((resolve) => {
+    document.addEventListener(
+      'load',
+      ({ target }) => target.name === storageTarget && resolve(),
+      true,
+    );
+  });
+}
+
 const storageHandlers = {
   'lti.put_data': ({ key, value = null, message_id }, origin) => {
     if (!key || !message_id) return badRequest('key and message_id are required');
