@@ -9,7 +9,7 @@ const DANGLING = new RegExp(
   [
     String.raw`\b(?:this|these|those(?! (?:who|that|which|of|in|with)\b)|such(?! (?:as|that|a way)\b)|here|former(?! \w)|latter|aforementioned|respectively|again|also|instead(?! of)|however|therefore|too$|etc|vice versa|now|today|my|me|let['’]s)\b`,
     String.raw`\b(?:shown|seen|described|mentioned|discussed|listed|noted|given|defined|introduced) (?:above|below|earlier|later|previously|before|in)\b`,
-    String.raw`\b(?:above|below|earlier|previously)(?:[,)]|$)|\bthe (?:following|previous|preceding)\b|\b(?:in|of|for|with|from|to|at|by) that \w+(?:[,)]|$)(?<!\b(?:an?|the|each|one) \w+ .*)`,
+    String.raw`\b(?:above|below|earlier|previously)(?:[,)]|$)|\bthe (?:following|previous|preceding)\b`,
     String.raw`\b(?:figure|fig\.|table \d|chapter|section \d|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
   ].join('|'),
   'i',
@@ -29,7 +29,8 @@ const VAGUE = new Set(
 );
 /** Where a sentence can stop early and still be whole. */
 const AFTERTHOUGHT =
-  /,? (?:and|but) (?:it|they|thus|so|therefore|this|hence)\b|, (?:and (?:is|are|was|were|can|has|have)|but|which|where|so|as|although|though|because|meaning|thereby|such as|including|like|for (?:example|instance)|e\.g|i\.e|usually|often|typically|especially|with|rather)\b|—|: /g;
+  /,? (?:and|but) (?:it|they|thus|so|therefore|this|hence|there)\b|(?<!\b(?:that|which|who)\b.*) and (?:is|are|was|were|can|has|includes|involves|consists)\b|, and (?:\w+ ){1,3}(?:is|are) (?:an?|the)\b|, (?:and (?:is|are|was|were|can|has|have|there|includes)|but|which|where|so|as|although|though|because|meaning|thereby|such as|including|like|for (?:example|instance)|e\.g|i\.e|usually|often|typically|especially|with|rather)\b|—|: /g;
+const STATED = /\b(?:law|principle|rule|theorem|effect|hypothesis|theory)(?: of |$)(?<=\w \w.*)/i;
 const MAX_WORDS = 42;
 
 /** The words of a term that the text gives away, in the same or a derived form. */
@@ -53,7 +54,7 @@ export function echoedWords(term: string, text: string): string[] {
 
 /** How many words of a clue narrow down what it is about. */
 export function detailOf(clue: string): number {
-  return new Set(terms(clue).filter((term) => !VAGUE.has(term))).size;
+  return new Set(terms(clue.replace('(n)', '')).filter((term) => !VAGUE.has(term))).size;
 }
 
 function givesAway({ term, aliases }: Definition, clue: string): boolean {
@@ -84,6 +85,14 @@ function isBalanced(text: string): boolean {
   );
 }
 
+/** "to control that response", where no response has been mentioned. */
+function pointsBack(clue: string): boolean {
+  return [...clue.matchAll(/\b(?:to \w+|in|of|for|with|from|to|at|by|on) that (\w+)/g)].some(
+    ({ 1: noun = '', index }) =>
+      !isPlainVerb(noun) && !isStopWord(noun) && !terms(clue.slice(0, index)).includes(stem(noun)),
+  );
+}
+
 function standsAlone(clue: string, { statement, pattern }: Definition): boolean {
   // Subscripts and superscripts are part of a word; other maths needs its symbols explained.
   const prose = clue
@@ -94,6 +103,7 @@ function standsAlone(clue: string, { statement, pattern }: Definition): boolean 
     isBalanced(prose) &&
     !UNTIDY.test(prose) &&
     !DANGLING.test(prose) &&
+    !pointsBack(prose) &&
     !/^see\b|_{3}.*_{3}/i.test(prose.replace(GAP, '___')) &&
     (listed || !OPENS_MID_THOUGHT.test(prose)) &&
     !/\b(?:an?|the|of|and|or|that|which|is|are)$/.test(prose)
@@ -101,15 +111,19 @@ function standsAlone(clue: string, { statement, pattern }: Definition): boolean 
 }
 
 /** A phrase that names a kind of thing and then narrows it down. */
-function isDefiningPhrase(clue: string, { pattern, statement }: Definition): boolean {
+function isDefiningPhrase(
+  clue: string,
+  { pattern, statement, emphasised, term }: Definition,
+): boolean {
   if (clue.includes(GAP) || (pattern === 'entry' && statement.inGlossary)) return true;
   if (/^(?:how|when|whether) /i.test(clue)) return pattern !== 'is-a';
-  if (isClause(clue)) return false;
+  // A law or effect is defined by a statement; after most other labels a statement is just a remark.
+  if (isClause(clue)) return pattern === 'entry' && emphasised && STATED.test(term);
   if (/^\w+ing (?!of )/.test(clue)) return true;
   const phrase = nounPhrase(clue);
   const first = words(clue)[0] ?? '';
-  if (!phrase || (isPlainVerb(first) && phrase.head !== first && first.endsWith('s'))) return false;
-  return phrase.after.length > 1 && !/^[,(]$/.test(phrase.after[0] ?? '');
+  if (!phrase || (isPlainVerb(first) && phrase.head !== first)) return false;
+  return phrase.after.length > 1 && !/^(?:\(|, (?!or ))/.test(phrase.after.join(' '));
 }
 
 function isRemark(clue: string, { pattern, statement }: Definition): boolean {
@@ -136,8 +150,8 @@ export function clueFrom(definition: Definition): string | null {
       clue.length <= firstClause &&
       words(clue).length <= MAX_WORDS &&
       detailOf(clue) >= 2 &&
-      // Half of a pair of commas or dashes leaves the rest of the phrase behind.
-      (clue.length >= plain.length || detailOf(clue) >= 4) &&
+      // A cut must leave the substance, and not fall between a pair of dashes.
+      (clue.length >= plain.length || (detailOf(clue) >= 4 && clue.split('—').length % 2 === 1)) &&
       standsAlone(clue, definition) &&
       isDefiningPhrase(clue, definition) &&
       !isRemark(clue, definition) &&

@@ -1,44 +1,48 @@
 // Everything the definition writer learns from a set of documents.
 import type { CourseDocument } from '../../domain/passage.js';
 import { documentPurpose } from '../../materials/purpose.js';
-import { DistractorPool } from './distractors.js';
 import { isEnglish } from './grammar.js';
+import { ENGLISH, type Language } from './languages.js';
 import { Lexicon } from './lexicon.js';
+import { optionsIn, type Option } from './options.js';
 import { statementsIn } from './statements.js';
 import { candidatesFor, MIN_STRENGTH, type Candidate } from './strength.js';
 
 export interface Course {
+  language: Language;
   lexicon: Lexicon;
+  /** The definitions that are fit to ask. */
   candidates: Candidate[];
-  pool: DistractorPool;
-  /** How many documents were left out, and why. */
-  unread: { notTeaching: number; notEnglish: number };
+  /** The terms that can serve as wrong answers. */
+  options: Option[];
+  /** How many of the documents that teach the subject are in English, and how many are not. */
+  teaching: { english: number; other: number };
 }
 
 function inEnglish({ passages }: CourseDocument): boolean {
   const step = Math.ceil(passages.length / 12);
-  return isEnglish(
-    passages
-      .filter((_, at) => at % step === 0)
-      .map(({ text }) => text.slice(0, 250))
-      .join(' '),
-  );
+  const sample = passages.filter((_, at) => at % step === 0).map(({ text }) => text.slice(0, 250));
+  return isEnglish(sample.join(' '));
 }
 
-export function readCourse(documents: CourseDocument[]): Course {
+/** The documents as read in each of the given languages, the one with the most to ask first. */
+export function readCourse(documents: CourseDocument[], languages: Language[]): Course[] {
   const teaching = documents.filter((document) => documentPurpose(document) === 'teaching');
   const english = teaching.filter(inEnglish);
-  const lexicon = new Lexicon(statementsIn(english));
-  const byConcept = new Map(
-    [...lexicon.concepts.values()].map((concept) => [concept, candidatesFor(concept, lexicon)]),
-  );
-  return {
-    lexicon,
-    candidates: [...byConcept.values()].flat().filter(({ strength }) => strength >= MIN_STRENGTH),
-    pool: new DistractorPool(lexicon, byConcept),
-    unread: {
-      notTeaching: documents.length - teaching.length,
-      notEnglish: teaching.length - english.length,
-    },
-  };
+  const other = teaching.filter((document) => !english.includes(document));
+  return languages
+    .map((language) => {
+      const lexicon = new Lexicon(statementsIn(language === ENGLISH ? english : other, language));
+      const found = [...lexicon.concepts.values()].flatMap((concept) =>
+        candidatesFor(concept, lexicon),
+      );
+      return {
+        language,
+        lexicon,
+        candidates: found.filter(({ strength }) => strength >= MIN_STRENGTH),
+        options: optionsIn(lexicon, found, language),
+        teaching: { english: english.length, other: other.length },
+      };
+    })
+    .sort((left, right) => right.candidates.length - left.candidates.length);
 }

@@ -31,11 +31,19 @@ export const singular = remembered((word): string => {
 /** A word WordNet lacks is taken for a technical noun, unless it ends like an adjective. */
 export function wordClass(word: string): PartOfSpeech {
   const { noun, verb, adj, adv } = meaningsOf(word);
-  if (noun + verb + adj + adv === 0) return /(?:ic|ous|ive|ed|ar|al)$/.test(word) ? 'adj' : 'noun';
-  if (noun > 0) return adj > noun && /(?:ic|ous|ive|ed|al|nt|ar|ry)$/.test(word) ? 'adj' : 'noun';
+  if (noun + verb + adj + adv === 0)
+    return /(?:ic|ous|ive|ed|ar|al|able)$/.test(word) ? 'adj' : 'noun';
+  if (adj >= noun && adj > 0 && /(?:ic|ous|oid)$/.test(word)) return 'adj';
+  if (noun > 0) return adj > noun && /(?:ive|ed|al|nt|ar|ry)$/.test(word) ? 'adj' : 'noun';
+  if (verb > 0 && word.endsWith('ing')) return 'noun';
   if (adj > 0) return 'adj';
-  if (verb > 0) return word.endsWith('ing') ? 'noun' : 'verb';
-  return 'adv';
+  return verb > 0 ? 'verb' : 'adv';
+}
+
+/** Everyday words have many meanings; a technical term has few, or is a phrase. */
+export function isTechnical(phrase: string): boolean {
+  const { noun, verb, adj, adv } = meaningsOf(phrase.toLowerCase());
+  return noun + adj + adv + 2 * verb <= 3;
 }
 
 const AUXILIARY =
@@ -70,32 +78,51 @@ export function isPlainVerb(word: string): boolean {
   return AUXILIARY.test(word) || (verb > noun + adj && !isParticiple(word));
 }
 
-/** True of "prices fall as supply grows", but not of "a price that falls as supply grows". */
-export function isClause(text: string): boolean {
-  const parts = tokens(text);
-  for (const [at, word] of parts.entries()) {
-    const [before = '', next = ''] = [parts[at - 1], parts[at + 1]];
-    if (RELATIVE.test(word) || word === '(') return false;
-    if (AUXILIARY.test(word) && before !== 'to') return true;
-    if (at === 0 || isStopWord(word) || isStopWord(before) || before === ',' || isParticiple(word))
-      continue;
-    const { noun, verb } = meaningsOf(word);
-    const agrees = word.endsWith('s') !== (singular(before) !== before);
-    if (verb === 0 || !agrees || wordClass(before) === 'adj') continue;
-    if (
-      noun === 0 ||
-      DETERMINER.test(next) ||
-      (verb > noun && next !== 'of' && !RELATIVE.test(next))
-    )
-      return true;
-  }
-  return false;
+function isFiniteVerb(word: string, before: string, next: string): boolean {
+  if (AUXILIARY.test(word)) return before !== 'to' && !AUXILIARY.test(before);
+  if (isStopWord(word) || before === '' || before === ',' || word.endsWith('ing')) return false;
+  if (isStopWord(before)) return false;
+  if (isParticiple(word)) return DETERMINER.test(next) && !/^(?:called|named|termed)$/.test(word);
+  const { noun, verb, adj } = meaningsOf(word);
+  const agrees = word.endsWith('s') !== (singular(before) !== before);
+  if (verb > 0 && noun + adj === 0 && DETERMINER.test(next)) return true;
+  if (verb === 0 || !agrees || wordClass(before) === 'adj') return false;
+  return (
+    noun === 0 ||
+    DETERMINER.test(next) ||
+    (verb > noun && next !== '' && next !== 'of' && !RELATIVE.test(next))
+  );
 }
 
-export interface NounPhrase {
+/** True of "prices fall as supply grows", but not of "a price that falls as supply grows". */
+export function isClause(text: string): boolean {
+  const parts = tokens(text.replace(/\([^()]*\)/g, ''));
+  const end = parts.findIndex((word) => RELATIVE.test(word));
+  const main = end < 0 ? parts : parts.slice(0, end);
+  if (main.some((word, at) => isFiniteVerb(word, parts[at - 1] ?? '', parts[at + 1] ?? '')))
+    return true;
+  // "Cells that are old are removed": one more verb than there are clauses to hold it.
+  const verbs = parts.filter(
+    (word, at) =>
+      /^(?:is|are|was|were)$/.test(word) && !/^(?:and|or|but|,)$/.test(parts[at - 1] ?? ''),
+  );
+  const opensWithVerb = parts.filter(
+    (word, at) =>
+      /^(?:that|which|who)$/.test(word) &&
+      !isStopWord(parts[at + 1] ?? '') &&
+      isPlainVerb(parts[at + 1] ?? '') &&
+      !PREPOSITION.test(parts[at - 1] ?? ''),
+  );
+  return (
+    verbs.length + opensWithVerb.length > parts.filter((word) => RELATIVE.test(word)).length &&
+    !parts.includes('and')
+  );
+}
+
+interface NounPhrase {
   /** The noun that says what kind of thing is meant, as written. */
   head: string;
-  before: string[];
+
   after: string[];
 }
 
@@ -116,14 +143,18 @@ export function nounPhrase(text: string): NounPhrase | null {
       word === ',' ||
       /^(?:an?|the|we|you|people)$/.test(word) ||
       wordClass(word) === 'adv' ||
-      (describes && (isStopWord(next) || (isParticiple(word) && singular(before) !== before)))
+      word === 'used' ||
+      (describes &&
+        (isStopWord(next) ||
+          (word.endsWith('ing') && next.endsWith('s')) ||
+          (isParticiple(word) && singular(before) !== before)))
     );
   });
   const length = end < 0 ? parts.length : end;
   const head = parts[length - 1];
   if (!head || length > 8 || isStopWord(head) || /^\d/.test(head)) return null;
   if (wordClass(head) !== 'noun' && meaningsOf(head).noun === 0) return null;
-  return { head, before: parts.slice(0, length - 1), after: parts.slice(length) };
+  return { head, after: parts.slice(length) };
 }
 
 /** Common in English prose and slides, and words in few other languages. */

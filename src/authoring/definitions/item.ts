@@ -1,55 +1,77 @@
 // Turns one definition into a question.
 import type { DraftItem } from '../../domain/item.js';
+import { shuffled, type Random } from '../../domain/random.js';
 import { terms } from '../../materials/words.js';
 import { flawsOf } from '../flaws/find-flaws.js';
 import { echoedWords } from './clues.js';
-import { inWords, isName, type Distractor } from './distractors.js';
+import type { Course } from './course.js';
+import { distractorsFor, type Distractor } from './distractors.js';
 import { capitalised } from './grammar.js';
+import { ENGLISH, type Language } from './languages.js';
+import type { Concept } from './lexicon.js';
+import { inWords, profileOfCandidate, termOf } from './options.js';
 import { GAP } from './patterns.js';
 import type { Candidate } from './strength.js';
-import { isPlural } from './terms.js';
+import { isName, isPlural } from './terms.js';
 
 export const OPTION_COUNT = 4;
 
-function stemOf({ clue, definition }: Candidate, key: string): string {
+function stemOf({ clue, definition }: Candidate, key: string, language: Language): string {
   const { setting, pattern } = definition;
   const opened = (text: string): string => (setting ? `${setting}, ${text}` : capitalised(text));
-  if (clue.includes(GAP)) return `${opened(clue.replace(/^a\(n\)/, setting ? '$&' : 'A(n)'))}.`;
-  const phrase = clue.replace(/^(?:An?|The|Any|How|When)\b/, (word) => word.toLowerCase());
-  if (pattern === 'entry' && !/^(?:an?|the|any) /.test(phrase))
-    return opened(`which term matches the definition “${phrase}”?`);
+  if (clue.includes(GAP)) return `${opened(clue)}.`;
+  const phrase = clue.replace(/^(?:An?|The|Any)(?= )/, (word) => word.toLowerCase());
+  if (language !== ENGLISH || (pattern === 'entry' && !/^(?:an?|the|any) /.test(phrase))) {
+    return language.question.replace('…', () => capitalised(clue));
+  }
+  const verb =
+    isName(key) && pattern === 'is-a' && / (is|are|was|were) /.exec(definition.statement.text)?.[1];
   return opened(
-    isName(key) ? `which of these names ${phrase}?` : `which term refers to ${phrase}?`,
+    verb ? `which of the following ${verb} ${phrase}?` : `which term refers to ${phrase}?`,
   );
 }
 
-/** The item, unless its options would point to the key. */
+interface Layout {
+  answer: number;
+  random: Random;
+  preference: (concept: Concept, nearness: number) => number;
+}
+
+/** The item, unless there are too few wrong options that hide the key. */
 export function itemFrom(
   candidate: Candidate,
-  key: string,
-  distractors: Distractor[],
-  answer: number,
-): DraftItem | null {
+  course: Course,
+  { answer, random, preference }: Layout,
+): { item: DraftItem; distractors: Distractor[] } | null {
+  const { clue, definition } = candidate;
+  const { lexicon, language } = course;
+  const keyText = termOf(candidate, lexicon);
+  const found: Distractor[] = [];
+  for (const distractor of distractorsFor(
+    { key: profileOfCandidate(candidate, lexicon), keyText, clue, preference },
+    course,
+  )) {
+    if (found.push(distractor) === OPTION_COUNT - 1) break;
+  }
+  const distractors = shuffled(found, random);
   const wrong = distractors.map(({ text }) => text);
-  const echoes = terms(echoedWords(key, candidate.clue).join(' '));
-  const hidden = echoes.every((word) => wrong.some((text) => terms(text).includes(word)));
-  if (
-    wrong.length < OPTION_COUNT - 1 ||
-    !hidden ||
-    wrong.every((text) => isPlural(text) !== isPlural(key))
-  )
-    return null;
+  const echoes = terms(echoedWords(keyText, clue).join(' '));
+  const standsOut =
+    echoes.some((word) => !wrong.some((text) => terms(text).includes(word))) ||
+    wrong.every((text) => isPlural(text) !== isPlural(keyText));
+  if (wrong.length < OPTION_COUNT - 1 || standsOut) return null;
   const item: DraftItem = {
-    stem: stemOf(candidate, key),
-    options: wrong.toSpliced(answer, 0, key),
+    stem: stemOf(candidate, keyText, language),
+    // One case for all, so that a name does not stand out among common nouns.
+    options: wrong.toSpliced(answer, 0, keyText).map(capitalised),
     answer,
-    explanation: inWords(candidate, key),
+    explanation: inWords(candidate, lexicon),
     rationales: distractors.map(({ rationale }) => rationale).toSpliced(answer, 0, ''),
-    concept: key,
-    source: candidate.definition.statement.source,
+    concept: keyText,
+    source: definition.statement.source,
     author: { kind: 'definitions' },
     verdicts: [],
     judgedDifficulty: null,
   };
-  return flawsOf(item).length === 0 ? item : null;
+  return flawsOf(item).length === 0 ? { item, distractors } : null;
 }

@@ -1,9 +1,9 @@
 // The concepts that the materials name, and where they are mentioned.
 import { terms, words } from '../../materials/words.js';
-import { singular, wordClass } from './grammar.js';
+import { singular } from './grammar.js';
 import { definitionsIn, type Definition } from './patterns.js';
 import { wordingOf, type Statement } from './statements.js';
-import { headOf, isPlural, isTerm } from './terms.js';
+import { isPlural, isTerm } from './terms.js';
 
 export interface Concept {
   /** Its name in the form of `Statement.wording`. */
@@ -16,7 +16,12 @@ export interface Concept {
   marked: Statement[];
 }
 
+export function undefinedConcept(name: string): Concept {
+  return { wording: wordingOf(name), name, aliases: new Set(), definitions: [], marked: [] };
+}
+
 const MAX_MENTIONS_READ = 300;
+const MAX_SPELLINGS_READ = 30;
 
 export class Lexicon {
   readonly concepts = new Map<string, Concept>();
@@ -48,15 +53,8 @@ export class Lexicon {
   }
 
   private conceptNamed(name: string): Concept {
-    const wording = wordingOf(name);
-    const concept = this.concepts.get(wording) ?? {
-      wording,
-      name,
-      aliases: new Set(),
-      definitions: [],
-      marked: [],
-    };
-    this.concepts.set(wording, concept);
+    const concept = this.concepts.get(wordingOf(name)) ?? undefinedConcept(name);
+    this.concepts.set(concept.wording, concept);
     return concept;
   }
 
@@ -75,6 +73,16 @@ export class Lexicon {
       this.mentionsByWording.set(wording, found);
     }
     return found;
+  }
+
+  /** The mentions in which the term is part of a sentence, and not its title or label. */
+  usesInProse({ wording, name }: Concept): Statement[] {
+    return this.mentions(wording).filter(
+      ({ role, text, wording: said }) =>
+        role !== 'heading' &&
+        said.length > wording.length + 10 &&
+        !(said.startsWith(wording) && /[:=—]/.test(text.slice(0, name.length + 8))),
+    );
   }
 
   /** The content words of a text, each weighted by its rarity in the materials. */
@@ -96,26 +104,9 @@ export class Lexicon {
 
   /** The name as the materials write it in mid-sentence, in the number asked for if they have it. */
   spelling({ name, wording }: Concept, plural: boolean): string {
-    const pattern = new RegExp(
-      `(?<![\\p{L}-])${words(name)
-        .map((word) =>
-          word.length > 3
-            ? `${singular(word).slice(0, -2).replaceAll('.', '\\.')}[\\p{L}'’]{1,5}`
-            : `${word}(?:['’]s)?`,
-        )
-        .join('[ /–-]')}(?![\\p{L}-])`,
-      'giu',
-    );
     const uses = this.mentions(wording)
-      .slice(0, 40)
-      .flatMap(({ text, role }) =>
-        [...text.matchAll(pattern)]
-          .filter(([form]) => wordingOf(form) === wording)
-          .map(({ 0: form, index }) => ({
-            form,
-            midSentence: index > 0 && role !== 'heading' && !/[:“"] ?$/.test(text.slice(0, index)),
-          })),
-      );
+      .slice(0, MAX_SPELLINGS_READ)
+      .flatMap((statement) => formsIn(statement, wording));
     const inProse = uses.filter(({ midSentence }) => midSentence).map(({ form }) => form);
     const lower = inProse.filter((form) => !/^\p{Lu}/u.test(form));
     const models = lower.length * 3 >= inProse.length ? lower : inProse;
@@ -133,12 +124,33 @@ export class Lexicon {
       if (uses.some(({ text }) => text.includes(` ${root.toLowerCase()}`)))
         return word.toLowerCase();
       const namesSomething = uses.some(
-        ({ text, role }) => role !== 'heading' && new RegExp(`\\p{Ll} ${root}`, 'u').test(text),
+        ({ text, role }) =>
+          role !== 'heading' && /\p{Ll}/u.test(text.charAt(text.indexOf(` ${root}`) - 1)),
       );
       return at === 0 && !namesSomething ? word.toLowerCase() : word;
     });
     return / \p{Lu}\p{Ll}/u.test(lowered) ? name : lowered;
   }
+}
+
+/** Each way that a statement writes a phrase. */
+function formsIn(
+  { text, role }: Statement,
+  wording: string,
+): { form: string; midSentence: boolean }[] {
+  const wanted = wording.trim().split(' ');
+  const found = [...text.matchAll(/[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu)];
+  const said = found.map(([word]) => singular(word.toLowerCase().replace(/['’]s$/, '')));
+  return found.flatMap(({ index }, at) => {
+    const last = found[at + wanted.length - 1];
+    if (!last || wanted.some((word, offset) => said[at + offset] !== word)) return [];
+    const form = text.slice(index, last.index + last[0].length);
+    if (/['’]s$|[,.;:()“”"]/.test(form)) return [];
+    return {
+      form,
+      midSentence: at > 0 && role !== 'heading' && !/[:“"] ?$/.test(text.slice(0, index)),
+    };
+  });
 }
 
 function casedLike(form: string, model: string): string {
@@ -147,8 +159,4 @@ function casedLike(form: string, model: string): string {
       model[at]?.toLowerCase() === letter.toLowerCase() ? model[at] : letter.toLowerCase(),
     )
     .join('');
-}
-
-export function isAdjective({ name }: Concept): boolean {
-  return wordClass(headOf(name)) === 'adj';
 }

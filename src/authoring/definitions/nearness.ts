@@ -1,8 +1,8 @@
 // How tempting one concept is as a wrong answer for another: the same kind of thing, met nearby.
 import { terms } from '../../materials/words.js';
-import { related, sensesOf, type Sense } from '../wordnet.js';
-import { singular } from './grammar.js';
-import { isAdjective, type Concept, type Lexicon } from './lexicon.js';
+import { related, sensesOf, type PartOfSpeech, type Sense } from '../wordnet.js';
+import { singular, wordClass } from './grammar.js';
+import type { Concept, Lexicon } from './lexicon.js';
 import type { Statement } from './statements.js';
 import { headOf } from './terms.js';
 
@@ -27,7 +27,7 @@ export interface Profile {
   genus: string | undefined;
   head: string;
   nameWords: string[];
-  adjective: boolean;
+  wordClass: PartOfSpeech;
   kind: Vector;
   meaning: Vector;
   parents: Sense[];
@@ -52,7 +52,9 @@ function kindOf(nouns: string[]): Vector {
       const name = Object.entries(KINDS).find(([, categories]) =>
         categories.includes(category),
       )?.[0];
-      if (name) kind.set(name, (kind.get(name) ?? 0) + 1 / (rank + 1) / Math.sqrt(senses.length));
+      for (const feature of name ? [name, `category ${category}`] : []) {
+        kind.set(feature, (kind.get(feature) ?? 0) + 1 / (rank + 1) / Math.sqrt(senses.length));
+      }
     }
   }
   return normalised(kind);
@@ -72,7 +74,7 @@ export function profileOf(
     genus,
     head,
     nameWords: terms(concept.name),
-    adjective: isAdjective(concept),
+    wordClass: concept.name.includes(' ') ? 'noun' : wordClass(head),
     kind: kindOf([senses.length > 0 ? concept.name : head, genus ?? '']),
     meaning: normalised(lexicon.weighted(described.text)),
     parents: senses.slice(0, 2).flatMap((sense) => related(sense, 'parent')),
@@ -85,9 +87,10 @@ function closenessInText(left: Statement | undefined, right: Statement | undefin
 }
 
 export function nearness(key: Profile, other: Profile): number {
-  if (key.adjective !== other.adjective) return -Infinity;
-  const knownKinds = !key.adjective && key.kind.size > 0 && other.kind.size > 0;
+  const knownKinds = key.wordClass === 'noun' && key.kind.size > 0 && other.kind.size > 0;
+  const sameKind = knownKinds ? cosine(key.kind, other.kind) : 0.4;
   const sameHead = key.head === other.head;
+  if (key.wordClass !== other.wordClass || (sameKind < 0.07 && !sameHead)) return -Infinity;
   const alike: [boolean, number][] = [
     [sameHead, 2],
     [!sameHead && key.nameWords.some((word) => other.nameWords.includes(word)), 0.7],
@@ -98,8 +101,31 @@ export function nearness(key: Profile, other: Profile): number {
   ];
   return alike.reduce(
     (sum, [holds, weight]) => sum + (holds ? weight : 0),
-    (knownKinds ? 3 * cosine(key.kind, other.kind) - 1 : 0.3) +
+    3 * sameKind -
+      0.7 +
       4 * cosine(key.meaning, other.meaning) +
       closenessInText(key.place, other.place),
+  );
+}
+
+export function listedTogether(left: Concept, right: Concept, lexicon: Lexicon): boolean {
+  const pairs = ['and', 'or', 'and the', 'versus'].flatMap((joint) => [
+    left.wording + joint + right.wording,
+    right.wording + joint + left.wording,
+  ]);
+  return lexicon
+    .mentions(left.wording)
+    .some(({ wording }) => pairs.some((pair) => wording.includes(pair)));
+}
+
+/** From 0 to 3.5: how often the materials discuss two concepts together, or list them side by side. */
+export function companionship(left: Concept, right: Concept, lexicon: Lexicon): number {
+  const passagesOf = ({ wording }: Concept): Set<unknown> =>
+    new Set(lexicon.mentions(wording).map(({ passage }) => passage));
+  const [own, other] = [passagesOf(left), passagesOf(right)];
+  const shared = [...own].filter((passage) => other.has(passage)).length;
+  return (
+    2.5 * Math.sqrt(shared / Math.sqrt(own.size * other.size || 1)) +
+    (shared > 0 && listedTogether(left, right, lexicon) ? 1 : 0)
   );
 }

@@ -25,9 +25,9 @@ type Pattern = (clause: string, statement: Statement) => Match | null;
 
 const ARTICLE = /^(?:an?|the) /i;
 const CONNECTIVE =
-  /^(?:(?:thus|therefore|hence|however|finally|first(?:ly)?|second(?:ly)?|third|next|lastly|similarly|likewise|conversely|alternatively|additionally|also|furthermore|moreover|specifically|formally|informally|briefly|simply put|put simply|in (?:contrast|general|addition|short|summary|fact|other words|essence|turn|comparison)|by (?:contrast|definition)|on the other hand|as (?:we|you|mentioned|discussed|noted|described)[^,]{0,60}),|(?:recall|remember|note) that|(?:key )?(?:definition|term|idea|concept)[ \d.]*:|recall:|and|but|so) /i;
+  /^(?:(?:thus|therefore|hence|however|finally|first(?:ly)?|second(?:ly)?|third|next|lastly|similarly|likewise|conversely|alternatively|additionally|also|furthermore|moreover|specifically|formally|informally|briefly|simply put|put simply|in (?:contrast|general|addition|short|summary|fact|other words|essence|turn|comparison|(?:\w+ ){1,2}(?:terms|sense))|by (?:contrast|definition)|on the other hand|as (?:we|you|mentioned|discussed|noted|described)[^,]{0,60}),|(?:recall|remember|note) that|(?:key )?(?:definition|term|idea|concept)[ \d.]*:|recall:|and|but|so) /i;
 const SETTING =
-  /^(In (?:[\p{L}’'-]+ ){0,3}[\p{L}’'-]+), (?=(?:\S+ ){1,6}(?:is|are|refers|means) )/u;
+  /^(In (?:[\p{L}’'-]+ ){0,3}?[\p{L}’'-]+)(?:, |(?<=^In \S+) (?=an? ))(?=(?:\S+ ){1,6}(?:is|are|refers|means) )/u;
 const ALSO_KNOWN =
   '(?:or|(?:(?:also|sometimes|often|commonly|usually|otherwise) ){1,2}(?:called|known as|referred to as|termed)|abbreviated|a\\.k\\.a\\.)';
 const NAMING = '(?:called|known as|termed|referred to as)';
@@ -35,8 +35,8 @@ const HEDGE =
   '(?:(?:often|commonly|usually|generally|typically|collectively|simply|sometimes|formally|now) )?';
 
 const genusOf = (phrase: string): string | undefined => nounPhrase(phrase)?.head;
-const articleOf = (name: string): string =>
-  (ARTICLE.exec(name)?.[0] ?? '').replace(/^(a)n? /i, '$1(n) ');
+/** "a" or "an" before a gap would hint at the answer. */
+const eitherArticle = (lead: string): string => lead.replace(/^(a)n? $/i, '$1(n) ');
 
 function isEmphasised(name: string, { emphasised }: Statement): boolean {
   return emphasised.some(
@@ -49,36 +49,39 @@ function isEmphasised(name: string, { emphasised }: Statement): boolean {
 
 /** Splits "the cell membrane (or plasmalemma)" into its names, the main one first. */
 function namesIn(name: string): string[] {
-  return name.split(new RegExp(`,? \\(?${ALSO_KNOWN} | \\(`)).map((part) =>
-    part
-      .replace(/[“”"()]|,$/g, '')
-      .replace(ARTICLE, '')
-      .trim(),
-  );
+  return name
+    .replace(/ \([^()]*[=;][^()]*\)|^\((\w+)\)/, '$1')
+    .split(new RegExp(`,? \\(?${ALSO_KNOWN} | \\(`))
+    .map((part) =>
+      part
+        .replace(/[“”"()]|,$/g, '')
+        .replace(ARTICLE, '')
+        .trim(),
+    );
 }
 
-const entry: Pattern = (clause, { role, text }) => {
-  const [, name, meaning] = /^(.{2,70}?)(?:: | = | ?— ?| [–-] )(.+)$/.exec(clause) ?? [];
-  if (
-    !name ||
-    !meaning ||
-    role !== 'opens-line' ||
-    !text.includes(name, 0) ||
-    text.indexOf(name) > 16
-  )
-    return null;
-  const phrase = meaning.replace(/^(?:\([^()]*\) |(?:is|are|refers to|means) )/, '');
+const ENTRY = /^((?:[^()]|\([^()]*\)){2,70}?)(?:: | = | ?— ?| [–-] )(.+)$/;
+const entry: Pattern = (clause, { role }) => {
+  const [, name, meaning] = (role === 'opens-line' && ENTRY.exec(clause)) || [];
+  // "Trial 2: ..." numbers a case and names nothing.
+  if (!name || !meaning || / (?:\d+|[IVX]+|[A-D])$/.test(name)) return null;
+  const phrase = meaning.replace(
+    /^(?:\([^()]*\) )?(?:(?:is|are|refers to|means|(?:an? |the )?(?:name|term) (?:for|given to|used for)) )?/i,
+    '',
+  );
   return { name, pattern: 'entry', text: phrase, genus: genusOf(phrase) };
 };
 
 const MEANS = new RegExp(
   `^(?:The (?:term|word) )?(.{2,90}?),? (?:(?:is|are|can be|may be) ${HEDGE}defined (?:as|to be)|${HEDGE}(?:refers? to|denotes?)|is (?:the|a) (?:term|name) (?:for|given to|used (?:for|to describe)))( .+)$`,
 );
+const DEFINES = /^(?:\S+ ){1,3}defines? (.{3,50}?) (?:as|to be) (.+)$/;
 const means: Pattern = (clause) => {
-  const [, name, meaning] = MEANS.exec(clause) ?? [];
-  return name && meaning
-    ? { name, pattern: 'means', text: meaning.trim(), genus: genusOf(meaning.trim()) }
-    : null;
+  const [, name, rest] = MEANS.exec(clause) ?? DEFINES.exec(clause) ?? [];
+  // In "chemists refer to this as ...", the subject is not the term.
+  if (!name || !rest || /\brefer to .*(?<!such) as /.test(clause)) return null;
+  const text = rest.trim().replace(/^[“"](.*?)\.?[”"]$/, '$1');
+  return { name, pattern: 'means', text, genus: genusOf(text) };
 };
 
 const isA: Pattern = (clause) => {
@@ -87,8 +90,9 @@ const isA: Pattern = (clause) => {
   if (!name || !meaning) return null;
   const phrase = nounPhrase(meaning);
   if (!phrase) return null;
+
   const opensAsNoun =
-    /^(?:an?|the|any) /.test(meaning) ||
+    /^(?:an?|the|any|some) /.test(meaning) ||
     (/^(?:are|were)$/.test(verb ?? '') &&
       /s$/.test(phrase.head) &&
       !/^\w+(?:ed|ly|ing) /.test(meaning));
@@ -100,15 +104,22 @@ const DOES =
 const does: Pattern = (clause) => {
   const [, name, predicate] = DOES.exec(clause) ?? [];
   return name
-    ? { name, pattern: 'does', text: `${articleOf(name)}${GAP} ${predicate}`, genus: undefined }
+    ? {
+        name,
+        pattern: 'does',
+        text: `${eitherArticle(ARTICLE.exec(name)?.[0] ?? '')}${GAP} ${predicate}`,
+        genus: undefined,
+      }
     : null;
 };
 
 const CALLED = new RegExp(
   `^(.{15,}?)( (?:is|are|was|were|is what we call) ${HEDGE}|,? ${HEDGE}|—)(${NAMING}) (.+)$`,
 );
+/** An opening remark that the rest of the sentence does not need. */
+const LEAD_IN = /^(?:(?:For|Taking|Using|Given|Put|To|More|Recall)\b[^,]{0,40}|\w+ly|Together), /;
 const called: Pattern = (clause, statement) => {
-  const [, subject, link = '', naming, rest = ''] = CALLED.exec(clause) ?? [];
+  const [, subject, link = '', naming, rest = ''] = CALLED.exec(clause.replace(LEAD_IN, '')) ?? [];
   if (
     !subject ||
     /\b(?:also|so|be|been|being|became|become|best|well|better|not|he|she|they|we|who)$/.test(
@@ -116,14 +127,15 @@ const called: Pattern = (clause, statement) => {
     )
   )
     return null;
-  const opening = rest.replace(ARTICLE, '').replace(/^[“"]/, '');
+  const owner = /^(?:an?|the|its|their) (?:\p{Ll}+['’]s )?/u.exec(rest)?.[0] ?? '';
+  const opening = rest.slice(owner.length).replace(/^[“"]/, '');
   const marked = statement.emphasised.find(
     ({ text }) => opening.startsWith(text) && text !== '',
   )?.text;
   const [, name = '', tail = ''] =
-    /^(.+?)((?:[,;:—] ?| (?:because|since|and|that|which) ).*)?$/.exec(rest) ?? [];
+    /^(.+?)((?:[,;:—] ?| (?:because|since|and|that|which) ).*)?$/.exec(opening) ?? [];
   if (marked && namesIn(name)[0] !== namesIn(marked)[0]) return null;
-  const sentence = `${subject}${link}${naming} ${articleOf(name)}${GAP}`;
+  const sentence = `${subject}${link}${naming} ${eitherArticle(owner)}${GAP}`;
   if (/\b(?:is|are|was|were)\b/.test(link)) {
     if (
       /(?:\b(?:and|which|that|what)|,)$/.test(subject) &&
@@ -177,7 +189,7 @@ function clausesOf({ text, emphasised }: Statement): string[] {
       (span) => rest.replace(ARTICLE, '').startsWith(span.text) && / (?:is|are|refers) /.test(rest),
     );
   return text
-    .replace(/[.:]$/, '')
+    .replace(/[.:,; ]+$/, '')
     .replace(/,? and /g, (joint, at: number) =>
       startsWithTerm(text.slice(at + joint.length)) && / (?:is|are|refers) /.test(text.slice(0, at))
         ? '; '
@@ -194,11 +206,8 @@ function underTitle(statement: Statement, title: Statement | undefined): string 
   const isTitle =
     title.role === 'heading' || title.emphasised[0]?.text === title.text.replace(/:$/, '');
   const name = asked ?? (isTitle ? title.text.replace(/:$/, '') : null);
-  return name &&
-    !isClause(statement.text) &&
-    !/\b(?:is|are|was|were|has|have|can)\b(?<!\b(?:that|which|who) .*)/.test(statement.text)
-    ? name
-    : null;
+  const fillsLine = !statement.passage.text.includes(`${statement.source.quote} `);
+  return name && fillsLine && !isClause(statement.text) ? name : null;
 }
 
 export function definitionsIn(statement: Statement, previous: Statement | undefined): Definition[] {
@@ -208,6 +217,12 @@ export function definitionsIn(statement: Statement, previous: Statement | undefi
   return clausesOf(statement).flatMap((whole, at): Definition[] => {
     const opened = whole.replace(CONNECTIVE, '');
     const setting = SETTING.exec(opened)?.[1] ?? '';
+    if (
+      /\b(?:this|these|that|such|our|its|their|either|both|each|other|example|case|figure)\b/i.test(
+        setting,
+      )
+    )
+      return [];
     const clause = opened.replace(SETTING, '');
     const titled: Pattern = () =>
       title && at === 0

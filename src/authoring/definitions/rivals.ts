@@ -1,14 +1,16 @@
 // Finds the terms that could be defended as a second right answer.
-import { terms } from '../../materials/words.js';
-import { ancestorsOf, sensesOf, type Sense } from '../wordnet.js';
+import { terms, words } from '../../materials/words.js';
+import { ancestorsOf, related, sensesOf, type Sense } from '../wordnet.js';
+import { echoedWords } from './clues.js';
 import { singular } from './grammar.js';
 import type { Concept, Lexicon } from './lexicon.js';
+import { listedTogether, type Profile } from './nearness.js';
 import { wordingOf } from './statements.js';
 import { headOf } from './terms.js';
 
 /** What stands between two terms when one is another name for the other, or a kind of it. */
 const SAME_OR_KIND_OF =
-  /^(?:or|(?:(?:which|that) )?(?:(?:is|are|was|were) )?(?:\w+ ){0,3}(?:called|known as|referred to as|termed|named)|(?:(?:which|that) )?(?:is|are|was|were)(?! not)(?: (?!of|in|by|to|from|than|for|with|on)\w+){0,3}(?: (?:type|kind|form|example|class|case|subset|category) of(?: \w+)?)?|such as(?: \w+){0,5}|like|includ(?:e|ing)(?: \w+){0,6}|(?:and|or) other|for example|e g|i e|that is|an? (?:\w+ )?(?:type|kind|form) of|)(?: (?:an?|the))?$/;
+  /^(?:or|(?:(?:which|that) )?(?:(?:is|are|was|were) )?(?:\w+ ){0,3}(?:called|known as|referred to as|termed|named)|(?:(?:which|that) )?(?:is|are|was|were)(?! not)(?: (?!of|in|by|to|from|than|for|with|on)\w+){0,3}(?: (?:type|kind|form|example|class|case|subset|category) of(?: \w+)?)?|(?:\w+ ){0,4}(?:such as|includ(?:e|ing)|example(?: is| are)?)(?: \w+){0,12}|like|(?:and|or) other|for example|e g|i e|that is|an? (?:\w+ )?(?:type|kind|form) of|)(?: (?:an?|the))?$/;
 
 function meaningsOf({ name }: Concept): Sense[] {
   return [...sensesOf(name, 'noun'), ...sensesOf(name, 'adj')];
@@ -28,6 +30,13 @@ function definedAs(lower: Concept, upper: Concept, lexicon: Lexicon, steps = 2):
   return (
     lower.aliases.has(upper.wording) ||
     lower.definitions.some(({ genus, text }) => {
+      // A term that opens a definition is its parent, in any language.
+      if (
+        wordingOf(text)
+          .replace(/^ \S{1,3}(?= )/, '')
+          .startsWith(upper.wording)
+      )
+        return true;
       if (!genus) return false;
       if (
         singular(genus) === singular(headOf(upper.name)) &&
@@ -59,23 +68,45 @@ function equatedInText(first: Concept, second: Concept, lexicon: Lexicon): boole
   });
 }
 
+/** `lower` is introduced in a section named for `upper` alone. */
+function taughtUnder(lower: Concept, upper: Concept): boolean {
+  const places = [...lower.definitions.map(({ statement }) => statement), ...lower.marked];
+  return places
+    .slice(0, 5)
+    .some(({ headings }) =>
+      headings.some(
+        (title) =>
+          title.includes(upper.wording) &&
+          !/ (?:and|or|vs|versus) /.test(title) &&
+          !title.includes(lower.wording),
+      ),
+    );
+}
+
 function initialsOf({ name }: Concept): string {
   return ` ${terms(name)
     .map((word) => word[0])
     .join('')} `;
 }
 
+/** "Mitotic division" from "mitosis". */
+function isDerivedFrom(phrase: Concept, { wording }: Concept): boolean {
+  const word = wording.trim();
+  return (
+    phrase.name.includes(' ') && word.length > 6 && phrase.wording.includes(` ${word.slice(0, -3)}`)
+  );
+}
+
 function includes(lower: Concept, upper: Concept, lexicon: Lexicon): boolean {
   const lowerWords = terms(lower.name);
   const [lowerHead, upperHead] = [singular(headOf(lower.name)), singular(headOf(upper.name))];
   return (
-    (terms(upper.name).every((word) => lowerWords.includes(word)) &&
-      (lowerHead === upperHead ||
-        terms(upper.name).length === 1 ||
-        terms(upper.name).length === lowerWords.length)) ||
+    terms(upper.name).every((word) => lowerWords.includes(word)) ||
     (upper.wording === ` ${upperHead} ` && upperHead.length > 4 && lowerHead.endsWith(upperHead)) ||
+    isDerivedFrom(lower, upper) ||
     initialsOf(lower) === upper.wording.replace(/s $/, ' ') ||
     definedAs(lower, upper, lexicon) ||
+    taughtUnder(lower, upper) ||
     equatedInText(lower, upper, lexicon) ||
     kinInDictionary(lower, upper)
   );
@@ -100,12 +131,70 @@ function fitOf(clue: Map<string, number>, key: Concept, other: Concept, lexicon:
 }
 
 const MAX_FIT = 0.75;
+/** Terms taught as a pair are often defined in words that differ only at one point. */
+const MAX_FIT_OF_SISTER = 0.95;
+/** With this many kinds in the dictionary, a term names a class. */
+const MANY_KINDS = 6;
 
-/** True if `other` is a synonym, parent or child of the key, or fits the clue too well. */
-export function isRival(other: Concept, key: Concept, clue: string, lexicon: Lexicon): boolean {
+/** A class may hold the key without the materials ever saying so. */
+function namesAClass(concept: Concept, lexicon: Lexicon): boolean {
+  const { wording } = concept;
+  const signs = [
+    ...[
+      'type of',
+      'kind of',
+      'form of',
+      'class of',
+      'example of',
+      'example of a',
+      'example of an',
+      'other',
+      'another',
+      'common',
+      'several',
+    ].map((lead) => ` ${lead}${wording}`),
+    ...['such as', 'include', 'including', 'called', 'known as'].map(
+      (tail) => `${wording}${tail} `,
+    ),
+  ];
+  const [sense] = sensesOf(concept.name, 'noun');
   return (
-    includes(key, other, lexicon) ||
-    includes(other, key, lexicon) ||
-    fitOf(lexicon.weighted(clue), key, other, lexicon) > MAX_FIT
+    (sense !== undefined && related(sense, 'child').length >= MANY_KINDS) ||
+    lexicon
+      .mentions(wording)
+      .some((statement) => signs.some((sign) => statement.wording.includes(sign)))
+  );
+}
+
+function areSisters(key: Profile, other: Profile, lexicon: Lexicon): boolean {
+  return (
+    key.parents.some((parent) => other.parents.includes(parent)) ||
+    (key.genus !== undefined && key.genus === other.genus && key.head === other.head) ||
+    listedTogether(key.concept, other.concept, lexicon)
+  );
+}
+
+/** A name made of the question's own words, such as "coding region" for "DNA that codes", reads as right. */
+function restatesClue({ concept }: Profile, key: Profile, clue: string): boolean {
+  const own = words(concept.name).filter((word) =>
+    terms(word).some((term) => !key.nameWords.includes(term)),
+  );
+  return echoedWords(own.join(' '), clue).length * 2 >= own.length;
+}
+
+/** True if `other` is or may be a synonym, parent or child of the key, or fits the clue too well. */
+export function isRival(other: Profile, key: Profile, clue: string, lexicon: Lexicon): boolean {
+  const sisters = areSisters(key, other, lexicon);
+  const [keyUses = 0, otherUses = 0] = [key, other].map(
+    ({ concept }) => lexicon.mentions(concept.wording).length,
+  );
+  // A class is seldom mentioned much less than one of its members.
+  const mayHoldKey = (): boolean => otherUses * 2 > keyUses && namesAClass(other.concept, lexicon);
+  return (
+    (!sisters && (restatesClue(other, key, clue) || mayHoldKey())) ||
+    includes(key.concept, other.concept, lexicon) ||
+    includes(other.concept, key.concept, lexicon) ||
+    fitOf(lexicon.weighted(clue), key.concept, other.concept, lexicon) >
+      (sisters ? MAX_FIT_OF_SISTER : MAX_FIT)
   );
 }

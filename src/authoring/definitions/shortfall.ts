@@ -1,27 +1,51 @@
 import { counted } from '../../domain/wording.js';
 import type { QuizRequest } from '../request.js';
 import type { Course } from './course.js';
+import { ENGLISH, LANGUAGES } from './languages.js';
 
-export const WRONG_LANGUAGE = (language: string): string =>
-  `Without a language model, questions can be written only in English, not in ${language}. Ask your administrator to connect a model, or write the questions yourself.`;
+const GLOSSARY_LANGUAGES = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+  LANGUAGES.filter((language) => language !== ENGLISH).map(({ names }) => names[1] ?? ''),
+);
+const REACH = `Without a model, only English text and glossaries in ${GLOSSARY_LANGUAGES} can be read, and nothing is translated.`;
+
+const files = (count: number): string =>
+  `${counted(count, 'file')} ${count === 1 ? 'was' : 'were'}`;
+
+function causes(
+  { topics, documents, existing, rejected, language }: QuizRequest,
+  written: number,
+  course: Course | undefined,
+): string[] {
+  if (!course) return [`They were asked for in ${language}.`, REACH];
+  const { english, other } = course.teaching;
+  const setAside = documents.length - english - other;
+  const more = written + existing.length + rejected.length > 0 ? ' more' : '';
+  const where = topics.length > 0 ? 'on the chosen topics' : 'in the chosen files';
+  const found: [boolean, string][] = [
+    [
+      english + other > 0,
+      `Each needs a clearly defined term and three others like it, and there are no${more} such terms ${where}.`,
+    ],
+    [course.language === ENGLISH && other > 0, `${files(other)} left out as not in English.`],
+    [course.language !== ENGLISH || other > 0, REACH],
+    [setAside > 0, `${files(setAside)} left out as syllabus, set work or answers.`],
+  ];
+  return found.filter(([holds]) => holds).map(([, sentence]) => sentence);
+}
 
 /** Why a quiz came out short, and what would help. */
 export function explainShortfall(
-  { count, topics, documents, existing, rejected }: QuizRequest,
+  request: QuizRequest,
   written: number,
-  { unread }: Course,
+  course: Course | undefined,
 ): string {
-  const { notEnglish, notTeaching } = unread;
-  const files = (number: number): string =>
-    `${counted(number, 'file')} ${number === 1 ? 'was' : 'were'}`;
-  const sentences = [
-    `${written === 0 ? 'No questions' : `Only ${written} of the ${counted(count, 'question')}`} could be written.`,
-    notEnglish + notTeaching < documents.length &&
-      `Without a language model, each question needs a term that the files clearly define and three others like it, and there are no${written + existing.length + rejected.length > 0 ? ' more' : ''} such terms${topics.length > 0 ? ' on the chosen topics' : ''}.`,
-    notEnglish > 0 &&
-      `${files(notEnglish)} left out because only English can be read without a model.`,
-    notTeaching > 0 && `${files(notTeaching)} left out as syllabus, set work or answer key.`,
-    `For more, ${topics.length > 0 ? 'widen the topics, ' : ''}add readings, notes or a glossary with lines such as “term: meaning”, or ask your administrator to connect a model.`,
-  ];
-  return sentences.filter(Boolean).join(' ');
+  const { count, topics } = request;
+  const remedies = course
+    ? `${topics.length > 0 ? 'widen the topics, ' : ''}add readings or a glossary with lines such as “term: meaning”,`
+    : 'write them yourself';
+  return [
+    `${written === 0 ? 'No questions' : `Only ${written} of ${counted(count, 'question')}`} could be written.`,
+    ...causes(request, written, course),
+    `To get more, ${remedies} or have a language model connected.`,
+  ].join(' ');
 }

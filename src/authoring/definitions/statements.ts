@@ -3,6 +3,7 @@ import type { Citation, CourseDocument, Passage } from '../../domain/passage.js'
 import { MATHS, sentences, words } from '../../materials/words.js';
 import { logisticsIn } from '../flaws/wording.js';
 import { singular } from './grammar.js';
+import { ENGLISH, type Language } from './languages.js';
 
 export interface Statement {
   /** Markdown without emphasis, list marks, links, citations or pointers to figures. */
@@ -15,12 +16,13 @@ export interface Statement {
   /** Its place among all the statements, so that near numbers are near in the materials. */
   position: number;
   passage: Passage;
+  /** The wording of each heading that it falls under, the outermost first. */
+  headings: string[];
   source: Citation;
 }
 
 const NOT_TEACHING =
   /^(?:slide \d+: )?(?:[\d.]+ )?(?:(?:[\w-]+ ){0,2}(?:questions|exercises)|references|bibliography|works cited|(?:further|suggested|required) readings?|acknowledge?ments?|preface|about (?:me|the authors?|th(?:is|e) (?:course|book|class))|announcements?|reminders?|agenda|logistics|administrivia|housekeeping|assignments?|homework|grading|(?:course|class) \w+|(?:learning )?(?:objectives|outcomes|goals)|(?:common )?(?:myths|misconceptions)|true or false|quiz|answers?|answer key)(?: \(part \d+\))?\W*$/i;
-const GLOSSARY = /\b(?:glossary|key terms|vocabulary|terminology|definitions|key concepts)\b/i;
 const LIST_MARK = /^\s*(?:>\s*)*(?:[-•]|\d+[.)]|#+)?\s+|^/;
 /** An answer offered under a question, which may well be false. */
 const OFFERED_ANSWER = /^\s+\d+\. |^\s*(?:- )?\**\(?[A-Ea-e][.)] /;
@@ -76,14 +78,23 @@ function* teachingLines({ text }: Passage): Generator<{ line: string; entry?: st
   }
 }
 
-export function statementsIn(documents: CourseDocument[]): Statement[] {
+/** Of a language other than English, only the glossaries are read. */
+export function statementsIn(documents: CourseDocument[], language: Language): Statement[] {
   const statements: Statement[] = [];
   for (const { path, passages } of documents) {
+    let headings: string[] = [];
     for (const passage of passages) {
       const { locator } = passage;
+      const inGlossary = language.glossary.test(`${path} ${locator}`);
+      if (language !== ENGLISH && !inGlossary) continue;
       if (NOT_TEACHING.test(locator) || logisticsIn(`${locator} ${passage.text}`)) continue;
-      const inGlossary = GLOSSARY.test(`${path.replaceAll('_', ' ')} ${locator}`);
       for (const { line, entry } of teachingLines(passage)) {
+        const level = /^#+(?= )/.exec(line)?.[0].length;
+        if (level)
+          headings = [
+            ...Array.from({ length: level - 1 }, (_, at) => headings[at] ?? ''),
+            wordingOf(line),
+          ];
         for (const [at, quote] of (entry ? [line] : sentences(line)).entries()) {
           if (quote.length > MAX_SENTENCE_LENGTH) continue;
           const { text, emphasised } = clean(entry ?? quote);
@@ -91,10 +102,11 @@ export function statementsIn(documents: CourseDocument[]): Statement[] {
             text,
             emphasised,
             wording: wordingOf(text),
-            role: line.startsWith('#') ? 'heading' : at === 0 ? 'opens-line' : 'continues-line',
+            role: level ? 'heading' : at === 0 ? 'opens-line' : 'continues-line',
             inGlossary,
             position: statements.length,
             passage,
+            headings,
             source: { path, locator, quote: quote.replace(/^(?:-|\d+\.) /, '') },
           });
         }

@@ -1,10 +1,11 @@
 // How sure it is that a sentence defines its term, and does not merely say something about it.
 import { terms } from '../../materials/words.js';
 import { ancestorsOf, sensesOf } from '../wordnet.js';
-import { clueFrom, detailOf, echoedWords } from './clues.js';
-import { singular } from './grammar.js';
+import { clueFrom, detailOf } from './clues.js';
+import { isTechnical, singular } from './grammar.js';
 import type { Concept, Lexicon } from './lexicon.js';
 import type { Definition } from './patterns.js';
+import { endsInLabel, isName } from './terms.js';
 
 export interface Candidate {
   concept: Concept;
@@ -19,7 +20,7 @@ export const MIN_STRENGTH = 4;
 const PATTERN_STRENGTH: Record<Definition['pattern'], number> = {
   means: 4,
   'is-called': 3,
-  entry: 2,
+  entry: 2.5,
   'is-a': 2,
   apposition: 1.5,
   'in-passing': 1,
@@ -53,27 +54,42 @@ function strengthOf(
   const { pattern, emphasised, statement, term } = definition;
   const detail = detailOf(clue);
   const listed = pattern === 'entry' && statement.inGlossary;
+  const labelled = pattern === 'entry' && !listed;
   const bold = statement.emphasised.some((span) => span.bold);
-  const mentions = lexicon.mentions(concept.wording).length;
-  const sameLabel = new Set(
-    concept.definitions.filter((other) => other.pattern === 'entry').map(({ text }) => text),
-  ).size;
+  const usesElsewhere = lexicon.usesInProse(concept).filter((use) => use !== statement).length;
+  const unusedLabel = labelled && usesElsewhere === 0;
+  const support = dictionarySupport(definition, clue);
   const evidence: [boolean, number][] = [
     [listed, 2.5],
     [emphasised, bold ? 2 : 1.5],
-    [!emphasised && concept.marked.length > 0, 1],
+    [!emphasised && concept.marked.length > 0, 0.7],
+    [
+      !emphasised &&
+        usesElsewhere >= 2 &&
+        isTechnical(term) &&
+        !isName(lexicon.spelling(concept, false)),
+      0.6,
+    ],
+    // "A widget is a ..." speaks of all widgets; "the widget is a ..." may speak of one.
+    [
+      pattern === 'is-a' &&
+        statement.wording.replace(/\ban /g, 'a ').includes(` a${concept.wording}is `),
+      1,
+    ],
     [DEFINING.test(clue), 1],
     [detail === 2, -2],
-    [detail === 3, -0.7],
+    [detail === 3, -0.5],
     [detail >= 5 && detail <= 14, 0.5],
-    [echoedWords(term, clue).length > 0, -0.7],
-    // A word that opens many different entries is a label, like "Environment:" on each of a run of cases.
-    [pattern === 'entry' && !listed && sameLabel > 2, -1.5],
-    [mentions === 1 && !listed, emphasised ? -0.3 : -1],
+    // Labels such as "Setting:" or "Practical uses:" look like entries, but are everyday words or never used again.
+    [labelled && !isTechnical(term) && support === 0 && !DEFINING.test(clue), -1],
+    [unusedLabel && term.includes(' ') && support === 0 && !DEFINING.test(clue), -0.7],
+    [unusedLabel && (concept.definitions.length > 2 || endsInLabel(term)), -1.5],
+    [labelled && statement.text.includes(' = '), 0.7],
+    [!emphasised && !listed && usesElsewhere === 0, -0.7],
   ];
   return evidence.reduce(
     (sum, [holds, weight]) => sum + (holds ? weight : 0),
-    PATTERN_STRENGTH[pattern] + dictionarySupport(definition, clue),
+    PATTERN_STRENGTH[pattern] + support,
   );
 }
 

@@ -1,6 +1,6 @@
 // What can be the name of a concept.
 import { isStopWord, words } from '../../materials/words.js';
-import { isPlainVerb, singular, wordClass } from './grammar.js';
+import { isClause, isPlainVerb, singular, wordClass } from './grammar.js';
 
 /** Words that organise a text or a course. A phrase that ends in one names no concept by itself. */
 const LABELS = new Set(
@@ -10,7 +10,7 @@ const LABELS = new Set(
   caption chapter section lecture slide week today reading assignment exam quiz homework topic pro con
   advantage disadvantage benefit drawback difference purpose key takeaway punchline message lesson
   remark proof explanation description interpretation intuition motivation approach option challenge
-  trick term name word author date title link prediction notation background outline discussion`.split(
+  trick term name word author date title link prediction notation important remember recall attention background outline discussion`.split(
     /\s+/,
   ),
 );
@@ -33,9 +33,19 @@ export function isPlural(term: string): boolean {
   return singular(headOf(term)) !== headOf(term) || /^[A-Z]{2,}s$/.test(term);
 }
 
+export function endsInLabel(term: string): boolean {
+  return LABELS.has(singular(headOf(term)));
+}
+
+/** A proper name, such as "New Deal", but not "Golgi apparatus". */
+export function isName(term: string): boolean {
+  return /^\p{Lu}\p{Ll}/u.test(term) && !/ \p{Ll}+$/u.test(term);
+}
+
 /** `marked` says that the author set the phrase apart, so less is asked of its words. */
 export function isTerm(phrase: string, marked: boolean): boolean {
-  if (!SHAPE.test(phrase) || phrase.length < 3) return false;
+  if (!SHAPE.test(phrase) || phrase.length < 3 || /(?:^| )\p{Ll}+['’]s? /u.test(phrase))
+    return false;
   const parts = phrase.toLowerCase().split(' ');
   const [first = '', last = ''] = [parts[0], parts.at(-1)];
   if (isStopWord(first) || (isStopWord(last) && last.length > 1)) return false;
@@ -44,14 +54,16 @@ export function isTerm(phrase: string, marked: boolean): boolean {
     return false;
   const head = headOf(phrase);
   if (head === '' || wordClass(head) === 'adv') return false;
-  if (parts.length > 1 && LABELS.has(singular(head)) && POINTING.test(first)) return false;
+  if (parts.length > 1 && endsInLabel(phrase) && POINTING.test(first)) return false;
   if (marked) return parts.length === 1 || wordClass(head) !== 'verb';
   return (
     parts.length <= 4 &&
     wordClass(head) === 'noun' &&
     !POINTING.test(first) &&
-    !LABELS.has(singular(head)) &&
-    !parts.includes('and') &&
+    !endsInLabel(phrase) &&
+    !/ and |\//.test(phrase) &&
+    !/^\w+ing (?:of|on|to|the|for|in|by) /i.test(phrase) &&
+    !(parts.length > 1 && isClause(phrase)) &&
     !(parts.length > 1 && isPlainVerb(first) && wordClass(first) === 'verb')
   );
 }

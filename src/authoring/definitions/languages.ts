@@ -1,0 +1,65 @@
+// Only English sentences can be parsed, but a glossary pairs terms with meanings in any language.
+
+export interface Language {
+  /** Its code, and its name in English and in itself. */
+  names: string[];
+  /** A title that marks a list of definitions. */
+  glossary: RegExp;
+  /** Asks for the term that a glossary's definition, put at the dots, belongs to. */
+  question: string;
+}
+
+const language = (names: string, glossary: string, question: string): Language => ({
+  names: names.split(' '),
+  glossary: new RegExp(`(?<!\\p{L})(?:${glossary})(?!\\p{L})`, 'iu'),
+  question,
+});
+
+export const ENGLISH = language(
+  'en English',
+  'glossary|key terms|vocabulary|terminology|definitions|key concepts',
+  'Which term matches the definition “…”?',
+);
+
+export const LANGUAGES = [
+  ENGLISH,
+  language(
+    'es Spanish español castellano',
+    'glosario|definiciones|términos clave',
+    '¿Qué término corresponde a la definición «…»?',
+  ),
+  language(
+    'fr French français',
+    'glossaire|lexique|définitions',
+    'Quel terme correspond à la définition « … » ?',
+  ),
+  language(
+    'de German Deutsch',
+    'glossar|definitionen|fachbegriffe',
+    'Welcher Begriff passt zur Definition „…“?',
+  ),
+  language(
+    'pt Portuguese português',
+    'glossário|definições',
+    'Que termo corresponde à definição “…”?',
+  ),
+  language(
+    'it Italian italiano',
+    'glossario|definizioni',
+    'Quale termine corrisponde alla definizione «…»?',
+  ),
+  language(
+    'nl Dutch Nederlands',
+    'woordenlijst|begrippenlijst',
+    'Welk begrip hoort bij de definitie “…”?',
+  ),
+];
+
+/** The languages that a request such as "", "Spanish" or "en-GB" allows. */
+export function languagesFor(requested: string): Language[] {
+  const given = requested.toLowerCase().match(/\p{L}+/gu);
+  return LANGUAGES.filter(
+    ({ names: [code, ...names] }) =>
+      !given || given[0] === code || names.some((name) => given.includes(name.toLowerCase())),
+  );
+}
