@@ -115,3 +115,14 @@ test('calls in turn pass the throttle, and a full bucket does not', async (t) =>
   assert.match(throttled.text, /Rate Limit Exceeded/);
   assert.equal(throttled.headers.has('retry-after'), false);
 });
+
+test('only its folder shows that a file is in an unpublished one', async () => {
+  const section = lms.addSection(course, { name: 'Keys', folderLocked: true });
+  lms.addContent(course, { name: 'solutions.txt', section });
+  const [file] = (await get(api('/files?search_term=solutions'), token)).body;
+  const folder = (await get(api('/folders'), token)).body.find(({ id }) => id === file.folder_id);
+  assert.deepEqual(
+    [file.locked, folder.locked, folder.full_name],
+    [false, true, 'course files/Keys'],
+  );
+});

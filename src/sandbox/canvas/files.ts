@@ -2,7 +2,7 @@ import { Router, type Request } from 'express';
 import { bearerOf, fieldsOf, isoSeconds } from '../http.js';
 import { render } from '../pages/render.js';
 import { originOf, Refusal, Tickets, type Site } from '../site.js';
-import { bytesOf, factsOf, isLocked } from '../world/content.js';
+import { bytesOf, factsOf, isLocked, sectionOf } from '../world/content.js';
 import { isStaff, mayEnter } from '../world/people.js';
 import type { Content, Course, Person } from '../world/records.js';
 import { authenticate, DOWNLOAD_PATH } from './oauth.js';
@@ -15,6 +15,8 @@ const MIME_CLASSES: [RegExp, string][] = [
   [/^text/, 'text'],
   [/^image/, 'image'],
 ];
+
+const ROOT_FOLDER = 'course files';
 
 const signedLinks = new Tickets<Content>('download', 60);
 
@@ -38,7 +40,8 @@ export const forbidden = ({ settings }: Site): Refusal => {
 };
 
 export const lockedFor = (course: Course, content: Content, person: Person): boolean =>
-  !isStaff(course, person) && isLocked(content);
+  !isStaff(course, person) &&
+  (isLocked(content) || (content.kind === 'file' && !!sectionOf(course, content)?.folderLocked));
 
 export const mayDownload = (course: Course, file: Content, person: Person): boolean =>
   mayEnter(course, person) && !lockedFor(course, file, person);
@@ -78,6 +81,25 @@ export function fileJson(site: Site, course: Course, file: Content, person: Pers
     locked_for_user: lockedFor(course, file, person),
     hidden_for_user: file.hidden && !isStaff(course, person),
   };
+}
+
+/** The root folder, and one in it for each module's files. */
+export function foldersJson(course: Course): object[] {
+  const root = {
+    id: BigInt(course.id),
+    name: ROOT_FOLDER,
+    full_name: ROOT_FOLDER,
+    parent_folder_id: null,
+    locked: false,
+  };
+  const folders = course.sections.map(({ id, name, folderLocked = false }) => ({
+    id: BigInt(id),
+    name,
+    full_name: `${ROOT_FOLDER}/${name}`,
+    parent_folder_id: root.id,
+    locked: folderLocked,
+  }));
+  return [root, ...folders].map((folder) => ({ ...folder, hidden: false, ...datesJson({}) }));
 }
 
 /** Where a download goes next: to the files host, or to the login page. */

@@ -57,10 +57,9 @@ export function addDashboard(site: Site, course: Course, tool: Tool): void {
 export function addSection(
   site: Site,
   course: Course,
-  details: { name: string; hidden?: boolean; unlockAt?: string },
+  details: Partial<Section> & { name: string },
 ): Section {
-  const { name, hidden = false, unlockAt } = details;
-  const section = { id: nextId(site), name, hidden, unlockAt };
+  const section = { hidden: false, ...details, id: nextId(site) };
   course.sections.push(section);
   return section;
 }

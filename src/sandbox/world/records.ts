@@ -61,6 +61,8 @@ export interface Section {
   name: string;
   hidden: boolean;
   unlockAt?: string;
+  /** Unpublishes the Canvas folder that holds its files. The files themselves do not show it. */
+  folderLocked?: boolean;
 }
 
 /** Named bytes, held in the record or read from disk when asked for. */
