@@ -1,0 +1,90 @@
+import type { ContentAccess } from '../../domain/content-access.js';
+import type { Platform } from '../../domain/platform.js';
+import { Problem } from '../../domain/problem.js';
+import { platformIdOf } from '../../lms/launch/login.js';
+import { derivedId } from '../../plumbing/ids.js';
+import { Institutions } from '../../store/institutions.js';
+import { isDuplicateKey } from '../../store/model.js';
+import {
+  forgetCachedRegistrations,
+  Registrations,
+  sealContentAccess,
+  type Registration,
+} from '../../store/registrations.js';
+
+/** What reads course content: a Canvas API key, or a Moodle web service token. */
+export interface Credentials {
+  apiKey?: { id: string; secret: string };
+  serviceToken?: string;
+}
+
+export interface PlatformDetails extends Platform, Credentials {
+  institution: { id: string; name: string };
+  /** Canvas names none until the first launch. */
+  deploymentId?: string;
+  siteGuid?: string;
+}
+
+export function contentAccessFrom(
+  { lms, apiBaseUrl: baseUrl }: Pick<Platform, 'lms' | 'apiBaseUrl'>,
+  { apiKey, serviceToken }: Credentials,
+): ContentAccess | undefined {
+  if (lms === 'moodle') return serviceToken ? { lms, baseUrl, token: serviceToken } : undefined;
+  return apiKey && { lms, baseUrl, clientId: apiKey.id, clientSecret: apiKey.secret };
+}
+
+/** Changes a registration, and approves a deployment for it if one is given. */
+export async function updateRegistration(
+  { institutionId, id }: Pick<Registration, 'institutionId' | 'id'>,
+  changes: Partial<Registration>,
+  deploymentId?: string,
+): Promise<Registration> {
+  try {
+    return await Registrations.findOneAndUpdate(
+      { institutionId, id },
+      { $set: changes, ...(deploymentId && { $addToSet: { deploymentIds: deploymentId } }) },
+      { upsert: true, returnDocument: 'after' },
+    ).lean();
+  } catch (error) {
+    if (!isDuplicateKey(error)) throw error;
+    throw new Problem(
+      'conflict',
+      `Deployment ${deploymentId} belongs to another institution. "itemwise institutions" shows which.`,
+    );
+  } finally {
+    forgetCachedRegistrations();
+  }
+}
+
+/**
+ * Adds a registration, or updates the institution's one for that client id. Courses and people
+ * belong to the institution, so they outlast it, and a new key inherits the content credentials.
+ */
+export async function registerPlatform(details: PlatformDetails): Promise<Registration> {
+  const { institution, lms, issuer, clientId, authUrl, tokenUrl, jwksUrl, siteGuid } = details;
+  const institutionId = institution.id;
+  const apiBaseUrl = details.apiBaseUrl.replace(/\/+$/, '');
+  const platform = { lms, issuer, clientId, authUrl, tokenUrl, jwksUrl, apiBaseUrl };
+  const access = contentAccessFrom(platform, details);
+  const earlier = await Registrations.findOne({
+    institutionId,
+    apiBaseUrl,
+    content: { $ne: null },
+  });
+  await Institutions.updateOne(
+    { id: institutionId },
+    { $setOnInsert: { name: institution.name } },
+    { upsert: true },
+  );
+  return updateRegistration(
+    { institutionId, id: derivedId('registration', institutionId, issuer, clientId) },
+    {
+      ...platform,
+      ...(siteGuid && { siteGuid }),
+      platformId: platformIdOf(platform),
+      content: access ? sealContentAccess(access) : (earlier?.content ?? null),
+      registeredAt: new Date(),
+    },
+    details.deploymentId,
+  );
+}
