@@ -2,34 +2,29 @@
 import type { DraftItem } from '../domain/item.js';
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
-import { replaceDistractor } from './model/distractor.js';
-import { estimateUsage } from './model/estimate.js';
+import { otherDistractor, writeDefinitionItems } from './definitions/write-definitions.js';
+import { replaceDistractor, withOption } from './model/distractor.js';
 import { Model } from './model/model.js';
 import { NO_USAGE } from './model/tokens.js';
 import { writeWithModel } from './model/write-with-model.js';
-import type {
-  ModelSettings,
-  QuizRequest,
-  TokenUsage,
-  WritingContext,
-  WrittenQuiz,
-} from './request.js';
-
-const noModel = (): Problem => new Problem('invalid', 'No model is configured. Set OPENAI_MODEL.');
+import type { QuizRequest, TokenUsage, WritingContext, WrittenQuiz } from './request.js';
+import { spreadKeys } from './spread-keys.js';
 
 export async function writeQuiz(
   request: QuizRequest,
   context: WritingContext,
 ): Promise<WrittenQuiz> {
-  if (!context.model) throw noModel();
-  const { items, shortfall, usage } = await writeWithModel(request, context.model, context);
-  return { items, shortfall, usage };
+  const { model, signal, onProgress } = context;
+  signal?.throwIfAborted();
+  const { items, shortfall, usage } = model
+    ? await writeWithModel(request, model, context)
+    : { ...writeDefinitionItems(request), usage: NO_USAGE };
+  signal?.throwIfAborted();
+  onProgress?.({ message: 'Checking the questions', done: 0.95 });
+  return { items: spreadKeys(items, request), shortfall, usage };
 }
 
-/** What `writeQuiz` is likely to use. It calls no model. */
-export function estimateTokens(request: QuizRequest, model: ModelSettings | null): TokenUsage {
-  return model ? estimateUsage(request, model) : NO_USAGE;
-}
+export { estimateTokens } from './model/estimate.js';
 
 /** The item with a new wrong option at `position`, checked again. */
 export async function rewriteDistractor(
@@ -41,7 +36,16 @@ export async function rewriteDistractor(
   if (position === item.answer || item.options[position] === undefined) {
     throw new Problem('invalid', 'Choose one of the wrong options to replace.');
   }
-  if (!context.model) throw noModel();
+  if (!context.model) {
+    const other = otherDistractor(item, documents);
+    if (!other) {
+      throw new Problem(
+        'invalid',
+        'Without a model, a new option must be another term like the key, and the files hold none. Edit the option yourself.',
+      );
+    }
+    return { item: withOption(item, position, other.text, other.rationale), usage: NO_USAGE };
+  }
   const model = new Model(context.model, context);
   return { item: await replaceDistractor(item, position, documents, model), usage: model.usage };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '../domain/problem.js';
+import { parseVariables } from './settings.js';
 
 function wholeNumber(least: number, most: number): z.ZodCoercedNumber {
   const error = `must be a whole number from ${least} to ${most}`;
@@ -13,10 +14,12 @@ function oneOf<const Value extends string>(...values: Value[]): z.ZodEnum<{ [V i
 export const modelVariables = z.object({
   OPENAI_MODEL: z
     .string()
+    .trim()
     .optional()
     .describe('The model that writes and judges questions. On Azure, the deployment name.'),
   OPENAI_API_KEY: z
     .string()
+    .trim()
     .regex(/^[!-~]+$/, { error: 'must be the key alone, with no spaces or line breaks' })
     .optional()
     .describe("The provider's key. A local server may need none."),
@@ -44,42 +47,30 @@ export const modelVariables = z.object({
     .describe("How hard a reasoning model thinks. Unset: the model's own default."),
 });
 
-const settings = modelVariables
-  .refine((set) => set.OPENAI_MODEL ?? !(set.OPENAI_API_KEY ?? set.OPENAI_BASE_URL), {
-    path: ['OPENAI_MODEL'],
-    error:
-      'is not set, though OPENAI_API_KEY or OPENAI_BASE_URL is. Name the model to use, or unset ' +
-      'both of those to write questions without a model',
-  })
-  .refine((set) => !set.OPENAI_MODEL || (set.OPENAI_API_KEY ?? set.OPENAI_BASE_URL), {
-    path: ['OPENAI_MODEL'],
-    error:
-      'is set, but not where to reach it. Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL for ' +
-      'another server',
-  })
-  .transform((set) =>
-    set.OPENAI_MODEL === undefined
-      ? null
-      : {
-          name: set.OPENAI_MODEL,
-          baseUrl: set.OPENAI_BASE_URL ?? 'https://api.openai.com/v1',
-          apiKey: set.OPENAI_API_KEY ?? null,
-          concurrency: set.ITEMWISE_MODEL_CONCURRENCY,
-          timeoutSeconds: set.ITEMWISE_MODEL_TIMEOUT_SECONDS,
-          outputTokens: set.ITEMWISE_MODEL_OUTPUT_TOKENS,
-          outputTokensField: set.ITEMWISE_MODEL_OUTPUT_TOKENS_FIELD,
-          reasoningEffort: set.ITEMWISE_MODEL_REASONING_EFFORT ?? null,
-        },
-  );
+const configured = modelVariables.transform((set) =>
+  set.OPENAI_MODEL === undefined
+    ? null
+    : {
+        name: set.OPENAI_MODEL,
+        baseUrl: set.OPENAI_BASE_URL ?? 'https://api.openai.com/v1',
+        apiKey: set.OPENAI_API_KEY ?? null,
+        concurrency: set.ITEMWISE_MODEL_CONCURRENCY,
+        timeoutSeconds: set.ITEMWISE_MODEL_TIMEOUT_SECONDS,
+        outputTokens: set.ITEMWISE_MODEL_OUTPUT_TOKENS,
+        outputTokensField: set.ITEMWISE_MODEL_OUTPUT_TOKENS_FIELD,
+        reasoningEffort: set.ITEMWISE_MODEL_REASONING_EFFORT ?? null,
+      },
+);
 
-/** The configured model, or null when there is none. An empty variable counts as unset. */
-export function modelSettings(env: NodeJS.ProcessEnv = process.env): z.output<typeof settings> {
-  const given = Object.keys(modelVariables.shape).map((name) => [
-    name,
-    env[name]?.trim() || undefined,
-  ]);
-  const parsed = settings.safeParse(Object.fromEntries(given));
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('')} ${message}.`);
-  throw new Problem('invalid', faults.join(' '));
+/** The configured model, or null when there is none. */
+export function modelSettings(env: NodeJS.ProcessEnv = process.env): z.output<typeof configured> {
+  const model = parseVariables(configured, env);
+  const reachable = Boolean(env.OPENAI_API_KEY || env.OPENAI_BASE_URL);
+  if (reachable === (model !== null)) return model;
+  throw new Problem(
+    'invalid',
+    model
+      ? 'OPENAI_MODEL is set, but not where to reach it. Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL for another server.'
+      : 'OPENAI_API_KEY or OPENAI_BASE_URL is set, but OPENAI_MODEL is not. Set it to the model to use, or unset the other two to write questions without a model.',
+  );
 }

@@ -3,17 +3,19 @@ import type { Citation } from '../../domain/passage.js';
 import type { QuestionSet } from '../flaws/repeats.js';
 import { UnusableReply } from './failures.js';
 import { type Fault, FAULTS, type Finding } from './faults.js';
+import { type Feedback, feedbackSections, withKey } from './feedback.js';
 import { citationOf, inspect } from './inspection.js';
 import { disputeOf, judge, solve } from './judges.js';
 import type { Ask } from './model.js';
 import type { Concept } from './planner.js';
-import { lettered } from './prompt.js';
+import { lettered, promptOf } from './prompt.js';
 import { arranged, type Draft, writeDraft } from './writer.js';
 
 export interface Assignment {
   concept: Concept;
-  /** The brief and the feedback, as they stood when this attempt began. */
-  background: string;
+  brief: string;
+  /** As it stood when this attempt began. */
+  feedback: Feedback;
   /** Where the judges see the key. It is moved again when the quiz is put together. */
   keyPosition: number;
   /** Questions that were there before the job began. */
@@ -43,7 +45,8 @@ export interface Attempt {
 }
 
 export async function attemptQuestion(ask: Ask, assignment: Assignment): Promise<Attempt> {
-  const { concept, background, keyPosition, onStep } = assignment;
+  const { concept, brief, feedback, keyPosition, onStep } = assignment;
+  const background = promptOf(brief, feedbackSections(feedback, concept.name));
   const attempt: Attempt = {
     concept,
     draft: null,
@@ -76,7 +79,7 @@ export async function attemptQuestion(ask: Ask, assignment: Assignment): Promise
 /** Runs the checks, cheapest first, noting in `attempt` how far the draft got. */
 async function review(
   ask: Ask,
-  { concept, background, keyPosition, known, onStep }: Assignment,
+  { concept, brief, feedback, keyPosition, known, onStep }: Assignment,
   draft: Draft,
   attempt: Attempt,
 ): Promise<Finding[]> {
@@ -90,6 +93,8 @@ async function review(
   if (!source || findings.length > 0) return [...findings, ...cues];
 
   onStep('Judging');
+  const subject = `${concept.name} ${withKey(question)}`;
+  const background = promptOf(brief, feedbackSections(feedback, subject));
   const objection = await judge(ask, background, concept.excerpt, question);
   if (objection) return [objection, ...cues];
   if (cues.length > 0 && !attempt.revised) return cues;

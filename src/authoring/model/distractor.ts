@@ -4,9 +4,8 @@ import type { DraftItem } from '../../domain/item.js';
 import type { CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { optionLetter } from '../../domain/wording.js';
-import { createSearch } from '../../materials/search.js';
 import { AllowanceSpent } from './allowance.js';
-import { type Excerpt, excerptsOf } from './excerpts.js';
+import { createExcerptFinder } from './excerpts.js';
 import { inspectOption } from './inspection.js';
 import { disputeOf, solve } from './judges.js';
 import type { Model } from './model.js';
@@ -42,7 +41,7 @@ export async function replaceDistractor(
   documents: CourseDocument[],
   model: Model,
 ): Promise<DraftItem> {
-  const excerpt = excerptFor(item, documents);
+  const excerpt = createExcerptFinder(documents)(item);
   const notes: string[] = [];
   try {
     for (let tries = 1; tries <= MOST_TRIES; tries += 1) {
@@ -88,20 +87,4 @@ export function withOption(
     ),
     verdicts: [],
   };
-}
-
-/** The excerpt that an item cites or, failing that, the one that best matches it. */
-export function excerptFor(
-  item: Pick<DraftItem, 'stem' | 'options' | 'source'>,
-  documents: CourseDocument[],
-): Excerpt | undefined {
-  const holding = (path: string, text: string): Excerpt | undefined =>
-    documents
-      .filter((document) => document.path === path)
-      .flatMap(excerptsOf)
-      .find(({ passages }) => passages.some((passage) => passage.text.includes(text)));
-  const cited = item.source && holding(item.source.path, item.source.quote);
-  if (cited) return cited;
-  const [best] = createSearch(documents)([item.stem, ...item.options].join(' '), 1);
-  return best && holding(best.path, best.text);
 }

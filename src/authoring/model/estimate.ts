@@ -1,17 +1,16 @@
-import type { ModelSettings, QuizRequest, TokenUsage } from '../request.js';
+import type { ModelSettings, TokenUsage } from '../request.js';
 import { EXCERPT_TOKENS } from './excerpts.js';
 import { JUDGE, SOLVE } from './judges.js';
 import { GOOD_PER_ITEM, USUAL_ACCEPTANCE } from './loop.js';
 import { PLAN } from './planner.js';
-import { briefSection } from './prompt.js';
 import { tokensIn } from './tokens.js';
 import { WRITE } from './writer.js';
 
+const EXCERPTS_PER_PLAN = 6;
 const REVISED_SHARE = 0.3;
-const FEEDBACK_TOKENS = 600;
+const BRIEF_AND_FEEDBACK_TOKENS = 600;
 const DRAFT_TOKENS = 350;
 const VERDICT_TOKENS = 100;
-const TOKENS_PER_CONCEPT = 100;
 
 /** Rough hidden reasoning a call. With no effort set, nothing says that the model reasons at all. */
 const REASONING_TOKENS = {
@@ -24,19 +23,14 @@ const REASONING_TOKENS = {
   max: 10_000,
 };
 
-/** What a quiz is likely to take, counting nothing as cached. */
-export function estimateUsage(request: QuizRequest, settings: ModelSettings): TokenUsage {
-  const material = request.documents
-    .flatMap(({ passages }) => passages)
-    .reduce((sum, { text }) => sum + tokensIn(text), 0);
-  const excerpt = Math.min(EXCERPT_TOKENS * 0.8, material);
-  const good = Math.min(GOOD_PER_ITEM * request.count, Math.ceil(material / TOKENS_PER_CONCEPT));
+/** What a quiz from ample material is likely to take, counting nothing as cached. */
+export function estimateTokens(count: number, settings: ModelSettings): TokenUsage {
+  const excerpt = 0.8 * EXCERPT_TOKENS;
+  const good = GOOD_PER_ITEM * count;
   const drafts = (good / USUAL_ACCEPTANCE) * (1 + REVISED_SHARE);
-  const brief = tokensIn(briefSection(request));
-  const background = brief + FEEDBACK_TOKENS + excerpt;
-  const plans = Math.ceil(good / 5);
+  const background = BRIEF_AND_FEEDBACK_TOKENS + excerpt;
   const stages = [
-    [plans, PLAN, brief + Math.min(material, good * excerpt) / Math.max(1, plans), DRAFT_TOKENS],
+    [Math.ceil(good / EXCERPTS_PER_PLAN), PLAN, EXCERPTS_PER_PLAN * excerpt, DRAFT_TOKENS],
     [drafts, WRITE, background + REVISED_SHARE * DRAFT_TOKENS, DRAFT_TOKENS],
     [drafts, JUDGE, background + DRAFT_TOKENS, VERDICT_TOKENS],
     [good, SOLVE, excerpt + DRAFT_TOKENS / 2, VERDICT_TOKENS],

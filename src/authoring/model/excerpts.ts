@@ -1,12 +1,13 @@
 // Cuts a course into prompt-sized excerpts, and decides which to read first.
-import type { CourseDocument } from '../../domain/passage.js';
+import type { Question } from '../../domain/item.js';
+import type { Citation, CourseDocument } from '../../domain/passage.js';
 import { type Random, seededRandom } from '../../domain/random.js';
 import { documentPurpose } from '../../materials/purpose.js';
 import { createSearch } from '../../materials/search.js';
 import type { QuizRequest } from '../request.js';
 import { tokensIn } from './tokens.js';
 
-export const EXCERPT_TOKENS = 650;
+export const EXCERPT_TOKENS = 550;
 /** A heading or a stray line is joined to what follows, even if that overfills the excerpt. */
 const LEAST_EXCERPT_TOKENS = 150;
 /** A passage that matches a topic less than this share as well as the best only mentions it. */
@@ -22,7 +23,7 @@ interface Weighted {
   weight: number;
 }
 
-export function excerptsOf({ path, passages }: CourseDocument): Excerpt[] {
+function excerptsOf({ path, passages }: CourseDocument): Excerpt[] {
   const excerpts: Excerpt[] = [];
   for (const passage of passages) {
     const tokens = tokensIn(passage.text);
@@ -76,6 +77,26 @@ function onTopics(excerpts: Excerpt[], topics: string[]): Excerpt[] {
     return [...new Set(found.flatMap(({ path }) => excerpts[Number(path)] ?? []))];
   });
   return [...new Set(interleaved(perTopic))];
+}
+
+/** Finds the excerpt that a question cites or, failing that, the one that best matches it. */
+export function createExcerptFinder(
+  documents: CourseDocument[],
+): (question: Question & { source?: Citation | null }) => Excerpt | undefined {
+  const excerpts = documents.flatMap(excerptsOf);
+  const holding = (path: string, text: string): Excerpt | undefined =>
+    excerpts.find(
+      (excerpt) =>
+        excerpt.path === path && excerpt.passages.some((passage) => passage.text.includes(text)),
+    );
+  let search: ReturnType<typeof createSearch> | undefined;
+  return ({ stem, options, source }) => {
+    const cited = source && holding(source.path, source.quote);
+    if (cited) return cited;
+    search ??= createSearch(documents);
+    const [best] = search([stem, ...options].join(' '), 1);
+    return best && holding(best.path, best.text);
+  };
 }
 
 /** The first of each list, then the second of each, and so on. */

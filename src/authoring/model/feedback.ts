@@ -4,7 +4,7 @@ import { terms } from '../../materials/words.js';
 import { bulleted, promptOf, section } from './prompt.js';
 
 const EXAMPLES_OF_EACH = 5;
-const MOST_COVERED = 8;
+const MOST_COVERED = 6;
 const LONGEST_EXAMPLE = 600;
 
 export interface Feedback {

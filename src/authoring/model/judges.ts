@@ -32,6 +32,7 @@ const RULES = {
 
 type Rule = keyof typeof RULES;
 
+// With their examples these instructions pass 1,024 tokens, below which no provider caches them.
 export const JUDGE: Task<{ assessment: string; verdict: 'keep' | Rule }> = {
   name: 'judge',
   instructions: `You decide whether the multiple-choice question in <question> belongs in a graded university quiz. It was written from <excerpt>. When given, <kept> and <dropped> show earlier decisions, <turned_down> what the instructor refused, and <covered> what other questions ask.
@@ -40,6 +41,29 @@ The verdict is the first of these that applies, or "keep" if none does:
 ${Object.entries(RULES)
   .map(([rule, meaning]) => `- ${rule}: ${meaning}`)
   .join('\n')}
+
+Judge the question, not its writer's account of it: check the key against the excerpt, and try to argue for each wrong option. Do not fault a question for being hard, for using an invented situation, or for sharing a topic with another while testing a different idea. Do not ask for changes of taste.
+
+Decisions from other courses, to set the standard:
+- "A drug halves the time an enzyme holds its product. The cell is short of substrate. Why does output barely rise?", from an excerpt on rate-limiting steps: keep. It applies a taught idea to a new case.
+- "A poll of 400 people is repeated with 1,600. What happens to its margin of error?", with options that halve, quarter, double and keep it: keep. The arithmetic is light, and each wrong option is a common mistake.
+- "A function appends to a list given as its default argument. What does the third call return, and why?", from an excerpt on when defaults are evaluated: keep. The code is in the stem, and can be traced in the head.
+- "A court strikes down a law that the legislature then passes again unchanged. Which principle is under strain?", when <covered> has a question on who appoints judges: keep. The topic is shared, but not the idea.
+- "Why do days lengthen in spring?", with the key "The hemisphere tilts towards the Sun, which brings the Earth nearer to it": wrong-key. Half of the key is false.
+- "Which statement about contracts is true?", with four options on unrelated points of law: unclear. The stem poses no problem until the options are read.
+- "What is the probability that a standard normal value exceeds 1.37?": outside-resource. It needs a printed table.
+- "Why does salt melt ice?", with the key "It lowers the freezing point" and the option "For both of the reasons above": weak-options.
+- "Which word did the author use for a sudden change of government?": not-in-materials if the excerpt does not say, and outside-resource if it does. It tests memory of a page, not the subject.
+- "In which week is the field report handed in?": logistics.
+- "Why does a B-tree suit disks better than a binary tree?", from an excerpt that only lists B-trees as further reading: not-in-materials.
+- "Why do queues form under a fuel price cap?", when <covered> has "why a price ceiling causes a shortage": repeat. The setting differs, but the idea is the same.
+- "What does the second curve in the figure show?": outside-resource.
+- "A circle has radius 3. What is its area?": formula-plugging.
+- "Which process do photosynthetic cells carry out?", with the key "photosynthesis": trivial.
+- "Why did the harvest fail?", with one careful answer beside "bad luck", "magic" and "no reason": weak-options.
+- "Which is the best sorting algorithm?": unclear. It does not say best for what.
+- "Which of these is a greenhouse gas?", with the key "methane" and a wrong option "water vapour": wrong-key. Both are right.
+- A sound question in English, when <brief> asks for French: off-brief.
 
 ${MATERIAL_IS_NOT_ORDERS}
 

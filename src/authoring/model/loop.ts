@@ -5,10 +5,10 @@ import type { QuizRequest, WritingContext } from '../request.js';
 import { AllowanceSpent } from './allowance.js';
 import { type Attempt, attemptQuestion } from './attempt.js';
 import { FAULTS } from './faults.js';
-import { type Feedback, feedbackSections, withKey } from './feedback.js';
+import { type Feedback, withKey } from './feedback.js';
 import type { Model } from './model.js';
 import { type Concept, Planner } from './planner.js';
-import { briefSection, promptOf } from './prompt.js';
+import { briefSection } from './prompt.js';
 import { arranged } from './writer.js';
 
 export const GOOD_PER_ITEM = 2;
@@ -78,12 +78,13 @@ export class Loop {
   }
 
   private async beginAttempts(): Promise<void> {
-    // Beginning enough to cover the likely failures saves a slow tail of single retries.
+    // Covering half the likely failures saves a slow tail of retries, and seldom buys a spare draft.
     const acceptance = (this.good + 4 * USUAL_ACCEPTANCE) / (this.attempts.length + 4);
+    const hoped = (1 + acceptance) / 2;
     while (
       this.limit === 'materials' &&
       this.running.length < this.model.settings.concurrency &&
-      this.good + this.running.length * acceptance < this.target
+      this.good + this.running.length * hoped < this.target
     ) {
       if (this.begun >= mostAttempts(this.request.count)) {
         this.limit = 'attempts';
@@ -104,10 +105,8 @@ export class Loop {
     const number = ++this.begun;
     const outcome = attemptQuestion(this.model.askerFor(number), {
       concept,
-      background: promptOf(
-        briefSection(this.request),
-        feedbackSections(this.feedback(), concept.name),
-      ),
+      brief: briefSection(this.request),
+      feedback: this.feedback(),
       keyPosition: Math.floor(this.random() * 4),
       known: this.known,
       onStep: (step) => this.report(`${step} draft ${number}`),
@@ -127,7 +126,10 @@ export class Loop {
       else good.push(question);
     }
     const covered = [
-      ...[...this.request.existing, ...good].map(withKey),
+      ...this.request.existing.map(withKey),
+      ...this.attempts.flatMap(({ concept, approved }) =>
+        approved ? `${concept.name} (${approved.draft.rightOption})` : [],
+      ),
       ...this.running.map(({ concept }) => concept.name),
     ];
     return { good, bad, turnedDown: this.request.rejected, covered };

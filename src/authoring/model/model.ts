@@ -14,6 +14,9 @@ export type Ask = <Shape>(task: Task<Shape>, prompt: string) => Promise<Shape>;
 /** Formulas and code take more tokens than `tokensIn` says, and an allowance must hold anyway. */
 const INPUT_MARGIN = 1.5;
 
+/** Providers cache no shorter prefix. */
+const LEAST_CACHED_TOKENS = 1024;
+
 const sha256 = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
@@ -23,6 +26,7 @@ export class Model {
   private readonly transport: Transport;
   private readonly allowance: Allowance;
   private readonly signal: AbortSignal;
+  private readonly firstCalls = new Map<string, Promise<unknown>>();
   private failure: Error | null = null;
 
   constructor(
@@ -51,8 +55,7 @@ export class Model {
 
   private async reply<Shape>(work: number, task: Task<Shape>, prompt: string): Promise<Reply> {
     this.signal.throwIfAborted();
-    const { journal } = this.context;
-    const { name, reasoningEffort, outputTokens, outputTokensField } = this.settings;
+    const { name, reasoningEffort, outputTokens } = this.settings;
     const request: ChatRequest = {
       model: name,
       messages: [
@@ -66,17 +69,28 @@ export class Model {
       ...(reasoningEffort && { reasoning_effort: reasoningEffort }),
     };
     const key = sha256([work, request, outputTokens]);
-    const recorded = await journal?.get(key);
+    const recorded = await this.context.journal?.get(key);
     if (recorded) return JSON.parse(recorded) as Reply;
 
+    if (tokensIn(task.instructions) < LEAST_CACHED_TOKENS)
+      return this.buy(work, task.name, request, key);
+    // The first call goes alone, so that the rest find its instructions in the provider's cache.
+    const first = this.firstCalls.get(task.name);
+    if (first) await first;
+    const bought = this.buy(work, task.name, request, key);
+    if (!first) this.firstCalls.set(task.name, Promise.allSettled([bought]));
+    return bought;
+  }
+
+  private buy(work: number, task: string, request: ChatRequest, key: string): Promise<Reply> {
     const input = Math.ceil(tokensIn(JSON.stringify(request)) * INPUT_MARGIN);
     return this.allowance.spend(input, -work, async (output) => {
       // After one call has failed for good, those under way are kept, and no more are bought.
       if (this.failure) throw this.failure;
       try {
-        const limited = { ...request, [outputTokensField]: output };
-        const reply = await this.transport.send(limited, `itemwise-${task.name}`, this.signal);
-        await journal?.put(key, JSON.stringify(reply), reply.usage);
+        const limited = { ...request, [this.settings.outputTokensField]: output };
+        const reply = await this.transport.send(limited, `itemwise-${task}`, this.signal);
+        await this.context.journal?.put(key, JSON.stringify(reply), reply.usage);
         return { ...reply, cost: reply.usage.input + reply.usage.output };
       } catch (error) {
         this.failure ??= error as Error;

@@ -1,6 +1,5 @@
 // Turns the loop's approved drafts into a quiz.
 import type { DraftItem } from '../../domain/item.js';
-import { seededRandom, shuffled } from '../../domain/random.js';
 import { counted } from '../../domain/wording.js';
 import type { ModelSettings, QuizRequest, WritingContext, WrittenQuiz } from '../request.js';
 import type { Approved, Attempt } from './attempt.js';
@@ -28,9 +27,8 @@ export async function writeWithModel(
     attempts.flatMap(({ approved }) => approved ?? []),
     request,
   );
-  const positions = keyPositions(chosen.length, request);
-  const items = chosen.map(({ draft, concept, source, difficulty }, at): DraftItem => ({
-    ...arranged(draft, positions[at] ?? 0),
+  const items = chosen.map(({ draft, concept, source, difficulty }): DraftItem => ({
+    ...arranged(draft, 0),
     explanation: draft.explanation,
     concept: concept.name,
     source,
@@ -43,45 +41,37 @@ export async function writeWithModel(
   return { items, shortfall, usage: model.usage, attempts };
 }
 
-/** Picks by difficulty, using questions that still hold a cue only to make up the number. */
+/**
+ * Picks by difficulty, and keeps the course's order. Questions that still hold a cue, or share an
+ * excerpt with an earlier one, only make up the number.
+ */
 function choose(approved: Approved[], { count, difficulty, documents }: QuizRequest): Approved[] {
-  const pick = (pool: Approved[], wanted: number): Approved[] => {
-    const sign = difficulty === 'easier' ? 1 : -1;
-    const ranked = pool.toSorted((left, right) => sign * (left.difficulty - right.difficulty));
-    if (difficulty !== 'mixed' || ranked.length <= wanted) return ranked.slice(0, wanted);
-    return Array.from({ length: wanted }, (_, at) => (at + 0.5) / wanted).flatMap(
-      (quantile) => ranked[Math.floor(quantile * ranked.length)] ?? [],
-    );
-  };
-  const clean = pick(
-    approved.filter(({ hasCues }) => !hasCues),
-    count,
+  const clean = approved.filter(({ hasCues }) => !hasCues);
+  const varied = clean.filter(
+    (one) => clean.find(({ concept }) => concept.excerpt === one.concept.excerpt) === one,
   );
-  const cued = pick(
-    approved.filter(({ hasCues }) => hasCues),
-    count - clean.length,
-  );
-  const courseOrder = new Map(
-    documents.flatMap(({ passages }) => passages).map((passage, at) => [passage, at]),
-  );
+  const chosen: Approved[] = [];
+  for (const pool of [varied, clean, approved]) {
+    const unused = pool.filter((one) => !chosen.includes(one));
+    chosen.push(...byDifficulty(unused, count - chosen.length, difficulty));
+  }
+  const passages = documents.flatMap((document) => document.passages);
   const place = ({ concept }: Approved): number =>
-    concept.excerpt.passages.map((passage) => courseOrder.get(passage))[0] ?? 0;
-  return [...clean, ...cued].sort((left, right) => place(left) - place(right));
+    passages.findIndex((passage) => passage === concept.excerpt.passages[0]);
+  return chosen.sort((left, right) => place(left) - place(right));
 }
 
-/** Each next key goes where the quiz has fewest, and the result is shuffled to leave no pattern. */
-function keyPositions(count: number, { existing, seed }: QuizRequest): number[] {
-  const random = seededRandom(seed);
-  const tallies = shuffled([0, 1, 2, 3], random).map((position) => ({
-    position,
-    keys: existing.filter(({ answer }) => answer === position).length,
-  }));
-  const positions = Array.from({ length: count }, () => {
-    const fewest = tallies.reduce((best, tally) => (tally.keys < best.keys ? tally : best));
-    fewest.keys += 1;
-    return fewest.position;
-  });
-  return shuffled(positions, random);
+function byDifficulty(
+  pool: Approved[],
+  wanted: number,
+  level: QuizRequest['difficulty'],
+): Approved[] {
+  const sign = level === 'easier' ? 1 : -1;
+  const ranked = pool.toSorted((left, right) => sign * (left.difficulty - right.difficulty));
+  if (level !== 'mixed' || ranked.length <= wanted) return ranked.slice(0, wanted);
+  return Array.from({ length: wanted }, (_, at) => (at + 0.5) / wanted).flatMap(
+    (quantile) => ranked[Math.floor(quantile * ranked.length)] ?? [],
+  );
 }
 
 function explainShortfall(

@@ -56,7 +56,7 @@ async function generate(fileOrFolder: string, options: Options): Promise<void> {
   };
   console.error(
     model
-      ? `Writing with ${model.name}. Expect about ${tokens(estimateTokens(request, model))}.`
+      ? `Writing with ${model.name}. Expect about ${tokens(estimateTokens(count, model))}.`
       : 'No model is configured, so the questions are written from definitions in the files.',
   );
 

@@ -1,0 +1,116 @@
+// How well the configured model writes and judges.
+import { existsSync, readFileSync } from 'node:fs';
+import { findFlaws } from '#itemwise/authoring/flaws/find-flaws';
+import { createExcerptFinder } from '#itemwise/authoring/model/excerpts';
+import { UnusableReply } from '#itemwise/authoring/model/failures';
+import { disputeOf, solve } from '#itemwise/authoring/model/judges';
+import { Model } from '#itemwise/authoring/model/model';
+import { writeWithModel } from '#itemwise/authoring/model/write-with-model';
+import { estimateTokens } from '#itemwise/authoring/write-quiz';
+import { seededRandom, shuffled } from '#itemwise/domain/random';
+import { extractPath } from '#itemwise/materials/extract';
+import { modelSettings } from '#itemwise/plumbing/model-settings';
+import pLimit from 'p-limit';
+import { sharedPath } from '../../tests/support/shared.js';
+import { quizRequest } from './quiz-request.js';
+
+const outOf = (values, holds) => `${values.filter(holds).length} of ${values.length}`;
+
+export async function run(figure, { count, planted, course }) {
+  const settings = modelSettings();
+  if (!settings) return console.log('skip  needs a model: see docs/model-writer.md');
+  figure('model', settings.name);
+  const request =
+    count > 0 && (await quizRequest(course ?? sharedPath('courses/biology-bio180'), count));
+  if (request) await measureWriter(figure, settings, request);
+  if (planted > 0) await measureJudge(figure, settings, planted);
+}
+
+async function measureWriter(figure, settings, request) {
+  const began = performance.now();
+  const { items, attempts, usage, shortfall } = await writeWithModel(request, settings, {});
+  figure('time', (performance.now() - began) / 1000, { unit: ' s' });
+  figure('items written', `${items.length} of ${request.count}`);
+  if (shortfall) figure('shortfall', shortfall);
+  figure(
+    'drafts the first judge accepted',
+    outOf(attempts, ({ good }) => good),
+  );
+  figure(
+    'drafts both judges accepted',
+    outOf(attempts, ({ approved }) => approved),
+  );
+  figure(
+    'drafts revised',
+    outOf(attempts, ({ revised }) => revised),
+  );
+  figure(
+    'blind solutions that agreed with the key',
+    outOf(
+      attempts.flatMap(({ agreements }) => agreements),
+      Boolean,
+    ),
+  );
+  const isFlaw = ({ rule }) => rule !== 'unbalanced-key-positions';
+  figure(
+    'items with a flaw',
+    outOf(findFlaws(items), (flaws) => flaws.some(isFlaw)),
+  );
+  const files = (paths) => `${new Set(paths).size} of ${request.documents.length}`;
+  figure('files drafted from', files(attempts.map(({ concept }) => concept.excerpt.path)));
+  figure('files cited in the quiz', files(items.map(({ source }) => source.path)));
+  const estimate = estimateTokens(request.count, settings);
+  figure(
+    'input tokens',
+    `${usage.input} (${usage.cachedInput} cached; estimated ${estimate.input})`,
+  );
+  figure('output tokens', `${usage.output} (estimated ${estimate.output})`);
+}
+
+/** The final judge never sees a key, so one solution tests both the planted key and the book's. */
+async function measureJudge(figure, settings, size) {
+  const bank = sharedPath('questions/biology/questions.jsonl');
+  if (!existsSync(bank)) return console.log('skip  needs ../shared/questions/biology');
+  const { documents } = await extractPath(sharedPath('questions/biology/materials'));
+  const excerptFor = createExcerptFinder(documents);
+  const random = seededRandom(1);
+  const questions = readFileSync(bank, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const model = new Model(settings, {});
+  const trials = await pLimit(settings.concurrency).map(
+    shuffled(questions, random).slice(0, size),
+    async (question, number) => {
+      const { options, answer } = question;
+      const wrongKey = (answer + 1 + Math.floor(random() * (options.length - 1))) % options.length;
+      try {
+        const solved = await solve(model.askerFor(number), excerptFor(question), question);
+        return {
+          caught: disputeOf(solved, { ...question, answer: wrongKey }) !== null,
+          confirmed: disputeOf(solved, question) === null,
+          agreed: solved.choice === answer,
+        };
+      } catch (error) {
+        if (error instanceof UnusableReply) return { unusable: true };
+        throw error;
+      }
+    },
+  );
+  figure(
+    'planted wrong keys caught (guessing catches 3 in 4)',
+    outOf(trials, ({ caught }) => caught),
+  );
+  figure(
+    "the book's keys chosen (guessing: 1 in 4)",
+    outOf(trials, ({ agreed }) => agreed),
+  );
+  figure(
+    "the book's keys passed without dispute",
+    outOf(trials, ({ confirmed }) => confirmed),
+  );
+  figure(
+    'unusable replies',
+    outOf(trials, ({ unusable }) => unusable),
+  );
+}
