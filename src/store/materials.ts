@@ -1,0 +1,108 @@
+import type { Availability } from '../domain/availability.js';
+import type { CourseDocument, SkippedFile } from '../domain/passage.js';
+import {
+  defineOwnedModel,
+  embedded,
+  inCourse,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
+
+/** A file, page or upload that Itemwise has tried to read. Only its text is kept. */
+export interface MaterialRecord extends InCourse {
+  id: string;
+  /** Questions cite it, so it stays when the material is renamed or moved in the LMS. */
+  path: string;
+  /** The LMS's identity for it, or null for an upload. */
+  key: string | null;
+  /** The name of the uploaded file that it is, or came out of. */
+  upload: string | null;
+  /** The LMS's version when it was read, or null if the last download failed. */
+  version: string | null;
+  /** As of the latest listing. */
+  availability: Availability;
+  /** A zip gives many documents, and an unreadable file none. */
+  documentPaths: string[];
+  passageCount: number;
+  /** What its text suggests that it is for. */
+  purpose: string | null;
+  skipped: SkippedFile[];
+  readAt: Date;
+}
+
+export const Materials = defineOwnedModel<MaterialRecord>(
+  'materials',
+  {
+    courseId: text,
+    id: text,
+    path: text,
+    key: optionalText,
+    upload: optionalText,
+    version: optionalText,
+    availability: embedded,
+    documentPaths: [String],
+    passageCount: Number,
+    purpose: optionalText,
+    skipped: embedded,
+    readAt: Date,
+  },
+  [
+    [{ institutionId: 1, courseId: 1, path: 1 }, { unique: true }],
+    [{ institutionId: 1, courseId: 1, documentPaths: 1 }],
+  ],
+);
+
+const Documents = defineOwnedModel<InCourse & CourseDocument>(
+  'documents',
+  { courseId: text, path: text, passages: embedded },
+  [[{ institutionId: 1, courseId: 1, path: 1 }, { unique: true }]],
+);
+
+const replacing = <T extends InCourse & { path: string }>(
+  record: T,
+): { replaceOne: { filter: InCourse & { path: string }; replacement: T; upsert: true } } => ({
+  replaceOne: {
+    filter: { ...inCourse(record), path: record.path },
+    replacement: record,
+    upsert: true,
+  },
+});
+
+/** Documents go first, so that after a crash no record claims text that is missing. */
+export async function saveMaterials(
+  scope: InCourse,
+  records: MaterialRecord[],
+  documents: CourseDocument[],
+): Promise<void> {
+  const owned = documents.map((document) => ({ ...inCourse(scope), ...document }));
+  if (owned.length > 0) await Documents.bulkWrite(owned.map(replacing));
+  if (records.length > 0) await Materials.bulkWrite(records.map(replacing));
+}
+
+export async function setAvailability(
+  scope: InCourse,
+  changes: Pick<MaterialRecord, 'path' | 'availability'>[],
+): Promise<void> {
+  if (changes.length === 0) return;
+  await Materials.bulkWrite(
+    changes.map(({ path, availability }) => ({
+      updateOne: { filter: { ...inCourse(scope), path }, update: { $set: { availability } } },
+    })),
+  );
+}
+
+export async function deleteDocuments(scope: InCourse, paths: string[]): Promise<void> {
+  if (paths.length > 0) await Documents.deleteMany({ ...inCourse(scope), path: { $in: paths } });
+}
+
+/** The text already read: of the given paths in that order, or all of the course's. */
+export async function storedDocuments(
+  scope: InCourse,
+  paths?: string[],
+): Promise<CourseDocument[]> {
+  const filter = { ...inCourse(scope), ...(paths && { path: { $in: paths } }) };
+  const found = await Documents.find(filter).sort({ path: 1 }).lean();
+  const byPath = new Map(found.map(({ path, passages }) => [path, { path, passages }]));
+  return [...new Set(paths ?? byPath.keys())].flatMap((path) => byPath.get(path) ?? []);
+}
