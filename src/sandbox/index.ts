@@ -18,7 +18,7 @@ export interface SandboxOptions {
   kind: Kind;
   /** 0 takes any free port. */
   port?: number;
-  /** A database in which state and keys survive a restart. */
+  /** A server on which state and keys survive a restart, in the database `itemwise-sandbox`. */
   mongoUri?: string;
   /** A folder whose files become a course, listed first. */
   courseFolder?: string;

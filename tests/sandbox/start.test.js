@@ -50,7 +50,7 @@ test('a folder becomes the first course, and its files are read when asked for',
 test('keys, registrations, files and grades survive a restart', async (t) => {
   const mongod = await startMongod(scratchFolder());
   t.after(() => mongod.stop());
-  const options = { mongoUri: `${mongod.uri}/sandbox`, courseFolder: courseFolder() };
+  const options = { mongoUri: mongod.uri, courseFolder: courseFolder() };
   const facts = async ({ lms, install }) => [
     [install.clientId, install.deploymentId, install.serviceToken],
     (await send(install.jwksUrl)).body,

@@ -1,6 +1,7 @@
 import mongoose from 'mongoose';
 import type { Kind, State } from './records.js';
 
+const DATABASE = 'itemwise-sandbox';
 const SAVE_DELAY_MS = 250;
 
 export interface Storage {
@@ -13,7 +14,10 @@ export interface Storage {
 /** Keeps the whole state as one document for each kind of LMS. */
 export async function openStorage(uri: string, kind: Kind): Promise<Storage> {
   const connection = await mongoose.createConnection(uri).asPromise();
-  const states = connection.getClient().db().collection<{ _id: Kind; json: string }>('sandbox');
+  const states = connection
+    .getClient()
+    .db(DATABASE)
+    .collection<{ _id: Kind; json: string }>('sandbox');
   const document = await states.findOne({ _id: kind });
   let written = document?.json;
   let writing = Promise.resolve();
