@@ -3,6 +3,9 @@
 import { normalQuantile } from './normal-quantile.js';
 import { Sorter } from './sorter.js';
 
+/** A variance this small is rounding error. */
+const STILL = 1e-9;
+
 export interface Convergence {
   rhat: number;
   bulkEss: number;
@@ -21,6 +24,7 @@ export class ConvergenceCheck {
   private readonly series: Float64Array;
   private readonly distances: Float64Array;
   private readonly byDistance: Int32Array;
+  private readonly marks: Uint8Array;
 
   constructor(
     chains: number,
@@ -36,6 +40,7 @@ export class ConvergenceCheck {
     this.series = new Float64Array(count);
     this.distances = new Float64Array(count);
     this.byDistance = new Int32Array(count);
+    this.marks = new Uint8Array(count + this.length);
   }
 
   /** `draws` holds chain after chain. Draws that never move have not converged. */
@@ -44,7 +49,7 @@ export class ConvergenceCheck {
     this.distances.set(this.sorted);
     this.normalise(order);
     const bulk = this.centre();
-    const bulkEss = this.ess(bulk);
+    const bulkEss = this.ess(bulk, (lag) => this.laggedProducts(lag));
     this.fold(order);
     this.normalise(this.byDistance);
     const rhat = Math.max(rhatOf(bulk), rhatOf(this.centre()));
@@ -80,59 +85,82 @@ export class ConvergenceCheck {
     }
   }
 
+  /** The ESS of being at or below a quantile. Only the few draws on its rarer side are visited. */
   private quantileEss(order: Int32Array, probability: number): number {
-    const { sorted, series, count } = this;
-    const bound = sorted[Math.floor((count - 1) * probability)]!;
+    const { sorted, marks, count, length, halves } = this;
     let within = Math.floor((count - 1) * probability);
+    const bound = sorted[within]!;
     while (within < count && sorted[within] === bound) within++;
-    // An indicator and its complement have one ESS, so only the rarer side is marked.
-    const [from, to] = probability < 0.5 ? [0, within] : [within, count];
-    series.fill(0);
-    for (let rank = from; rank < to; rank++) series[order[rank]!] = 1;
-    return this.ess(this.centre());
+    const rare = probability < 0.5 ? order.subarray(0, within) : order.subarray(within);
+    const means = new Float64Array(halves);
+    marks.fill(0);
+    for (let at = 0; at < rare.length; at++) {
+      marks[rare[at]!] = 1;
+      means[Math.floor(rare[at]! / length)]! += 1 / length;
+    }
+    const products = (lag: number): number => {
+      let sum = 0;
+      for (let at = 0; at < rare.length; at++) {
+        if (marks[rare[at]! + lag] && (rare[at]! % length) + lag < length) sum++;
+      }
+      for (let half = 0; half < halves; half++) {
+        let ends = 0;
+        for (let at = 0; at < lag; at++) {
+          ends += marks[half * length + at]! + marks[(half + 1) * length - 1 - at]!;
+        }
+        sum += means[half]! * (ends - (length + lag) * means[half]!);
+      }
+      return sum;
+    };
+    return this.ess(this.variances(means, products(0)), products);
   }
 
   /** Takes each half chain's mean out of `series`. */
   private centre(): Variances {
     const { series, halves, length } = this;
-    let sumOfMeans = 0;
-    let squaresOfMeans = 0;
+    const means = new Float64Array(halves);
     let squares = 0;
-    for (let start = 0; start < series.length; start += length) {
+    for (let half = 0; half < halves; half++) {
+      const end = (half + 1) * length;
       let sum = 0;
-      for (let at = start; at < start + length; at++) sum += series[at]!;
-      const mean = sum / length;
-      for (let at = start; at < start + length; at++) {
+      for (let at = end - length; at < end; at++) sum += series[at]!;
+      const mean = (means[half] = sum / length);
+      for (let at = end - length; at < end; at++) {
         const centred = series[at]! - mean;
         series[at] = centred;
         squares += centred * centred;
       }
-      sumOfMeans += mean;
-      squaresOfMeans += mean * mean;
     }
-    const between = (squaresOfMeans - sumOfMeans ** 2 / halves) / (halves - 1);
-    return { within: squares / halves / (length - 1), total: squares / this.count + between };
+    return this.variances(means, squares);
+  }
+
+  private variances(means: Float64Array, squares: number): Variances {
+    const { halves, length, count } = this;
+    const grand = means.reduce((sum, mean) => sum + mean) / halves;
+    const between = means.reduce((sum, mean) => sum + (mean - grand) ** 2, 0) / (halves - 1);
+    return { within: squares / halves / (length - 1), total: squares / count + between };
+  }
+
+  private laggedProducts(lag: number): number {
+    const { series, length, count } = this;
+    let sum = 0;
+    for (let end = length; end <= count; end += length) {
+      for (let at = end - length + lag; at < end; at++) sum += series[at]! * series[at - lag]!;
+    }
+    return sum;
   }
 
   /** Geyer's initial monotone sequence. It ends within a few lags, so an FFT would be slower. */
-  private ess({ within, total }: Variances): number {
-    if (!(within > 1e-12)) return 0;
-    const { series, length, count } = this;
+  private ess({ within, total }: Variances, products: (lag: number) => number): number {
+    if (!(within > STILL)) return 0;
+    const { length, count } = this;
+    const correlation = (lag: number): number =>
+      lag === 0 ? 1 : 1 - (within - products(lag) / count) / total;
     let time = -1;
     let ceiling = Infinity;
     for (let lag = 0; ; lag += 2) {
-      let atLag = 0;
-      let atNextLag = 0;
-      for (let start = 0; start < count; start += length) {
-        const last = start + length - lag - 1;
-        for (let at = start; at < last; at++) {
-          atLag += series[at]! * series[at + lag]!;
-          atNextLag += series[at]! * series[at + lag + 1]!;
-        }
-        atLag += series[last]! * series[last + lag]!;
-      }
-      const even = lag === 0 ? 1 : 1 - (within - atLag / count) / total;
-      const pair = even + 1 - (within - atNextLag / count) / total;
+      const even = correlation(lag);
+      const pair = even + correlation(lag + 1);
       if (pair <= 0 || lag >= length - 5) {
         return count / Math.max(time + Math.max(even, 0), 1 / Math.log10(count));
       }
@@ -148,5 +176,5 @@ interface Variances {
 }
 
 function rhatOf({ within, total }: Variances): number {
-  return within > 1e-12 ? Math.sqrt(total / within) : Number.MAX_VALUE;
+  return within > STILL ? Math.sqrt(total / within) : Number.MAX_VALUE;
 }

@@ -1,103 +1,109 @@
-// The two loops over responses, where nearly all the time goes.
+// The loops over responses, where nearly all the time goes. Tables stand in for `exp` and `log`.
 import type { Rows } from './model.js';
+import { RIGHT, WRONG, type Pairs } from './pairs.js';
+import type { Point } from './state.js';
 
-// log(1 + e^x) as one quadratic for each 1/64 of x, true to 1e-8. Its derivatives are the chance
-// of a right answer and that chance's variance, so one look-up gives all three with no `exp`.
-const PIECES_PER_UNIT = 64;
+const STEPS_PER_UNIT = 64;
+/** Log odds beyond this are certainty. */
 const REACH = 20;
-const LAST_PIECE = 2 * REACH * PIECES_PER_UNIT;
-const PIECES = new Float64Array(3 * (LAST_PIECE + 1));
-for (let piece = 1; piece < LAST_PIECE; piece++) {
-  const x = (piece + 0.5) / PIECES_PER_UNIT - REACH;
+const LAST_STEP = 2 * REACH * STEPS_PER_UNIT;
+
+/** For each step of log odds: the residual of each thing that a student may have done. */
+const RESIDUALS = new Float64Array(4 * (LAST_STEP + 1));
+/** For each step: log(1 + e^x) as a quadratic in x, true to 1e-8. */
+const SOFTPLUS = new Float64Array(4 * (LAST_STEP + 1));
+for (let step = 0; step <= LAST_STEP; step++) {
+  const x = (step + 0.5) / STEPS_PER_UNIT - REACH;
   const chance = 1 / (1 + Math.exp(-x));
   const variance = chance * (1 - chance);
-  PIECES[3 * piece] = Math.log1p(Math.exp(x)) - chance * x + (variance * x * x) / 2;
-  PIECES[3 * piece + 1] = chance - variance * x;
-  PIECES[3 * piece + 2] = variance / 2;
+  RESIDUALS[4 * step + WRONG] = -chance;
+  RESIDUALS[4 * step + RIGHT] = 1 - chance;
+  SOFTPLUS[4 * step] = Math.log1p(Math.exp(x)) - chance * x + (variance * x * x) / 2;
+  SOFTPLUS[4 * step + 1] = chance - variance * x;
+  SOFTPLUS[4 * step + 2] = variance / 2;
 }
-PIECES[3 * LAST_PIECE + 1] = 1;
+SOFTPLUS.set([0, 0, 0], 0);
+SOFTPLUS.set([0, 1, 0], 4 * LAST_STEP);
 
-function pieceAt(x: number): number {
-  const place = (x + REACH) * PIECES_PER_UNIT;
-  return place > 0 ? (place < LAST_PIECE ? 3 * (place | 0) : 3 * LAST_PIECE) : 0;
+function stepAt(x: number): number {
+  const place = (x + REACH) * STEPS_PER_UNIT;
+  return place > 0 ? (place < LAST_STEP ? place | 0 : LAST_STEP) : 0;
 }
 
-/**
- * Writes a student's log posterior at `theta`, its slope and its curvature to `out`.
- * `lines` holds, for each entry, the slope and intercept of the log odds against that response.
- */
-export function evaluateStudent(
-  { starts, entries }: Rows,
-  student: number,
-  lines: Float64Array,
-  theta: number,
-  out: Float64Array,
-): void {
-  let density = -0.5 * theta * theta;
-  let slope = -theta;
-  let halfCurvature = 0.5;
-  for (let at = starts[student]!, end = starts[student + 1]!; at < end; at++) {
-    const line = entries[at]! << 1;
-    const a = lines[line]!;
-    const x = a * theta + lines[line | 1]!;
-    const piece = pieceAt(x);
-    const halfVariance = PIECES[piece + 2]!;
-    const bend = halfVariance * x;
-    const secant = PIECES[piece + 1]! + bend;
-    density -= PIECES[piece]! + secant * x;
-    slope -= (secant + bend) * a;
-    halfCurvature += halfVariance * a * a;
+export function logLikelihood(byItem: Rows, { theta, logA, b }: Point): number {
+  let sum = 0;
+  for (let item = 0; item < b.length; item++) {
+    sum += itemLogLikelihood(byItem, item, theta, Math.exp(logA[item]!), b[item]!);
   }
-  out[0] = density;
-  out[1] = slope;
-  out[2] = 2 * halfCurvature;
+  return sum;
 }
 
-/** An item's log likelihood, with its gradient and Fisher information in (log a, b). */
-export const LOG_LIKELIHOOD = 0;
-export const SLOPE_A = 1;
-export const SLOPE_B = 2;
-export const INFO_AA = 3;
-export const INFO_AB = 4;
-export const INFO_BB = 5;
-export const ITEM_TERMS = 6;
-
-/** Writes those terms to the item's place in `out`. */
-export function evaluateItem(
+function itemLogLikelihood(
   { starts, entries }: Rows,
   item: number,
   theta: Float64Array,
-  logA: number,
+  a: number,
   b: number,
-  out: Float64Array,
-): void {
-  const a = Math.exp(logA);
-  let logLikelihood = 0;
-  let residuals = 0;
-  let residualsByX = 0;
-  let weights = 0;
-  let weightsByX = 0;
-  let weightsByXX = 0;
+): number {
+  let sum = 0;
   for (let at = starts[item]!, end = starts[item + 1]!; at < end; at++) {
     const entry = entries[at]!;
     const x = a * (theta[entry >> 1]! - b);
-    const piece = pieceAt(x);
-    const halfVariance = PIECES[piece + 2]!;
-    const bend = halfVariance * x;
-    const secant = (entry & 1) - PIECES[piece + 1]! - bend;
-    const residual = secant - bend;
-    logLikelihood += secant * x - PIECES[piece]!;
-    residuals += residual;
-    residualsByX += residual * x;
-    weights += halfVariance;
-    weightsByX += bend;
-    weightsByXX += bend * x;
+    const terms = stepAt(x) << 2;
+    sum += ((entry & 1) - SOFTPLUS[terms | 1]! - SOFTPLUS[terms | 2]! * x) * x - SOFTPLUS[terms]!;
   }
-  const place = item * ITEM_TERMS;
-  out[place + LOG_LIKELIHOOD] = logLikelihood;
-  out[place + SLOPE_A] = residualsByX;
-  out[place + SLOPE_B] = -a * residuals;
-  out[place + INFO_AA] = 2 * weightsByXX;
-  out[place + INFO_AB] = -2 * a * weightsByX;
-  out[place + INFO_BB] = 2 * a * a * weights;
+  return sum;
+}
+
+/** The variance of a response with these log odds. */
+export function varianceAt(x: number): number {
+  return 2 * SOFTPLUS[(stepAt(x) << 2) | 2]!;
+}
+
+/**
+ * The log likelihood's gradient, to about 0.002 a response. That only steers a trajectory, whose
+ * end is judged by `logLikelihood`. `abilities` holds each ability, then the slope to add to;
+ * `itemSlopes` gets each item's slope in log a, then in b.
+ */
+export function addSlopes(
+  { items, starts, entries }: Pairs,
+  abilities: Float64Array,
+  logA: Float64Array,
+  b: Float64Array,
+  itemSlopes: Float64Array,
+): void {
+  for (let row = 0; row < starts.length - 1; row++) {
+    const first = items[2 * row]!;
+    const second = items[2 * row + 1]!;
+    const firstA = Math.exp(logA[first]!);
+    const secondA = Math.exp(logA[second]!);
+    const firstOrigin = (REACH - firstA * b[first]!) * STEPS_PER_UNIT;
+    const secondOrigin = (REACH - secondA * b[second]!) * STEPS_PER_UNIT;
+    let firstSum = 0;
+    let secondSum = 0;
+    let firstMoment = 0;
+    let secondMoment = 0;
+    for (let at = starts[row]!, end = starts[row + 1]!; at < end; at = (at + 1) | 0) {
+      const entry = entries[at]!;
+      const steps = abilities[entry >> 4]! * STEPS_PER_UNIT;
+      const onFirst = residualAt(firstA * steps + firstOrigin, entry & 3);
+      const onSecond = residualAt(secondA * steps + secondOrigin, (entry >> 2) & 3);
+      firstSum += onFirst;
+      secondSum += onSecond;
+      firstMoment += onFirst * steps;
+      secondMoment += onSecond * steps;
+      abilities[(entry >> 4) | 1]! += firstA * onFirst + secondA * onSecond;
+    }
+    // The first goes last, in case the two are one item.
+    itemSlopes[2 * second] = secondA * (secondMoment / STEPS_PER_UNIT - b[second]! * secondSum);
+    itemSlopes[2 * second + 1] = -secondA * secondSum;
+    itemSlopes[2 * first] = firstA * (firstMoment / STEPS_PER_UNIT - b[first]! * firstSum);
+    itemSlopes[2 * first + 1] = -firstA * firstSum;
+  }
+}
+
+function residualAt(place: number, outcome: number): number {
+  let step = place | 0;
+  if (step >>> 0 > LAST_STEP) step = place < 0 ? 0 : LAST_STEP;
+  return RESIDUALS[(step << 2) | outcome]!;
 }

@@ -1,4 +1,5 @@
 import { HYPERPARAMETERS, type Fit, type ItemEstimate, type Responses } from '../fit.js';
+import { pairItems, type Pairs } from './pairs.js';
 
 /** Entries in rows: row `r` is `entries[starts[r]]` up to `entries[starts[r + 1]]`. */
 export interface Rows {
@@ -17,10 +18,9 @@ export interface Given {
 export interface Model {
   studentCount: number;
   itemCount: number;
-  /** Each student's responses, as `2 * item + correct`. */
-  byStudent: Rows;
   /** Each item's responses, as `2 * student + correct`. */
   byItem: Rows;
+  pairs: Pairs;
   /** The items that are not anchored. */
   freeItems: Int32Array;
   anchors: { item: number; a: number; b: number }[];
@@ -35,11 +35,12 @@ export function buildModel(responses: Responses, given: Given | undefined): Mode
   const anchors = given?.anchors ?? new Map<number, ItemEstimate>();
   const { studentCount, itemCount, student, item, correct } = responses;
   const { groupOf, groupCount } = floatingGroups(responses, [...anchors.keys()]);
+  const byItem = toRows(itemCount, item, (at) => 2 * student[at]! + correct[at]!);
   return {
     studentCount,
     itemCount,
-    byStudent: toRows(studentCount, student, (at) => 2 * item[at]! + correct[at]!),
-    byItem: toRows(itemCount, item, (at) => 2 * student[at]! + correct[at]!),
+    byItem: shared(byItem),
+    pairs: shared(pairItems(byItem)),
     freeItems: indices(itemCount).filter((index) => !anchors.has(index)),
     anchors: [...anchors].map(([index, { a, b }]) => ({
       item: index,
@@ -58,8 +59,7 @@ export function indices(length: number): Int32Array {
 
 /** Leaves out whatever has row -1. Rows are sorted, so the order of the input changes nothing. */
 function toRows(rowCount: number, rowOf: Int32Array, entryAt: (at: number) => number): Rows {
-  const shared = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
-  const starts = shared(rowCount + 1);
+  const starts = new Int32Array(rowCount + 1);
   for (const row of rowOf) if (row >= 0) starts[row + 1]!++;
   for (let row = 0; row < rowCount; row++) starts[row + 1]! += starts[row]!;
   const entries = new Int32Array(starts[rowCount]!);
@@ -68,9 +68,13 @@ function toRows(rowCount: number, rowOf: Int32Array, entryAt: (at: number) => nu
     if (row >= 0) entries[next[row]!++] = entryAt(at);
   });
   for (let row = 0; row < rowCount; row++) entries.subarray(starts[row], starts[row + 1]).sort();
-  const sharedEntries = shared(entries.length);
-  sharedEntries.set(entries);
-  return { starts, entries: sharedEntries };
+  return { starts, entries };
+}
+
+function shared<R extends Rows>(rows: R): R {
+  const entries = new Int32Array(new SharedArrayBuffer(rows.entries.byteLength));
+  entries.set(rows.entries);
+  return { ...rows, entries };
 }
 
 /** Union-find over students, then items. A group that holds an anchor is numbered -1. */

@@ -1,5 +1,5 @@
 import { normal } from '../random.js';
-import { sliceStep } from './proposal.js';
+import { sliceStep } from './slice.js';
 import { MU_A, MU_B, S_A, S_B, type State } from './state.js';
 
 /** The log prior of a mean and of the log of its standard deviation. */

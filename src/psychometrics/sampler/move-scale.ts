@@ -3,7 +3,7 @@
 import { normal } from '../random.js';
 import type { Model } from './model.js';
 import { logHyperprior } from './move-hyper.js';
-import { sliceStep } from './proposal.js';
+import { sliceStep } from './slice.js';
 import { MAX_LOG_A, MU_A, MU_B, S_A, S_B, type State } from './state.js';
 
 /** Shifts and stretches each linked group by itself, under the hyperparameters as they stand. */

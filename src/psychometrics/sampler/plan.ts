@@ -14,6 +14,7 @@ import { unpack, type Summary } from './summaries.js';
 import type { Results, Task } from './tasks.js';
 
 const CHAINS = 4;
+const DRAWS_PER_CHAIN = 1000;
 const MAX_RHAT = 1.01;
 const MIN_BULK_ESS = 400;
 const PARAMETERS_PER_TASK = 1000;
@@ -35,7 +36,11 @@ export function* planFit(responses: Responses, { seed, given, onlyItems }: FitOp
   const [model] = yield* all([{ kind: 'model', responses, given }]);
   const students = indices(onlyItems ? 0 : responses.studentCount);
   const items = onlyItems ? Int32Array.from(onlyItems) : indices(responses.itemCount);
-  const draws = emptyDraws(students.length, items.length, 1000);
+  const draws = emptyDraws(
+    students.length,
+    items.length,
+    drawsPerChain(students.length + 2 * items.length, Boolean(given ?? onlyItems)),
+  );
   const record = { students, items, draws };
   let states: State[] = [];
   for (let thinning = 1; ; thinning *= 2) {
@@ -48,6 +53,15 @@ export function* planFit(responses: Responses, { seed, given, onlyItems }: FitOp
     const fit = yield* summariseFit(draws, items, given);
     if (fit.diagnostics.converged || thinning >= maxThinning(responses)) return fit;
   }
+}
+
+/**
+ * The more parameters, the more draws before the worst R-hat passes. The parts of an institution's
+ * fit come by the thousand or cost minutes, so they start with no more than that needs.
+ */
+function drawsPerChain(parameters: number, isPart: boolean): number {
+  const needed = 2 * Math.round(62 * Math.log(parameters + 20));
+  return isPart ? Math.min(DRAWS_PER_CHAIN, needed) : DRAWS_PER_CHAIN;
 }
 
 /** Small data mixes slowest and costs least, so it may run longest. */
@@ -101,9 +115,11 @@ function estimateOf({ median, low, high }: Summary): Estimate {
 }
 
 function worstOf(summaries: Summary[], count: number): Diagnostics {
+  if (summaries.length === 0)
+    return { maxRhat: 1, minBulkEss: count, minTailEss: count, converged: true };
   const maxRhat = summaries.reduce((worst, { rhat }) => Math.max(worst, rhat), 1);
-  const minBulkEss = summaries.reduce((worst, { bulkEss }) => Math.min(worst, bulkEss), count);
-  const minTailEss = summaries.reduce((worst, { tailEss }) => Math.min(worst, tailEss), count);
+  const minBulkEss = summaries.reduce((worst, { bulkEss }) => Math.min(worst, bulkEss), Infinity);
+  const minTailEss = summaries.reduce((worst, { tailEss }) => Math.min(worst, tailEss), Infinity);
   const converged = maxRhat <= MAX_RHAT && minBulkEss >= MIN_BULK_ESS;
   return { maxRhat, minBulkEss, minTailEss, converged };
 }
