@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { findFlaws } from '#itemwise/authoring/flaws/find-flaws';
+import { reversalIn } from '#itemwise/authoring/flaws/wording';
 import { seededRandom } from '#itemwise/domain/random';
 import { needsShared, sharedPath } from '../support/shared.js';
 
@@ -163,4 +164,11 @@ test('few professionally written questions are flagged', needsShared(NAEP), () =
     .map((line) => JSON.parse(line));
   const distinct = [...new Map(rows.map((row) => [row.stem + row.options, row])).values()];
   assert.ok(findFlaws(distinct).filter((flaws) => flaws.length > 0).length < distinct.length / 10);
+});
+
+test('a reversal is found however it is marked', () => {
+  for (const word of ['not', 'NOT', '**not**', '<b>not</b>']) {
+    assert.equal(reversalIn(`Which of these is ${word} a rock?`), 'not');
+  }
+  assert.equal(reversalIn('Which rock, if it is not dense, floats?'), undefined);
 });

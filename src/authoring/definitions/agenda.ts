@@ -1,5 +1,6 @@
 // The order in which definitions are tried, so that a quiz is spread over its files or topics.
-import type { Random } from '../../domain/random.js';
+import { crc32 } from 'node:zlib';
+import { seededRandom } from '../../domain/random.js';
 import { terms } from '../../materials/words.js';
 import type { QuizRequest } from '../request.js';
 import { echoedWords } from './clues.js';
@@ -39,14 +40,15 @@ function placeOf(
   return null;
 }
 
+/** From 0 to 1. It depends on the definition alone, so adding a file does not redraw the others. */
+function luckOf(clue: string, seed: number): number {
+  return seededRandom(crc32(clue) + Math.imul(seed, 7919))();
+}
+
 export class Agenda {
   private readonly waiting: Entry[];
 
-  constructor(
-    { candidates, lexicon }: Course,
-    { topics, difficulty }: QuizRequest,
-    random: Random,
-  ) {
+  constructor({ candidates, lexicon }: Course, { topics, difficulty, seed }: QuizRequest) {
     this.waiting = candidates.flatMap((candidate) => {
       const { concept, clue, strength } = candidate;
       const place = placeOf(candidate, topics);
@@ -57,7 +59,7 @@ export class Agenda {
         place.fit -
         echoedWords(concept.name, clue).length +
         WEIGHT_OF_FAMILIARITY[difficulty] * familiarity +
-        1.5 * random();
+        1.5 * luckOf(clue, seed);
       return { candidate, group: place.group, merit };
     });
   }

@@ -1,7 +1,8 @@
 // Whether a definition can be put to a student: it stands alone, says enough and hides its term.
 import { isStopWord, MATHS, stem, terms, words } from '../../materials/words.js';
-import { isClause, isPlainVerb, nounPhrase } from './grammar.js';
-import { GAP, type Definition } from './patterns.js';
+import { isClause, isPlainVerb, nounPhrase, singular } from './grammar.js';
+import type { Definition } from './definition.js';
+import { GAP } from './patterns.js';
 import { wordingOf } from './statements.js';
 
 /** Words that lean on the sentences, figures or lessons around them. */
@@ -10,12 +11,15 @@ const DANGLING = new RegExp(
     String.raw`\b(?:this|these|those(?! (?:who|that|which|of|in|with)\b)|such(?! (?:as|that|a way)\b)|here|former(?! \w)|latter|aforementioned|respectively|again|also|instead(?! of)|however|therefore|too$|etc|vice versa|now|today|my|me|let['’]s)\b`,
     String.raw`\b(?:shown|seen|described|mentioned|discussed|listed|noted|given|defined|introduced) (?:above|below|earlier|later|previously|before|in)\b`,
     String.raw`\b(?:above|below|earlier|previously)(?:[,)]|$)|\bthe (?:following|previous|preceding)\b`,
-    String.raw`\b(?:figure|fig\.|table \d|chapter|section \d|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
+    String.raw`\b(?:figure|fig\.|table \d|chapter|(?:section|step|line) \d|as usual|the (?:provided|above)|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
   ].join('|'),
   'i',
 );
+/** How the course is run, in passages that are otherwise about its subject. */
+const HOUSEKEEPING =
+  /\b(?:(?:your|of the) (?:\w+ )?(?:grade|mark|instructor|tutor)s?|students (?:will|must|should)|(?:the|this) (?:course(?! of)|semester|instructor)|in[- ]class|due (?:on|by|at|every|each)|worth \d+)\b/i;
 const OPENS_MID_THOUGHT =
-  /^(?:(?:for (?:example|instance)|e\.g|i\.e|suppose|consider|imagine|then|because|since|although|while|unlike|in contrast|like|as|there|other|another|some|many|most|both|each|one|two|only|not|no|yes|I|we|you)\b|(?:an?|the) (?:\w+ )?(?:other|second|third|fourth|next|final|last|same(?! as)|similar|related|resulting|remaining|further|additional|alternative|result|opposite|reverse)\b|(?:(?:when|if|once|after|in|during) )?(?:\S+ )?(?:it|they|its|their|them|he|she|his|her)\b)/i;
+  /^(?:\w+ly,|(?:for (?:example|instance)|e\.g|i\.e|suppose|consider|imagine|then|because|since|although|while|unlike|in contrast|like|as|there|other|another|some|many|most|both|each|one|two|only|not|no|yes|I|we|you)\b|(?:an?|the) (?:\w+ )?(?:other|second|third|fourth|next|final|last|same(?! as)|similar|related|resulting|remaining|further|additional|alternative|result|opposite|reverse)\b|\w+ the same (?!.* as )|(?:an?|the) \w+ of (?:its|their)\b|(?:(?:when|if|once|after|in|during) )?(?:\S+ )?(?:it|they|its|their|them|he|she|his|her)\b)/i;
 /** Praise and comparison make a remark about a thing, not a definition of it. */
 const REMARK =
   /\b(?:important|essential|critical|crucial|vital|key|major|main|common|popular|useful|good|great|best|better|excellent|interesting|famous|well-known|powerful|significant|serious|difficult|easy|very|relatively|fairly|quite|extremely|example|examples|exception|case|reason|focus|subject|topic|problem|issue|challenge|choice|concern|factor|must)\b/i;
@@ -24,12 +28,12 @@ const UNTIDY =
   /[=<>|{}[\]→⇒↑↓∗…?:]|\.\.\.|\\|https?|\b(?:versus|vs)\b|(?:^|\s)(?![aAI]\b)\p{L}(?:[,.)]|$| (?:and|or|is)\b)|\p{Ll}{2} (?:The|A|An|It|This|If|In|When|How|What)\b/u;
 const VAGUE = new Set(
   terms(
-    'process type kind form thing way term part use used make called known referred occurs means involves describes measures specific certain particular special different various number set result system concept idea general basic new two',
+    'process type kind form thing way term part use used make called known referred occurs means involves describes measures specific certain particular special different various number set result system concept idea general basic new two typically usually commonly approach takes',
   ),
 );
 /** Where a sentence can stop early and still be whole. */
 const AFTERTHOUGHT =
-  /,? (?:and|but) (?:it|they|thus|so|therefore|this|hence|there)\b|(?<!\b(?:that|which|who)\b.*) and (?:is|are|was|were|can|has|includes|involves|consists)\b|, and (?:\w+ ){1,3}(?:is|are) (?:an?|the)\b|, (?:and (?:is|are|was|were|can|has|have|there|includes)|but|which|where|so|as|although|though|because|meaning|thereby|such as|including|like|for (?:example|instance)|e\.g|i\.e|usually|often|typically|especially|with|rather)\b|—|: /g;
+  /,? (?:and|but) (?:it|they|thus|so|therefore|this|hence|there)\b|(?<!\b(?:that|which|who)\b.*) and (?:is|are|was|were|can|has|includes|involves|consists)\b|, and (?:\w+ ){1,3}(?:(?:is|are) (?:an?|the)|as)\b|—(?:it|they|that is)\b|, (?:and (?:is|are|was|were|can|has|have|there|includes)|but|which|where|so|as|although|though|because|meaning|thereby|such as|including|like|for (?:example|instance)|e\.g|i\.e|usually|often|typically|especially|with|rather)\b|—|: /g;
 const STATED = /\b(?:law|principle|rule|theorem|effect|hypothesis|theory)(?: of |$)(?<=\w \w.*)/i;
 const MAX_WORDS = 42;
 
@@ -85,8 +89,15 @@ function isBalanced(text: string): boolean {
   );
 }
 
-/** "to control that response", where no response has been mentioned. */
+/** "To control that response", or "when they meet", where nothing has been named to point at. */
 function pointsBack(clue: string): boolean {
+  const pronoun = /\b(?:they|them|their)\b/.exec(clue);
+  const namesSeveral = (text: string): boolean =>
+    words(text).some(
+      (word) =>
+        singular(word) !== word || /^(?:and|or|people|person|individual|\w*one|who)$/.test(word),
+    );
+  if (pronoun && !namesSeveral(clue.slice(0, pronoun.index))) return true;
   return [...clue.matchAll(/\b(?:to \w+|in|of|for|with|from|to|at|by|on) that (\w+)/g)].some(
     ({ 1: noun = '', index }) =>
       !isPlainVerb(noun) && !isStopWord(noun) && !terms(clue.slice(0, index)).includes(stem(noun)),
@@ -103,6 +114,7 @@ function standsAlone(clue: string, { statement, pattern }: Definition): boolean 
     isBalanced(prose) &&
     !UNTIDY.test(prose) &&
     !DANGLING.test(prose) &&
+    !HOUSEKEEPING.test(prose) &&
     !pointsBack(prose) &&
     !/^see\b|_{3}.*_{3}/i.test(prose.replace(GAP, '___')) &&
     (listed || !OPENS_MID_THOUGHT.test(prose)) &&
@@ -116,7 +128,7 @@ function isDefiningPhrase(
   { pattern, statement, emphasised, term }: Definition,
 ): boolean {
   if (clue.includes(GAP) || (pattern === 'entry' && statement.inGlossary)) return true;
-  if (/^(?:how|when|whether) /i.test(clue)) return pattern !== 'is-a';
+  if (/^(?:how|when|whether) /i.test(clue)) return pattern !== 'is-a' && !/^when .*, /i.test(clue);
   // A law or effect is defined by a statement; after most other labels a statement is just a remark.
   if (isClause(clue)) return pattern === 'entry' && emphasised && STATED.test(term);
   if (/^\w+ing (?!of )/.test(clue)) return true;
@@ -128,7 +140,10 @@ function isDefiningPhrase(
 
 function isRemark(clue: string, { pattern, statement }: Definition): boolean {
   if (pattern === 'entry' && statement.inGlossary) return false;
-  const opening = clue.split(/ (?:that|which|who|of|in|by|for|to|when) /)[0] ?? '';
+  const opening =
+    clue
+      .replace(/^an? (?:type|kind|form) of /i, '')
+      .split(/ (?:that|which|who|of|in|by|for|to|when) /)[0] ?? '';
   return (
     REMARK.test(opening) || /\b(?:more|less|most|\w+er) (?:\w+ )?than\b|\bone of\b/.test(opening)
   );
@@ -142,7 +157,7 @@ export function clueFrom(definition: Definition): string | null {
     .filter(({ index }) => index > plain.indexOf(GAP))
     .map(({ 0: joint, index }) => ({
       clue: plain.slice(0, index),
-      newClause: /\b(?:and|but|so)\b/.test(joint),
+      newClause: /\b(?:and|but|so|meaning|it|they|that)\b/.test(joint),
     }));
   const firstClause = cuts.find(({ newClause }) => newClause)?.clue.length ?? Infinity;
   const fit = [text, plain, ...cuts.map(({ clue }) => clue).reverse()].filter(

@@ -6,7 +6,7 @@ import { ENGLISH, type Language } from './languages.js';
 import { Lexicon } from './lexicon.js';
 import { optionsIn, type Option } from './options.js';
 import { statementsIn } from './statements.js';
-import { candidatesFor, MIN_STRENGTH, type Candidate } from './strength.js';
+import { candidatesIn, type Candidate } from './strength.js';
 
 export interface Course {
   language: Language;
@@ -33,14 +33,12 @@ export function readCourse(documents: CourseDocument[], languages: Language[]): 
   return languages
     .map((language) => {
       const lexicon = new Lexicon(statementsIn(language === ENGLISH ? english : other, language));
-      const found = [...lexicon.concepts.values()].flatMap((concept) =>
-        candidatesFor(concept, lexicon),
-      );
+      const candidates = candidatesIn(lexicon);
       return {
         language,
         lexicon,
-        candidates: found.filter(({ strength }) => strength >= MIN_STRENGTH),
-        options: optionsIn(lexicon, found, language),
+        candidates,
+        options: optionsIn(lexicon, candidates, language),
         teaching: { english: english.length, other: other.length },
       };
     })

@@ -16,7 +16,7 @@ export interface Distractor {
   nearness: number;
 }
 
-interface Choice {
+export interface Choice {
   key: Profile;
   /** The key as it will be shown. */
   keyText: string;

@@ -81,7 +81,7 @@ export function isPlainVerb(word: string): boolean {
 function isFiniteVerb(word: string, before: string, next: string): boolean {
   if (AUXILIARY.test(word)) return before !== 'to' && !AUXILIARY.test(before);
   if (isStopWord(word) || before === '' || before === ',' || word.endsWith('ing')) return false;
-  if (isStopWord(before)) return false;
+  if (isStopWord(before) || before.endsWith("'s")) return false;
   if (isParticiple(word)) return DETERMINER.test(next) && !/^(?:called|named|termed)$/.test(word);
   const { noun, verb, adj } = meaningsOf(word);
   const agrees = word.endsWith('s') !== (singular(before) !== before);
@@ -97,7 +97,7 @@ function isFiniteVerb(word: string, before: string, next: string): boolean {
 /** True of "prices fall as supply grows", but not of "a price that falls as supply grows". */
 export function isClause(text: string): boolean {
   const parts = tokens(text.replace(/\([^()]*\)/g, ''));
-  const end = parts.findIndex((word) => RELATIVE.test(word));
+  const end = parts.findIndex((word) => RELATIVE.test(word) || word === 'used');
   const main = end < 0 ? parts : parts.slice(0, end);
   if (main.some((word, at) => isFiniteVerb(word, parts[at - 1] ?? '', parts[at + 1] ?? '')))
     return true;
@@ -140,7 +140,7 @@ export function nounPhrase(text: string): NounPhrase | null {
     const next = parts[at + 1] ?? '';
     const describes = isParticiple(word) || wordClass(word) === 'adj';
     return (
-      word === ',' ||
+      (word === ',' && meaningsOf(before).adj === 0) ||
       /^(?:an?|the|we|you|people)$/.test(word) ||
       wordClass(word) === 'adv' ||
       word === 'used' ||

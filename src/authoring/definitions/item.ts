@@ -1,20 +1,20 @@
 // Turns one definition into a question.
 import type { DraftItem } from '../../domain/item.js';
-import { shuffled, type Random } from '../../domain/random.js';
+
 import { terms } from '../../materials/words.js';
 import { flawsOf } from '../flaws/find-flaws.js';
 import { echoedWords } from './clues.js';
 import type { Course } from './course.js';
-import { distractorsFor, type Distractor } from './distractors.js';
+import { distractorsFor, type Choice, type Distractor } from './distractors.js';
 import { capitalised } from './grammar.js';
 import { ENGLISH, type Language } from './languages.js';
-import type { Concept } from './lexicon.js';
+
 import { inWords, profileOfCandidate, termOf } from './options.js';
 import { GAP } from './patterns.js';
 import type { Candidate } from './strength.js';
 import { isName, isPlural } from './terms.js';
 
-export const OPTION_COUNT = 4;
+const DISTRACTOR_COUNT = 3;
 
 function stemOf({ clue, definition }: Candidate, key: string, language: Language): string {
   const { setting, pattern } = definition;
@@ -31,42 +31,33 @@ function stemOf({ clue, definition }: Candidate, key: string, language: Language
   );
 }
 
-interface Layout {
-  answer: number;
-  random: Random;
-  preference: (concept: Concept, nearness: number) => number;
-}
-
 /** The item, unless there are too few wrong options that hide the key. */
 export function itemFrom(
   candidate: Candidate,
   course: Course,
-  { answer, random, preference }: Layout,
+  preference: Choice['preference'],
 ): { item: DraftItem; distractors: Distractor[] } | null {
   const { clue, definition } = candidate;
   const { lexicon, language } = course;
   const keyText = termOf(candidate, lexicon);
-  const found: Distractor[] = [];
-  for (const distractor of distractorsFor(
-    { key: profileOfCandidate(candidate, lexicon), keyText, clue, preference },
-    course,
-  )) {
-    if (found.push(distractor) === OPTION_COUNT - 1) break;
+  const key = profileOfCandidate(candidate, lexicon);
+  const distractors: Distractor[] = [];
+  for (const distractor of distractorsFor({ key, keyText, clue, preference }, course)) {
+    if (distractors.push(distractor) === DISTRACTOR_COUNT) break;
   }
-  const distractors = shuffled(found, random);
   const wrong = distractors.map(({ text }) => text);
   const echoes = terms(echoedWords(keyText, clue).join(' '));
   const standsOut =
     echoes.some((word) => !wrong.some((text) => terms(text).includes(word))) ||
     wrong.every((text) => isPlural(text) !== isPlural(keyText));
-  if (wrong.length < OPTION_COUNT - 1 || standsOut) return null;
+  if (wrong.length < DISTRACTOR_COUNT || standsOut) return null;
   const item: DraftItem = {
     stem: stemOf(candidate, keyText, language),
     // One case for all, so that a name does not stand out among common nouns.
-    options: wrong.toSpliced(answer, 0, keyText).map(capitalised),
-    answer,
+    options: [keyText, ...wrong].map(capitalised),
+    answer: 0,
     explanation: inWords(candidate, lexicon),
-    rationales: distractors.map(({ rationale }) => rationale).toSpliced(answer, 0, ''),
+    rationales: ['', ...distractors.map(({ rationale }) => rationale)],
     concept: keyText,
     source: definition.statement.source,
     author: { kind: 'definitions' },

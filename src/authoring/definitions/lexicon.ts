@@ -1,7 +1,7 @@
 // The concepts that the materials name, and where they are mentioned.
 import { terms, words } from '../../materials/words.js';
 import { singular } from './grammar.js';
-import { definitionsIn, type Definition } from './patterns.js';
+import { definitionsIn, type Definition } from './definition.js';
 import { wordingOf, type Statement } from './statements.js';
 import { isPlural, isTerm } from './terms.js';
 
@@ -26,6 +26,7 @@ const MAX_SPELLINGS_READ = 30;
 export class Lexicon {
   readonly concepts = new Map<string, Concept>();
   private readonly byWord = new Map<string, Statement[]>();
+  private readonly markedTermsByPath = new Map<string, number>();
   private readonly mentionsByWording = new Map<string, Statement[]>();
 
   constructor(readonly statements: Statement[]) {
@@ -38,6 +39,9 @@ export class Lexicon {
       for (const definition of definitionsIn(statement, statements[statement.position - 1])) {
         const concept = this.conceptNamed(definition.term);
         concept.definitions.push(definition);
+        const { path } = statement.source;
+        if (definition.emphasised && definition.pattern !== 'entry')
+          this.markedTermsByPath.set(path, (this.markedTermsByPath.get(path) ?? 0) + 1);
         for (const alias of definition.aliases) concept.aliases.add(wordingOf(alias));
       }
       const setApart =
@@ -56,6 +60,11 @@ export class Lexicon {
     const concept = this.concepts.get(wordingOf(name)) ?? undefinedConcept(name);
     this.concepts.set(concept.wording, concept);
     return concept;
+  }
+
+  /** True if a document is in the habit of emphasising the terms it defines. */
+  marksTerms(path: string): boolean {
+    return (this.markedTermsByPath.get(path) ?? 0) >= 5;
   }
 
   /** The statements that hold a phrase, given as `wordingOf` gives it. */

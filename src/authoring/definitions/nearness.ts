@@ -47,13 +47,14 @@ function cosine(left: Vector, right: Vector): number {
 function kindOf(nouns: string[]): Vector {
   const kind: Vector = new Map();
   for (const noun of nouns) {
-    const senses = sensesOf(noun, 'noun').slice(0, 3);
-    for (const [rank, { category }] of senses.entries()) {
+    // A noun with many meanings says little about which is meant.
+    const senses = sensesOf(noun, 'noun');
+    for (const [rank, { category }] of senses.slice(0, 4).entries()) {
       const name = Object.entries(KINDS).find(([, categories]) =>
         categories.includes(category),
       )?.[0];
       for (const feature of name ? [name, `category ${category}`] : []) {
-        kind.set(feature, (kind.get(feature) ?? 0) + 1 / (rank + 1) / Math.sqrt(senses.length));
+        kind.set(feature, (kind.get(feature) ?? 0) + 1 / (rank + 1) / senses.length ** 0.7);
       }
     }
   }
@@ -76,7 +77,9 @@ export function profileOf(
     nameWords: terms(concept.name),
     wordClass: concept.name.includes(' ') ? 'noun' : wordClass(head),
     kind: kindOf([senses.length > 0 ? concept.name : head, genus ?? '']),
-    meaning: normalised(lexicon.weighted(described.text)),
+    meaning: normalised(
+      lexicon.weighted(`${described.text} ${senses.length === 1 ? senses[0]?.gloss : ''}`),
+    ),
     parents: senses.slice(0, 2).flatMap((sense) => related(sense, 'parent')),
   };
 }

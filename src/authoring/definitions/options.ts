@@ -7,7 +7,7 @@ import { undefinedConcept, type Concept, type Lexicon } from './lexicon.js';
 import { profileOf, type Profile } from './nearness.js';
 import { GAP } from './patterns.js';
 import type { Statement } from './statements.js';
-import { MIN_STRENGTH, type Candidate } from './strength.js';
+import type { Candidate } from './strength.js';
 import { headOf, isPlural, isTerm } from './terms.js';
 
 export interface Option {
@@ -124,10 +124,7 @@ function dictionaryTerms(lexicon: Lexicon, taken: Set<string>): Option[] {
 
 export function optionsIn(lexicon: Lexicon, candidates: Candidate[], language: Language): Option[] {
   const defined = new Map(
-    candidates
-      .filter(({ strength }) => strength >= MIN_STRENGTH)
-      .reverse()
-      .map((candidate) => [candidate.concept, candidate]),
+    candidates.toReversed().map((candidate) => [candidate.concept, candidate]),
   );
   const own = [...lexicon.concepts.values()].flatMap((concept): Option | [] => {
     const candidate = defined.get(concept);

@@ -1,54 +1,35 @@
 // The ways authors define a term in a sentence.
 import { isClause, isPlainVerb, nounPhrase } from './grammar.js';
 import type { Statement } from './statements.js';
-import { isTerm } from './terms.js';
 
 export const GAP = '________';
 
-export interface Definition {
-  term: string;
-  /** Other names that the sentence gives the term. */
-  aliases: string[];
+export interface Match {
+  /** The term, perhaps with an article and other names. */
+  name: string;
   pattern: 'entry' | 'is-a' | 'means' | 'is-called' | 'in-passing' | 'apposition' | 'does';
   /** What the term means, as a phrase; or a sentence with a `GAP` where the term stood. */
   text: string;
   /** The noun for what kind of thing the term names, if the sentence gives one. */
   genus: string | undefined;
-  /** A lead-in that limits the definition, such as "In economics". */
-  setting: string;
-  emphasised: boolean;
-  statement: Statement;
 }
 
-type Match = Pick<Definition, 'pattern' | 'text' | 'genus'> & { name: string };
 type Pattern = (clause: string, statement: Statement) => Match | null;
 
-const ARTICLE = /^(?:an?|the) /i;
-const CONNECTIVE =
-  /^(?:(?:thus|therefore|hence|however|finally|first(?:ly)?|second(?:ly)?|third|next|lastly|similarly|likewise|conversely|alternatively|additionally|also|furthermore|moreover|specifically|formally|informally|briefly|simply put|put simply|in (?:contrast|general|addition|short|summary|fact|other words|essence|turn|comparison|(?:\w+ ){1,2}(?:terms|sense))|by (?:contrast|definition)|on the other hand|as (?:we|you|mentioned|discussed|noted|described)[^,]{0,60}),|(?:recall|remember|note) that|(?:key )?(?:definition|term|idea|concept)[ \d.]*:|recall:|and|but|so) /i;
-const SETTING =
-  /^(In (?:[\p{L}’'-]+ ){0,3}?[\p{L}’'-]+)(?:, |(?<=^In \S+) (?=an? ))(?=(?:\S+ ){1,6}(?:is|are|refers|means) )/u;
+export const ARTICLE = /^(?:an?|the) /i;
 const ALSO_KNOWN =
   '(?:or|(?:(?:also|sometimes|often|commonly|usually|otherwise) ){1,2}(?:called|known as|referred to as|termed)|abbreviated|a\\.k\\.a\\.)';
 const NAMING = '(?:called|known as|termed|referred to as)';
 const HEDGE =
   '(?:(?:often|commonly|usually|generally|typically|collectively|simply|sometimes|formally|now) )?';
 
-const genusOf = (phrase: string): string | undefined => nounPhrase(phrase)?.head;
+export const genusOf = (phrase: string): string | undefined =>
+  /^\w+ing (?:an?|the|to|up|out|from|into) /.test(phrase) ? 'action' : nounPhrase(phrase)?.head;
 /** "a" or "an" before a gap would hint at the answer. */
 const eitherArticle = (lead: string): string => lead.replace(/^(a)n? $/i, '$1(n) ');
 
-function isEmphasised(name: string, { emphasised }: Statement): boolean {
-  return emphasised.some(
-    ({ text }) =>
-      text.length >= name.length / 2 &&
-      (name.includes(text) || text.startsWith(name)) &&
-      text.length < name.length + 30,
-  );
-}
-
 /** Splits "the cell membrane (or plasmalemma)" into its names, the main one first. */
-function namesIn(name: string): string[] {
+export function namesIn(name: string): string[] {
   return name
     .replace(/ \([^()]*[=;][^()]*\)|^\((\w+)\)/, '$1')
     .split(new RegExp(`,? \\(?${ALSO_KNOWN} | \\(`))
@@ -61,8 +42,9 @@ function namesIn(name: string): string[] {
 }
 
 const ENTRY = /^((?:[^()]|\([^()]*\)){2,70}?)(?:: | = | ?— ?| [–-] )(.+)$/;
-const entry: Pattern = (clause, { role }) => {
-  const [, name, meaning] = (role === 'opens-line' && ENTRY.exec(clause)) || [];
+const entry: Pattern = (clause, { role, text }) => {
+  const opensLine = role === 'opens-line' && !text.slice(0, text.indexOf(clause)).includes(';');
+  const [, name, meaning] = (opensLine && ENTRY.exec(clause)) || [];
   // "Trial 2: ..." numbers a case and names nothing.
   if (!name || !meaning || / (?:\d+|[IVX]+|[A-D])$/.test(name)) return null;
   const phrase = meaning.replace(
@@ -75,7 +57,7 @@ const entry: Pattern = (clause, { role }) => {
 const MEANS = new RegExp(
   `^(?:The (?:term|word) )?(.{2,90}?),? (?:(?:is|are|can be|may be) ${HEDGE}defined (?:as|to be)|${HEDGE}(?:refers? to|denotes?)|is (?:the|a) (?:term|name) (?:for|given to|used (?:for|to describe)))( .+)$`,
 );
-const DEFINES = /^(?:\S+ ){1,3}defines? (.{3,50}?) (?:as|to be) (.+)$/;
+const DEFINES = /^(?:\S+ ){1,2}(?<!then )defines? (.{3,50}?) (?:as|to be) (.+)$/;
 const means: Pattern = (clause) => {
   const [, name, rest] = MEANS.exec(clause) ?? DEFINES.exec(clause) ?? [];
   // In "chemists refer to this as ...", the subject is not the term.
@@ -166,6 +148,8 @@ const apposition: Pattern = (clause, { emphasised }) => {
       )
     )
       continue;
+    // A term that is itself set off by commas explains what came before it.
+    if (/, (?:an? |the )?$/.test(before)) continue;
     const [meaning = '', ...others] = (spoken ?? bracketed ?? '').split(', ');
     if (
       others.length > 0 &&
@@ -179,64 +163,4 @@ const apposition: Pattern = (clause, { emphasised }) => {
   return null;
 };
 
-const PATTERNS = [entry, means, called, isA, does, apposition];
-const MAY_DEFINE =
-  /[:=—–]| - |\b(?:is|are|was|were|refers?|denotes?|defined|called|known|termed|when|that|measures?|describes?|means|involves?|consists?)\b/;
-
-function clausesOf({ text, emphasised }: Statement): string[] {
-  const startsWithTerm = (rest: string): boolean =>
-    emphasised.some(
-      (span) => rest.replace(ARTICLE, '').startsWith(span.text) && / (?:is|are|refers) /.test(rest),
-    );
-  return text
-    .replace(/[.:,; ]+$/, '')
-    .replace(/,? and /g, (joint, at: number) =>
-      startsWithTerm(text.slice(at + joint.length)) && / (?:is|are|refers) /.test(text.slice(0, at))
-        ? '; '
-        : joint,
-    )
-    .split(/; (?![^()]*\))|,? whereas |, while |, but (?=it|they|the)/);
-}
-
-/** A title such as "Torque" or "What is torque?" with a noun phrase under it reads as an entry. */
-function underTitle(statement: Statement, title: Statement | undefined): string | null {
-  if (title?.passage !== statement.passage || !ARTICLE.test(statement.text.replace(/^Any /, 'A ')))
-    return null;
-  const asked = /\bwhat(?: is| are|['’]s) (?:an? |the )?([^?]+)\?$/i.exec(title.text)?.[1];
-  const isTitle =
-    title.role === 'heading' || title.emphasised[0]?.text === title.text.replace(/:$/, '');
-  const name = asked ?? (isTitle ? title.text.replace(/:$/, '') : null);
-  const fillsLine = !statement.passage.text.includes(`${statement.source.quote} `);
-  return name && fillsLine && !isClause(statement.text) ? name : null;
-}
-
-export function definitionsIn(statement: Statement, previous: Statement | undefined): Definition[] {
-  if (statement.role === 'heading' || /[?!]\W*$/.test(statement.text)) return [];
-  const title = underTitle(statement, previous);
-  if (!title && !MAY_DEFINE.test(statement.text) && statement.emphasised.length === 0) return [];
-  return clausesOf(statement).flatMap((whole, at): Definition[] => {
-    const opened = whole.replace(CONNECTIVE, '');
-    const setting = SETTING.exec(opened)?.[1] ?? '';
-    if (
-      /\b(?:this|these|that|such|our|its|their|either|both|each|other|example|case|figure)\b/i.test(
-        setting,
-      )
-    )
-      return [];
-    const clause = opened.replace(SETTING, '');
-    const titled: Pattern = () =>
-      title && at === 0
-        ? { name: title, pattern: 'entry', text: clause, genus: genusOf(clause) }
-        : null;
-    for (const pattern of [...PATTERNS, titled]) {
-      const match = pattern === entry && at > 0 ? null : pattern(clause, statement);
-      if (!match) continue;
-      const { name, ...found } = match;
-      const [term = '', ...aliases] = namesIn(name);
-      const emphasised = isEmphasised(term, statement);
-      if (isTerm(term, emphasised || statement.inGlossary))
-        return [{ ...found, term, aliases, setting, emphasised, statement }];
-    }
-    return [];
-  });
-}
+export const PATTERNS = [entry, means, called, isA, does, apposition];

@@ -63,7 +63,10 @@ function equatedInText(first: Concept, second: Concept, lexicon: Lexicon): boole
   const contrasted = links.some(({ between }) => /^(?:and|versus|vs)(?: an?| the)?$/.test(between));
   return links.some(({ between, text }) => {
     if (/^(?:an?|the|)$/.test(between)) return text.includes(`(${opening}`);
-    if (/^or(?: an?| the)?$/.test(between)) return !contrasted && !/\beither\b/.test(text);
+    if (/^or(?: an?| the)?$/.test(between)) {
+      const bothDefined = first.definitions.length > 0 && second.definitions.length > 0;
+      return !contrasted && !/\beither\b/.test(text) && (!bothDefined || /[,(] ?or /.test(text));
+    }
     return SAME_OR_KIND_OF.test(between);
   });
 }
@@ -106,8 +109,6 @@ function includes(lower: Concept, upper: Concept, lexicon: Lexicon): boolean {
     isDerivedFrom(lower, upper) ||
     initialsOf(lower) === upper.wording.replace(/s $/, ' ') ||
     definedAs(lower, upper, lexicon) ||
-    taughtUnder(lower, upper) ||
-    equatedInText(lower, upper, lexicon) ||
     kinInDictionary(lower, upper)
   );
 }
@@ -128,6 +129,11 @@ function fitOf(clue: Map<string, number>, key: Concept, other: Concept, lexicon:
       [...new Set(terms(text))].reduce((sum, term) => sum + (clue.get(term) ?? 0), 0) / total,
   );
   return Math.max(0, ...shares);
+}
+
+/** Looser evidence, which the dictionary can overrule. */
+function saidToInclude(lower: Concept, upper: Concept, lexicon: Lexicon): boolean {
+  return taughtUnder(lower, upper) || equatedInText(lower, upper, lexicon);
 }
 
 const MAX_FIT = 0.75;
@@ -166,10 +172,17 @@ function namesAClass(concept: Concept, lexicon: Lexicon): boolean {
   );
 }
 
+function shareParent(key: Profile, other: Profile): boolean {
+  return key.parents.some((parent) => other.parents.includes(parent));
+}
+
 function areSisters(key: Profile, other: Profile, lexicon: Lexicon): boolean {
   return (
-    key.parents.some((parent) => other.parents.includes(parent)) ||
-    (key.genus !== undefined && key.genus === other.genus && key.head === other.head) ||
+    shareParent(key, other) ||
+    (key.genus !== undefined &&
+      key.genus === other.genus &&
+      key.head === other.head &&
+      key.genus !== key.head) ||
     listedTogether(key.concept, other.concept, lexicon)
   );
 }
@@ -185,15 +198,21 @@ function restatesClue({ concept }: Profile, key: Profile, clue: string): boolean
 /** True if `other` is or may be a synonym, parent or child of the key, or fits the clue too well. */
 export function isRival(other: Profile, key: Profile, clue: string, lexicon: Lexicon): boolean {
   const sisters = areSisters(key, other, lexicon);
+  // A class is seldom mentioned much less than one of its members.
   const [keyUses = 0, otherUses = 0] = [key, other].map(
     ({ concept }) => lexicon.mentions(concept.wording).length,
   );
-  // A class is seldom mentioned much less than one of its members.
+
+  const mayBeKindOfKey = (): boolean =>
+    key.head === other.head && keyUses > otherUses && namesAClass(key.concept, lexicon);
   const mayHoldKey = (): boolean => otherUses * 2 > keyUses && namesAClass(other.concept, lexicon);
   return (
-    (!sisters && (restatesClue(other, key, clue) || mayHoldKey())) ||
+    (!sisters && (mayBeKindOfKey() || restatesClue(other, key, clue) || mayHoldKey())) ||
     includes(key.concept, other.concept, lexicon) ||
     includes(other.concept, key.concept, lexicon) ||
+    (!shareParent(key, other) &&
+      (saidToInclude(key.concept, other.concept, lexicon) ||
+        saidToInclude(other.concept, key.concept, lexicon))) ||
     fitOf(lexicon.weighted(clue), key.concept, other.concept, lexicon) >
       (sisters ? MAX_FIT_OF_SISTER : MAX_FIT)
   );

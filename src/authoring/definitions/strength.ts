@@ -4,18 +4,22 @@ import { ancestorsOf, sensesOf } from '../wordnet.js';
 import { clueFrom, detailOf } from './clues.js';
 import { isTechnical, singular } from './grammar.js';
 import type { Concept, Lexicon } from './lexicon.js';
-import type { Definition } from './patterns.js';
+import type { Definition } from './definition.js';
+import { GAP } from './patterns.js';
 import { endsInLabel, isName } from './terms.js';
 
-export interface Candidate {
+interface Draft {
   concept: Concept;
   definition: Definition;
   /** The part of the definition that is put to the student. */
   clue: string;
+}
+
+export interface Candidate extends Draft {
   strength: number;
 }
 
-export const MIN_STRENGTH = 4;
+const MIN_STRENGTH = 4;
 
 const PATTERN_STRENGTH: Record<Definition['pattern'], number> = {
   means: 4,
@@ -29,7 +33,7 @@ const PATTERN_STRENGTH: Record<Definition['pattern'], number> = {
 
 /** Wordings that writers keep for definitions. */
 const DEFINING =
-  /^any |\b(?:(?:by|in|through|at|to) which|whereby|the (?:\w+ )?(?:study|process|act|ability|tendency|belief|idea|practice|degree|amount|number|ratio|set|rate|measure) (?:of|to|that)|(?:occurs?|happens?|arises?) when|(?:states|holds) that|measures how)\b/i;
+  /^any |\b(?:(?:by|in|through|at|to|along|over|on|from|under|for) which|whereby|the (?:\w+ )?(?:study|process|act|ability|tendency|belief|idea|practice|degree|amount|number|ratio|set|rate|measure) (?:of|to|that)|(?:occurs?|happens?|arises?) when|(?:states|holds) that|measures how)\b/i;
 
 /** From 0 to 2: the dictionary describes the term in the same words, or as the same kind of thing. */
 function dictionarySupport({ term, genus }: Definition, clue: string): number {
@@ -45,62 +49,108 @@ function dictionarySupport({ term, genus }: Definition, clue: string): number {
   return Math.max(0, ...support);
 }
 
-function strengthOf(
-  concept: Concept,
-  definition: Definition,
-  clue: string,
-  lexicon: Lexicon,
-): number {
-  const { pattern, emphasised, statement, term } = definition;
+/** The term opens several entries that have little in common with this one. */
+function labelsManyThings({ definitions }: Concept, clue: string): boolean {
+  const said = new Set(terms(clue));
+  const others = new Set(
+    definitions
+      .filter(({ pattern, text }) => pattern === 'entry' && !text.startsWith(clue.slice(0, 20)))
+      .map(({ text }) => text),
+  );
+  const unlike = [...others].filter(
+    (text) => detailOf(text) > 2 && terms(text).filter((word) => said.has(word)).length < 2,
+  );
+  return unlike.length >= 2 && unlike.length * 2 > others.size;
+}
+
+/** Each sign that is present, with its weight. */
+type Evidence = [boolean, number][];
+
+/** "A vibration that ...": a kind of thing, and then what marks it out. */
+const CLASSIC_FORM = /^(?:an?|the) (?:\S+ ){1,6}(?:that|which|who|whose|where) /i;
+
+function evidenceFromWording({
+  clue,
+  definition: { pattern, statement },
+  concept,
+}: Draft): Evidence {
   const detail = detailOf(clue);
-  const listed = pattern === 'entry' && statement.inGlossary;
-  const labelled = pattern === 'entry' && !listed;
-  const bold = statement.emphasised.some((span) => span.bold);
-  const usesElsewhere = lexicon.usesInProse(concept).filter((use) => use !== statement).length;
-  const unusedLabel = labelled && usesElsewhere === 0;
-  const support = dictionarySupport(definition, clue);
-  const evidence: [boolean, number][] = [
-    [listed, 2.5],
-    [emphasised, bold ? 2 : 1.5],
-    [!emphasised && concept.marked.length > 0, 0.7],
-    [
-      !emphasised &&
-        usesElsewhere >= 2 &&
-        isTechnical(term) &&
-        !isName(lexicon.spelling(concept, false)),
-      0.6,
-    ],
-    // "A widget is a ..." speaks of all widgets; "the widget is a ..." may speak of one.
-    [
-      pattern === 'is-a' &&
-        statement.wording.replace(/\ban /g, 'a ').includes(` a${concept.wording}is `),
-      1,
-    ],
+  // "A widget is a ..." speaks of all widgets; "the widget is a ..." may speak of one.
+  const general =
+    pattern === 'is-a' &&
+    statement.wording.replace(/ an /g, ' a ').includes(` a${concept.wording}is `);
+  return [
+    [general, 1],
     [DEFINING.test(clue), 1],
+    [CLASSIC_FORM.test(clue) && !DEFINING.test(clue), 0.4],
+    [pattern === 'entry' && statement.text.includes(' = '), 0.7],
+    [pattern === 'in-passing' && detail > 12, -1],
     [detail === 2, -2],
     [detail === 3, -0.5],
     [detail >= 5 && detail <= 14, 0.5],
-    // Labels such as "Setting:" or "Practical uses:" look like entries, but are everyday words or never used again.
-    [labelled && !isTechnical(term) && support === 0 && !DEFINING.test(clue), -1],
-    [unusedLabel && term.includes(' ') && support === 0 && !DEFINING.test(clue), -0.7],
-    [unusedLabel && (concept.definitions.length > 2 || endsInLabel(term)), -1.5],
-    [labelled && statement.text.includes(' = '), 0.7],
-    [!emphasised && !listed && usesElsewhere === 0, -0.7],
+  ];
+}
+
+function strengthOf(draft: Draft, inRun: boolean, lexicon: Lexicon): number {
+  const { concept, definition, clue } = draft;
+  const { pattern, emphasised, statement, term } = definition;
+  const listed = pattern === 'entry' && statement.inGlossary;
+  const uses = lexicon.usesInProse(concept).filter((use) => use !== statement).length;
+  const named = isName(lexicon.spelling(concept, false));
+  const support = dictionarySupport(definition, clue);
+  const plain = !emphasised && !listed;
+  const everyday = !isTechnical(term) && support === 0;
+  // Labels such as "Setting:" or "Sample: 40 Ohio farms" look like entries, but define nothing.
+  const label = pattern === 'entry' && !listed;
+  const unproven = label && !inRun && support === 0 && !DEFINING.test(clue);
+  const evidence: Evidence = [
+    ...evidenceFromWording(draft),
+    [listed, 2.5],
+    [inRun, 1.3],
+    [emphasised, statement.emphasised.some(({ bold }) => bold) ? 2 : 1.5],
+    [plain && concept.marked.length > 0, 0.7],
+    [plain && uses >= 2 && isTechnical(term) && !named, 0.6],
+    [plain && uses === 0 && !inRun, -0.7],
+    [plain && named && !inRun, -0.7],
+    // An author who sets terms in bold leaves passing remarks plain.
+    [plain && pattern === 'is-a' && lexicon.marksTerms(statement.source.path), -1],
+    [
+      everyday && pattern === 'is-a' && statement.wording.includes(` the${concept.wording}is `),
+      -1.2,
+    ],
+    [unproven && everyday, -1],
+    [unproven && uses === 0 && term.includes(' '), -0.7],
+    [label && uses === 0 && (concept.definitions.length > 2 || endsInLabel(term)), -1.5],
+    [label && !named && /\d\d|\p{Ll} \p{Lu}\p{Ll}/u.test(clue) && !inRun, -1.5],
+    [label && labelsManyThings(concept, clue), -2],
   ];
   return evidence.reduce(
-    (sum, [holds, weight]) => sum + (holds ? weight : 0),
+    (sum, [present, weight]) => sum + (present ? weight : 0),
     PATTERN_STRENGTH[pattern] + support,
   );
 }
 
-/** A concept's definitions that are fit to ask, the surest first. */
-export function candidatesFor(concept: Concept, lexicon: Lexicon): Candidate[] {
-  return concept.definitions
-    .flatMap((definition) => {
+/** Every definition that is fit to ask, the surest first. */
+export function candidatesIn(lexicon: Lexicon): Candidate[] {
+  const drafts = [...lexicon.concepts.values()].flatMap((concept) =>
+    concept.definitions.flatMap((definition) => {
       const clue = clueFrom(definition);
-      return clue === null
-        ? []
-        : [{ concept, definition, clue, strength: strengthOf(concept, definition, clue, lexicon) }];
-    })
+      return clue === null ? [] : { concept, definition, clue };
+    }),
+  );
+  const formal = drafts.filter(
+    ({ clue }) => /^(?:an?|the|any) /i.test(clue) && !clue.includes(GAP),
+  );
+  const formalAt = new Map(formal.map((draft) => [draft.definition.statement.position, draft]));
+  /** Several terms described one after another are a list of definitions. */
+  const isInRun = (draft: Draft): boolean => {
+    const { statement } = draft.definition;
+    const neighbours = [-3, -2, -1, 1, 2, 3].map((step) => formalAt.get(statement.position + step));
+    const alike = neighbours.filter((other) => other && other.concept !== draft.concept);
+    return formalAt.get(statement.position) === draft && alike.length >= 2;
+  };
+  return drafts
+    .map((draft) => ({ ...draft, strength: strengthOf(draft, isInRun(draft), lexicon) }))
+    .filter(({ strength }) => strength >= MIN_STRENGTH)
     .sort((left, right) => right.strength - left.strength);
 }

@@ -16,7 +16,7 @@ const LABELS = new Set(
 );
 /** These make a phrase point at something nearby, or pass judgement, instead of naming. */
 const POINTING =
-  /^(?:first|second|third|fourth|last|next|final|main|key|important|many|several|two|three|four|various|different|good|best|better|bad|new|resulting|following|previous|typical|possible|simplest|general|big|biggest|real|basic|major)$/;
+  /^(?:first|second|third|fourth|last|next|final|main|key|important|two|three|four|different|good|best|better|bad|new|resulting|following|previous|typical|possible|simplest|general|big|biggest|real|basic|major)$/;
 const JOINING = /^(?:of|the|and|to|on|for|by|in|per)$/;
 const SHAPE = /^\p{L}[\p{L}\p{M}\p{N}'’-]*(?:[ /–][\p{L}\p{N}][\p{L}\p{M}\p{N}'’-]*){0,5}$/u;
 
@@ -48,7 +48,13 @@ export function isTerm(phrase: string, marked: boolean): boolean {
     return false;
   const parts = phrase.toLowerCase().split(' ');
   const [first = '', last = ''] = [parts[0], parts.at(-1)];
-  if (isStopWord(first) || (isStopWord(last) && last.length > 1)) return false;
+  if (
+    isStopWord(first) ||
+    /^(?:many|several|various|types|kinds|examples)$/.test(first) ||
+    /^\S+ the \p{Ll}/u.test(phrase) ||
+    (isStopWord(last) && last.length > 1)
+  )
+    return false;
   if (parts.slice(1, -1).some((word) => isStopWord(word) && !JOINING.test(word))) return false;
   if (LABELS.has(singular(first)) && (parts.length === 1 || /^(?:\d+|[ivx]+|\w)$/.test(last)))
     return false;

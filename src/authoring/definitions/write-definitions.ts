@@ -1,7 +1,7 @@
 // Writes "which term means this?" questions from the materials alone, with no language model.
 import type { DraftItem, Question } from '../../domain/item.js';
 import type { CourseDocument } from '../../domain/passage.js';
-import { seededRandom, shuffled, type Random } from '../../domain/random.js';
+
 import { plainText } from '../../materials/words.js';
 import { keyOf } from '../flaws/flaw.js';
 import { duplicateOptions, QuestionSet } from '../flaws/repeats.js';
@@ -10,7 +10,7 @@ import { Agenda } from './agenda.js';
 import { readCourse, type Course } from './course.js';
 import { distractorsFor, type Distractor } from './distractors.js';
 import { capitalised } from './grammar.js';
-import { itemFrom, OPTION_COUNT } from './item.js';
+import { itemFrom } from './item.js';
 import { LANGUAGES, languagesFor } from './languages.js';
 import { undefinedConcept, type Concept } from './lexicon.js';
 import { profileOf } from './nearness.js';
@@ -31,34 +31,22 @@ const TEMPTING = 3;
 
 const termIn = (option: string): string => plainText(option).replace(/^(?:an?|the) |\.$/gi, '');
 
-/** The position that holds the fewest keys so far. */
-function nextKeyPosition(quiz: Question[], random: Random): number {
-  const uses = (position: number): number =>
-    quiz.filter(({ answer }) => answer === position).length;
-  return shuffled([...Array(OPTION_COUNT).keys()], random).reduce((least, position) =>
-    uses(position) < uses(least) ? position : least,
-  );
-}
-
 function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
   const { count, existing, rejected, difficulty } = request;
-  const random = seededRandom(request.seed);
-  const agenda = new Agenda(course, request, random);
+
+  const agenda = new Agenda(course, request);
   const asked = new QuestionSet([...existing, ...rejected]);
   const keys = new Set(
     [...existing, ...rejected].map((question) => wordingOf(termIn(keyOf(question)))),
   );
   const timesOffered = new Map<Concept, number>();
   const preference = (concept: Concept, nearness: number): number =>
-    PREFERENCE_FOR_NEARNESS[difficulty](nearness) +
-    0.5 * random() -
-    0.4 * (timesOffered.get(concept) ?? 0);
+    PREFERENCE_FOR_NEARNESS[difficulty](nearness) - 0.4 * (timesOffered.get(concept) ?? 0);
   const items: DraftItem[] = [];
   for (let entry = agenda.next(); entry && items.length < count; entry = agenda.next()) {
     const names = [entry.candidate.concept.wording, ...entry.candidate.concept.aliases];
     if (names.some((name) => keys.has(name))) continue;
-    const answer = nextKeyPosition([...existing, ...items], random);
-    const made = itemFrom(entry.candidate, course, { answer, random, preference });
+    const made = itemFrom(entry.candidate, course, preference);
     if (!made || asked.findRepeat(made.item)) continue;
     if (made.distractors.some(({ nearness }) => nearness < TEMPTING) && agenda.postpone(entry))
       continue;
@@ -72,6 +60,7 @@ function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
   return items;
 }
 
+/** Each key is the first option; `writeQuiz` spreads them. */
 export function writeDefinitionItems(request: QuizRequest): {
   items: DraftItem[];
   shortfall: string | null;

@@ -1,5 +1,6 @@
 // Flaws that make a question confusing, or unfit to stand alone in a shuffled quiz.
-import { sentences } from '../../materials/words.js';
+import type { Question } from '../../domain/item.js';
+import { plainText, sentences } from '../../materials/words.js';
 import { optionNames, positionsWhere, type Rule } from './flaw.js';
 
 const OTHER_OPTIONS = String.raw`(?:of )?(?:(?:the )?(?:above|below|preceding|foregoing)|these|them|the (?:others?|previous|listed)(?= |$)|the (?=answers|options|choices))\s?(?:answers?|options?|choices?|statements?)?(?: above)?(?: (?:is|are) (?:correct|true|false|incorrect))?`;
@@ -14,13 +15,16 @@ const NONE_OF_THE_ABOVE = new RegExp(
 
 const bare = (option: string): string => option.replace(/[*_.!]/g, '').trim();
 
+export const isAllOfTheAbove = (option: string): boolean => ALL_OF_THE_ABOVE.test(bare(option));
+export const isNoneOfTheAbove = (option: string): boolean => NONE_OF_THE_ABOVE.test(bare(option));
+
 export const allOfTheAbove: Rule = ({ options }) =>
-  options.some((option) => ALL_OF_THE_ABOVE.test(bare(option)))
+  options.some(isAllOfTheAbove)
     ? '“All of the above” can be chosen or ruled out on partial knowledge, and loses its sense when options are shuffled. Replace it with an answer of its own.'
     : null;
 
 export const noneOfTheAbove: Rule = ({ options }) =>
-  options.some((option) => NONE_OF_THE_ABOVE.test(bare(option)))
+  options.some(isNoneOfTheAbove)
     ? '“None of the above” does not show whether a student knows the right answer, and loses its sense when options are shuffled. Replace it with an answer of its own.'
     : null;
 
@@ -29,16 +33,30 @@ const NAMES_AN_OPTION =
 const LIST_OF_LETTERS =
   /^(?:both |either |neither |only )?\(?[a-e]\)?(?:(?:,? (?:and|or|nor|&|but not)|,) \(?[a-e]\)?)+(?: only| above| (?:is|are) (?:both )?(?:correct|true|false))?$/i;
 
-export const optionsReferToEachOther: Rule = ({ stem, options }) => {
-  // Letters can be the subject itself: blood groups, labelled cases, variables.
-  const lettersAreContent =
+type Unkeyed = Omit<Question, 'answer'>;
+
+/** Letters can be the subject itself: blood groups, labelled cases, variables. */
+function lettersAreContent({ stem, options }: Unkeyed): boolean {
+  return (
     (/\S \(?A\b/.test(stem) && /\bB\b/.test(stem)) ||
     options.some((option) => /^[a-z]{1,2}(?: only)?$/i.test(bare(option))) ||
-    options.every((option) => LIST_OF_LETTERS.test(bare(option)));
+    options.every((option) => LIST_OF_LETTERS.test(bare(option)))
+  );
+}
+
+/** True of an option such as "both A and B". */
+export function listsOtherOptions(question: Unkeyed, position: number): boolean {
+  return (
+    LIST_OF_LETTERS.test(bare(question.options[position] ?? '')) && !lettersAreContent(question)
+  );
+}
+
+export const optionsReferToEachOther: Rule = (question) => {
   const positions = positionsWhere(
-    options,
-    (option) =>
-      !lettersAreContent && (NAMES_AN_OPTION.test(option) || LIST_OF_LETTERS.test(bare(option))),
+    question.options,
+    (option, position) =>
+      listsOtherOptions(question, position) ||
+      (NAMES_AN_OPTION.test(option) && !lettersAreContent(question)),
   );
   return positions.length > 0
     ? `Other options are referred to by letter in ${optionNames(positions)}, which fails when options are shuffled. Write each option so that it stands alone.`
@@ -56,11 +74,22 @@ const REVERSALS = [
   /\b(?:is|are|does|do|can) ?(not)\b(?: \w+){0,2}(?: which\b|:$| _{3,}\.?$)/,
 ];
 
-export const unmarkedNegation: Rule = ({ stem }) => {
+function plainReversalIn(stem: string): string | undefined {
   const parts = sentences(stem.replace(SET_APART, 'X'));
   const asked = parts.findLast((part) => part.endsWith('?')) ?? parts.at(-1) ?? '';
-  const negative = REVERSALS.map((pattern) => pattern.exec(asked)?.[1]).find(Boolean);
-  return negative && !/true or false/i.test(asked)
+  if (/true or false/i.test(asked)) return undefined;
+  return REVERSALS.map((pattern) => pattern.exec(asked)?.[1]).find(Boolean);
+}
+
+/** The negative word that turns a question round, whether or not it is emphasised. */
+export function reversalIn(stem: string): string | undefined {
+  const unmarked = plainText(stem.replace(/<\/?(?:b|u|i|em|strong)>/g, ''));
+  return plainReversalIn(unmarked.replace(/\b[A-Z'’]{3,}\b/g, (word) => word.toLowerCase()));
+}
+
+export const unmarkedNegation: Rule = ({ stem }) => {
+  const negative = plainReversalIn(stem);
+  return negative
     ? `The question turns on “${negative}”, which is easy to miss. Ask it positively, or put the word in bold or capitals.`
     : null;
 };
