@@ -16,6 +16,8 @@ export type Role = (typeof ROLES)[number];
 export const isStaff = (role: Role): boolean => seesGrades(role) || role === 'designer';
 export const seesGrades = (role: Role): boolean => role === 'teacher' || role === 'assistant';
 export const takesQuizzes = (role: Role): boolean => role === 'student' || role === 'test-student';
+export const countsInStatistics = (role: Role): boolean =>
+  !isStaff(role) && role !== 'test-student';
 
 /** The limits that the LMS sets on an assignment for the person launching. Moodle passes none. */
 export interface LmsLimits {
@@ -45,6 +47,8 @@ export interface LaunchLink {
   title: string;
   /** As the link claims it. Teachers can edit links, so it proves no right to the quiz. */
   quizId: string;
+  /** The id came from the address alone, which in Canvas a student can choose too. */
+  fromAddress: boolean;
   lineItemUrl: string | null;
   limits: LmsLimits;
 }

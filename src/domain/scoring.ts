@@ -3,13 +3,28 @@ import type { CountedAttempt, Quiz, Regrade, RegradeRule } from './quiz.js';
 
 type Scorable = Pick<Attempt, 'shown' | 'choices' | 'submittedAt'>;
 
+export function standingRegrade(wordingId: string, regrades: Regrade[]): Regrade | undefined {
+  return regrades.findLast(
+    (regrade) => regrade.wordingId === wordingId && regrade.undoneAt === null,
+  );
+}
+
 /** How a question is marked now: by its latest standing regrade, else by its own key. */
 export function ruleFor(
   { wordingId, keyId }: Pick<ShownItem, 'wordingId' | 'keyId'>,
   regrades: Regrade[],
 ): RegradeRule {
-  const regrade = regrades.findLast((r) => r.wordingId === wordingId && r.undoneAt === null);
-  return regrade?.rule ?? { kind: 'accept', optionIds: [keyId] };
+  return standingRegrade(wordingId, regrades)?.rule ?? { kind: 'accept', optionIds: [keyId] };
+}
+
+/** The one key to carry forward: the item's own, unless a regrade no longer accepts it. */
+export function correctedKeyId(
+  item: Pick<ShownItem, 'wordingId' | 'keyId'>,
+  regrades: Regrade[],
+): string {
+  const rule = ruleFor(item, regrades);
+  if (rule.kind !== 'accept' || rule.optionIds.includes(item.keyId)) return item.keyId;
+  return rule.optionIds[0] ?? item.keyId;
 }
 
 /** Whether a choice earns the point; null for a dropped question. No choice is a wrong one. */

@@ -2,9 +2,10 @@ import mongoose from 'mongoose';
 import { messageOf, Problem } from '../domain/problem.js';
 
 /** Every write waits for a majority and the journal, so what was acknowledged survives a crash. */
-export async function connectDatabase(uri: string): Promise<void> {
+export async function connectDatabase(uri: string, dbName?: string): Promise<void> {
   try {
     await mongoose.connect(uri, {
+      dbName,
       writeConcern: { w: 'majority', journal: true },
       serverSelectionTimeoutMS: 15_000,
     });

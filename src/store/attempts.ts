@@ -10,6 +10,10 @@ export interface StoredAttempt extends InCourse, Attempt {
   history: ReceivedChoice[];
   /** Choices that arrived after the attempt closed, until an instructor accepts them. */
   lateChoices: ReceivedChoice[];
+  /** The closing time that the LMS gave this student, kept so the deadline can be worked out again. */
+  lmsClosesAt: Date | null;
+  /** An instructor reopened it until then, whatever the settings say. */
+  reopenedUntil: Date | null;
   /** Whether the deadline closed it rather than the student. */
   timedOut: boolean;
   /** Set in the same write as any change to the score, and cleared once the grade is queued. */
@@ -32,6 +36,8 @@ export const Attempts = defineOwnedModel<StoredAttempt>(
     submittedAt: optionalDate,
     history: [embedded],
     lateChoices: [embedded],
+    lmsClosesAt: optionalDate,
+    reopenedUntil: optionalDate,
     timedOut: { type: Boolean, default: false },
     rescoreId: { type: String, default: null },
   },

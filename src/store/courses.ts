@@ -18,6 +18,9 @@ export interface Course extends InCourse, LaunchCourse {
   issuer: string;
   /** When a submission or regrade last changed what calibration would read. */
   responsesChangedAt: Date | null;
+  /** When its roster and gradebook were last read. */
+  collectedAt: Date | null;
+  collectionRequestedAt: Date | null;
 }
 
 export const Courses = defineOwnedModel<Course>(
@@ -36,6 +39,8 @@ export const Courses = defineOwnedModel<Course>(
     rosterUrl: optionalText,
     scopes: embedded,
     responsesChangedAt: optionalDate,
+    collectedAt: optionalDate,
+    collectionRequestedAt: optionalDate,
   },
   [[{ institutionId: 1, courseId: 1 }, { unique: true }]],
 );

@@ -1,4 +1,4 @@
-import { defineModel, embedded, optionalDate, text } from './model.js';
+import { defineModel, embedded, optionalDate, optionalText, text } from './model.js';
 
 export interface Institution {
   id: string;
@@ -7,6 +7,8 @@ export interface Institution {
   reportViewers: string[];
   /** The scheduled time of the last nightly run that was started. */
   lastNightAt: Date | null;
+  /** The job that claimed that run, and alone may repeat it. */
+  lastNightRunId: string | null;
 }
 
 export const Institutions = defineModel<Institution>(
@@ -16,6 +18,7 @@ export const Institutions = defineModel<Institution>(
     name: text,
     reportViewers: { type: embedded, default: [] },
     lastNightAt: optionalDate,
+    lastNightRunId: optionalText,
   },
   [[{ id: 1 }, { unique: true }]],
 );

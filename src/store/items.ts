@@ -54,3 +54,30 @@ export async function loadVersions(
 ): Promise<StoredItemVersion[]> {
   return (await withVersions(scope, refs)).map(({ item }) => item);
 }
+
+/** Stores versions in a course. One that is already there is left as it is. */
+export async function insertVersions(scope: InCourse, versions: ItemVersion[]): Promise<void> {
+  if (versions.length === 0) return;
+  await ItemVersions.bulkWrite(
+    versions.map((item) => ({
+      updateOne: {
+        filter: { ...inCourse(scope), itemId: item.itemId, version: item.version },
+        update: { $setOnInsert: { ...item, ...inCourse(scope) } },
+        upsert: true,
+      },
+    })),
+  );
+}
+
+/** The highest version of an item in a course, or 0. */
+export async function newestVersion(scope: InCourse, itemId: string): Promise<number> {
+  const newest = await ItemVersions.findOne({ ...inCourse(scope), itemId }, 'version')
+    .sort('-version')
+    .lean();
+  return newest?.version ?? 0;
+}
+
+/** Version numbers count within a course, so an item that is brought in takes the next free one. */
+export async function asNextVersionIn(scope: InCourse, item: ItemVersion): Promise<ItemVersion> {
+  return { ...item, version: (await newestVersion(scope, item.itemId)) + 1 };
+}

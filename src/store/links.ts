@@ -1,13 +1,6 @@
 import { Problem } from '../domain/problem.js';
 import { derivedId } from '../plumbing/ids.js';
-import {
-  defineOwnedModel,
-  inCourse,
-  optionalDate,
-  optionalText,
-  text,
-  type InCourse,
-} from './model.js';
+import { defineOwnedModel, inCourse, optionalText, text, type InCourse } from './model.js';
 
 /** An LMS assignment that opens a quiz. Attempts and grades belong to a link. */
 export interface Link extends InCourse {
@@ -20,8 +13,6 @@ export interface Link extends InCourse {
   quizId: string | null;
   /** The course whose instructors may allow that copy. */
   awaitsCourseId: string | null;
-  /** The latest closing time that the LMS has given anyone. */
-  lmsClosesAt: Date | null;
 }
 
 export const Links = defineOwnedModel<Link>(
@@ -34,7 +25,6 @@ export const Links = defineOwnedModel<Link>(
     namedQuizId: text,
     quizId: optionalText,
     awaitsCourseId: optionalText,
-    lmsClosesAt: optionalDate,
   },
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],

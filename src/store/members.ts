@@ -1,6 +1,7 @@
 import type { Role } from '../domain/launch.js';
+import { Problem } from '../domain/problem.js';
 import { derivedId } from '../plumbing/ids.js';
-import { defineOwnedModel, optionalText, text, type InCourse } from './model.js';
+import { defineOwnedModel, inCourse, optionalText, text, type InCourse } from './model.js';
 
 /** One person in one course, known from a launch or the roster. */
 export interface Member extends InCourse {
@@ -36,6 +37,20 @@ export const Members = defineOwnedModel<Member>(
 
 export function personIdOf(institutionId: string, issuer: string, lmsId: string): string {
   return derivedId('person', institutionId, issuer, lmsId);
+}
+
+export async function loadMember(scope: InCourse, personId: string): Promise<Member> {
+  const member = await Members.findOne({ ...inCourse(scope), personId }).lean();
+  if (member === null)
+    throw new Problem('not-found', 'This person has not opened Itemwise in this course.');
+  return member;
+}
+
+/** Looks up anyone's name in the course. */
+export async function namesIn(scope: InCourse): Promise<(personId: string) => string> {
+  const members = await Members.find(inCourse(scope), 'personId name lmsId').lean();
+  const names = new Map(members.map((member) => [member.personId, displayName(member)]));
+  return (personId) => names.get(personId) ?? 'Someone in another course';
 }
 
 /** An LMS may share no names. */

@@ -13,6 +13,8 @@ import {
 export interface StoredQuiz extends InCourse, Quiz {
   /** The quiz in another course that this is a copy of. */
   copiedFrom: { courseId: string; quizId: string } | null;
+  /** When the LMS was last asked to create an assignment for it. */
+  assignmentRequestedAt: Date | null;
   /** Set in the same write as any change to scoring, and cleared once new grades are queued. */
   rescoreId: string | null;
 }
@@ -30,11 +32,13 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     publishedAt: optionalDate,
     createdAt: Date,
     copiedFrom: { type: embedded, default: null },
+    assignmentRequestedAt: optionalDate,
     rescoreId: optionalText,
   },
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
     [{ institutionId: 1, courseId: 1, createdAt: -1 }],
+    [{ institutionId: 1, 'entries.itemId': 1 }],
     [{ rescoreId: 1 }, { partialFilterExpression: { rescoreId: { $type: 'string' } } }],
   ],
 );

@@ -1,12 +1,11 @@
 import { fileURLToPath } from 'node:url';
-import { parse as parseCookies } from 'cookie';
 import express, { type Express, type RequestHandler } from 'express';
 import { Problem } from '../domain/problem.js';
 import { consentRouter } from './materials/consent.js';
 import { noteVisit, sendError, sendPage, sendReply } from './respond.js';
 import type { Route } from './route.js';
 import { routes } from './routes.js';
-import { BROWSER_COOKIE, readSession } from './session.js';
+import { readSession } from './session.js';
 import { ltiRouter } from './setup/lti.js';
 import { VIEWS } from './templates.js';
 
@@ -23,7 +22,7 @@ const HEADERS = {
 function handlerOf(route: Route): RequestHandler<Record<string, string>> {
   return async (request, response) => {
     const { token = '', ...params } = request.params;
-    const session = readSession(token, parseCookies(request.headers.cookie ?? '')[BROWSER_COOKIE]);
+    const session = readSession(token, request);
     const base = `/s/${encodeURIComponent(token)}`;
     noteVisit(response, { session, base });
     const body: unknown = request.body;

@@ -1,3 +1,4 @@
+import { DateTime } from 'luxon';
 import { z } from 'zod';
 
 /** A browser sends a checkbox only when it is ticked. */
@@ -31,4 +32,28 @@ export function wholeNumberField(label: string, least: number, most: number): z.
 /** A field that may be left blank. */
 export function blankOr<T>(field: z.ZodType<T>): z.ZodType<T | null> {
   return z.preprocess((value) => (value === '' ? null : (value ?? null)), field.nullable());
+}
+
+/** A `datetime-local` input, read in the course's time zone. */
+export function timeField(label: string, zone: string): z.ZodType<Date | null> {
+  return blankOr(
+    z
+      .string()
+      .transform((text) => DateTime.fromISO(text, { zone }))
+      .refine((time) => time.isValid && time.year < 10_000, `${label} is not a date and time.`)
+      .transform((time) => time.toJSDate()),
+  );
+}
+
+/** The value for such an input. */
+export function timeInput(date: Date | null, zone: string): string {
+  return date ? DateTime.fromJSDate(date, { zone }).toFormat("yyyy-MM-dd'T'HH:mm") : '';
+}
+
+/** The text that was posted, to fill a refused form in again. */
+export function typedValues(body: unknown): Record<string, string | string[]> {
+  return z
+    .record(z.string(), z.union([z.string(), z.array(z.string())]))
+    .catch({})
+    .parse(body);
 }

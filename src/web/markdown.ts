@@ -29,3 +29,23 @@ markdown.renderer.rules.heading_close = () => '</strong></p>';
 export function renderMarkdown(text: string): string {
   return /\n|^\\\[/.test(text) ? markdown.render(text) : markdown.renderInline(text);
 }
+
+const CONTEXT_CHARACTERS = 280;
+
+/** Safe HTML for a quotation, marked, with the sentences around it in its passage. */
+export function renderQuotation(passage: string, quote: string): string {
+  const start = passage.indexOf(quote);
+  if (start < 0) return renderMarkdown(quote);
+  const before = passage.slice(0, start);
+  const after = passage.slice(start + quote.length);
+  const lead =
+    before.length <= CONTEXT_CHARACTERS
+      ? before
+      : `… ${/(?<=\. |\n).*/s.exec(before.slice(-CONTEXT_CHARACTERS))?.[0] ?? ''}`;
+  const tail =
+    after.length <= CONTEXT_CHARACTERS
+      ? after
+      : `${/.*(?:\.(?= )|(?=\n))/s.exec(after.slice(0, CONTEXT_CHARACTERS))?.[0] ?? ''} …`;
+  // The marks are punctuation, so that emphasis right beside them still opens and closes.
+  return markdown.render(`${lead}⸢${quote}⸣${tail}`).replace('⸢', '<mark>').replace('⸣', '</mark>');
+}

@@ -4,9 +4,15 @@ import { Problem } from '../domain/problem.js';
 import type { Access } from './access.js';
 import type { Session } from './session.js';
 
+export interface View {
+  view: string;
+  data: PageData;
+  status?: number;
+}
+
 /** What a route answers with. Paths are relative to the session's own base. */
 export type Reply =
-  | { view: string; data: PageData; status?: number }
+  | View
   | { redirect: string; notice?: string }
   | { json: unknown }
   | { download: string; content: string | Buffer };
@@ -82,7 +88,7 @@ export function parseForm<T>(schema: z.ZodType<T>, input: unknown): T {
 /** Runs a form's action. If the input is refused, shows the form again so that nothing typed is lost. */
 export async function orShowAgain(
   action: () => Promise<Reply>,
-  form: () => Promise<{ view: string; data: PageData }>,
+  form: () => View | Promise<View>,
 ): Promise<Reply> {
   try {
     return await action();

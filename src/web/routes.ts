@@ -1,6 +1,31 @@
+import { regradeRoutes } from './grades/regrade.js';
+import { sheetRoutes } from './grades/sheet.js';
+import { studentRoutes } from './grades/student.js';
 import { materialRoutes } from './materials/routes.js';
+import { bankRoutes } from './quizzes/bank.js';
+import { editRoutes } from './quizzes/edit.js';
+import { homeRoutes } from './quizzes/home.js';
+import { publishRoutes } from './quizzes/publish.js';
+import { reviewRoutes } from './quizzes/review.js';
+import { settingsRoutes } from './quizzes/settings.js';
+import { writeRoutes } from './quizzes/write.js';
 import { reportRoutes } from './reports/routes.js';
 import type { Route } from './route.js';
+import { takeRoutes } from './take/routes.js';
 
-/** Every page and action that needs a session. */
-export const routes: Route[] = [...materialRoutes, ...reportRoutes];
+/** Every page and action that needs a session. The busiest come first; `new` precedes any id. */
+export const routes: Route[] = [
+  takeRoutes,
+  homeRoutes,
+  writeRoutes,
+  editRoutes,
+  reviewRoutes,
+  settingsRoutes,
+  bankRoutes,
+  publishRoutes,
+  sheetRoutes,
+  regradeRoutes,
+  studentRoutes,
+  materialRoutes,
+  reportRoutes,
+].flat();

@@ -1,7 +1,11 @@
+import { parse as parseCookies } from 'cookie';
+import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { LMS_NAMES, ROLES, type LmsKind } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
+import { newId } from '../plumbing/ids.js';
 import { seal, unseal } from '../plumbing/secrets.js';
+import { settings } from '../plumbing/settings.js';
 
 const LIFETIME_MS = 8 * 3600_000;
 
@@ -39,20 +43,35 @@ const sessionSchema = z.object({
 export type Session = z.infer<typeof sessionSchema>;
 export type CourseSession = Session & { courseId: string };
 
-export const BROWSER_COOKIE = 'itemwise-browser';
+const BROWSER_COOKIE = 'itemwise-browser';
 
-/** The path below which this session's pages live. */
-export function openSession(session: Omit<Session, 'expiresAt'>): string {
-  return `/s/${seal('session', { ...session, expiresAt: Date.now() + LIFETIME_MS })}`;
+/**
+ * Gives the path below which a new session's pages live. In a window of its own that path shows in
+ * the address bar, where it can be projected or pasted, so there it works only with a cookie.
+ */
+export function openSession(
+  request: Request,
+  response: Response,
+  claims: Omit<Session, 'browser' | 'expiresAt'>,
+): string {
+  const browser = request.get('sec-fetch-dest') === 'document' ? newId() : null;
+  const base = `/s/${seal('session', { ...claims, browser, expiresAt: Date.now() + LIFETIME_MS })}`;
+  if (browser !== null) {
+    const secure = settings().PUBLIC_URL.startsWith('https:');
+    const scope = { path: base, maxAge: LIFETIME_MS, sameSite: 'lax', httpOnly: true } as const;
+    response.cookie(BROWSER_COOKIE, browser, { ...scope, secure });
+  }
+  return base;
 }
 
-export function readSession(token: string, browserCookie: string | undefined): Session {
+export function readSession(token: string, request: Pick<Request, 'headers'>): Session {
   const session = unseal('session', token, sessionSchema);
   const again = 'Open Itemwise again from your course. Everything that was saved is still there.';
   if (session === null) throw new Problem('expired', `This address is not valid. ${again}`);
   if (session.expiresAt < Date.now())
     throw new Problem('expired', `This page has expired. ${again}`);
-  if (session.browser !== null && session.browser !== browserCookie) {
+  const { browser } = session;
+  if (browser !== null && browser !== parseCookies(request.headers.cookie ?? '')[BROWSER_COOKIE]) {
     throw new Problem('expired', `This address works only in the browser that opened it. ${again}`);
   }
   return session;

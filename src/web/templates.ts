@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import Handlebars from 'handlebars';
 import { counted, optionLetter } from '../domain/wording.js';
-import { renderMarkdown } from './markdown.js';
+import { renderMarkdown, renderQuotation } from './markdown.js';
 
 export const VIEWS = new URL('../../views/', import.meta.url);
 
@@ -45,8 +45,11 @@ handlebars.registerHelper({
     return [base, ...parts.map((part) => encodeURIComponent(String(part)))].join('/');
   },
   markdown: (text: string) => new handlebars.SafeString(renderMarkdown(text)),
+  quotation: (passage: string | null, quote: string) =>
+    new handlebars.SafeString(renderQuotation(passage ?? '', quote)),
   time: (date: Date, { data }: HelperCall) => formatTime(date, data.root.timeZone),
-  counted: (count: number, singular: string) => counted(count, singular),
+  counted: (count: number, singular: string, plural: unknown) =>
+    counted(count, singular, typeof plural === 'string' ? plural : undefined),
   number: (value: number) => value.toLocaleString('en', { maximumFractionDigits: 2 }),
   percent: (share: number) => `${Math.round(100 * share)}%`,
   letter: optionLetter,

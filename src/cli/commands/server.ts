@@ -1,3 +1,24 @@
-import type { Command } from 'commander';
+import { Command, Option } from 'commander';
+import { LMS_NAMES } from '../../domain/launch.js';
+import type { ServeOptions } from '../serve.js';
 
-export const serverCommands: Command[] = [];
+function serving(name: string, description: string, withWorker: boolean): Command {
+  const lms = new Option('--lms <kind>', 'local mode: which LMS the sandbox plays');
+  return new Command(name)
+    .description(description)
+    .option('--course <folder>', 'local mode: put your own files into a sandbox course')
+    .addOption(lms.choices(Object.keys(LMS_NAMES)))
+    .action(async (options: ServeOptions) => {
+      await (await import('../serve.js')).serve(options, withWorker);
+    });
+}
+
+export const serverCommands = [
+  serving('start', 'run the pages and a worker; with PUBLIC_URL unset, the sandbox LMS too', true),
+  serving('serve', 'run the pages alone', false),
+  new Command('worker')
+    .description('run background work: writing, grades and calibration')
+    .action(async () => {
+      await (await import('../work.js')).work();
+    }),
+];

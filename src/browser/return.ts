@@ -1,0 +1,1 @@
+document.querySelector<HTMLFormElement>('form[data-auto-submit]')?.submit();

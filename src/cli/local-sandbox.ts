@@ -1,0 +1,37 @@
+import type { LmsKind } from '../domain/launch.js';
+import { CANVAS_SCOPES } from '../lms/content/requirements.js';
+import { toolConfiguration } from '../lms/tool.js';
+import { startSandbox, type Sandbox } from '../sandbox/index.js';
+import { Institutions } from '../store/institutions.js';
+import { personIdOf } from '../store/members.js';
+import { registerPlatform } from '../workflows/install/register.js';
+
+interface LocalSandboxOptions {
+  lms?: LmsKind;
+  course?: string;
+  port?: number;
+  /** Without one, the sandbox forgets everything when it closes. */
+  databaseUri?: string;
+  institutionId?: string;
+}
+
+/** Starts the sandbox, and does on both sides what its administrator and our operator would. */
+export async function startLocalSandbox(options: LocalSandboxOptions): Promise<Sandbox> {
+  const { lms = 'canvas', port, course, databaseUri, institutionId = `sandbox-${lms}` } = options;
+  const sandbox = await startSandbox({
+    kind: lms,
+    port,
+    mongoUri: databaseUri,
+    courseFolder: course,
+  });
+  const tool = toolConfiguration();
+  const installed = sandbox.installTool({ ...tool, scopes: [...tool.scopes, ...CANVAS_SCOPES] });
+  await registerPlatform({
+    ...installed,
+    lms,
+    institution: { id: institutionId, name: 'Sample University' },
+  });
+  const admin = personIdOf(institutionId, installed.issuer, sandbox.sample.admin.sub);
+  await Institutions.updateOne({ id: institutionId }, { $addToSet: { reportViewers: admin } });
+  return sandbox;
+}

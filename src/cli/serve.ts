@@ -1,0 +1,77 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { LmsKind } from '../domain/launch.js';
+import { messageOf, Problem } from '../domain/problem.js';
+import { log } from '../plumbing/log.js';
+import { modelSettings } from '../plumbing/model-settings.js';
+import { settings } from '../plumbing/settings.js';
+import { listen } from '../web/listen.js';
+import { withServices } from './services.js';
+import { stopRequested } from './stopping.js';
+
+export interface ServeOptions {
+  course?: string;
+  lms?: LmsKind;
+}
+
+/** A worker in a process of its own, so that its work never delays a page. It is restarted if it dies. */
+function superviseWorker(databaseUri: string): () => Promise<void> {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const supervised = (async () => {
+    while (!signal.aborted) {
+      const env = { ...process.env, MONGODB_URI: databaseUri };
+      const worker = fork(new URL('main.js', import.meta.url), ['worker'], { env });
+      const stop = (): boolean => worker.kill();
+      signal.addEventListener('abort', stop);
+      await once(worker, 'exit');
+      signal.removeEventListener('abort', stop);
+      await sleep(2000, null, { signal }).then(
+        () => log.error('The worker stopped, and is being started again'),
+        () => null,
+      );
+    }
+  })();
+  return () => {
+    stopping.abort();
+    return supervised;
+  };
+}
+
+export async function serve(options: ServeOptions, withWorker: boolean): Promise<void> {
+  if (process.env.PUBLIC_URL && (options.course ?? options.lms)) {
+    throw new Problem(
+      'invalid',
+      '--course and --lms are for local mode. Unset PUBLIC_URL to use them.',
+    );
+  }
+  const stop = stopRequested();
+  const model = modelSettings();
+  await withServices(async (services) => {
+    const { local, databaseUri } = services;
+    if (withWorker) services.onClose(superviseWorker(databaseUri));
+    services.onClose(await listen());
+    let address = settings().PUBLIC_URL;
+    if (local) {
+      const { startLocalSandbox } = await import('./local-sandbox.js');
+      const sandbox = await startLocalSandbox({
+        ...options,
+        port: local.sandboxPort,
+        databaseUri,
+      }).catch((error: unknown) => {
+        throw new Problem('invalid', `The sandbox did not start: ${messageOf(error)}`);
+      });
+      services.onClose(() => sandbox.close());
+      address = sandbox.url;
+    }
+    const writer = model
+      ? `the model ${model.name}`
+      : 'the built-in definition writer (no model is set)';
+    console.log(
+      `\nItemwise is ready: ${address}\n\nQuestions come from ${writer}. Ctrl-C stops everything.`,
+    );
+    await stop;
+  });
+  process.exit();
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { connectDatabase, disconnectDatabase } from '../plumbing/database.js';
+import { log } from '../plumbing/log.js';
+import { startMongod } from '../plumbing/mongod.js';
+import { configure } from '../plumbing/settings.js';
+import { migrate } from '../store/migrations.js';
+import { localMode, type LocalMode } from './local-mode.js';
+
+export interface Services {
+  /** Null when PUBLIC_URL is set. */
+  local: LocalMode | null;
+  databaseUri: string;
+  /** Adds to what is closed at the end, the latest addition first. */
+  onClose(close: () => Promise<unknown>): void;
+}
+
+/** Runs a command with its settings checked and the database open, and closes all afterwards. */
+export async function withServices<T>(run: (services: Services) => Promise<T>): Promise<T> {
+  const closers: (() => Promise<unknown>)[] = [];
+  try {
+    const local = process.env.PUBLIC_URL ? null : await localMode();
+    const { MONGODB_URI, ITEMWISE_DATA, LOG_LEVEL } = configure({ ...process.env, ...local?.env });
+    log.level = LOG_LEVEL;
+    let databaseUri = MONGODB_URI;
+    if (databaseUri === undefined) {
+      const mongod = await startMongod(join(ITEMWISE_DATA, 'mongodb'));
+      closers.unshift(() => mongod.stop());
+      databaseUri = `${mongod.uri}/itemwise`;
+    }
+    // Sample people and grades never mix with real ones.
+    await connectDatabase(databaseUri, local ? 'itemwise-local' : undefined);
+    closers.unshift(disconnectDatabase);
+    await migrate();
+    return await run({ local, databaseUri, onClose: (close) => closers.unshift(close) });
+  } finally {
+    for (const close of closers) {
+      await close().catch((err: unknown) => log.error({ err }, 'Something did not close'));
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { log } from '../plumbing/log.js';
+import { startWorking, stopWorking, work } from '../store/queue.js';
+import { runWritingJob, writingJob } from '../workflows/authoring/run-writing.js';
+import { collectGrades, collectJob } from '../workflows/grades/collect.js';
+import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.js';
+import { queueOwedGrades } from '../workflows/grades/owe.js';
+import { nightJob, queueDueNights, runNight } from '../workflows/nightly.js';
+import { closeOverdueAttempts } from '../workflows/taking/submit.js';
+
+async function repeat(
+  pauseMs: number,
+  signal: AbortSignal,
+  sweep: () => Promise<void>,
+): Promise<void> {
+  while (!signal.aborted) {
+    await sweep().catch((err: unknown) => log.error({ err }, 'A sweep failed'));
+    await sleep(pauseMs, null, { signal }).catch(() => null);
+  }
+}
+
+/** Runs the queue's jobs and the sweeps for what has fallen due. Resolves to a way to stop. */
+export async function startWorker(): Promise<() => Promise<void>> {
+  work(writingJob, runWritingJob, 4);
+  work(collectJob, collectGrades, 4);
+  work(nightJob, runNight);
+  await startWorking();
+
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const sweeps = [
+    repeat(1000, signal, closeOverdueAttempts),
+    repeat(500, signal, queueOwedGrades),
+    repeat(500, signal, () => deliverDueGrades(signal)),
+    repeat(60_000, signal, queueDueNights),
+  ];
+  return async () => {
+    stopping.abort();
+    await Promise.all([stopWorking(), ...sweeps]);
+    await deliveriesEnded();
+  };
+}

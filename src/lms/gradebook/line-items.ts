@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import type { LaunchCourse } from '../../domain/launch.js';
+import { Problem } from '../../domain/problem.js';
+import { SCOPES } from '../scopes.js';
+import type { ServiceClient } from '../service-client.js';
+import { quizUrl } from '../tool.js';
+import { failureOf, succeeded } from './failures.js';
+import { readAllOrThrow } from './reading.js';
+
+export interface Assignment {
+  quizId: string;
+  title: string;
+  points: number;
+  tag: string;
+  closesAt: Date | null;
+}
+
+const lineItem = z.object({ tag: z.string().nullish() });
+
+const ONE = {
+  scope: SCOPES.readLineItems,
+  mediaType: 'application/vnd.ims.lis.v2.lineitem+json',
+  page: lineItem.transform((item) => [item]),
+};
+const LIST = {
+  scope: SCOPES.readLineItems,
+  mediaType: 'application/vnd.ims.lis.v2.lineitemcontainer+json',
+  page: z.array(lineItem),
+};
+
+function lineItemsUrlOf({ lineItemsUrl, scopes }: LaunchCourse): URL {
+  if (lineItemsUrl !== null && scopes.includes(SCOPES.lineItems)) return new URL(lineItemsUrl);
+  throw new Problem(
+    'conflict',
+    'Your LMS does not let Itemwise create assignments. Add an assignment there and choose Itemwise as its tool.',
+  );
+}
+
+export async function readLineItemTag(client: ServiceClient, url: string): Promise<string | null> {
+  return (await readAllOrThrow(client, ONE, url))[0]?.tag ?? null;
+}
+
+export async function hasAssignment(
+  client: ServiceClient,
+  course: LaunchCourse,
+  quizId: string,
+): Promise<boolean> {
+  const url = lineItemsUrlOf(course);
+  url.searchParams.set('resource_id', quizId);
+  return (await readAllOrThrow(client, LIST, url.href)).length > 0;
+}
+
+/**
+ * Creates a Canvas assignment that launches the quiz. It gives the reason if Canvas certainly
+ * created nothing, and throws if that is not known.
+ */
+export async function createAssignment(
+  client: ServiceClient,
+  course: LaunchCourse,
+  { quizId, title, points, tag, closesAt }: Assignment,
+): Promise<string | null> {
+  const reply = await client.request(lineItemsUrlOf(course).href, SCOPES.lineItems, {
+    method: 'POST',
+    headers: { 'content-type': ONE.mediaType, accept: ONE.mediaType },
+    body: JSON.stringify({
+      label: title,
+      scoreMaximum: points,
+      resourceId: quizId,
+      tag,
+      endDateTime: closesAt ?? undefined,
+      'https://canvas.instructure.com/lti/submission_type': {
+        type: 'external_tool',
+        external_tool_url: quizUrl(quizId),
+      },
+    }),
+  });
+  if (succeeded(reply)) return null;
+  const { reason, mayHaveCounted } = failureOf(client.lms, reply);
+  if (!mayHaveCounted) return reason;
+  throw new Problem('upstream', `${reason} Try again: that will not create a second assignment.`);
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import type { Role } from '../../domain/launch.js';
+import { roleOf } from '../launch/roles.js';
+import { SCOPES } from '../scopes.js';
+import type { ServiceClient } from '../service-client.js';
+import { readAllOrThrow } from './reading.js';
+
+export interface RosterEntry {
+  lmsId: string;
+  name: string | null;
+  /** Moodle lists a non-editing teacher as a student, so only a launch settles this. */
+  role: Role;
+}
+
+const member = z.object({
+  user_id: z.coerce.string(),
+  name: z.string().nullish(),
+  roles: z.array(z.string()),
+  status: z.string().default('Active'),
+});
+
+const ROSTER = {
+  scope: SCOPES.roster,
+  mediaType: 'application/vnd.ims.lti-nrps.v2.membershipcontainer+json',
+  page: z.object({ members: z.array(member) }).transform(({ members }) => members),
+};
+
+/** Moodle's roster gives short role names where its launches give whole ones. */
+const wholeRole = (role: string): string =>
+  role.includes(':') ? role : `http://purl.imsglobal.org/vocab/lis/v2/membership#${role}`;
+
+/** Everyone active in the course. It asks for no one role: Moodle's later pages forget a filter. */
+export async function readRoster(client: ServiceClient, rosterUrl: string): Promise<RosterEntry[]> {
+  const members = await readAllOrThrow(client, ROSTER, rosterUrl);
+  return members
+    .filter(({ status }) => status === 'Active')
+    .map(({ user_id, name, roles }) => ({
+      lmsId: user_id,
+      name: name || null,
+      role: roleOf(roles.map(wholeRole)),
+    }));
+}

@@ -1,0 +1,58 @@
+import { Problem } from '../../domain/problem.js';
+import { SCOPES } from '../scopes.js';
+import { NotSent, type ServiceClient } from '../service-client.js';
+import { reviewUrl } from '../tool.js';
+import { failureOf, succeeded, type Failure } from './failures.js';
+import { below } from './reading.js';
+
+export interface Score {
+  lineItemUrl: string;
+  quizId: string;
+  lmsUserId: string;
+  /** From 0 to 1. The LMS scales it to its own column. */
+  share: number;
+  points: number;
+  /** An LMS refuses a score stamped earlier than the one it holds. */
+  stampedAt: Date;
+  submittedAt: Date;
+  /** False for a regrade, and for a retry of a post that may have arrived. */
+  isNewSubmission: boolean;
+}
+
+/** Without these, each post uses one of the student's attempts, and a delayed one is late. */
+function canvasSubmission({ isNewSubmission, submittedAt, quizId, lmsUserId }: Score): object {
+  return {
+    submission: { submittedAt },
+    'https://canvas.instructure.com/lti/submission': {
+      new_submission: isNewSubmission,
+      submitted_at: submittedAt,
+      submission_type: 'basic_lti_launch',
+      submission_data: reviewUrl(quizId, lmsUserId),
+    },
+  };
+}
+
+/** Null if the LMS accepted the score, which on Moodle does not prove that it stored it. */
+export async function postScore(client: ServiceClient, score: Score): Promise<Failure | null> {
+  const body = {
+    userId: score.lmsUserId,
+    scoreGiven: Number((score.share * score.points).toFixed(6)),
+    scoreMaximum: score.points,
+    timestamp: score.stampedAt,
+    activityProgress: 'Completed',
+    // Any other progress erases the grade that is there.
+    gradingProgress: 'FullyGraded',
+    ...(client.lms === 'canvas' && canvasSubmission(score)),
+  };
+  try {
+    const reply = await client.request(below(score.lineItemUrl, 'scores').href, SCOPES.score, {
+      method: 'POST',
+      headers: { 'content-type': 'application/vnd.ims.lis.v1.score+json' },
+      body: JSON.stringify(body),
+    });
+    return succeeded(reply) ? null : failureOf(client.lms, reply);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { reason: error.message, refused: false, mayHaveCounted: !(error instanceof NotSent) };
+  }
+}

@@ -1,0 +1,88 @@
+import type { Question } from '../domain/item.js';
+import type { SkippedFile } from '../domain/passage.js';
+import type { Actor } from './audit.js';
+import { defineOwnedModel, embedded, optionalText, text, type InCourse } from './model.js';
+
+export interface WritingBrief {
+  materialIds: string[];
+  count: number;
+  topics: string[];
+  difficulty: 'easier' | 'mixed' | 'hardest';
+  language: string;
+  instructions: string;
+}
+
+export type WritingTask =
+  | { kind: 'add'; brief: WritingBrief }
+  | { kind: 'replace'; itemId: string }
+  | { kind: 'distractor'; itemId: string; optionId: string };
+
+/** One request to a writer, and how it is going. */
+export interface WritingJob extends Actor {
+  id: string;
+  quizId: string;
+  task: WritingTask;
+  /** Fixed at the start, so that a job taken up after a crash asks the same questions. */
+  avoid: { existing: Question[]; rejected: Question[] };
+  state: 'running' | 'done' | 'failed' | 'cancelled';
+  /** How often a worker has taken it up. */
+  runs: number;
+  progress: { message: string; done: number };
+  /** The cause of a failure, or why there are fewer questions than were asked for. */
+  outcome: string | null;
+  skipped: SkippedFile[];
+  createdAt: Date;
+}
+
+export const WritingJobs = defineOwnedModel<WritingJob>(
+  'writingJobs',
+  {
+    courseId: text,
+    personId: text,
+    id: text,
+    quizId: text,
+    task: embedded,
+    avoid: embedded,
+    state: text,
+    runs: { type: Number, default: 0 },
+    progress: embedded,
+    outcome: optionalText,
+    skipped: [embedded],
+    createdAt: Date,
+  },
+  [
+    [{ institutionId: 1, id: 1 }, { unique: true }],
+    [{ institutionId: 1, courseId: 1, quizId: 1, createdAt: -1 }],
+    // One at a time for a quiz, so that a double click pays once.
+    [
+      { institutionId: 1, quizId: 1 },
+      { unique: true, partialFilterExpression: { state: 'running' } },
+    ],
+  ],
+);
+
+/** One paid model call. Its reply is kept only until the job ends; its cost is kept for budgets. */
+export interface ModelCall extends InCourse {
+  jobId: string;
+  key: string;
+  reply: string | null;
+  input: number;
+  cachedInput: number;
+  output: number;
+  at: Date;
+}
+
+export const ModelCalls = defineOwnedModel<ModelCall>(
+  'modelCalls',
+  {
+    courseId: text,
+    jobId: text,
+    key: text,
+    reply: optionalText,
+    input: Number,
+    cachedInput: Number,
+    output: Number,
+    at: Date,
+  },
+  [[{ institutionId: 1, jobId: 1, key: 1 }], [{ institutionId: 1, at: 1, courseId: 1 }]],
+);

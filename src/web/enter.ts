@@ -1,0 +1,42 @@
+import type { Request, Response } from 'express';
+import { isStaff, seesGrades, takesQuizzes, type Launch } from '../domain/launch.js';
+import { settings } from '../plumbing/settings.js';
+import type { Link } from '../store/links.js';
+import { personIdOf } from '../store/members.js';
+import { bindLink } from '../workflows/publishing/bind-link.js';
+import { recordLaunch } from '../workflows/record-launch.js';
+import { openSession } from './session.js';
+
+function landingPath(
+  { role, isAdmin, target, institutionId, issuer }: Launch,
+  link: Link | null,
+): string {
+  if (isStaff(role)) {
+    if (target.kind !== 'quiz') return '/quizzes';
+    if (!link?.quizId || target.reviewOf === null || !seesGrades(role)) return '/assignment';
+    return `/quizzes/${link.quizId}/students/${personIdOf(institutionId, issuer, target.reviewOf)}`;
+  }
+  if (takesQuizzes(role)) return link ? '/take' : '/welcome';
+  return isAdmin ? '/admin' : '/welcome';
+}
+
+/** Takes a verified launch to the right page, under a session of our own. */
+export async function enter(launch: Launch, request: Request, response: Response): Promise<void> {
+  const { institutionId, isAdmin, masquerading, lms, target } = launch;
+  const { personId, course } = await recordLaunch(launch);
+  const role = course ? launch.role : 'none';
+  const link = course && target.kind === 'quiz' ? await bindLink(course, target.link, role) : null;
+  const base = openSession(request, response, {
+    institutionId,
+    courseId: course?.courseId ?? null,
+    personId,
+    role,
+    isAdmin,
+    masquerading,
+    lms,
+    timeZone: course?.timeZone ?? settings().TIME_ZONE,
+    link: link && target.kind === 'quiz' ? { id: link.id, limits: target.link.limits } : null,
+    ticket: target.kind === 'picker' ? target.ticket : null,
+  });
+  response.redirect(303, base + landingPath({ ...launch, role }, link));
+}

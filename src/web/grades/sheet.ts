@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { toCsv } from '../../formats/csv.js';
+import { loadCourse } from '../../store/courses.js';
+import type { GradeState } from '../../store/grades.js';
+import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { requestCollection, sendAgain } from '../../workflows/grades/collect.js';
+import { gradeSheets, type Sheet, type SheetRow } from '../../workflows/grades/sheet.js';
+import { graders } from '../access.js';
+import { blankOr } from '../fields.js';
+import { get, parseForm, post } from '../route.js';
+import { regradableQuestions } from './regrade.js';
+
+/** A roster older than this is read again when an instructor looks at the grades. */
+const STALE_MS = 10 * 60_000;
+
+const DELIVERY: Record<GradeState, { label: string; tone: string }> = {
+  sending: { label: 'Sending', tone: '' },
+  delivered: { label: 'In the gradebook', tone: 'good' },
+  held: { label: 'Held', tone: '' },
+  refused: { label: 'Not accepted', tone: 'bad' },
+  edited: { label: 'Changed in the gradebook', tone: 'warn' },
+};
+
+function rowView({ settings }: StoredQuiz, row: SheetRow): object {
+  const { share, delivery } = row;
+  const state = share === null ? null : (delivery?.state ?? 'sending');
+  const inGradebook = delivery?.inGradebook ?? null;
+  return {
+    ...row,
+    state,
+    actionable: state === 'refused' || state === 'edited',
+    ...(state && DELIVERY[state]),
+    grade: share === null ? null : { points: share * settings.points },
+    theirs:
+      inGradebook !== null && (state === 'edited' || state === null || state === 'held')
+        ? { share: inGradebook, points: inGradebook * settings.points }
+        : null,
+  };
+}
+
+function sheetView(quiz: StoredQuiz, { link, rows }: Sheet): object {
+  const count = (test: (row: SheetRow) => unknown): number => rows.filter(test).length;
+  return {
+    link,
+    submitted: count(({ share }) => share !== null),
+    taking: count(({ taking }) => taking),
+    notStarted: count(({ share, taking }) => share === null && !taking),
+    delivered: count(({ share, delivery }) => share !== null && delivery?.state === 'delivered'),
+    rows: rows.map((row) => rowView(quiz, row)),
+  };
+}
+
+const COLUMNS = [
+  'assignment',
+  'student',
+  'lms_id',
+  'attempts',
+  'submitted',
+  'points',
+  'out_of',
+  'in_gradebook',
+];
+
+const againForm = z.object({
+  linkId: z.string(),
+  personId: z.string(),
+  replacing: blankOr(z.coerce.number()),
+});
+
+export const sheetRoutes = [
+  get('/quizzes/:quizId/grades', graders, async ({ session, params }) => {
+    const [quiz, course] = await Promise.all([
+      loadQuiz(session, params.quizId),
+      loadCourse(session),
+    ]);
+    const [sheets, questions] = await Promise.all([gradeSheets(quiz), regradableQuestions(quiz)]);
+    if (sheets.length > 0) await requestCollection(course, STALE_MS);
+    const data = {
+      title: `Grades: ${quiz.title}`,
+      tab: 'grades',
+      scripts: ['refresh'],
+      quiz,
+      collectedAt: course.collectedAt,
+      sheets: sheets.map((sheet) => sheetView(quiz, sheet)),
+      questions,
+    };
+    return { view: 'grades/sheet', data };
+  }),
+
+  get('/quizzes/:quizId/grades/export', graders, async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const { points } = quiz.settings;
+    const inPoints = (share: number | null = null): number | null =>
+      share === null ? null : Number((share * points).toFixed(4));
+    const rows = (await gradeSheets(quiz)).flatMap(({ link, rows }) =>
+      rows.map(({ name, member, attemptsSubmitted, submittedAt, share, delivery }) => [
+        link.title,
+        name,
+        member.apiId ?? member.lmsId,
+        attemptsSubmitted,
+        submittedAt?.toISOString() ?? null,
+        inPoints(share),
+        points,
+        inPoints(delivery?.inGradebook),
+      ]),
+    );
+    return { download: 'grades.csv', content: toCsv([COLUMNS, ...rows]) };
+  }),
+
+  post('/quizzes/:quizId/grades/collect', graders, async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    await requestCollection(quiz);
+    return {
+      redirect: `/quizzes/${quiz.id}/grades`,
+      notice: 'Reading the roster and the gradebook. This page keeps itself up to date.',
+    };
+  }),
+
+  post('/quizzes/:quizId/grades/send', graders, async ({ session, params, body }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const { linkId, personId, replacing } = parseForm(againForm, body);
+    await sendAgain(session, linkId, personId, replacing);
+    return { redirect: `/quizzes/${quiz.id}/grades`, notice: 'The grade is being sent.' };
+  }),
+];

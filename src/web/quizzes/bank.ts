@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { loadQuiz } from '../../store/quizzes.js';
+import {
+  bankCourses,
+  reuseItems,
+  searchBank,
+  withCorrectedKeys,
+} from '../../workflows/authoring/bank.js';
+import { staff } from '../access.js';
+import { repeated, textField, wholeNumberField } from '../fields.js';
+import { get, parseForm, post } from '../route.js';
+import { authorLabel, markedOptions } from './marking.js';
+
+const searchForm = z.object({
+  words: textField('The search', 200),
+  course: z.string().default(''),
+  quiz: z.string().default(''),
+  page: wholeNumberField('The page', 1, 10_000).default(1),
+});
+
+const bankRef = z
+  .string()
+  .transform((text) => text.split(':'))
+  .pipe(z.tuple([z.string(), z.string(), z.coerce.number<string>()]))
+  .transform(([courseId, itemId, version]) => ({ courseId, itemId, version }));
+
+const reuseForm = z.object({ item: repeated.pipe(z.array(bankRef)) });
+
+export const bankRoutes = [
+  get('/bank', staff, async ({ session, query }) => {
+    const search = parseForm(searchForm, query);
+    const quiz = search.quiz ? await loadQuiz(session, search.quiz) : null;
+    const courses = await bankCourses(session);
+    const courseIds = courses
+      .map(({ courseId }) => courseId)
+      .filter((id) => [id, ''].includes(search.course));
+    const words = search.words.split(/\s+/).filter(Boolean);
+    const { items, more } = await searchBank(session.institutionId, courseIds, words, search.page);
+    const queryFor = (page: number): string =>
+      new URLSearchParams({ ...search, page: String(page) }).toString();
+    const data = {
+      title: 'Item bank',
+      tab: 'bank',
+      search,
+      quiz,
+      courses,
+      items: (await withCorrectedKeys(session.institutionId, items)).map((item) => ({
+        ...item,
+        author: authorLabel(item.author),
+        options: markedOptions(item, []),
+        course: courses.find(({ courseId }) => courseId === item.courseId)?.title,
+        inQuiz: quiz?.entries.some(({ itemId }) => itemId === item.itemId),
+      })),
+      previous: search.page > 1 && queryFor(search.page - 1),
+      next: more && queryFor(search.page + 1),
+    };
+    return { view: 'quiz/bank', data };
+  }),
+
+  post('/quizzes/:quizId/reuse', staff, async ({ session, params, body }) => {
+    await reuseItems(
+      session,
+      await loadQuiz(session, params.quizId),
+      parseForm(reuseForm, body).item,
+    );
+    return {
+      redirect: `/quizzes/${params.quizId}`,
+      notice: 'Added. The questions wait for your approval.',
+    };
+  }),
+];

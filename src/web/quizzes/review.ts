@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { versionKey } from '../../domain/item.js';
+import { approvedEntries } from '../../domain/quiz.js';
+import { standingRegrade } from '../../domain/scoring.js';
+import { createsAssignments } from '../../lms/gradebook/points.js';
+import { withVersions } from '../../store/items.js';
+import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';
+import { rejectEntry, setApproved } from '../../workflows/authoring/entries.js';
+import { deleteDraft } from '../../workflows/authoring/quizzes.js';
+import { latestWritingJob } from '../../workflows/authoring/request-writing.js';
+import { describeRule } from '../../workflows/grades/regrade.js';
+import { staff } from '../access.js';
+import { repeated } from '../fields.js';
+import { get, parseForm, post } from '../route.js';
+import { authorLabel, markedOptions } from './marking.js';
+
+async function questionsOf(quiz: StoredQuiz): Promise<object[]> {
+  return (await withVersions(quiz, quiz.entries)).map(({ item, approved }) => {
+    const regrade = standingRegrade(item.wordingId, quiz.regrades);
+    return {
+      ...item,
+      approved,
+      seen: versionKey(item),
+      author: authorLabel(item.author),
+      options: markedOptions(item, quiz.regrades),
+      regraded: regrade && describeRule(regrade.rule, item),
+      concerns: item.verdicts.filter(({ passed }) => !passed),
+      passes: item.verdicts.filter(({ passed }) => passed),
+    };
+  });
+}
+
+const seenForm = z.object({ seen: repeated });
+
+export const reviewRoutes = [
+  get('/quizzes/:quizId', staff, async ({ session, params }) => {
+    // The job first: once it reads as done, the quiz that is read next has its questions.
+    const job = await latestWritingJob({ ...session, id: params.quizId });
+    const quiz = await loadQuiz(session, params.quizId);
+    const usage = job && (await usageOfJob(job));
+    const waiting = quiz.entries.filter(({ approved }) => !approved);
+    const data = {
+      title: quiz.title,
+      tab: 'questions',
+      scripts: ['refresh'],
+      quiz,
+      job,
+      usage: usage && totalOf(usage) > 0 ? usage : null,
+      questions: await questionsOf(quiz),
+      approved: approvedEntries(quiz).length,
+      waiting: waiting.map(versionKey),
+      mayPublish: session.ticket !== null || createsAssignments(session.lms),
+    };
+    return { view: 'quiz/review', data };
+  }),
+
+  ...[true, false].map((approve) =>
+    post(
+      `/quizzes/:quizId/${approve ? 'approve' : 'withdraw'}`,
+      staff,
+      async ({ session, params, body }) => {
+        const { seen } = parseForm(seenForm, body);
+        const quiz = await loadQuiz(session, params.quizId);
+        const entries = quiz.entries.filter((entry) => seen.includes(versionKey(entry)));
+        await setApproved(session, quiz, entries, approve);
+        const place = seen.length === 1 && entries[0] ? `#item-${entries[0].itemId}` : '';
+        return { redirect: `/quizzes/${quiz.id}${place}` };
+      },
+    ),
+  ),
+
+  post('/quizzes/:quizId/items/:itemId/reject', staff, async ({ session, params }) => {
+    await rejectEntry(session, params.quizId, params.itemId);
+    return {
+      redirect: `/quizzes/${params.quizId}`,
+      notice: 'The question is removed. The writer will avoid ones like it in this course.',
+    };
+  }),
+
+  post('/quizzes/:quizId/delete', staff, async ({ session, params }) => {
+    await deleteDraft(session, params.quizId);
+    return {
+      redirect: '/quizzes',
+      notice: 'The draft is deleted. Its questions are still in the item bank.',
+    };
+  }),
+];

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
+import { loadQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { MOST_QUESTIONS } from '../../workflows/authoring/entries.js';
+import { changeSettings } from '../../workflows/quiz-settings.js';
+import { staff } from '../access.js';
+import {
+  blankOr,
+  checkbox,
+  requiredText,
+  timeField,
+  timeInput,
+  typedValues,
+  wholeNumberField,
+} from '../fields.js';
+import { get, orShowAgain, parseForm, post, type View } from '../route.js';
+
+const POINTS = 'Points must be a number above 0 and at most 1000.';
+
+function settingsForm(zone: string): z.ZodType<{ title: string; settings: QuizSettings }> {
+  const release = z.enum(RELEASES);
+  return z
+    .object({
+      title: requiredText('The title', 200),
+      points: z.coerce.number(POINTS).positive(POINTS).max(1000, POINTS),
+      opensAt: timeField('The opening time', zone),
+      closesAt: timeField('The closing time', zone),
+      minutes: blankOr(wholeNumberField('The time limit', 1, 1440)),
+      attempts: wholeNumberField('Attempts', 1, 100),
+      countedAttempt: z.enum(COUNTED_ATTEMPTS),
+      shuffleQuestions: checkbox,
+      shuffleOptions: checkbox,
+      draw: blankOr(wholeNumberField('The number of questions drawn', 1, MOST_QUESTIONS)),
+      score: release,
+      key: release,
+      explanations: release,
+    })
+    .transform(({ title, score, key, explanations, ...rest }) => ({
+      title,
+      settings: { ...rest, release: { score, key, explanations } },
+    }));
+}
+
+/** How many other quizzes, in any course, are open with some of this one's questions. */
+function usedElsewhere({ institutionId, id, entries }: StoredQuiz): Promise<number> {
+  return Quizzes.countDocuments({
+    institutionId,
+    id: { $ne: id },
+    'entries.itemId': { $in: entries.map(({ itemId }) => itemId) },
+    publishedAt: { $ne: null },
+    'settings.closesAt': { $not: { $lte: new Date() } },
+  });
+}
+
+async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Promise<View> {
+  const { release, opensAt, closesAt, ...rest } = quiz.settings;
+  const stored = {
+    ...rest,
+    ...release,
+    title: quiz.title,
+    opensAt: timeInput(opensAt, zone),
+    closesAt: timeInput(closesAt, zone),
+  };
+  const values = body === undefined ? stored : typedValues(body);
+  return {
+    view: 'quiz/settings',
+    data: {
+      title: `Settings: ${quiz.title}`,
+      tab: 'settings',
+      quiz,
+      values,
+      usedElsewhere: await usedElsewhere(quiz),
+    },
+  };
+}
+
+export const settingsRoutes = [
+  get('/quizzes/:quizId/settings', staff, async ({ session, params }) =>
+    settingsPage(await loadQuiz(session, params.quizId), session.timeZone),
+  ),
+
+  post('/quizzes/:quizId/settings', staff, async ({ session, params, body }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    return orShowAgain(
+      async () => {
+        const { title, settings } = parseForm(settingsForm(session.timeZone), body);
+        await changeSettings(session, quiz, title, settings);
+        return { redirect: `/quizzes/${quiz.id}/settings`, notice: 'Settings saved.' };
+      },
+      () => settingsPage(quiz, session.timeZone, body),
+    );
+  }),
+
+  post('/quizzes/:quizId/close', staff, async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    await changeSettings(session, quiz, quiz.title, {
+      ...quiz.settings,
+      opensAt: null,
+      closesAt: new Date(),
+    });
+    return {
+      redirect: `/quizzes/${quiz.id}/settings`,
+      notice: 'The quiz is closed, except for students with an extension.',
+    };
+  }),
+];

@@ -1,0 +1,82 @@
+import { estimateTokens } from '../../authoring/write-quiz.js';
+import { asQuestion } from '../../domain/item.js';
+import { Problem } from '../../domain/problem.js';
+import { newId } from '../../plumbing/ids.js';
+import { modelSettings } from '../../plumbing/model-settings.js';
+import type { Actor } from '../../store/audit.js';
+import { loadVersions } from '../../store/items.js';
+import { inCourse, isDuplicateKey, type InCourse } from '../../store/model.js';
+import { enqueue } from '../../store/queue.js';
+import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { Rejections } from '../../store/rejections.js';
+import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
+import { tokensLeft, totalOf } from './budget.js';
+import { checkRoomFor, loadEntry, noteRejection } from './entries.js';
+import { writingJob } from './run-writing.js';
+
+const REMEMBERED_REJECTIONS = 200;
+
+/** Refuses, before anything is spent, a request that this month's budget will not cover. */
+export async function checkBudget(scope: InCourse, count: number): Promise<void> {
+  const model = modelSettings();
+  if (model === null) return;
+  const [needed, left] = [totalOf(estimateTokens(count, model)), await tokensLeft(scope)];
+  if (needed <= left) return;
+  throw new Problem(
+    'conflict',
+    `This needs about ${needed.toLocaleString('en')} model tokens, and this month's budget has ${left.toLocaleString('en')} left. Ask for fewer questions, or ask whoever runs Itemwise to raise the budget.`,
+  );
+}
+
+/** Starts a background job that writes into the quiz. */
+export async function requestWriting(
+  actor: Actor,
+  quiz: StoredQuiz,
+  task: WritingTask,
+): Promise<void> {
+  await checkBudget(quiz, task.kind === 'add' ? task.brief.count : 1);
+  if (task.kind === 'add') checkRoomFor(quiz, task.brief.count);
+  else {
+    const entry = await loadEntry(quiz, task.itemId);
+    if (task.kind === 'replace') await noteRejection(quiz, entry);
+  }
+  const rejections = await Rejections.find(inCourse(quiz))
+    .sort('-at')
+    .limit(REMEMBERED_REJECTIONS)
+    .lean();
+  const avoid = {
+    existing: (await loadVersions(quiz, quiz.entries)).map(asQuestion),
+    rejected: (await loadVersions(quiz, rejections)).map(asQuestion),
+  };
+  const id = newId();
+  try {
+    await WritingJobs.create({
+      ...ofQuiz(quiz),
+      id,
+      personId: actor.personId,
+      task,
+      avoid,
+      state: 'running',
+      progress: { message: 'Waiting to start', done: 0 },
+      createdAt: new Date(),
+    });
+  } catch (error) {
+    if (!isDuplicateKey(error)) throw error;
+    throw new Problem(
+      'conflict',
+      'Questions are already being written for this quiz. Wait for that, or cancel it.',
+    );
+  }
+  await enqueue(writingJob, { institutionId: quiz.institutionId, id });
+}
+
+export function latestWritingJob(quiz: InCourse & { id: string }): Promise<WritingJob | null> {
+  return WritingJobs.findOne(ofQuiz(quiz), '-avoid').sort('-createdAt').lean();
+}
+
+export async function cancelWriting(quiz: StoredQuiz): Promise<void> {
+  await WritingJobs.updateOne(
+    { ...ofQuiz(quiz), state: 'running' },
+    { $set: { state: 'cancelled' } },
+  );
+}

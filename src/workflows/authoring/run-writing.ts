@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { WritingContext } from '../../authoring/request.js';
+import { Problem } from '../../domain/problem.js';
+import { log } from '../../plumbing/log.js';
+import { modelSettings } from '../../plumbing/model-settings.js';
+import { WritingJobs, type WritingJob } from '../../store/writing-jobs.js';
+import { forgetReplies, journalOf, tokensLeft } from './budget.js';
+import { performTask } from './writing-tasks.js';
+
+export const writingJob = {
+  name: 'write questions',
+  data: z.object({ institutionId: z.string(), id: z.string() }),
+};
+
+/** A job that keeps taking its worker down with it is given up after this many. */
+const MOST_RUNS = 5;
+
+type Ending = Pick<WritingJob, 'state' | 'outcome'> & Partial<Pick<WritingJob, 'skipped'>>;
+
+async function endingOf(job: WritingJob, context: WritingContext): Promise<Ending> {
+  try {
+    if (job.runs > MOST_RUNS)
+      throw new Problem(
+        'upstream',
+        'Writing was interrupted too often. Try again with fewer files.',
+      );
+    return { state: 'done', ...(await performTask(job, context)) };
+  } catch (error) {
+    if (error instanceof Problem) return { state: 'failed', outcome: error.message };
+    if (!context.signal?.aborted) log.error({ err: error, jobId: job.id }, 'Writing failed');
+    return {
+      state: 'failed',
+      outcome: 'Itemwise met a fault of its own, which has been logged. Try again.',
+    };
+  }
+}
+
+/** Runs a job to its end. After a crash it runs again, and pays only for replies it does not have. */
+export async function runWritingJob(key: z.infer<typeof writingJob.data>): Promise<void> {
+  const running = { ...key, state: 'running' } as const;
+  const job = await WritingJobs.findOneAndUpdate(
+    running,
+    { $inc: { runs: 1 } },
+    { returnDocument: 'after' },
+  ).lean();
+  if (job === null) return;
+
+  let { progress } = job;
+  const cancelled = new AbortController();
+  const context: WritingContext = {
+    model: modelSettings(),
+    signal: cancelled.signal,
+    onProgress: (latest) => (progress = latest),
+    journal: journalOf(job),
+    tokenAllowance: await tokensLeft(job),
+  };
+  // One write both shows progress and notices a cancellation.
+  const reporter = setInterval(() => {
+    WritingJobs.updateOne(running, { $set: { progress } }).then(
+      ({ matchedCount }) => matchedCount === 0 && cancelled.abort(),
+      (err: unknown) => log.warn({ err }, 'Progress was not recorded'),
+    );
+  }, 500);
+  const ending = await endingOf(job, context);
+  clearInterval(reporter);
+  await WritingJobs.updateOne(running, { $set: ending });
+  await forgetReplies(job);
+}

@@ -1,0 +1,152 @@
+import type { WritingContext, WrittenQuiz } from '../../authoring/request.js';
+import { rewriteDistractor, writeQuiz } from '../../authoring/write-quiz.js';
+import type { ItemVersion } from '../../domain/item.js';
+import type { CourseDocument } from '../../domain/passage.js';
+import { Problem } from '../../domain/problem.js';
+import { derivedId } from '../../plumbing/ids.js';
+import { loadCourse } from '../../store/courses.js';
+import { insertVersions, loadVersions } from '../../store/items.js';
+import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { WritingJobs, type WritingBrief, type WritingJob } from '../../store/writing-jobs.js';
+import { pullMaterials } from '../materials/pull.js';
+import { storedDocuments } from '../../store/materials.js';
+import { currentDraft } from './edit-item.js';
+import { addItems, loadEntry, reviseEntry, swapEntry, type Entry } from './entries.js';
+import { firstVersion } from './versions.js';
+
+type TaskResult = Pick<WritingJob, 'outcome' | 'skipped'>;
+
+/** The share of the progress bar that reading the files takes. */
+const READING = 0.25;
+
+const PLAIN_BRIEF = {
+  topics: [],
+  difficulty: 'hardest',
+  language: '',
+  instructions: '',
+} satisfies Partial<WritingBrief>;
+
+/** Seed and item ids derive from the job's id, so running it twice writes the same items once. */
+const itemIdOf = (job: WritingJob, position: number): string => derivedId('item', job.id, position);
+
+async function write(
+  job: WritingJob,
+  brief: Omit<WritingBrief, 'materialIds'>,
+  documents: CourseDocument[],
+  context: WritingContext,
+): Promise<Pick<WrittenQuiz, 'shortfall'> & { items: ItemVersion[] }> {
+  const { title: courseTitle } = await loadCourse(job);
+  const seed = Number.parseInt(job.id.slice(0, 8), 16);
+  const { items, shortfall } = await writeQuiz(
+    { ...brief, ...job.avoid, courseTitle, documents, seed },
+    context,
+  );
+  // Writing without a model never yields, so a cancellation may not have been noticed yet.
+  if (
+    !(await WritingJobs.exists({ institutionId: job.institutionId, id: job.id, state: 'running' }))
+  ) {
+    throw new Problem('conflict', 'Cancelled.');
+  }
+  return {
+    shortfall,
+    items: items.map((item, at) => firstVersion(item, documents, itemIdOf(job, at))),
+  };
+}
+
+async function addQuestions(
+  job: WritingJob,
+  quiz: StoredQuiz,
+  brief: WritingBrief,
+  context: WritingContext,
+): Promise<TaskResult> {
+  const { signal, onProgress } = context;
+  const { documents, skipped } = await pullMaterials(job, brief.materialIds, {
+    signal,
+    onProgress: (done, total) =>
+      onProgress?.({
+        message: `Reading course files (${done} of ${total})`,
+        done: (READING * done) / total,
+      }),
+  });
+  if (documents.length === 0) {
+    return {
+      skipped,
+      outcome:
+        'None of the chosen files could be read. Choose others, or upload them under Course files.',
+    };
+  }
+  onProgress?.({ message: 'Writing questions', done: READING });
+  const { items, shortfall } = await write(job, brief, documents, {
+    ...context,
+    onProgress: ({ message, done }) =>
+      onProgress?.({ message, done: READING + (1 - READING) * done }),
+  });
+  await addItems(quiz, items, false);
+  return { skipped, outcome: shortfall };
+}
+
+/** The files that the quiz's questions came from. */
+async function sourcesOf(quiz: StoredQuiz): Promise<CourseDocument[]> {
+  const paths = (await loadVersions(quiz, quiz.entries)).flatMap(
+    ({ source }) => source?.path ?? [],
+  );
+  const documents = await storedDocuments(quiz, paths);
+  if (documents.length > 0) return documents;
+  throw new Problem(
+    'conflict',
+    "This quiz's source files have not been read in this course. Use “Write more questions” to choose files.",
+  );
+}
+
+async function replaceQuestion(
+  job: WritingJob,
+  quiz: StoredQuiz,
+  entry: Entry,
+  context: WritingContext,
+): Promise<string | null> {
+  const first = await WritingJobs.findOne({ ...ofQuiz(quiz), 'task.kind': 'add' })
+    .sort('-createdAt')
+    .lean();
+  const brief = first?.task.kind === 'add' ? first.task.brief : PLAIN_BRIEF;
+  const { items, shortfall } = await write(
+    job,
+    { ...brief, count: 1 },
+    await sourcesOf(quiz),
+    context,
+  );
+  await insertVersions(quiz, items);
+  if (items[0]) await swapEntry(quiz, entry, { ...items[0], approved: false });
+  return shortfall;
+}
+
+async function replaceDistractor(
+  quiz: StoredQuiz,
+  entry: Entry,
+  optionId: string,
+  context: WritingContext,
+): Promise<void> {
+  const position = entry.item.options.findIndex((option) => option.id === optionId);
+  // Options get new ids with new words, so a job that runs again finds nothing left to do.
+  if (position < 0) return;
+  const { item } = await rewriteDistractor(
+    currentDraft(quiz, entry),
+    position,
+    await sourcesOf(quiz),
+    context,
+  );
+  await reviseEntry(quiz, entry, item, false);
+}
+
+/** Whatever a writer adds or changes waits for the instructor's approval. */
+export async function performTask(job: WritingJob, context: WritingContext): Promise<TaskResult> {
+  const { task } = job;
+  const quiz = await loadQuiz(job, job.quizId);
+  const nothingToSay = { outcome: null, skipped: [] };
+  if (quiz.entries.some(({ itemId }) => itemId === itemIdOf(job, 0))) return nothingToSay;
+  if (task.kind === 'add') return addQuestions(job, quiz, task.brief, context);
+  const entry = await loadEntry(quiz, task.itemId);
+  if (task.kind === 'replace')
+    return { skipped: [], outcome: await replaceQuestion(job, quiz, entry, context) };
+  await replaceDistractor(quiz, entry, task.optionId, context);
+  return nothingToSay;
+}

@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { Problem } from '../../domain/problem.js';
+import { canReadResults, readResults, shows } from '../../lms/gradebook/results.js';
+import type { ServiceClient } from '../../lms/service-client.js';
+import { audit, type Actor } from '../../store/audit.js';
+import { Courses, loadCourse, type Course } from '../../store/courses.js';
+import { gradeKey, Grades, type Grade } from '../../store/grades.js';
+import { Links, loadLink } from '../../store/links.js';
+import { Members } from '../../store/members.js';
+import { inCourse, type InCourse } from '../../store/model.js';
+import { enqueue } from '../../store/queue.js';
+import { serviceClientFor } from '../lms-services.js';
+import { queueGrades } from './owe.js';
+import { syncRoster } from './roster.js';
+
+export const collectJob = {
+  name: 'collect grades',
+  data: z.object({ institutionId: z.string(), courseId: z.string() }),
+};
+
+/** Reads one column and hands whatever differs from our records to delivery, which decides. */
+async function reconcile(
+  course: Course,
+  client: ServiceClient,
+  linkId: string,
+  lineItemUrl: string,
+): Promise<void> {
+  const scope = { ...inCourse(course), linkId };
+  const grades = await Grades.find(scope).lean();
+  await queueGrades(grades.filter(({ state }) => state === 'refused'));
+  if (!canReadResults(course)) return;
+  const read = await readResults(client, lineItemUrl);
+  if ('refused' in read) {
+    // A deleted assignment must not keep the course's other columns from being read.
+    if (read.refused) return;
+    throw new Problem('upstream', read.reason);
+  }
+
+  const members = await Members.find(inCourse(course), 'personId lmsId').lean();
+  const resultOf = new Map(
+    members.map(({ personId, lmsId }) => [personId, read.results.get(lmsId)]),
+  );
+  const differs = ({ state, personId, inGradebook }: Grade): boolean => {
+    if (state !== 'delivered' && state !== 'edited') return false;
+    const result = resultOf.get(personId);
+    return !result || inGradebook === null || !shows(result, inGradebook);
+  };
+  await queueGrades(grades.filter(differs));
+
+  // A teacher may also have graded somebody for whom we have nothing to send.
+  const active = new Set(
+    grades.filter(({ state }) => state !== 'held').map(({ personId }) => personId),
+  );
+  const known = new Set(grades.map(({ personId }) => personId));
+  const notes = [...resultOf]
+    .filter(([personId, result]) => !active.has(personId) && (result || known.has(personId)))
+    .map(([personId, result]) => ({
+      updateOne: {
+        filter: { ...scope, personId },
+        update: { $set: { inGradebook: result ? result.score / result.maximum : null } },
+        upsert: true,
+      },
+    }));
+  if (notes.length > 0) await Grades.bulkWrite(notes);
+}
+
+/** Reads the roster and the gradebook: missing grades are sent again, teachers' edits are noted. */
+export async function collectGrades(scope: InCourse): Promise<void> {
+  const course = await loadCourse(scope);
+  const client = await serviceClientFor(course);
+  await syncRoster(course, client).catch((error: unknown) => {
+    // Grades can be reconciled for those who launched, even where the roster is not shared.
+    if (!(error instanceof Problem && error.kind === 'forbidden')) throw error;
+  });
+  for (const { id, lineItemUrl } of await Links.find(inCourse(course)).lean()) {
+    if (lineItemUrl !== null) await reconcile(course, client, id, lineItemUrl);
+  }
+  await Courses.updateOne(inCourse(course), { $set: { collectedAt: new Date() } });
+}
+
+/** Queues a collection, unless one was asked for within the given time. */
+export async function requestCollection(scope: InCourse, unlessWithinMs = 0): Promise<void> {
+  const now = Date.now();
+  const { matchedCount } = await Courses.updateOne(
+    {
+      ...inCourse(scope),
+      collectionRequestedAt: { $not: { $gt: new Date(now - unlessWithinMs) } },
+    },
+    { $set: { collectionRequestedAt: new Date(now) } },
+  );
+  if (matchedCount === 1) await enqueue(collectJob, inCourse(scope));
+}
+
+/** Sends a grade again. A teacher's edit is replaced only if it is still the one that was shown. */
+export async function sendAgain(
+  actor: Actor,
+  linkId: string,
+  personId: string,
+  replacing: number | null,
+): Promise<void> {
+  const { quizId } = await loadLink(actor, linkId);
+  const key = gradeKey({ ...actor, linkId, personId });
+  if (!(await Grades.exists(key)))
+    throw new Problem('not-found', 'This student has no grade to send.');
+  if (replacing !== null) {
+    await Grades.updateOne(key, { $addToSet: { ours: replacing } });
+    await audit(actor, quizId, "Replaced a gradebook edit with Itemwise's grade.", personId);
+  }
+  await queueGrades([key]);
+}

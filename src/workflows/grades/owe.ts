@@ -1,0 +1,69 @@
+import { Attempts } from '../../store/attempts.js';
+import { noteResponsesChanged } from '../../store/courses.js';
+import { gradeKey, Grades, type GradeKey } from '../../store/grades.js';
+import { ACROSS_INSTITUTIONS } from '../../store/model.js';
+import { ofQuiz, quizFilter, Quizzes } from '../../store/quizzes.js';
+
+const BATCH = 500;
+const MARKED = { rescoreId: { $type: 'string' } } as const;
+
+/** Has each of these grades worked out again and, if it differs from the gradebook's, sent. */
+export async function queueGrades(keys: GradeKey[]): Promise<void> {
+  if (keys.length === 0) return;
+  const due = {
+    state: 'sending',
+    dueAt: new Date(),
+    reason: null,
+    failures: 0,
+    fruitlessPosts: 0,
+  } as const;
+  await Grades.bulkWrite(
+    keys.map((key) => ({
+      updateOne: {
+        filter: gradeKey(key),
+        update: { $set: due, $inc: { revision: 1 } },
+        upsert: true,
+      },
+    })),
+  );
+}
+
+async function queueMarkedAttempts(): Promise<void> {
+  const fields = 'institutionId courseId id linkId personId rescoreId';
+  const attempts = await Attempts.find(MARKED, fields, ACROSS_INSTITUTIONS).limit(BATCH).lean();
+  if (attempts.length === 0) return;
+  await queueGrades(attempts);
+  const courses = new Map(attempts.map((attempt) => [attempt.courseId, attempt]));
+  await Promise.all([...courses.values()].map(noteResponsesChanged));
+  await Attempts.bulkWrite(
+    attempts.map(({ institutionId, id, rescoreId }) => ({
+      updateOne: {
+        filter: { institutionId, id, rescoreId },
+        update: { $set: { rescoreId: null } },
+      },
+    })),
+  );
+}
+
+async function queueMarkedQuizzes(): Promise<void> {
+  for (const quiz of await Quizzes.find(MARKED, null, ACROSS_INSTITUTIONS).limit(BATCH).lean()) {
+    const submitted = { ...ofQuiz(quiz), submittedAt: { $ne: null } };
+    await queueGrades(
+      await Attempts.find(submitted, 'institutionId courseId linkId personId').lean(),
+    );
+    await noteResponsesChanged(quiz);
+    await Quizzes.updateOne(
+      { ...quizFilter(quiz), rescoreId: quiz.rescoreId },
+      { $set: { rescoreId: null } },
+    );
+  }
+}
+
+/**
+ * Turns the marks that submissions and regrades leave into queued grades. A mark is cleared last,
+ * and only if unchanged, so a crash or a second change in between queues the grade again.
+ */
+export async function queueOwedGrades(): Promise<void> {
+  await queueMarkedAttempts();
+  await queueMarkedQuizzes();
+}

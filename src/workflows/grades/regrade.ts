@@ -1,0 +1,118 @@
+import { groupBy } from '../../domain/grouping.js';
+import { Problem } from '../../domain/problem.js';
+import type { Regrade, RegradeRule } from '../../domain/quiz.js';
+import { gradeOf } from '../../domain/scoring.js';
+import { optionLetter } from '../../domain/wording.js';
+import { newId } from '../../plumbing/ids.js';
+import { Attempts } from '../../store/attempts.js';
+import { audit, type Actor } from '../../store/audit.js';
+import { ItemVersions, type StoredItemVersion } from '../../store/items.js';
+import { inCourse } from '../../store/model.js';
+import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { questionNumber } from '../authoring/entries.js';
+
+export type RegradeRequest = Pick<Regrade, 'wordingId' | 'rule' | 'neverLower'>;
+
+/** A wording that this quiz shows or has shown, as the quiz has it. */
+export async function loadWording(quiz: StoredQuiz, wordingId: string): Promise<StoredItemVersion> {
+  const [versions, attempt] = await Promise.all([
+    ItemVersions.find({ ...inCourse(quiz), wordingId }).lean(),
+    Attempts.findOne({ ...ofQuiz(quiz), 'shown.wordingId': wordingId }, 'shown').lean(),
+  ]);
+  const refs = [...quiz.entries, ...(attempt?.shown ?? [])];
+  const [item] = refs.flatMap((ref) =>
+    versions.filter(({ itemId, version }) => itemId === ref.itemId && version === ref.version),
+  );
+  if (item === undefined) throw new Problem('not-found', 'This quiz has no such question.');
+  return item;
+}
+
+export function describeRule(rule: RegradeRule, { options }: StoredItemVersion): string {
+  if (rule.kind === 'credit') return 'everyone gets the point';
+  if (rule.kind === 'drop') return 'the question does not count';
+  const letters = options.flatMap(({ id }, at) =>
+    rule.optionIds.includes(id) ? optionLetter(at) : [],
+  );
+  return `${letters.join(' or ')} is right`;
+}
+
+function nameOf(quiz: StoredQuiz, { itemId }: StoredItemVersion): string {
+  const number = questionNumber(quiz, itemId);
+  return number === 0 ? 'a removed question' : `question ${number}`;
+}
+
+async function regradeOf(
+  actor: Actor,
+  quiz: StoredQuiz,
+  request: RegradeRequest,
+): Promise<[Regrade, StoredItemVersion]> {
+  const item = await loadWording(quiz, request.wordingId);
+  const { rule } = request;
+  const offered = (optionId: string): boolean => item.options.some(({ id }) => id === optionId);
+  if (rule.kind === 'accept' && (rule.optionIds.length === 0 || !rule.optionIds.every(offered))) {
+    throw new Problem('invalid', 'Tick at least one option to accept as right.');
+  }
+  return [{ ...request, id: newId(), by: actor.personId, at: new Date(), undoneAt: null }, item];
+}
+
+export interface Move {
+  personId: string;
+  before: number;
+  after: number;
+}
+
+/** Every student's grade before and after a regrade, as shares. Nothing is stored. */
+export async function previewRegrade(
+  actor: Actor,
+  quiz: StoredQuiz,
+  request: RegradeRequest,
+): Promise<Move[]> {
+  const [regrade] = await regradeOf(actor, quiz, request);
+  const regraded = { ...quiz, regrades: [...quiz.regrades, regrade] };
+  const attempts = await Attempts.find({ ...ofQuiz(quiz), submittedAt: { $ne: null } }, '-history')
+    .sort('number')
+    .lean();
+  return [...groupBy(attempts, ({ linkId, personId }) => linkId + personId).values()].map(
+    (own) => ({
+      personId: own[0].personId,
+      before: gradeOf(own, quiz) ?? 0,
+      after: gradeOf(own, regraded) ?? 0,
+    }),
+  );
+}
+
+export async function applyRegrade(
+  actor: Actor,
+  quizId: string,
+  request: RegradeRequest,
+): Promise<void> {
+  const quiz = await loadQuiz(actor, quizId);
+  const [regrade, item] = await regradeOf(actor, quiz, request);
+  await Quizzes.updateOne(quizFilter(quiz), {
+    $push: { regrades: regrade },
+    $set: { rescoreId: newId() },
+  });
+  const protection = request.neverLower ? ', and no score goes down' : '';
+  await audit(
+    actor,
+    quizId,
+    `Regraded ${nameOf(quiz, item)}: ${describeRule(request.rule, item)}${protection}.`,
+  );
+}
+
+export async function undoRegrade(actor: Actor, quizId: string, regradeId: string): Promise<void> {
+  const quiz = await loadQuiz(actor, quizId);
+  const regrade = quiz.regrades.find(({ id }) => id === regradeId);
+  if (regrade === undefined) throw new Problem('not-found', 'This quiz has no such regrade.');
+  const item = await loadWording(quiz, regrade.wordingId);
+  const { modifiedCount } = await Quizzes.updateOne(
+    { ...quizFilter(quiz), regrades: { $elemMatch: { id: regradeId, undoneAt: null } } },
+    { $set: { 'regrades.$.undoneAt': new Date(), rescoreId: newId() } },
+  );
+  if (modifiedCount === 1)
+    await audit(
+      actor,
+      quizId,
+      `Undid the regrade of ${nameOf(quiz, item)} (${describeRule(regrade.rule, item)}).`,
+    );
+}

@@ -1,0 +1,35 @@
+import { countsInStatistics } from '../../domain/launch.js';
+import { readRoster } from '../../lms/gradebook/roster.js';
+import type { ServiceClient } from '../../lms/service-client.js';
+import type { Course } from '../../store/courses.js';
+import { Members, personIdOf } from '../../store/members.js';
+import { inCourse } from '../../store/model.js';
+
+/** Brings the course's members up to the LMS's roster, so that those who never launched show too. */
+export async function syncRoster(course: Course, client: ServiceClient): Promise<void> {
+  if (course.rosterUrl === null) return;
+  const scope = inCourse(course);
+  const entries = (await readRoster(client, course.rosterUrl)).map((entry) => ({
+    ...entry,
+    personId: personIdOf(course.institutionId, course.issuer, entry.lmsId),
+  }));
+  if (entries.length === 0) return;
+  await Members.bulkWrite(
+    entries.map(({ personId, lmsId, name, role }) => ({
+      updateOne: {
+        filter: { ...scope, personId },
+        update: {
+          $set: {
+            enrolled: true,
+            ...(name && { name }),
+            ...(!countsInStatistics(role) && { uncounted: true }),
+          },
+          $setOnInsert: { lmsId, role },
+        },
+        upsert: true,
+      },
+    })),
+  );
+  const listed = entries.map(({ personId }) => personId);
+  await Members.updateMany({ ...scope, personId: { $nin: listed } }, { $set: { enrolled: false } });
+}

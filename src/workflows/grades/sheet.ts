@@ -1,0 +1,67 @@
+import { groupBy } from '../../domain/grouping.js';
+import { gradeOf } from '../../domain/scoring.js';
+import { Attempts } from '../../store/attempts.js';
+import { Grades, type Grade } from '../../store/grades.js';
+import { Links, type Link } from '../../store/links.js';
+import { displayName, Members, type Member } from '../../store/members.js';
+import { inCourse } from '../../store/model.js';
+import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+
+export interface SheetRow {
+  member: Member;
+  name: string;
+  attemptsSubmitted: number;
+  submittedAt: Date | null;
+  /** How far the attempt under way has come, if there is one. */
+  taking: { answered: number; of: number } | null;
+  hasLateChoices: boolean;
+  share: number | null;
+  delivery: Grade | undefined;
+}
+
+export interface Sheet {
+  link: Link;
+  rows: SheetRow[];
+}
+
+const byName = new Intl.Collator('en', { numeric: true });
+
+/** For each assignment of a quiz, every student with their grade and where it has got to. */
+export async function gradeSheets(quiz: StoredQuiz): Promise<Sheet[]> {
+  const [links, members, attempts] = await Promise.all([
+    Links.find(ofQuiz(quiz)).lean(),
+    Members.find(inCourse(quiz)).lean(),
+    Attempts.find(ofQuiz(quiz), '-history -shown.optionIds').sort('number').lean(),
+  ]);
+  const grades = await Grades.find({
+    ...inCourse(quiz),
+    linkId: { $in: links.map(({ id }) => id) },
+  }).lean();
+  const keyOf = ({ linkId, personId }: { linkId: string; personId: string }): string =>
+    linkId + personId;
+  const attemptsOf = groupBy(attempts, keyOf);
+  const deliveryOf = groupBy(grades, keyOf);
+  members.sort((one, other) => byName.compare(displayName(one), displayName(other)));
+
+  const rowsOf = (link: Link, member: Member): SheetRow[] => {
+    const key = keyOf({ linkId: link.id, personId: member.personId });
+    const own = attemptsOf.get(key) ?? [];
+    const expected = member.role === 'student' && member.enrolled && !member.uncounted;
+    if (own.length === 0 && !expected) return [];
+    const submitted = own.filter(({ submittedAt }) => submittedAt !== null);
+    const open = own.find(({ submittedAt }) => submittedAt === null);
+    return [
+      {
+        member,
+        name: displayName(member),
+        attemptsSubmitted: submitted.length,
+        submittedAt: submitted.at(-1)?.submittedAt ?? null,
+        taking: open ? { answered: Object.keys(open.choices).length, of: open.shown.length } : null,
+        hasLateChoices: own.some(({ lateChoices }) => lateChoices.length > 0),
+        share: gradeOf(own, quiz),
+        delivery: deliveryOf.get(key)?.[0],
+      },
+    ];
+  };
+  return links.map((link) => ({ link, rows: members.flatMap((member) => rowsOf(link, member)) }));
+}

@@ -1,0 +1,34 @@
+import { isStaff, type LaunchLink, type Role } from '../../domain/launch.js';
+import { Problem } from '../../domain/problem.js';
+import type { Course } from '../../store/courses.js';
+import { linkIdOf, Links, type Link } from '../../store/links.js';
+import { inCourse } from '../../store/model.js';
+import { holdsAll } from '../record-launch.js';
+import { NOT_READY } from '../taking/standing.js';
+import { resolveQuiz } from './copy-quiz.js';
+import { wasMadeFor } from './tags.js';
+
+/** Ties an LMS assignment to this course's quiz. The LMS tells us of one only when it is opened. */
+export async function bindLink(course: Course, launched: LaunchLink, role: Role): Promise<Link> {
+  const filter = { ...inCourse(course), id: linkIdOf(course.courseId, launched.lmsId) };
+  const stored = await Links.findOne(filter).lean();
+  const namedQuizId = launched.quizId;
+  const lineItemUrl = launched.lineItemUrl ?? stored?.lineItemUrl ?? null;
+  const fields = { title: launched.title, namedQuizId, lineItemUrl };
+  if (stored?.quizId && holdsAll(stored, fields)) return stored;
+
+  const isNews = stored?.namedQuizId !== namedQuizId;
+  if (
+    isNews &&
+    launched.fromAddress &&
+    !isStaff(role) &&
+    !(await wasMadeFor(course, namedQuizId, lineItemUrl))
+  ) {
+    if (stored) return stored;
+    throw new Problem('conflict', NOT_READY);
+  }
+  const resolved =
+    stored?.quizId && !isNews ? {} : await resolveQuiz(course, namedQuizId, lineItemUrl);
+  const options = { upsert: true, returnDocument: 'after' } as const;
+  return Links.findOneAndUpdate(filter, { $set: { ...fields, ...resolved } }, options).lean();
+}

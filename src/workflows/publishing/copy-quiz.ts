@@ -1,0 +1,117 @@
+import { isStaff } from '../../domain/launch.js';
+import { Problem } from '../../domain/problem.js';
+import { derivedId } from '../../plumbing/ids.js';
+import { audit, type Actor } from '../../store/audit.js';
+import { courseIdOf, type Course } from '../../store/courses.js';
+import { asNextVersionIn, insertVersions, withVersions } from '../../store/items.js';
+import { Links, type Link } from '../../store/links.js';
+import { Members } from '../../store/members.js';
+import { inCourse, type InCourse } from '../../store/model.js';
+import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { wasMadeFor } from './tags.js';
+
+/** No link can rightly name a draft. */
+const WAS_SENT = [{ publishedAt: { $ne: null } }, { assignmentRequestedAt: { $ne: null } }];
+
+/** Links keep naming the first quiz through any chain of copies, so each copy's id derives from it. */
+const copyIdIn = (courseId: string, namedQuizId: string): string =>
+  derivedId('copy', courseId, namedQuizId);
+
+/** The questions, corrected keys and settings come along. Attempts, dates and extensions do not. */
+async function copyInto(
+  target: InCourse,
+  namedQuizId: string,
+  source: StoredQuiz,
+): Promise<string> {
+  const id = copyIdIn(target.courseId, namedQuizId);
+  const entries = await Promise.all(
+    (await withVersions(source, source.entries)).map(async ({ item, approved }) => ({
+      item: await asNextVersionIn(target, item),
+      approved,
+    })),
+  );
+  await insertVersions(
+    target,
+    entries.map(({ item }) => item),
+  );
+  const copy = {
+    title: source.title,
+    entries: entries.map(({ item: { itemId, version }, approved }) => ({
+      itemId,
+      version,
+      approved,
+    })),
+    settings: { ...source.settings, opensAt: null, closesAt: null },
+    regrades: source.regrades.filter((regrade) => regrade.undoneAt === null),
+    publishedAt: new Date(),
+    createdAt: new Date(),
+    copiedFrom: { courseId: source.courseId, quizId: source.id },
+  };
+  await Quizzes.updateOne({ ...inCourse(target), id }, { $setOnInsert: copy }, { upsert: true });
+  return id;
+}
+
+/** The quiz that a link's launch may open in this course, copying it if the course was copied. */
+export async function resolveQuiz(
+  course: Course,
+  namedQuizId: string,
+  lineItemUrl: string | null,
+): Promise<Pick<Link, 'quizId' | 'awaitsCourseId'>> {
+  const { institutionId, issuer, courseId } = course;
+  const ancestors = course.history.map((lmsId) => courseIdOf(institutionId, issuer, lmsId));
+  const ids = [courseId, ...ancestors].map((id) => copyIdIn(id, namedQuizId));
+  const quizzes = await Quizzes.find({
+    institutionId,
+    id: { $in: [namedQuizId, ...ids] },
+    $or: WAS_SENT,
+  }).lean();
+  const quizIn = (id: string): StoredQuiz | undefined =>
+    quizzes.find((quiz) => quiz.courseId === id);
+
+  const own = quizIn(courseId);
+  if (own) return { quizId: own.id, awaitsCourseId: null };
+  const inherited = ancestors.map(quizIn).find((quiz) => quiz !== undefined);
+  // A Canvas teacher can type any history into a link, so the line item must bear it out.
+  if (inherited && (await wasMadeFor(course, namedQuizId, lineItemUrl))) {
+    return { quizId: await copyInto(course, namedQuizId, inherited), awaitsCourseId: null };
+  }
+  return { quizId: null, awaitsCourseId: (inherited ?? quizzes[0])?.courseId ?? null };
+}
+
+/** Whether this person teaches in the course that a waiting link's quiz belongs to. */
+export async function mayAllowCopy(
+  { institutionId, personId }: Actor,
+  link: Link,
+): Promise<boolean> {
+  if (link.awaitsCourseId === null) return false;
+  const member = await Members.findOne({
+    institutionId,
+    courseId: link.awaitsCourseId,
+    personId,
+  }).lean();
+  return member !== null && member.enrolled && isStaff(member.role);
+}
+
+/** An instructor of the source course answers a waiting link, from either course. */
+export async function answerCopyRequest(
+  actor: Actor,
+  linkId: string,
+  allow: boolean,
+): Promise<void> {
+  const { institutionId } = actor;
+  const link = await Links.findOne({ institutionId, id: linkId }).lean();
+  const courseId = link?.awaitsCourseId;
+  if (!link || !courseId || !(await mayAllowCopy(actor, link))) {
+    throw new Problem('not-found', 'No copy of one of your quizzes is waiting for this answer.');
+  }
+  const { namedQuizId } = link;
+  const ids = [namedQuizId, copyIdIn(courseId, namedQuizId)];
+  const source = await Quizzes.findOne({ institutionId, courseId, id: { $in: ids } }).lean();
+  if (source === null) throw new Problem('not-found', 'That quiz no longer exists.');
+  const quizId = allow ? await copyInto(link, namedQuizId, source) : null;
+  await Links.updateMany(
+    { ...inCourse(link), namedQuizId },
+    { $set: { quizId, awaitsCourseId: null } },
+  );
+  if (allow) await audit({ ...actor, courseId }, source.id, 'Allowed another course a copy.');
+}

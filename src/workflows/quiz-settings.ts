@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Problem } from '../domain/problem.js';
+import type { QuizSettings } from '../domain/quiz.js';
+import { checkPoints } from '../lms/gradebook/points.js';
+import { newId } from '../plumbing/ids.js';
+import { audit, type Actor } from '../store/audit.js';
+import { loadCourse } from '../store/courses.js';
+import { quizFilter, Quizzes, type StoredQuiz } from '../store/quizzes.js';
+import { retimeOpenAttempts } from './taking/accommodate.js';
+
+const NAMES: Record<keyof QuizSettings, string> = {
+  points: 'points',
+  opensAt: 'opening time',
+  closesAt: 'closing time',
+  minutes: 'time limit',
+  attempts: 'attempts',
+  countedAttempt: 'counted attempt',
+  shuffleQuestions: 'question shuffling',
+  shuffleOptions: 'option shuffling',
+  draw: 'questions drawn',
+  release: 'release',
+};
+
+function spell(value: QuizSettings[keyof QuizSettings]): string {
+  if (value === null) return 'none';
+  if (value instanceof Date) return `${value.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  if (typeof value !== 'object') return String(value);
+  return Object.entries(value)
+    .map((part) => part.join(' '))
+    .join(', ');
+}
+
+/** New settings reach attempts under way and, where they change a grade, the gradebook. */
+export async function changeSettings(
+  actor: Actor,
+  quiz: StoredQuiz,
+  title: string,
+  settings: QuizSettings,
+): Promise<void> {
+  const course = await loadCourse(actor);
+  checkPoints(course.lms, settings.points);
+  if (settings.opensAt && settings.closesAt && settings.closesAt <= settings.opensAt) {
+    throw new Problem('invalid', 'The closing time must be after the opening time.');
+  }
+  const changed = (Object.keys(NAMES) as (keyof QuizSettings)[]).filter(
+    (name) => !isDeepStrictEqual(quiz.settings[name], settings[name]),
+  );
+  const rescores = changed.some((name) => ['countedAttempt', 'release', 'closesAt'].includes(name));
+  await Quizzes.updateOne(quizFilter(quiz), {
+    $set: { title, settings, ...(rescores && { rescoreId: newId() }) },
+  });
+  await retimeOpenAttempts({ ...quiz, settings });
+  const changes = changed.map(
+    (name) => `${NAMES[name]} from ${spell(quiz.settings[name])} to ${spell(settings[name])}`,
+  );
+  if (changes.length > 0) await audit(actor, quiz.id, `Changed ${changes.join('; ')}.`);
+}

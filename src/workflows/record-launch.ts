@@ -1,0 +1,66 @@
+import { isDeepStrictEqual } from 'node:util';
+import { countsInStatistics, type Launch, type LaunchCourse } from '../domain/launch.js';
+import { courseIdOf, Courses, type Course } from '../store/courses.js';
+import { Members, personIdOf } from '../store/members.js';
+import type { InCourse } from '../store/model.js';
+
+/** Most launches tell us nothing new, and a read costs far less than a journalled write. */
+export function holdsAll(stored: object | null, fields: object): boolean {
+  return stored !== null && isDeepStrictEqual({ ...stored, ...fields }, stored);
+}
+
+function withoutNulls<T extends object>(fields: T): Partial<T> {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => value !== null),
+  ) as Partial<T>;
+}
+
+async function recordCourse(
+  scope: InCourse,
+  launch: Launch,
+  claimed: LaunchCourse,
+): Promise<Course> {
+  const { registrationId, lms, issuer, role } = launch;
+  // A claim that one kind of launch leaves out must not erase what another kind told us.
+  const fields = withoutNulls({
+    ...claimed,
+    registrationId,
+    lms,
+    issuer,
+    // Moodle knows only each person's own zone, so the course takes its teacher's.
+    timeZone: role === 'teacher' ? claimed.timeZone : null,
+  });
+  const stored = await Courses.findOne(scope).lean();
+  if (stored !== null && holdsAll(stored, fields)) return stored;
+  const options = { upsert: true, returnDocument: 'after' } as const;
+  return Courses.findOneAndUpdate(scope, { $set: fields }, options).lean();
+}
+
+async function recordMember(scope: InCourse, personId: string, launch: Launch): Promise<void> {
+  const { person, role } = launch;
+  const uncounted = !countsInStatistics(role);
+  const fields = {
+    ...withoutNulls(person),
+    role,
+    enrolled: role !== 'none',
+    ...(uncounted && { uncounted }),
+  };
+  const filter = { ...scope, personId };
+  if (holdsAll(await Members.findOne(filter).lean(), fields)) return;
+  await Members.updateOne(filter, { $set: fields }, { upsert: true });
+}
+
+/** Keeps what a launch says of its course and person. */
+export async function recordLaunch(
+  launch: Launch,
+): Promise<{ personId: string; course: Course | null }> {
+  const { institutionId, issuer } = launch;
+  const personId = personIdOf(institutionId, issuer, launch.person.lmsId);
+  if (launch.course === null) return { personId, course: null };
+  const scope = { institutionId, courseId: courseIdOf(institutionId, issuer, launch.course.lmsId) };
+  const [course] = await Promise.all([
+    recordCourse(scope, launch, launch.course),
+    recordMember(scope, personId, launch),
+  ]);
+  return { personId, course };
+}

@@ -1,0 +1,59 @@
+import { dealItems, type ShownItem } from '../../domain/attempt.js';
+import { Problem } from '../../domain/problem.js';
+import { approvedEntries } from '../../domain/quiz.js';
+import { ruleFor } from '../../domain/scoring.js';
+import { barrierTo, deadlineOf, type Barrier } from '../../domain/terms.js';
+import { derivedId } from '../../plumbing/ids.js';
+import { Attempts } from '../../store/attempts.js';
+import { loadVersions } from '../../store/items.js';
+import { isDuplicateKey } from '../../store/model.js';
+import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { refuseMasquerade } from './answer.js';
+import { NOT_READY, standingOf, type Student } from './standing.js';
+
+export const BARRIERS: Record<Barrier, string> = {
+  'not-open': 'This quiz is not open yet.',
+  closed: 'This quiz has closed. Ask your instructor if you need an extension.',
+  'no-attempts-left': 'You have no attempts left.',
+};
+
+/** The questions of a new attempt: approved, not dropped, drawn and shuffled as the quiz says. */
+export async function drawItems(quiz: StoredQuiz): Promise<ShownItem[]> {
+  const approved = await loadVersions(quiz, approvedEntries(quiz));
+  const pool = approved.filter((item) => ruleFor(item, quiz.regrades).kind !== 'drop');
+  return dealItems(pool, quiz.settings, Math.random);
+}
+
+/** The id of the attempt under way, which is started if there is none. */
+export async function startAttempt(student: Student): Promise<string> {
+  refuseMasquerade(student);
+  const { quiz, terms, attempts } = await standingOf(student);
+  const open = attempts.find((attempt) => attempt.submittedAt === null);
+  if (open) return open.id;
+  const startedAt = new Date();
+  const barrier = barrierTo(terms, attempts.length, startedAt);
+  if (barrier) throw new Problem('conflict', BARRIERS[barrier]);
+
+  const shown = await drawItems(quiz);
+  if (shown.length === 0) throw new Problem('conflict', NOT_READY);
+  const { personId, link } = student;
+  const number = attempts.length + 1;
+  const id = derivedId('attempt', link.id, quiz.id, personId, number);
+  try {
+    await Attempts.create({
+      ...ofQuiz(quiz),
+      id,
+      linkId: link.id,
+      personId,
+      number,
+      shown,
+      startedAt,
+      deadline: deadlineOf(terms, startedAt),
+      lmsClosesAt: link.limits.closesAt,
+    });
+  } catch (error) {
+    // A second tab or a double click started the same attempt.
+    if (!isDuplicateKey(error)) throw error;
+  }
+  return id;
+}

@@ -1,0 +1,53 @@
+import { newId } from '../../plumbing/ids.js';
+import { Attempts, type StoredAttempt } from '../../store/attempts.js';
+import { ACROSS_INSTITUTIONS } from '../../store/model.js';
+import { GRACE_MS, noSuchAttempt, ownAttempt, refuseMasquerade } from './answer.js';
+import type { Student } from './standing.js';
+
+const overdue = (): object => ({
+  submittedAt: null,
+  deadline: { $lt: new Date(Date.now() - GRACE_MS) },
+});
+
+/** Closing an attempt and marking its grade as owed are one write, so no crash falls between. */
+async function closeAtDeadline(filter: object, options: object = {}): Promise<void> {
+  await Attempts.updateMany(
+    { ...filter, ...overdue() },
+    [{ $set: { submittedAt: '$deadline', timedOut: true, rescoreId: { $literal: newId() } } }],
+    { ...options, updatePipeline: true },
+  );
+}
+
+/** Closes and grades every attempt that was left open past its deadline. */
+export async function closeOverdueAttempts(): Promise<void> {
+  await closeAtDeadline({}, ACROSS_INSTITUTIONS);
+}
+
+/** The attempt as it should stand now, without waiting for a worker to notice its deadline. */
+export async function closeIfOverdue(attempt: StoredAttempt): Promise<StoredAttempt> {
+  const { institutionId, id, submittedAt, deadline } = attempt;
+  if (submittedAt !== null || deadline === null || deadline > new Date()) return attempt;
+  await closeAtDeadline({ institutionId, id });
+  return Attempts.findOne({ institutionId, id }).orFail().lean();
+}
+
+/** Submitting twice is harmless: the first time stands. */
+export async function submitAttempt(student: Student, attemptId: string): Promise<void> {
+  refuseMasquerade(student);
+  const filter = ownAttempt(student, attemptId);
+  const now = new Date();
+  const { matchedCount } = await Attempts.updateOne(
+    { ...filter, submittedAt: null },
+    [
+      {
+        $set: {
+          submittedAt: { $min: [now, '$deadline'] },
+          timedOut: { $lt: [{ $ifNull: ['$deadline', now] }, now] },
+          rescoreId: { $literal: newId() },
+        },
+      },
+    ],
+    { updatePipeline: true },
+  );
+  if (matchedCount === 0 && !(await Attempts.exists(filter))) throw noSuchAttempt();
+}

@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import which from 'which';
+import { scratchFolder } from './cli.js';
+
+const UNWANTED_FEATURES = [
+  'AimEnabled',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+];
+
+/** CHROMIUM_PATH, else a Chromium or Chrome on PATH, else Playwright's own download. */
+export function findChromium() {
+  const onPath = ['chromium', 'chromium-browser', 'google-chrome'].map((name) =>
+    which.sync(name, { nothrow: true }),
+  );
+  const candidates = [process.env.CHROMIUM_PATH, ...onPath, chromium.executablePath()];
+  return candidates.find((path) => path && existsSync(path));
+}
+
+/** A browser profile with "Block third-party cookies" on, as a person would set it. */
+export async function openChromium(options = {}) {
+  const profile = scratchFolder();
+  mkdirSync(join(profile, 'Default'));
+  const preferences = { profile: { cookie_controls_mode: 1, block_third_party_cookies: true } };
+  writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: findChromium(),
+    // This list replaces Playwright's, which also turns storage partitioning off as nobody's browser does.
+    args: ['--disable-quic', '--disable-gpu', `--disable-features=${UNWANTED_FEATURES}`],
+    viewport: { width: 1280, height: 900 },
+    ...options,
+  });
+  context.setDefaultTimeout(60_000);
+  return context;
+}
+
+/** Saves a picture of the page when SCREENSHOTS names a folder. */
+export async function screenshot(page, name) {
+  const folder = process.env.SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
+}

@@ -1,0 +1,40 @@
+import { after, before } from 'node:test';
+import { startLocalSandbox } from '#itemwise/cli/local-sandbox';
+import { startWorker } from '#itemwise/jobs/worker';
+import { freePort } from '#itemwise/plumbing/ports';
+import { listen } from '#itemwise/web/listen';
+import { openDatabase } from './database.js';
+
+/**
+ * The whole product in this process: MongoDB, the pages and, unless `worker` is false, a worker.
+ * ltijs allows one a process. `addLms(kind)` starts a sandbox with the tool installed, as an
+ * institution of its own, whose id is the sandbox's `institutionId`.
+ */
+export async function startStack({ worker = true, env = {} } = {}) {
+  const port = await freePort();
+  const url = `http://localhost:${port}`;
+  const database = await openDatabase({ PUBLIC_URL: url, PORT: String(port), ...env });
+  const closers = [database.close, await listen()];
+  if (worker) closers.push(await startWorker());
+  return {
+    url,
+    env: database.env,
+    async addLms(lms, options = {}) {
+      const institutionId = `${lms}-${closers.length}`;
+      const sandbox = await startLocalSandbox({ lms, institutionId, ...options });
+      closers.splice(1, 0, () => sandbox.close());
+      return Object.assign(sandbox, { institutionId });
+    },
+    async close() {
+      for (const close of closers.toReversed()) await close();
+    },
+  };
+}
+
+/** `startStack` around the tests of one file. The object it gives is filled in before they run. */
+export function useStack(options) {
+  const stack = {};
+  before(async () => Object.assign(stack, await startStack(options)));
+  after(() => stack.close());
+  return stack;
+}
