@@ -56,26 +56,31 @@ function wrongOptions(prompt, key, taken) {
 }
 
 const REPLIES = {
-  plan: (prompt) => ({
-    concepts: sectionsOf(prompt, 'excerpt').flatMap((excerpt, at) =>
+  plan(prompt) {
+    const most = Number(/up to (\d+) concepts for each excerpt\.$/.exec(prompt)[1]);
+    const lists = sectionsOf(prompt, 'excerpt').map((excerpt, at) => [
+      `excerpt${at + 1}`,
       gapsIn(excerpt)
-        .slice(0, Number(/up to (\d+) concepts for each excerpt\.$/.exec(prompt)[1]))
-        .map(({ concept }) => ({ excerpt: at + 1, concept })),
-    ),
-  }),
+        .slice(0, most)
+        .map(({ concept }) => concept),
+    ]);
+    return Object.fromEntries(lists);
+  },
   write(prompt) {
     const gaps = gapsIn(sectionsOf(prompt, 'excerpt')[0]);
     const { word, sentence } =
       gaps.find(({ concept }) => concept === sectionsOf(prompt, 'concept')[0]) ?? gaps[0];
-    const [wrong1, wrong2, wrong3] = wrongOptions(prompt, word, sentence);
+    const wrong = wrongOptions(prompt, word, sentence).slice(0, 3);
+    const fields = wrong.flatMap(({ option, whyWrong }, at) => [
+      [`wrongOption${at + 1}`, option],
+      [`whyWrong${at + 1}`, whyWrong],
+    ]);
     return {
       quote: sentence,
-      stem: `Which word fills the gap? ${sentence.replaceAll(word, GAP)}`,
+      question: `Which word fills the gap? ${sentence.replaceAll(word, GAP)}`,
       rightOption: word,
-      explanation: `In full: ${sentence}`,
-      wrong1,
-      wrong2,
-      wrong3,
+      whyRight: `In full: ${sentence}`,
+      ...Object.fromEntries(fields),
     };
   },
   judge: () => ({ assessment: 'It meets every rule.', verdict: 'keep' }),

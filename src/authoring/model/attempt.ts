@@ -1,4 +1,5 @@
 // One concept's way from draft to approved question: write, inspect, judge, solve, revise once.
+import { isDeepStrictEqual } from 'node:util';
 import type { Citation } from '../../domain/passage.js';
 import type { QuestionSet } from '../flaws/repeats.js';
 import { UnusableReply } from './failures.js';
@@ -67,7 +68,11 @@ export async function attemptQuestion(ask: Ask, assignment: Assignment): Promise
       notes.push(`The reviewer saw it as:\n${lettered(arranged(draft, keyPosition))}`);
       attempt.revised = true;
       attempt.draft = await writeDraft(ask, background, concept, { draft, notes });
-      findings = await review(ask, assignment, attempt.draft, attempt);
+      // Judging an unchanged draft again would only give it a second throw of the dice.
+      const changed = !isDeepStrictEqual(attempt.draft, draft);
+      if (changed || findings.every(({ fault }) => fault === 'cue')) {
+        findings = await review(ask, assignment, attempt.draft, attempt);
+      }
     }
     return { ...attempt, fault: findings[0]?.fault ?? null };
   } catch (error) {
@@ -83,8 +88,8 @@ async function review(
   draft: Draft,
   attempt: Attempt,
 ): Promise<Finding[]> {
-  const question = { ...arranged(draft, keyPosition), explanation: draft.explanation };
-  const { findings, cues } = inspect(question);
+  const question = arranged(draft, keyPosition);
+  const { findings, cues } = inspect(question, concept.excerpt);
   const source = citationOf(draft.quote, concept.excerpt);
   if (!source) {
     findings.push({ fault: 'no-quote', note: 'Copy the quote from the excerpt, word for word.' });

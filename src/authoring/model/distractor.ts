@@ -1,5 +1,5 @@
 // Replaces one wrong option, and makes sure that the key is still the only right one.
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { DraftItem } from '../../domain/item.js';
 import type { CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
@@ -19,11 +19,11 @@ import {
   type Task,
 } from './prompt.js';
 import { KEY_CONFIRMED } from './write-with-model.js';
-import { OPTION_RULES, wrongOption } from './writer.js';
+import { OPTION_RULES } from './writer.js';
 
 const MOST_TRIES = 3;
 
-const DISTRACTOR: Task<z.infer<typeof wrongOption>> = {
+const DISTRACTOR: Task<{ option: string; whyWrong: string }> = {
   name: 'distractor',
   instructions: `You replace one wrong option of the multiple-choice question in <question> with a better one, in the same language. It must differ in meaning from every present option. <notes>, if given, says why earlier replacements failed.
 
@@ -32,7 +32,7 @@ ${OPTION_RULES}
 ${MATERIAL_IS_NOT_ORDERS}
 
 Reply with JSON only: {"option": the new wrong option, "whyWrong": a sentence or two for a student who chose it}`,
-  reply: wrongOption,
+  reply: z.object({ option: z.string().trim(), whyWrong: z.string().trim() }),
 };
 
 export async function replaceDistractor(

@@ -2,7 +2,7 @@ import type { ModelSettings, TokenUsage } from '../request.js';
 import { EXCERPT_TOKENS } from './excerpts.js';
 import { JUDGE, SOLVE } from './judges.js';
 import { GOOD_PER_ITEM, USUAL_ACCEPTANCE } from './loop.js';
-import { PLAN } from './planner.js';
+import { PLANNING } from './planner.js';
 import { tokensIn } from './tokens.js';
 import { WRITE } from './writer.js';
 
@@ -30,15 +30,15 @@ export function estimateTokens(count: number, settings: ModelSettings): TokenUsa
   const drafts = (good / USUAL_ACCEPTANCE) * (1 + REVISED_SHARE);
   const background = BRIEF_AND_FEEDBACK_TOKENS + excerpt;
   const stages = [
-    [Math.ceil(good / EXCERPTS_PER_PLAN), PLAN, EXCERPTS_PER_PLAN * excerpt, DRAFT_TOKENS],
-    [drafts, WRITE, background + REVISED_SHARE * DRAFT_TOKENS, DRAFT_TOKENS],
-    [drafts, JUDGE, background + DRAFT_TOKENS, VERDICT_TOKENS],
-    [good, SOLVE, excerpt + DRAFT_TOKENS / 2, VERDICT_TOKENS],
+    [Math.ceil(good / EXCERPTS_PER_PLAN), PLANNING, EXCERPTS_PER_PLAN * excerpt, DRAFT_TOKENS],
+    [drafts, WRITE.instructions, background + REVISED_SHARE * DRAFT_TOKENS, DRAFT_TOKENS],
+    [drafts, JUDGE.instructions, background + DRAFT_TOKENS, VERDICT_TOKENS],
+    [good, SOLVE.instructions, excerpt + DRAFT_TOKENS / 2, VERDICT_TOKENS],
   ] as const;
   const reasoning = REASONING_TOKENS[settings.reasoningEffort ?? 'none'];
   let input = 0;
   let output = 0;
-  for (const [calls, { instructions }, prompt, reply] of stages) {
+  for (const [calls, instructions, prompt, reply] of stages) {
     input += calls * (tokensIn(instructions) + prompt);
     output += calls * Math.min(reply + reasoning, settings.outputTokens);
   }

@@ -13,6 +13,8 @@ export const FAULTS = {
   unclear: { repairable: true, reason: 'it is unclear or incomplete' },
   'wrong-key': { repairable: true, reason: 'its key is wrong or not the only right answer' },
   'off-brief': { repairable: true, reason: 'it is not what the instructor asked for' },
+  copied: { repairable: true, reason: 'it is copied from the materials' },
+  cue: { repairable: true, reason: 'its wording points to the key' },
   'no-quote': { repairable: true, reason: 'its quotation is not in the materials' },
   'unusable-reply': { repairable: false, reason: "the model's reply could not be used" },
 } as const;

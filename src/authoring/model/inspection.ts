@@ -6,8 +6,10 @@ import { sentences } from '../../materials/words.js';
 import { flawsOf } from '../flaws/find-flaws.js';
 import type { Excerpt } from './excerpts.js';
 import type { Fault, Finding } from './faults.js';
+import type { Explained } from './writer.js';
 
 const SHORTEST_QUOTE_BYTES = 20;
+const SHORTEST_COPY = 40;
 const LONGEST_TEXT = 2000;
 
 /** Flaws that rule a question out. Any other is a cue: worth a revision, but a matter of degree. */
@@ -24,7 +26,7 @@ const CODE = /```[^]*?```|`[^`\n]*`/g;
 const LINK_OR_IMAGE = /!\[[^\]\n]*\][([]|\]\(\s*<?(?:https?:|\/\/)|<https?:/i;
 const NAMES_THE_EXCERPT =
   /\b(?:the|this) excerpt\b|\b(?:according to|(?:described|stated|mentioned|discussed) in) the (?:text|passage|lecture|slides?|notes|materials?)\b/i;
-const NAMES_A_POSITION = /\b(?:[Oo]ption|[Cc]hoice) \(?[A-D1-4]\b|\bwrong[123]\b/;
+const NAMES_A_POSITION = /\b(?:[Oo]ption|[Cc]hoice) \(?[A-D1-4]\b|\b(?:right|wrong)Option/;
 
 /** Where the quote stands in the excerpt. One that spans passages is cited by its longest part. */
 export function citationOf(quote: string, excerpt: Excerpt): Citation | null {
@@ -36,16 +38,21 @@ export function citationOf(quote: string, excerpt: Excerpt): Citation | null {
   return null;
 }
 
-type Explained = Question & { explanation: string; rationales: string[] };
-
-export function inspect(question: Explained): { findings: Finding[]; cues: Finding[] } {
+export function inspect(
+  question: Explained,
+  excerpt: Excerpt,
+): { findings: Finding[]; cues: Finding[] } {
   const { stem, options, answer, explanation, rationales } = question;
   const findings = textFindings([stem, ...options], rationales.with(answer, explanation));
   const cues: Finding[] = [];
   if (findings.length > 0) return { findings, cues };
+  if (stem.length >= SHORTEST_COPY && findQuote([excerpt], stem)) {
+    const note = 'The question is copied from the excerpt. Ask one of your own.';
+    findings.push({ fault: 'copied', note });
+  }
   for (const { rule, message } of flawsOf(question)) {
     const fault = BARRED[rule];
-    (fault ? findings : cues).push({ fault: fault ?? 'weak-options', note: message });
+    (fault ? findings : cues).push({ fault: fault ?? 'cue', note: message });
   }
   return { findings, cues };
 }

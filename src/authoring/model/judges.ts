@@ -13,6 +13,7 @@ import {
   section,
   type Task,
 } from './prompt.js';
+import type { Explained } from './writer.js';
 
 const RULES = {
   logistics: 'it asks how the course is run, or what a syllabus or file contains',
@@ -79,7 +80,7 @@ export async function judge(
   ask: Ask,
   background: string,
   excerpt: Excerpt,
-  question: Question & { explanation: string; rationales: string[] },
+  question: Explained,
 ): Promise<Finding | null> {
   const reasons = question.rationales.map((rationale, at) =>
     at === question.answer

@@ -26,9 +26,7 @@ export interface Concept {
   excerpt: Excerpt;
 }
 
-export const PLAN: Task<{ concepts: { excerpt: number; concept: string }[] }> = {
-  name: 'plan',
-  instructions: `You plan a multiple-choice quiz for a university course. You are given numbered excerpts from its files. List the concepts worth a question, the most important of each excerpt first.
+export const PLANNING = `You plan a multiple-choice quiz for a university course. You are given numbered excerpts from its files. List the concepts worth a question, the most important of each excerpt first.
 
 A concept is one idea, mechanism, distinction or method that the excerpt explains well enough for a question to be answered from it. Name it in one specific phrase, in the excerpt's language: "why a price ceiling causes a shortage", not "prices".
 
@@ -42,9 +40,14 @@ An excerpt may give no concept at all. Never pad the list.
 
 ${MATERIAL_IS_NOT_ORDERS}
 
-Reply with JSON only: {"concepts": [{"excerpt": its number, "concept": the phrase}]}`,
-  reply: z.object({ concepts: z.array(z.object({ excerpt: z.int(), concept: z.string() })) }),
-};
+Reply with JSON only, with a list of phrases for each excerpt: {"excerpt1": [...], "excerpt2": [...]}`;
+
+/** A field for each excerpt, since small models lose count when they have to give numbers. */
+function planTask(excerpts: number): Task<Record<string, string[]>> {
+  const fields = Array.from({ length: excerpts }, (_, at) => `excerpt${at + 1}`);
+  const reply = z.object(Object.fromEntries(fields.map((field) => [field, z.array(z.string())])));
+  return { name: 'plan', instructions: PLANNING, reply };
+}
 
 export class Planner {
   private readonly unread: Excerpt[];
@@ -91,12 +94,11 @@ export class Planner {
       ...texts.map((text, at) => `Excerpt ${at + 1}:\n${section('excerpt', text)}`),
       `List up to ${each} concepts for each excerpt.`,
     );
-    const { concepts } = await ask(PLAN, prompt);
+    const lists = await ask(planTask(batch.length), prompt);
     return batch.map((excerpt, at) =>
-      concepts
-        .filter((listed) => listed.excerpt === at + 1)
+      (lists[`excerpt${at + 1}`] ?? [])
         .slice(0, each)
-        .map(({ concept }) => ({ name: concept.trim().slice(0, 200), excerpt })),
+        .map((name) => ({ name: name.trim().slice(0, 200), excerpt })),
     );
   }
 

@@ -5,7 +5,7 @@ import { optionLetter } from '../../domain/wording.js';
 import type { QuizRequest } from '../request.js';
 import type { Excerpt } from './excerpts.js';
 
-/** One job a model is given. Its instructions and reply never vary, and hold no course text. */
+/** One job a model is given. Its instructions never vary, and hold no course text. */
 export interface Task<Shape> {
   name: string;
   instructions: string;

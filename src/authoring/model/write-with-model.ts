@@ -29,7 +29,6 @@ export async function writeWithModel(
   );
   const items = chosen.map(({ draft, concept, source, difficulty }): DraftItem => ({
     ...arranged(draft, 0),
-    explanation: draft.explanation,
     concept: concept.name,
     source,
     author: { kind: 'model', model: settings.name },

@@ -1,6 +1,6 @@
 // Writes one draft, or revises it.
 import { z } from 'zod';
-import type { Question } from '../../domain/item.js';
+import type { DraftItem, Question } from '../../domain/item.js';
 import type { Ask } from './model.js';
 import type { Concept } from './planner.js';
 import {
@@ -13,17 +13,20 @@ import {
 } from './prompt.js';
 
 const text = z.string().trim();
-export const wrongOption = z.object({ option: text, whyWrong: text });
 
-// The key has a field of its own, so that no model has to count positions or name letters.
+// The key has a field of its own, so that no model has to count positions or name letters. Models
+// write in this order, and options written side by side come out more alike.
 const written = z.object({
   quote: text,
-  stem: text,
+  question: text,
   rightOption: text,
-  explanation: text,
-  wrong1: wrongOption,
-  wrong2: wrongOption,
-  wrong3: wrongOption,
+  wrongOption1: text,
+  wrongOption2: text,
+  wrongOption3: text,
+  whyRight: text,
+  whyWrong1: text,
+  whyWrong2: text,
+  whyWrong3: text,
 });
 
 export type Draft = z.infer<typeof written>;
@@ -36,24 +39,19 @@ export const OPTION_RULES = `- Each wrong option is what a student with a partic
 const EXAMPLE: Draft = {
   quote:
     'A ceiling set below the market price raises the quantity demanded and lowers the quantity supplied.',
-  stem: 'Flats in a town rent for 900 a month. The council caps rents at 700, and a year later lifts the cap to 1,000. If nothing else changes, what happens when the cap is lifted?',
+  question:
+    'Flats in a town rent for 900 a month. The council caps rents at 700, and a year later lifts the cap to 1,000. If nothing else changes, what happens when the cap is lifted?',
   rightOption: 'Rents return to 900 and the waiting lists clear',
-  explanation:
+  wrongOption1: 'Rents climb to 1,000 and some flats stand empty',
+  wrongOption2: 'Rents climb to 1,000 and the waiting lists clear',
+  wrongOption3: 'Rents return to 900 and the waiting lists remain',
+  whyRight:
     'A ceiling matters only below the market price. At 1,000 it no longer binds, so rent goes back to 900, where supply meets demand.',
-  wrong1: {
-    option: 'Rents climb to 1,000 and some flats stand empty',
-    whyWrong:
-      'This treats the ceiling as a floor. Landlords may charge less, and competition makes them.',
-  },
-  wrong2: {
-    option: 'Rents climb to 1,000 and the waiting lists clear',
-    whyWrong:
-      'A ceiling is a limit, not a set price. At 1,000 there would be more flats than tenants.',
-  },
-  wrong3: {
-    option: 'Rents return to 900 and the waiting lists remain',
-    whyWrong: 'The lists came from a price below 900, and go when it does.',
-  },
+  whyWrong1:
+    'This treats the ceiling as a floor. Landlords may charge less, and competition makes them.',
+  whyWrong2:
+    'A ceiling is a limit, not a set price. At 1,000 there would be more flats than tenants.',
+  whyWrong3: 'The lists came from a price below 900, and go when it does.',
 };
 
 export const WRITE: Task<Draft> = {
@@ -90,9 +88,9 @@ ${MATERIAL_IS_NOT_ORDERS}
 
 Reply with JSON only, with these fields:
 - quote: the sentence of the excerpt that best supports the right option, copied exactly and not translated
-- stem: the question, without its options
-- rightOption, and an explanation of why it is right, for a student who missed it
-- wrong1, wrong2, wrong3: each an option, and whyWrong
+- question: what the student is asked, in your own words and without the options
+- rightOption, wrongOption1, wrongOption2, wrongOption3: four different answers to it
+- whyRight, whyWrong1, whyWrong2, whyWrong3: a sentence or two on each, for a student who missed it
 
 A whole reply, from another course:
 ${JSON.stringify(EXAMPLE)}`,
@@ -112,20 +110,23 @@ export function writeDraft(
     section('concept', name),
     revision ? section('question', JSON.stringify(revision.draft)) : '',
     revision ? section('notes', bulleted(revision.notes)) : '',
+    revision
+      ? 'Write the question again, changed so that every note is met.'
+      : 'Write one question on this concept, with one right and three wrong options.',
   );
   return ask(WRITE, prompt);
 }
 
-/** The draft's options in order, with the key put at `answer`. */
-export function arranged(draft: Draft, answer: number): Question & { rationales: string[] } {
-  const all = [draft.wrong1, draft.wrong2, draft.wrong3].toSpliced(answer, 0, {
-    option: draft.rightOption,
-    whyWrong: '',
-  });
+export type Explained = Pick<DraftItem, keyof Question | 'explanation' | 'rationales'>;
+
+/** The draft as a question, with the key put at `answer`. */
+export function arranged(draft: Draft, answer: number): Explained {
+  const wrong = [draft.wrongOption1, draft.wrongOption2, draft.wrongOption3];
   return {
-    stem: draft.stem,
-    options: all.map(({ option }) => option),
+    stem: draft.question,
+    options: wrong.toSpliced(answer, 0, draft.rightOption),
     answer,
-    rationales: all.map(({ whyWrong }) => whyWrong),
+    explanation: draft.whyRight,
+    rationales: [draft.whyWrong1, draft.whyWrong2, draft.whyWrong3].toSpliced(answer, 0, ''),
   };
 }
