@@ -1,3 +1,86 @@
-import type { Route } from '../route.js';
+import { z } from 'zod';
+import { Problem } from '../../domain/problem.js';
+import { counted } from '../../domain/wording.js';
+import { disconnect, isConnected } from '../../workflows/materials/consent.js';
+import { addUploads, removeUpload } from '../../workflows/materials/uploads.js';
+import { staff } from '../access.js';
+import { requiredText } from '../fields.js';
+import {
+  get,
+  orShowAgain,
+  parseForm,
+  post,
+  type PageData,
+  type Reply,
+  type Route,
+} from '../route.js';
+import type { CourseSession } from '../session.js';
+import { materialPicker } from './picker.js';
+import { receiveFiles, UPLOAD_LIMITS } from './upload.js';
+import type { Request } from 'express';
 
-export const materialRoutes: Route[] = [];
+const MOST_REASONS_SHOWN = 3;
+
+async function filesPage(session: CourseSession): Promise<{ view: string; data: PageData }> {
+  const picker = await materialPicker(session);
+  return {
+    view: 'materials/files',
+    data: {
+      title: 'Course files',
+      tab: 'materials',
+      styles: ['materials'],
+      scripts: ['course-files'],
+      picker,
+      connected: await isConnected(session),
+      limits: UPLOAD_LIMITS,
+    },
+  };
+}
+
+async function upload(session: CourseSession, request: Request): Promise<Reply> {
+  const { documents, skipped } = await addUploads(session, await receiveFiles(request));
+  const reasons = skipped
+    .slice(0, MOST_REASONS_SHOWN)
+    .map(({ path, reason }) => `${path.split('/').at(-1)}: ${reason}`);
+  if (documents.length === 0)
+    throw new Problem('invalid', `Nothing could be read. ${reasons.join(' ')}`);
+  const others =
+    skipped.length > 0 ? `Skipped ${counted(skipped.length, 'file')}. ${reasons.join(' ')}` : '';
+  return {
+    redirect: '/materials',
+    notice: `Read ${counted(documents.length, 'file')}. ${others}`.trim(),
+  };
+}
+
+export const materialRoutes: Route[] = [
+  get('/materials', staff, ({ session }) => filesPage(session)),
+
+  // These two let a page carry on by itself once Canvas is connected in another window.
+  get('/materials/connection', staff, async ({ session }) => ({
+    json: { connected: await isConnected(session) },
+  })),
+  get('/materials/picker', staff, async ({ session }) => ({
+    view: 'materials/picker',
+    data: { title: 'Course files', tab: 'materials', picker: await materialPicker(session) },
+  })),
+
+  post('/materials/upload', staff, ({ session, raw }) =>
+    orShowAgain(
+      () => upload(session, raw),
+      () => filesPage(session),
+    ),
+  ),
+
+  post('/materials/remove', staff, async ({ session, body }) => {
+    const form = parseForm(z.object({ upload: requiredText('The file name', 500) }), body);
+    await removeUpload(session, form.upload);
+    return { redirect: '/materials', notice: `Removed ${form.upload}.` };
+  }),
+
+  post('/materials/disconnect', staff, async ({ session }) => ({
+    redirect: '/materials',
+    notice: (await disconnect(session))
+      ? 'Canvas is disconnected.'
+      : 'Itemwise has forgotten your approval, but Canvas did not confirm. You can also remove it in Canvas under Account, Settings, Approved Integrations.',
+  })),
+];

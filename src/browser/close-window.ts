@@ -1,0 +1,2 @@
+// The page that opened this window carries on by itself.
+window.close();

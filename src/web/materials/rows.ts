@@ -1,0 +1,135 @@
+import { posix } from 'node:path';
+import { restrictionAt, type Restriction } from '../../domain/availability.js';
+import type { SkippedFile } from '../../domain/passage.js';
+import type { ContentEntry } from '../../lms/content/entry.js';
+import { documentPurpose } from '../../materials/purpose.js';
+import type { MaterialRecord } from '../../store/materials.js';
+import { isCurrent, refusalOf, type Material } from '../../workflows/materials/catalogue.js';
+import type { Overview } from '../../workflows/materials/overview.js';
+
+/** One material as both the picker and the Course files page show it. */
+export interface Row {
+  id: string;
+  title: string;
+  /** Its type, and the folder or book that holds it. */
+  detail: string;
+  /** Reasons to think before using it. */
+  marks: string[];
+  readable: boolean;
+  ticked: boolean;
+  /** Why it cannot be read, or why the last download failed. */
+  reason: string | null;
+  read: { passageCount: number; at: Date; changed: boolean } | null;
+  /** The files in a zip that were left out. */
+  leftOut: SkippedFile[];
+  upload: string | null;
+}
+
+export interface Group {
+  name: string;
+  /** The uploaded zip that the rows came out of. */
+  zip: string | null;
+  rows: Row[];
+}
+
+const RESTRICTION_MARKS: Record<Restriction, string> = {
+  hidden: 'Hidden from students',
+  locked: 'Locked',
+  'not-yet-open': 'Not yet open',
+  closed: 'No longer open',
+};
+
+const PURPOSE_MARKS: Partial<Record<string, string>> = {
+  'answer-key': 'Looks like an answer key',
+  logistics: 'Looks like a syllabus',
+  assessment: 'Looks like an exam or homework',
+};
+
+const KIND_NAMES: Record<Exclude<ContentEntry['kind'], 'file'>, string> = {
+  page: 'Page',
+  assignment: 'Assignment',
+  syllabus: 'Page',
+  text: 'Text',
+  link: 'Link',
+};
+
+const typeOf = (path: string): string => posix.extname(path).slice(1).toUpperCase();
+
+const ownReason = (record: MaterialRecord | undefined): string | null =>
+  record?.skipped.find(({ path }) => path === record.path)?.reason ?? null;
+
+/** By its text once that is known, and by each name that it has now. */
+function purposeMark(material: Material): string | undefined {
+  const { entry, record } = material;
+  if (entry.kind === 'link') return undefined;
+  if (entry.kind === 'syllabus') return PURPOSE_MARKS.logistics;
+  const names = [entry.place, [`${entry.title}.html`]].map((place) =>
+    documentPurpose({ path: [entry.section ?? '', ...place].join('/'), passages: [] }),
+  );
+  const purposes = [...names, isCurrent(material) ? record?.purpose : null];
+  const purpose = Object.keys(PURPOSE_MARKS).find((marked) => purposes.includes(marked));
+  return PURPOSE_MARKS[purpose ?? ''];
+}
+
+function materialRow(material: Material, now: Date): Row {
+  const { id, path, entry, record } = material;
+  const current = isCurrent(material);
+  const refusal = refusalOf(material);
+  const restriction = restrictionAt(now, entry.availability);
+  const marks = [restriction && RESTRICTION_MARKS[restriction], purposeMark(material)].flatMap(
+    (mark) => mark ?? [],
+  );
+  const readable = refusal === null && !(current && record?.passageCount === 0);
+  const type = entry.kind === 'file' ? typeOf(path) : KIND_NAMES[entry.kind];
+  return {
+    id,
+    title: entry.title,
+    detail: [type, entry.place.slice(0, -1).join(' / ')].filter(Boolean).join(' in '),
+    marks,
+    readable,
+    ticked: readable && marks.length === 0,
+    reason: refusal ?? (current || record?.version === null ? ownReason(record) : null),
+    read: record?.passageCount
+      ? { passageCount: record.passageCount, at: record.readAt, changed: !current }
+      : null,
+    leftOut: (current && record?.skipped.filter((one) => one.path !== path)) || [],
+    upload: null,
+  };
+}
+
+function uploadRow(record: MaterialRecord): Row {
+  const { id, path, passageCount, upload } = record;
+  const mark = PURPOSE_MARKS[record.purpose ?? ''];
+  const readable = passageCount > 0;
+  return {
+    id,
+    title: posix.basename(path),
+    detail: [typeOf(path), path.split('/').slice(2, -1).join(' / ')].filter(Boolean).join(' in '),
+    marks: mark ? [mark] : [],
+    readable,
+    ticked: readable && !mark,
+    reason: ownReason(record),
+    read: readable ? { passageCount, at: record.readAt, changed: false } : null,
+    leftOut: [],
+    upload,
+  };
+}
+
+/** Modules or sections in the course's order, then what is in none, then uploads. */
+export function groupsOf({ materials, uploads }: Overview): Group[] {
+  const now = new Date();
+  const groups: Group[] = [];
+  const add = (name: string, row: Row, zip: string | null = null): void => {
+    const last = groups.at(-1);
+    if (last?.name === name) last.rows.push(row);
+    else groups.push({ name, zip, rows: [row] });
+  };
+  for (const material of materials) {
+    add(material.entry.section ?? 'Other files and pages', materialRow(material, now));
+  }
+  const isInZip = ({ path }: MaterialRecord): boolean => path.split('/').length > 2;
+  for (const record of uploads.filter((one) => !isInZip(one))) add('Uploads', uploadRow(record));
+  for (const record of uploads.filter(isInZip))
+    add(`Uploads: ${record.upload}`, uploadRow(record), record.upload);
+  return groups;
+}

@@ -1,0 +1,20 @@
+import type { Extraction } from '../../materials/extract.js';
+import { documentPurpose } from '../../materials/purpose.js';
+import type { MaterialRecord } from '../../store/materials.js';
+
+type Outcome = Pick<
+  MaterialRecord,
+  'documentPaths' | 'passageCount' | 'purpose' | 'skipped' | 'readAt'
+>;
+
+/** What a material's record keeps of reading it. */
+export function outcomeOf({ documents, skipped }: Extraction): Outcome {
+  const [first, ...others] = documents;
+  return {
+    documentPaths: documents.map(({ path }) => path),
+    passageCount: documents.reduce((sum, { passages }) => sum + passages.length, 0),
+    purpose: first && others.length === 0 ? documentPurpose(first) : null,
+    skipped,
+    readAt: new Date(),
+  };
+}
