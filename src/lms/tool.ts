@@ -1,4 +1,5 @@
 import { settings } from '../plumbing/settings.js';
+import { canvasRedirectUri } from './content/requirements.js';
 import { SCOPES } from './scopes.js';
 
 export const PATHS = {
@@ -43,7 +44,7 @@ export function toolConfiguration(institutionId?: string): ToolConfiguration {
     launchUrl: publicUrl(PATHS.launch),
     jwksUrl: publicUrl(PATHS.keys),
     redirectUris: [publicUrl(PATHS.launch)],
-    oauthRedirectUri: publicUrl('/canvas/consent/return'),
+    oauthRedirectUri: canvasRedirectUri(),
     customParameters: CUSTOM_PARAMETERS,
     scopes: Object.values(SCOPES),
   };

@@ -75,10 +75,12 @@ export const publishedKeys = (): Promise<SigningKey[]> => keysSince(Date.now() -
 
 /** Adds a key and gives the time from which it signs. `atOnce` also withdraws all older ones. */
 export async function rotateSigningKey(atOnce: boolean): Promise<Date> {
+  // Opening them first also keeps a process with the wrong secret from adding a key.
+  const published = (await publishedKeys()).map(({ kid }) => kid);
   const generation = ((await storedKeys())[0]?.generation ?? 0) + 1;
   const signsFrom = new Date(Date.now() + (atOnce ? 0 : OVERLAP_MS));
   await addKey(generation, signsFrom);
-  const kept = atOnce ? [] : (await publishedKeys()).map(({ kid }) => kid);
+  const kept = atOnce ? [] : published;
   await SigningKeys.deleteMany({ generation: { $lt: generation }, kid: { $nin: kept } });
   return signsFrom;
 }

@@ -73,6 +73,7 @@ function targetOf(lms: LmsKind, claims: Claims): LaunchTarget {
       lmsId: link.id,
       title: link.title ?? '',
       quizId,
+      fromAddress: custom(claims, 'quiz_id') === null,
       lineItemUrl: claims.grades?.lineitem ?? null,
       limits: limitsOf(claims),
     },

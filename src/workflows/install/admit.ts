@@ -10,7 +10,7 @@ import { personIdOf } from '../../store/members.js';
 import { spendNonce } from '../../store/nonces.js';
 import { findRegistrations, type Registration } from '../../store/registrations.js';
 import { keepPickerRequest } from '../lms-services.js';
-import { updateRegistration } from './register.js';
+import { approveDeployment } from './register.js';
 
 const notRegistered = (): Problem =>
   new Problem(
@@ -51,7 +51,7 @@ async function ownerOf(login: Login, claims: Claims): Promise<Registration> {
   if (owner) return owner;
   const candidates = await findRegistrations(login.issuer, onPlatform);
   const [school, rival] = candidates.filter((candidate) => mayApproveDeployment(candidate, claims));
-  if (school && !rival) return updateRegistration(school, {}, deploymentId);
+  if (school && !rival) return approveDeployment(school, deploymentId);
   const shortcut =
     candidates[0]?.lms === 'canvas'
       ? 'If your school already uses Itemwise, a Canvas administrator approves it by opening it here once. Otherwise ask'

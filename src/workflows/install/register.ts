@@ -25,7 +25,7 @@ export interface PlatformDetails extends Platform, Credentials {
   siteGuid?: string;
 }
 
-export function contentAccessFrom(
+function contentAccessFrom(
   { lms, apiBaseUrl: baseUrl }: Pick<Platform, 'lms' | 'apiBaseUrl'>,
   { apiKey, serviceToken }: Credentials,
 ): ContentAccess | undefined {
@@ -34,17 +34,19 @@ export function contentAccessFrom(
 }
 
 /** Changes a registration, and approves a deployment for it if one is given. */
-export async function updateRegistration(
+async function updateRegistration(
   { institutionId, id }: Pick<Registration, 'institutionId' | 'id'>,
   changes: Partial<Registration>,
-  deploymentId?: string,
+  { deploymentId, upsert = false }: { deploymentId?: string; upsert?: boolean } = {},
 ): Promise<Registration> {
   try {
     return await Registrations.findOneAndUpdate(
       { institutionId, id },
       { $set: changes, ...(deploymentId && { $addToSet: { deploymentIds: deploymentId } }) },
-      { upsert: true, returnDocument: 'after' },
-    ).lean();
+      { upsert, returnDocument: 'after' },
+    )
+      .orFail()
+      .lean();
   } catch (error) {
     if (!isDuplicateKey(error)) throw error;
     throw new Problem(
@@ -85,6 +87,27 @@ export async function registerPlatform(details: PlatformDetails): Promise<Regist
       content: access ? sealContentAccess(access) : (earlier?.content ?? null),
       registeredAt: new Date(),
     },
-    details.deploymentId,
+    { deploymentId: details.deploymentId, upsert: true },
   );
+}
+
+export function approveDeployment(
+  registration: Registration,
+  deploymentId: string,
+): Promise<Registration> {
+  return updateRegistration(registration, {}, { deploymentId });
+}
+
+export async function saveCredentials(
+  registration: Registration,
+  credentials: Credentials,
+): Promise<void> {
+  const access = contentAccessFrom(registration, credentials);
+  await updateRegistration(registration, { content: access ? sealContentAccess(access) : null });
+}
+
+/** Refuses its launches from now on. Its institution keeps every course, quiz and grade. */
+export async function unregister({ institutionId, id }: Registration): Promise<void> {
+  await Registrations.deleteOne({ institutionId, id });
+  forgetCachedRegistrations();
 }

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { LMS_NAMES } from '../domain/launch.js';
+import { Problem } from '../domain/problem.js';
+import { platformAt, siteAddress } from '../lms/install/addresses.js';
+import { webUrl } from '../lms/launch/claims.js';
+import { publicUrl, toolConfiguration } from '../lms/tool.js';
+import type { Registration } from '../store/registrations.js';
+import { rotateSigningKey } from '../store/signing-keys.js';
+import {
+  institutionNamed,
+  listInstitutions,
+  loadRegistration,
+  setReportViewer,
+} from '../workflows/install/institutions.js';
+import { INVITATION_DAYS, invite } from '../workflows/install/invitations.js';
+import { approveDeployment, registerPlatform, unregister } from '../workflows/install/register.js';
+import type { RegisterOptions } from './commands/admin.js';
+import { withServices } from './services.js';
+
+export const NO_INSTITUTIONS =
+  'No LMS is registered. Run: itemwise invite "Name of the institution"';
+
+export const describeRegistration = ({ lms, apiBaseUrl, clientId }: Registration): string =>
+  `${LMS_NAMES[lms]} at ${apiBaseUrl}, client id ${clientId}`;
+
+/** Runs a command on the database and prints the lines that it gives. */
+async function print(command: () => Promise<string[]>): Promise<void> {
+  console.log((await withServices(command)).join('\n'));
+}
+
+export const printInvitation = (nameOrId: string): Promise<void> =>
+  print(async () => {
+    const institution = await institutionNamed(nameOrId);
+    const which = institution.isNew ? 'a new institution' : 'which keeps its quizzes and grades';
+    return [
+      `Send this to the LMS administrator of ${institution.name} (${which}).`,
+      `It registers one LMS, and works for ${INVITATION_DAYS} days.`,
+      publicUrl(`/setup/${await invite(institution)}`),
+    ];
+  });
+
+const registerOptions = z.object({
+  address: siteAddress,
+  clientId: z.string().trim().min(1),
+  deploymentId: z.string().trim().optional(),
+  issuer: z.string().min(1).optional(),
+  authUrl: webUrl.optional(),
+  tokenUrl: webUrl.optional(),
+  jwksUrl: webUrl.optional(),
+});
+
+export async function register(nameOrId: string, options: RegisterOptions): Promise<void> {
+  const { data, error } = registerOptions.safeParse(options);
+  if (error) {
+    const faults = error.issues.map(({ path, message }) => {
+      const flag = path.join('').replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+      return `--${flag}: ${message}`;
+    });
+    throw new Problem('invalid', faults.join('\n'));
+  }
+  await print(async () => {
+    const institution = await institutionNamed(nameOrId);
+    const platform = platformAt(options.lms, data.address, data.clientId);
+    const registration = await registerPlatform({ ...platform, ...data, institution });
+    return [
+      `Registered for ${institution.name}: ${describeRegistration(registration)}.`,
+      `Its login address is ${toolConfiguration(institution.id).loginUrl}`,
+      'Run "itemwise doctor" to test it.',
+    ];
+  });
+}
+
+export const printInstitutions = (): Promise<void> =>
+  print(async () => {
+    const lines = (await listInstitutions()).flatMap((institution) => [
+      `${institution.name} (${institution.id})`,
+      ...institution.registrations.flatMap((registration) => [
+        `  registration ${registration.id}: ${describeRegistration(registration)}`,
+        ...registration.deploymentIds.map((id) => `    deployment ${id}`),
+      ]),
+      ...institution.reportViewers.map((id) => `  reports granted to ${id}`),
+    ]);
+    return lines.length > 0 ? lines : [NO_INSTITUTIONS];
+  });
+
+export const approve = (id: string, deploymentId: string): Promise<void> =>
+  print(async () => {
+    const registration = await approveDeployment(await loadRegistration(id), deploymentId);
+    return [`Approved deployment ${deploymentId} of ${describeRegistration(registration)}.`];
+  });
+
+export const remove = (id: string): Promise<void> =>
+  print(async () => {
+    const registration = await loadRegistration(id);
+    await unregister(registration);
+    return [`Removed ${describeRegistration(registration)}. Quizzes and grades are kept.`];
+  });
+
+export const grant = (nameOrId: string, personId: string, allowed: boolean): Promise<void> =>
+  print(async () => {
+    const { name } = await setReportViewer(nameOrId, personId, allowed);
+    return [`${personId} can ${allowed ? 'now' : 'no longer'} read reports across ${name}.`];
+  });
+
+export const rotateKey = (atOnce: boolean): Promise<void> =>
+  print(async () => {
+    const signsFrom = await rotateSigningKey(atOnce);
+    return [
+      atOnce
+        ? 'The new key signs from now on, and the old ones are withdrawn.'
+        : `The new key is published, and signs from ${signsFrom.toISOString()}.`,
+    ];
+  });

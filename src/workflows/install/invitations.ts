@@ -1,0 +1,96 @@
+import { randomBytes } from 'node:crypto';
+import { Problem } from '../../domain/problem.js';
+import {
+  discoverSite,
+  requestRegistration,
+  type RegistrationOffer,
+} from '../../lms/install/dynamic-registration.js';
+import { derivedId } from '../../plumbing/ids.js';
+import { Invitations, type Invitation } from '../../store/invitations.js';
+import { ACROSS_INSTITUTIONS } from '../../store/model.js';
+import { Registrations, type Registration } from '../../store/registrations.js';
+import { registerPlatform, type PlatformDetails } from './register.js';
+
+export const INVITATION_DAYS = 14;
+
+/** The LMS keeps the registration address, so that must not lead back to the set-up page. */
+export const registrationCodeOf = (token: string): string => derivedId('registration code', token);
+
+const idOf = (code: string): string => derivedId('invitation', code);
+
+/** Gives the secret of a new invitation's set-up page. */
+export async function invite(institution: { id: string; name: string }): Promise<string> {
+  const token = randomBytes(24).toString('base64url');
+  await Invitations.create({
+    id: idOf(registrationCodeOf(token)),
+    institutionId: institution.id,
+    institutionName: institution.name,
+    expiresAt: new Date(Date.now() + INVITATION_DAYS * 24 * 3600_000),
+  });
+  return token;
+}
+
+export async function loadInvitation(code: string): Promise<Invitation> {
+  const filter = { id: idOf(code), expiresAt: { $gt: new Date() } };
+  const invitation = await Invitations.findOne(filter, null, ACROSS_INSTITUTIONS).lean();
+  if (invitation) return invitation;
+  throw new Problem(
+    'not-found',
+    'This invitation has expired, or its address was cut short. Ask whoever runs Itemwise for a new one.',
+  );
+}
+
+type Details = Omit<PlatformDetails, 'institution'>;
+
+/** Spends an invitation on one registration. If that fails, it can be used again. */
+async function redeem(
+  { id, institutionId, institutionName: name }: Invitation,
+  details: () => Promise<Details>,
+): Promise<Registration> {
+  const filter = { institutionId, id };
+  const claim = await Invitations.updateOne({ ...filter, usedAt: null }, { usedAt: new Date() });
+  if (claim.modifiedCount === 0) {
+    throw new Problem(
+      'conflict',
+      'This invitation has been used. To register again or update, ask whoever runs Itemwise for a new one.',
+    );
+  }
+  try {
+    return await registerPlatform({
+      ...(await details()),
+      institution: { id: institutionId, name },
+    });
+  } catch (error) {
+    await Invitations.updateOne(filter, { usedAt: null });
+    throw error;
+  }
+}
+
+/** Under another institution's name, a site would lose sight of all its quizzes and grades. */
+async function refuseIfTaken({ institutionId }: Invitation, apiBaseUrl: string): Promise<void> {
+  const owners = await Registrations.find({ apiBaseUrl }, null, ACROSS_INSTITUTIONS).lean();
+  if (owners.length > 0 && owners.every((owner) => owner.institutionId !== institutionId)) {
+    throw new Problem(
+      'conflict',
+      `${apiBaseUrl} is already registered under another name. Ask whoever runs Itemwise for an invitation for that institution, so that its quizzes and grades are kept.`,
+    );
+  }
+}
+
+export function registerDynamically(
+  invitation: Invitation,
+  offer: RegistrationOffer,
+): Promise<Registration> {
+  return redeem(invitation, async () => {
+    const site = await discoverSite(offer);
+    await refuseIfTaken(invitation, site.apiBaseUrl);
+    return { ...site, ...(await requestRegistration(site, offer, invitation.institutionId)) };
+  });
+}
+
+export function registerByHand(invitation: Invitation, details: Details): Promise<Registration> {
+  return redeem(invitation, async () => {
+    await refuseIfTaken(invitation, details.apiBaseUrl);
+    return details;
+  });
+}

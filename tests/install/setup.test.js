@@ -1,0 +1,224 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, test } from 'node:test';
+import { platformAt, siteAddress } from '#itemwise/lms/install/addresses';
+import { SCOPES } from '#itemwise/lms/scopes';
+import { toolConfiguration } from '#itemwise/lms/tool';
+import { Invitations } from '#itemwise/store/invitations';
+import { contentAccessOf, Registrations } from '#itemwise/store/registrations';
+import { invite } from '#itemwise/workflows/install/invitations';
+import { registerPlatform } from '#itemwise/workflows/install/register';
+import {
+  assertRefused,
+  connectLms,
+  courseOf,
+  newInstitution,
+  sessionOf,
+  startLms,
+  startTool,
+} from '../launch/tool.js';
+
+const LTI = 'https://purl.imsglobal.org/spec/lti/claim/';
+for (const name of Object.keys(process.env)) if (/^OPENAI_/.test(name)) delete process.env[name];
+const tool = await startTool();
+
+async function openInvitation(lms, institution = newInstitution()) {
+  const page = await lms.browser().open(`${tool.url}/setup/${await invite(institution)}`);
+  const url = page.document.querySelector('#registration-url').textContent;
+  const tests = () => page.browser.open(`${page.url}/tests`);
+  return { page, url, tests, institution };
+}
+
+const launchAsTeacher = (lms, options) =>
+  lms.launch({ person: lms.sample.instructor, course: lms.sample.course, ...options });
+
+/** The checks that do not pass, each with its state and message. */
+function unfinished({ document }) {
+  assert.equal(document.querySelectorAll('[data-check]').length, 8);
+  const rows = [...document.querySelectorAll('[data-check]:not([data-state="works"])')];
+  const text = (row) => row.textContent.trim().replace(/\s+/g, ' ');
+  return Object.fromEntries(rows.map((row) => [row.dataset.check, text(row)]));
+}
+
+describe('Canvas by Dynamic Registration', async () => {
+  const lms = await startLms('canvas');
+  const { page, url, tests, institution } = await openInvitation(lms);
+
+  test('gets the four placements, every service, and names without e-mail', async () => {
+    assert.match((await lms.register(url)).text, /Itemwise is registered/);
+    const [{ placements, scopes, privacyLevel }] = lms.tools;
+    assert.deepEqual(
+      placements.map(({ placement }) => placement),
+      ['course_navigation', 'account_navigation', 'assignment_selection', 'link_selection'],
+    );
+    assert.deepEqual([scopes, privacyLevel], [Object.values(SCOPES), 'name_only']);
+    assert.deepEqual(Object.keys(unfinished(await tests())), ['First launch', 'Course content']);
+  });
+
+  test('cannot use the invitation twice, or reach the set-up page from its address', async () => {
+    assertRefused(await lms.register(url), 409, /invitation has been used/);
+    assert.equal(lms.tools.length, 1);
+    const guess = await page.browser.open(url.replace('/lti/register/', '/setup/'));
+    assert.equal(guess.status, 404);
+  });
+
+  test('does not let another school on the same key claim the first deployment', async () => {
+    const claims = (c) => (c[`${LTI}tool_platform`].guid = 'another school');
+    assertRefused(await launchAsTeacher(lms, { claims }), 403, /has not been approved/);
+  });
+
+  test("approves the school's first deployment unasked, and later ones through an admin", async () => {
+    assert.equal(sessionOf(await launchAsTeacher(lms)).institutionId, institution.id);
+    const claims = (c) => (c[`${LTI}deployment_id`] = '9:sub-account');
+    assertRefused(await launchAsTeacher(lms, { claims }), 403, /administrator approves it/);
+    sessionOf(await launchAsTeacher(lms, { claims, person: lms.sample.admin }));
+    assert.equal(sessionOf(await launchAsTeacher(lms, { claims })).role, 'teacher');
+  });
+
+  test('takes an API key, tests it, and neither shows nor stores it in clear', async () => {
+    const { id, secret } = lms.addApiKey(lms.tools[0], toolConfiguration().oauthRedirectUri);
+    const wrong = await (await tests()).submit('.content-form', { id, secret: 'wrong' });
+    assert.match(unfinished(wrong)['Course content'], /^fails/);
+    const right = await wrong.submit('.content-form', { id, secret: ` ${secret}\n` });
+    assert.deepEqual(unfinished(right), {});
+    const stored = await Registrations.find({ institutionId: institution.id });
+    assert.ok(!(right.html + JSON.stringify(stored)).includes(secret));
+  });
+
+  test('names a withdrawn scope, and a key that is switched off', async () => {
+    const [key] = lms.tools;
+    key.scopes = key.scopes.filter((scope) => scope !== SCOPES.score);
+    assert.match(unfinished(await tests())['Grades and roster'], /^fails .*"score"/);
+    key.enabled = false;
+    assert.match(unfinished(await tests())['Service token'], /^fails .*switched on/);
+  });
+
+  test('keeps its courses, people and API key when registered again', async () => {
+    lms.tools[0].enabled = true;
+    const before = sessionOf(await launchAsTeacher(lms));
+    await lms.register((await openInvitation(lms, institution)).url);
+    const launched = await launchAsTeacher(lms, { tool: lms.tools[1] });
+    const after = sessionOf(launched);
+    assert.deepEqual([after.courseId, after.personId], [before.courseId, before.personId]);
+    const access = await contentAccessOf(await courseOf(launched));
+    assert.equal(access.clientId, lms.tools[0].apiKey.id);
+  });
+
+  test('refuses to move the site to another institution', async () => {
+    assertRefused(await lms.register((await openInvitation(lms)).url), 409, /under another name/);
+    assert.equal(lms.tools.length, 2);
+  });
+});
+
+describe('Moodle by Dynamic Registration', async () => {
+  const lms = await startLms('moodle');
+  const { page, url, tests, institution } = await openInvitation(lms);
+
+  test('keeps the invitation when Moodle refuses, or another site claims to be it', async (t) => {
+    const offer = (host, token) =>
+      `${url}?openid_configuration=${host}/mod/lti/openid-configuration.php&registration_token=${token}`;
+    assertRefused(await page.browser.open(url), 400, /for your LMS to open/);
+    assertRefused(
+      await page.browser.open(offer(lms.url, 'stale')),
+      502,
+      /refused the registration/,
+    );
+    const copy = await (await fetch(`${lms.url}/mod/lti/openid-configuration.php`)).text();
+    const impostor = createServer((_, response) => response.end(copy)).listen(0, '127.0.0.1');
+    t.after(() => impostor.close().closeAllConnections());
+    await once(impostor, 'listening');
+    const alias = `http://127.0.0.1:${impostor.address().port}`;
+    assertRefused(await page.browser.open(offer(alias, 'any')), 403, /not its address/);
+    assert.match((await tests()).text, /No LMS has registered yet/);
+  });
+
+  test('registers once when asked twice at the same moment', async () => {
+    const pages = await Promise.all([lms.register(url), lms.register(url)]);
+    assert.deepEqual(pages.map(({ status }) => status).sort(), [200, 409]);
+    assert.equal(lms.tools.length, 1);
+    assert.match(unfinished(await tests())['First launch'], /^to do .*Activate the tool/);
+  });
+
+  test('names each step until none is missing', async () => {
+    lms.tools[0].enabled = true;
+    lms.settings.keysetReachable = false;
+    assert.match(unfinished(await tests())['Service token'], /^fails .*HTTP security/);
+    lms.settings.keysetReachable = true;
+    assert.equal(sessionOf(await launchAsTeacher(lms)).institutionId, institution.id);
+    const serviceToken = lms.webServiceToken().value;
+    assert.deepEqual(
+      unfinished(await (await tests()).submit('.content-form', { serviceToken })),
+      {},
+    );
+  });
+
+  test('"Update" changes the registration in place', async () => {
+    const again = await openInvitation(lms, institution);
+    assert.equal((await lms.register(again.url, { update: lms.tools[0] })).status, 200);
+    assert.equal(await Registrations.countDocuments({ institutionId: institution.id }), 1);
+    assert.deepEqual(unfinished(await again.tests()), {});
+  });
+
+  test('approves a deployment from the page', async () => {
+    const claims = (c) => (c[`${LTI}deployment_id`] = '12');
+    assertRefused(await launchAsTeacher(lms, { claims }), 403, /deployment 12/);
+    await (await tests()).submit('.deployment-form', { deploymentId: '12' });
+    assert.equal(sessionOf(await launchAsTeacher(lms, { claims })).role, 'teacher');
+  });
+
+  test("cannot change another institution's registration", async () => {
+    const { registration } = await connectLms('moodle');
+    const target = `${page.url}/registrations/${registration.id}/deployments`;
+    const body = new URLSearchParams({ deploymentId: '5' });
+    assert.equal((await page.browser.go({ url: target, body })).status, 422);
+  });
+
+  test('closes the page when the invitation expires', async () => {
+    await Invitations.updateMany({ institutionId: institution.id }, { expiresAt: new Date() });
+    assertRefused(await tests(), 404, /invitation has expired/);
+  });
+});
+
+test('Canvas by JSON key and form, keeping what was typed when it is refused', async () => {
+  const lms = await startLms('canvas');
+  const { page, institution } = await openInvitation(lms);
+  const { clientId } = lms.addJsonKey(page.document.querySelector('#canvas-key').textContent);
+  const fields = { kind: 'canvas-self-hosted', clientId };
+  const refused = await page.submit('#by-hand form', { ...fields, address: 'not an address' });
+  assertRefused(refused, 422, /Give an address such as/);
+  const done = await refused.submit('#by-hand form', { address: `${lms.url}/accounts/1` });
+  assert.deepEqual(Object.keys(unfinished(done)), ['First launch', 'Course content']);
+  const picker = sessionOf(await launchAsTeacher(lms, { placement: 'link_selection' }));
+  assert.deepEqual([picker.institutionId, typeof picker.ticket], [institution.id, 'string']);
+});
+
+test('credentials do not follow a registration to another address', async () => {
+  const { lms, institution, installed } = await connectLms('canvas');
+  const course = await courseOf(await launchAsTeacher(lms));
+  assert.equal((await contentAccessOf(course)).baseUrl, lms.url);
+  const moved = { ...installed, apiKey: undefined, apiBaseUrl: tool.url };
+  await registerPlatform({ institution, lms: 'canvas', ...moved });
+  assert.equal(await contentAccessOf(course), null);
+});
+
+test('the standard endpoints follow from an address as people paste it', () => {
+  const at = (kind, text) => {
+    const { issuer, jwksUrl, apiBaseUrl } = platformAt(kind, siteAddress.parse(text), '1');
+    return [issuer, new URL(jwksUrl).host, apiBaseUrl].join(' ');
+  };
+  assert.equal(
+    at('canvas', ' canvas.school.example/courses/3 '),
+    'https://canvas.instructure.com sso.canvaslms.com https://canvas.school.example',
+  );
+  assert.equal(
+    at('canvas', 'https://school.beta.instructure.com/'),
+    'https://canvas.beta.instructure.com sso.beta.canvaslms.com https://school.beta.instructure.com',
+  );
+  for (const page of ['', '/', '/my/', '/admin/search.php#linkmodules', '/index.php']) {
+    assert.equal(
+      at('moodle', `https://School.example/learn${page}`),
+      'https://school.example/learn school.example https://school.example/learn',
+    );
+  }
+});
