@@ -1,0 +1,111 @@
+import {
+  defineOwnedModel,
+  embedded,
+  inCourse,
+  optionalDate,
+  optionalText,
+  text,
+  type InCourse,
+  type Owned,
+} from './model.js';
+
+export interface CourseCalibration extends InCourse {
+  state: 'idle' | 'queued' | 'running' | 'failed';
+  /** When the newest run to reach this course began reading its answers. */
+  readAt: Date | null;
+  /** When it was last asked for. A run that read earlier does not satisfy that. */
+  requestedAt: Date | null;
+  message: string | null;
+}
+
+export const CourseCalibrations = defineOwnedModel<CourseCalibration>(
+  'courseCalibrations',
+  {
+    courseId: text,
+    state: text,
+    readAt: optionalDate,
+    requestedAt: optionalDate,
+    message: optionalText,
+  },
+  [[{ institutionId: 1, courseId: 1 }, { unique: true }], [{ institutionId: 1, state: 1 }]],
+);
+
+interface Interval {
+  median: number;
+  low: number;
+  high: number;
+}
+
+/** What an institution's last converged joint fit settled. */
+export interface Scale extends Owned {
+  hyper: Record<'mu_a' | 's_a' | 'mu_b' | 's_b', Interval>;
+  /** Submitted attempts at the time. */
+  attempts: number;
+  superscored: boolean;
+  storedAt: Date;
+}
+
+export const Scales = defineOwnedModel<Scale>(
+  'scales',
+  { hyper: embedded, attempts: Number, superscored: Boolean, storedAt: Date },
+  [[{ institutionId: 1 }, { unique: true }]],
+);
+
+/** An item that several courses shared in that fit. */
+export interface Anchor extends Owned {
+  identity: string;
+  estimate: { a: Interval; b: Interval };
+  storedAt: Date;
+}
+
+export const Anchors = defineOwnedModel<Anchor>(
+  'anchors',
+  { identity: text, estimate: embedded, storedAt: Date },
+  [[{ institutionId: 1, identity: 1 }, { unique: true }]],
+);
+
+/** The scale goes last, so a crash part way leaves the joint fit still due. */
+export async function storeScale(
+  scale: Omit<Scale, 'storedAt'>,
+  anchors: Map<string, Anchor['estimate']>,
+): Promise<void> {
+  const { institutionId } = scale;
+  const storedAt = new Date();
+  const writes = [...anchors].map(([identity, estimate]) => ({
+    updateOne: {
+      filter: { institutionId, identity },
+      update: { $set: { estimate, storedAt } },
+      upsert: true,
+    },
+  }));
+  if (writes.length > 0) await Anchors.collection.bulkWrite(writes);
+  await Anchors.deleteMany({ institutionId, storedAt: { $lt: storedAt } });
+  await Scales.updateOne({ institutionId }, { ...scale, storedAt: new Date() }, { upsert: true });
+}
+
+export async function markQueued(institutionId: string, courseIds: string[]): Promise<void> {
+  const update = { $set: { state: 'queued', requestedAt: new Date(), message: null } };
+  const writes = courseIds.map((courseId) => ({
+    updateOne: { filter: { institutionId, courseId }, update, upsert: true },
+  }));
+  if (writes.length > 0) await CourseCalibrations.collection.bulkWrite(writes);
+}
+
+/** Whether the run that began reading at `readAt` is the newest, and so may write the reports. */
+export async function claimCourse(course: InCourse, readAt: Date): Promise<boolean> {
+  const filter = { ...inCourse(course), readAt: { $not: { $gt: readAt } } };
+  return (await CourseCalibrations.updateOne(filter, { readAt })).matchedCount > 0;
+}
+
+/** Leaves alone a course that was asked for again, or read again, after `readAt`. */
+export async function markCourses(
+  { institutionId, courseIds, readAt }: Owned & { courseIds: string[]; readAt: Date },
+  state: CourseCalibration['state'],
+  message: string | null = null,
+): Promise<void> {
+  const notLater = { $not: { $gt: readAt } };
+  await CourseCalibrations.updateMany(
+    { institutionId, courseId: { $in: courseIds }, requestedAt: notLater, readAt: notLater },
+    { state, message },
+  );
+}
