@@ -1,16 +1,15 @@
 /* global window */
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { chromium } from 'playwright-core';
-import which from 'which';
+import { openChromium } from '../support/chromium.js';
 import { practice, serveQuiz } from './practice-tool.js';
 
-const browser = await chromium.launch({ executablePath: which.sync('chromium') });
+const browser = await openChromium({ viewport: { width: 375, height: 700 } });
 after(() => browser.close());
 
 async function open(t, kind) {
   const world = await practice(kind);
-  const page = await browser.newPage({ viewport: { width: 375, height: 700 } });
+  const page = await browser.newPage();
   t.after(async () => {
     await page.close();
     await world.close();

@@ -128,7 +128,7 @@ export function oauthRoutes(site: Site): Router {
       });
     }
     const signedIn = lastStaffId(request) ?? site.state.sample.instructorId;
-    const people = site.state.people
+    const accounts = site.state.people
       .filter((candidate) => originOf(site, candidate) === urlOf(request).origin)
       .filter((candidate) => site.state.courses.some((course) => isStaff(course, candidate)))
       .map((staff) => ({
@@ -139,7 +139,7 @@ export function oauthRoutes(site: Site): Router {
     const tool = site.state.tools.find(({ apiKey }) => apiKey === key)?.name;
     // Canvas's own page cannot be framed, so a tool must ask for consent in a window of its own.
     response.set('X-Frame-Options', 'DENY');
-    render(response, 'consent', { title: `Authorize ${tool}`, tool, scopes, people });
+    render(response, 'consent', { title: `Authorize ${tool}`, tool, scopes, accounts });
   });
 
   router.post(PATHS.token, async (request, response) => {

@@ -110,6 +110,8 @@ export function startClass(
     let page = accepted(await launch(site, { person, activity }));
     if (page.document.querySelector('#start-attempt')) {
       page = accepted(await page.submit('#start-attempt'), '#attempt');
+    } else if (page.document.querySelector('#continue-attempt')) {
+      page = accepted(await page.follow('#continue-attempt'), '#attempt');
     }
     if (page.document.querySelector('#attempt')) {
       accepted(await page.submit('#attempt', answersOn(page, person, keys)));

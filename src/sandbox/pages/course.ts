@@ -68,7 +68,12 @@ export function courseRoutes(site: Site): Router {
         label: course.label,
         href: pathTo(person, course),
       }));
-    render(response, 'home', { title: 'Home', courses, steps: stepsOf(site) });
+    render(response, 'home', {
+      title: 'Home',
+      canvas: site.kind === 'canvas',
+      courses,
+      steps: stepsOf(site),
+    });
   });
 
   router.get(COURSE, (request, response) => {

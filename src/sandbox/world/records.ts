@@ -138,6 +138,7 @@ export interface Grade {
   /** The time that a later score must not precede. */
   timestamp?: string;
   comments: string[];
+  /** Only Canvas counts attempts and lateness. */
   attempts: number;
   submittedAt?: string;
   late: boolean;
