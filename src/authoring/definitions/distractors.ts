@@ -72,7 +72,7 @@ export function* distractorsFor(
         option,
         text,
         near: near + company,
-        rank: rank + company + preference(concept, near + company) - (agrees ? 0 : 2),
+        rank: rank + company + preference(concept, near + company) - (agrees ? 0 : 3),
       };
     })
     .sort(byRank);

@@ -1,5 +1,5 @@
 // The concepts that the materials name, and where they are mentioned.
-import { terms, words } from '../../materials/words.js';
+import { isStopWord, stem, words } from '../../materials/words.js';
 import { singular } from './grammar.js';
 import { definitionsIn, type Definition } from './definition.js';
 import { wordingOf, type Statement } from './statements.js';
@@ -20,13 +20,20 @@ export function undefinedConcept(name: string): Concept {
   return { wording: wordingOf(name), name, aliases: new Set(), definitions: [], marked: [] };
 }
 
+interface Form {
+  form: string;
+  midSentence: boolean;
+}
+
+const MAX_DEFINITIONS_KEPT = 20;
 const MAX_MENTIONS_READ = 300;
-const MAX_SPELLINGS_READ = 30;
+const MAX_SPELLINGS_READ = 15;
 
 export class Lexicon {
   readonly concepts = new Map<string, Concept>();
   private readonly byWord = new Map<string, Statement[]>();
   private readonly markedTermsByPath = new Map<string, number>();
+  private readonly formsByWording = new Map<string, Form[]>();
   private readonly mentionsByWording = new Map<string, Statement[]>();
 
   constructor(readonly statements: Statement[]) {
@@ -38,7 +45,7 @@ export class Lexicon {
       }
       for (const definition of definitionsIn(statement, statements[statement.position - 1])) {
         const concept = this.conceptNamed(definition.term);
-        concept.definitions.push(definition);
+        if (concept.definitions.length < MAX_DEFINITIONS_KEPT) concept.definitions.push(definition);
         const { path } = statement.source;
         if (definition.emphasised && definition.pattern !== 'entry')
           this.markedTermsByPath.set(path, (this.markedTermsByPath.get(path) ?? 0) + 1);
@@ -96,26 +103,23 @@ export class Lexicon {
 
   /** The content words of a text, each weighted by its rarity in the materials. */
   weighted(text: string): Map<string, number> {
+    const rarity = (word: string): number =>
+      Math.log(1 + this.statements.length / (1 + (this.byWord.get(singular(word))?.length ?? 0)));
     return new Map(
-      words(text).flatMap((word) =>
-        terms(word).map(
-          (term) =>
-            [
-              term,
-              Math.log(
-                1 + this.statements.length / (1 + (this.byWord.get(singular(word))?.length ?? 0)),
-              ),
-            ] as const,
-        ),
-      ),
+      words(text)
+        .filter((word) => !isStopWord(word))
+        .map((word) => [stem(word), rarity(word)]),
     );
   }
 
   /** The name as the materials write it in mid-sentence, in the number asked for if they have it. */
   spelling({ name, wording }: Concept, plural: boolean): string {
-    const uses = this.mentions(wording)
-      .slice(0, MAX_SPELLINGS_READ)
-      .flatMap((statement) => formsIn(statement, wording));
+    const uses =
+      this.formsByWording.get(wording) ??
+      this.mentions(wording)
+        .slice(0, MAX_SPELLINGS_READ)
+        .flatMap((statement) => formsIn(statement, wording));
+    this.formsByWording.set(wording, uses);
     const inProse = uses.filter(({ midSentence }) => midSentence).map(({ form }) => form);
     const lower = inProse.filter((form) => !/^\p{Lu}/u.test(form));
     const models = lower.length * 3 >= inProse.length ? lower : inProse;
@@ -125,7 +129,7 @@ export class Lexicon {
     return models.includes(form) ? form : casedLike(form, model);
   }
 
-  /** Lowers each capital, unless the materials or its length suggest the word is a name. */
+  /** Lowers each capital, unless the materials suggest that the phrase is a name. */
   private withoutTitleCase(name: string): string {
     const lowered = name.replace(/\b\p{Lu}\p{Ll}+\b(?!['’])/gu, (word, at: number) => {
       const uses = this.mentions(wordingOf(word));
@@ -143,10 +147,7 @@ export class Lexicon {
 }
 
 /** Each way that a statement writes a phrase. */
-function formsIn(
-  { text, role }: Statement,
-  wording: string,
-): { form: string; midSentence: boolean }[] {
+function formsIn({ text, role }: Statement, wording: string): Form[] {
   const wanted = wording.trim().split(' ');
   const found = [...text.matchAll(/[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu)];
   const said = found.map(([word]) => singular(word.toLowerCase().replace(/['’]s$/, '')));

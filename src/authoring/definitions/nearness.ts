@@ -1,4 +1,5 @@
 // How tempting one concept is as a wrong answer for another: the same kind of thing, met nearby.
+import type { Passage } from '../../domain/passage.js';
 import { terms } from '../../materials/words.js';
 import { related, sensesOf, type PartOfSpeech, type Sense } from '../wordnet.js';
 import { singular, wordClass } from './grammar.js';
@@ -38,7 +39,7 @@ function normalised(vector: Vector): Vector {
   return new Map([...vector].map(([name, weight]) => [name, weight / length]));
 }
 
-function cosine(left: Vector, right: Vector): number {
+export function cosine(left: Vector, right: Vector): number {
   let sum = 0;
   for (const [name, weight] of left) sum += weight * (right.get(name) ?? 0);
   return sum;
@@ -89,6 +90,10 @@ function closenessInText(left: Statement | undefined, right: Statement | undefin
   return 0.5 + 1.5 * Math.exp(-Math.abs(left.position - right.position) / 30);
 }
 
+export function shareParent(key: Profile, other: Profile): boolean {
+  return key.parents.some((parent) => other.parents.includes(parent));
+}
+
 export function nearness(key: Profile, other: Profile): number {
   const knownKinds = key.wordClass === 'noun' && key.kind.size > 0 && other.kind.size > 0;
   const sameKind = knownKinds ? cosine(key.kind, other.kind) : 0.4;
@@ -99,7 +104,7 @@ export function nearness(key: Profile, other: Profile): number {
     [!sameHead && key.nameWords.some((word) => other.nameWords.includes(word)), 0.7],
     [!sameHead && key.head.slice(-3) === other.head.slice(-3), 0.6],
     [key.genus !== undefined && (key.genus === other.genus || key.genus === other.head), 1.2],
-    [key.parents.some((parent) => other.parents.includes(parent)), 1.2],
+    [shareParent(key, other), 1.2],
     [key.nameWords.length === other.nameWords.length, 0.3],
   ];
   return alike.reduce(
@@ -118,12 +123,15 @@ export function listedTogether(left: Concept, right: Concept, lexicon: Lexicon):
   ]);
   return lexicon
     .mentions(left.wording)
-    .some(({ wording }) => pairs.some((pair) => wording.includes(pair)));
+    .some(
+      ({ wording }) =>
+        wording.includes(right.wording) && pairs.some((pair) => wording.includes(pair)),
+    );
 }
 
 /** From 0 to 3.5: how often the materials discuss two concepts together, or list them side by side. */
 export function companionship(left: Concept, right: Concept, lexicon: Lexicon): number {
-  const passagesOf = ({ wording }: Concept): Set<unknown> =>
+  const passagesOf = ({ wording }: Concept): Set<Passage> =>
     new Set(lexicon.mentions(wording).map(({ passage }) => passage));
   const [own, other] = [passagesOf(left), passagesOf(right)];
   const shared = [...own].filter((passage) => other.has(passage)).length;

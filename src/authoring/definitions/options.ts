@@ -18,7 +18,8 @@ export interface Option {
   rationale: (shown: string) => string;
 }
 
-/** With fewer terms than this, a course's own are joined by those it uses and the dictionary defines. */
+const STANDING = { defined: 0, introduced: -0.4, inBold: -0.8, inTitle: -1.3 };
+/** With fewer terms than this, a course must draw on its titles and on the dictionary too. */
 const AMPLE_TERMS = 80;
 
 export function profileOfCandidate(
@@ -69,7 +70,7 @@ function introduced(concept: Concept, lexicon: Lexicon): Option | null {
   );
   const established = definition
     ? wordClass(headOf(concept.name)) !== 'verb' &&
-      (uses.length >= 3 || definition.statement.inGlossary || definition.emphasised)
+      (uses.length >= 3 || definition.statement.inGlossary || inBold)
     : concept.marked.length > 0 &&
       uses.length >= (inBold ? 2 : 3) &&
       isTerm(concept.name, false) &&
@@ -81,7 +82,7 @@ function introduced(concept: Concept, lexicon: Lexicon): Option | null {
       { text: definition?.text ?? place.text, genus: definition?.genus, place },
       lexicon,
     ),
-    standing: definition ? -0.4 : inBold ? -0.8 : -1.3,
+    standing: STANDING[definition ? 'introduced' : inBold ? 'inBold' : 'inTitle'],
     rationale: (shown) => `The course uses “${shown}” for something else: “${place.text}”`,
   };
 }
@@ -115,7 +116,7 @@ function dictionaryTerms(lexicon: Lexicon, taken: Set<string>): Option[] {
         described,
         lexicon,
       ),
-      standing: Math.min(-0.8, 0.4 * Math.log(count) - 2.6),
+      standing: Math.min(STANDING.inBold, 0.4 * Math.log(count) - 2.6),
       rationale: () =>
         `**${capitalised(name)}**, by the dictionary: ${sense.gloss.split(';')[0]?.replaceAll('`', '‘')}.`,
     };
@@ -131,11 +132,12 @@ export function optionsIn(lexicon: Lexicon, candidates: Candidate[], language: L
     if (!candidate) return (language === ENGLISH && introduced(concept, lexicon)) || [];
     return {
       profile: profileOfCandidate(candidate, lexicon),
-      standing: 0,
+      standing: STANDING.defined,
       rationale: () => inWords(candidate, lexicon),
     };
   });
-  if (own.length >= AMPLE_TERMS || language !== ENGLISH) return own;
+  const sound = own.filter(({ standing }) => standing > STANDING.inTitle);
+  if (sound.length >= AMPLE_TERMS || language !== ENGLISH) return sound;
   return [
     ...own,
     ...dictionaryTerms(lexicon, new Set(own.map(({ profile }) => profile.concept.wording))),

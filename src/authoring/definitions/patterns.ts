@@ -77,7 +77,7 @@ const isA: Pattern = (clause) => {
     /^(?:an?|the|any|some) /.test(meaning) ||
     (/^(?:are|were)$/.test(verb ?? '') &&
       /s$/.test(phrase.head) &&
-      !/^\w+(?:ed|ly|ing) /.test(meaning));
+      !/^(?:\w+(?:ed|ly|ing)|often|sometimes|also|not|known) /.test(meaning));
   return opensAsNoun ? { name, pattern: 'is-a', text: meaning, genus: phrase.head } : null;
 };
 
@@ -124,6 +124,8 @@ const called: Pattern = (clause, statement) => {
       !/^(?:An?|The) [^,]+,[^,]+,$/.test(subject)
     )
       return null;
+    // "Newton is known as the father of ..." gives a nickname, not a definition.
+    if (/^(?:\S+ ){0,2}\p{Lu}\p{Ll}+$/u.test(subject)) return null;
     if (/^,? (?:and|or) (?!is|are|it|they|can)/.test(tail)) return null;
     return { name, pattern: 'is-called', text: sentence, genus: genusOf(subject) };
   }

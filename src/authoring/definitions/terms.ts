@@ -44,7 +44,12 @@ export function isName(term: string): boolean {
 
 /** `marked` says that the author set the phrase apart, so less is asked of its words. */
 export function isTerm(phrase: string, marked: boolean): boolean {
-  if (!SHAPE.test(phrase) || phrase.length < 3 || /(?:^| )\p{Ll}+['’]s? /u.test(phrase))
+  if (
+    !SHAPE.test(phrase) ||
+    phrase.length < 3 ||
+    phrase.endsWith('-') ||
+    /(?:^| )\p{Ll}+['’]s? /u.test(phrase)
+  )
     return false;
   const parts = phrase.toLowerCase().split(' ');
   const [first = '', last = ''] = [parts[0], parts.at(-1)];

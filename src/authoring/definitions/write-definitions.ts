@@ -29,6 +29,9 @@ const PREFERENCE_FOR_NEARNESS = {
 /** A question with a wrong option less near than this waits until better ones are used. */
 const TEMPTING = 3;
 
+/** Bounds the time spent on a long list of terms that cannot be told apart. */
+const MAX_FAILURES_IN_A_ROW = 100;
+
 const termIn = (option: string): string => plainText(option).replace(/^(?:an?|the) |\.$/gi, '');
 
 function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
@@ -43,10 +46,14 @@ function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
   const preference = (concept: Concept, nearness: number): number =>
     PREFERENCE_FOR_NEARNESS[difficulty](nearness) - 0.4 * (timesOffered.get(concept) ?? 0);
   const items: DraftItem[] = [];
-  for (let entry = agenda.next(); entry && items.length < count; entry = agenda.next()) {
+  let failuresInARow = 0;
+  while (items.length < count && failuresInARow < MAX_FAILURES_IN_A_ROW) {
+    const entry = agenda.next();
+    if (!entry) break;
     const names = [entry.candidate.concept.wording, ...entry.candidate.concept.aliases];
     if (names.some((name) => keys.has(name))) continue;
     const made = itemFrom(entry.candidate, course, preference);
+    failuresInARow = made ? 0 : failuresInARow + 1;
     if (!made || asked.findRepeat(made.item)) continue;
     if (made.distractors.some(({ nearness }) => nearness < TEMPTING) && agenda.postpone(entry))
       continue;

@@ -132,7 +132,7 @@ const SHOWN_HERE = new RegExp(
 const KEPT_ELSEWHERE =
   /\b(?:(?:figure|fig\.|table|exhibit|slide|appendix) (?:\d+(?:[.-]\d+)*|[A-Z](?! ?[a-z]))|on page \d+|(?:[zt]|chi-squared?|normal|statistical)[- ]tables?|(?:previous|preceding) (?:question|slide|problem))\b/i;
 /** An image or its description, a table, code, displayed maths, or a further paragraph. */
-const HOLDS_EXHIBIT = /!\[|<img|<table|\[image|\|.*\||```|\\\[|\n\s*\S.*\n\s*\S/i;
+const HOLDS_EXHIBIT = /!\[|<img|<table|\[image|\|.*\||```|\\\[|\S *\n\s*\S.*\n\s*\S/i;
 
 export const outsideReference: Rule = ({ stem, options }) => {
   const found = [SHOWN_HERE, KEPT_ELSEWHERE]
