@@ -45,5 +45,13 @@ export async function openChromium(options = {}) {
 /** Saves a picture of the page when SCREENSHOTS names a folder. */
 export async function screenshot(page, name) {
   const folder = process.env.SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
+  if (!folder) return;
+  // A cross-site frame is painted only where it is inside the window.
+  const size = page.viewportSize();
+  await page.waitForTimeout(300);
+  const height = await page.evaluate('document.documentElement.scrollHeight');
+  await page.setViewportSize({ ...size, height: Math.min(height, 2400) });
+  await page.waitForTimeout(300);
+  await page.screenshot({ path: join(folder, `${name}.png`) });
+  await page.setViewportSize(size);
 }

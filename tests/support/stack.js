@@ -1,4 +1,4 @@
-import { after, before } from 'node:test';
+import { after } from 'node:test';
 import { startLocalSandbox } from '#itemwise/cli/local-sandbox';
 import { startWorker } from '#itemwise/jobs/worker';
 import { freePort } from '#itemwise/plumbing/ports';
@@ -7,7 +7,7 @@ import { openDatabase } from './database.js';
 
 /**
  * The whole product in this process: MongoDB, the pages and, unless `worker` is false, a worker.
- * ltijs allows one a process. `addLms(kind)` starts a sandbox with the tool installed, as an
+ * `addLms(kind)` starts a sandbox with the tool installed, as an
  * institution of its own, whose id is the sandbox's `institutionId`.
  */
 export async function startStack({ worker = true, env = {} } = {}) {
@@ -31,10 +31,9 @@ export async function startStack({ worker = true, env = {} } = {}) {
   };
 }
 
-/** `startStack` around the tests of one file. The object it gives is filled in before they run. */
-export function useStack(options) {
-  const stack = {};
-  before(async () => Object.assign(stack, await startStack(options)));
+/** `startStack` for the tests of one file, closed after them. */
+export async function useStack(options) {
+  const stack = await startStack(options);
   after(() => stack.close());
   return stack;
 }

@@ -1,0 +1,72 @@
+import assert from 'node:assert/strict';
+import { before, test } from 'node:test';
+import { quizUrl } from '#itemwise/lms/tool';
+import { eventually } from '../support/eventually.js';
+import { assign, draftQuiz, publishedQuiz, takeQuiz, textOf } from '../support/quiz.js';
+import { useStack } from '../support/stack.js';
+
+const stack = await useStack();
+let canvas, moodle;
+before(async () => ([canvas, moodle] = [await stack.addLms('canvas'), await stack.addLms('moodle')]));
+
+const assignmentsOf = ({ id, course }) => course.activities.filter(({ url }) => url?.includes(id));
+
+test('one click makes a Canvas assignment that students can take, and a second makes none', async () => {
+  const quiz = await draftQuiz(canvas);
+  await Promise.all([quiz.post('/publish'), quiz.post('/publish')]);
+  assert.match((await quiz.post('/publish')).text, /already has an assignment/);
+  const [activity, ...duplicates] = assignmentsOf(quiz);
+  assert.deepEqual(duplicates, []);
+  const [student] = canvas.sample.students;
+  await takeQuiz(canvas, { ...quiz, activity }, student, 2);
+  await eventually(() => assert.equal(canvas.grade(activity, student)?.score, 5));
+});
+
+test('a lost reply to that click is not answered with a second assignment', async () => {
+  const quiz = await draftQuiz(canvas);
+  canvas.injectFaults({ share: 1, kinds: ['lost'], match: /POST .*line_items$/, times: 1 });
+  assert.equal((await quiz.post('/publish')).status, 502);
+  canvas.injectFaults(null);
+  assert.match((await quiz.post('/publish')).text, /already has an assignment/);
+  assert.equal(assignmentsOf(quiz).length, 1);
+});
+
+test('a quiz with no approved question cannot be published', async () => {
+  const quiz = await draftQuiz(canvas, { questions: 0 });
+  assert.match((await quiz.post('/publish')).text, /Approve at least one question/);
+  assert.deepEqual(assignmentsOf(quiz), []);
+});
+
+test("points outside Moodle's whole 1 to 100 are refused there, and taken by Canvas", async () => {
+  const quiz = await draftQuiz(moodle);
+  for (const points of ['150', '7.5']) {
+    const page = await (await quiz.open('/settings')).submit('#settings', { points, title: 'Kept' });
+    assert.match(textOf(page, '[role=alert]'), /whole number of points from 1 to 100/);
+    assert.equal(page.document.querySelector('[name=title]').getAttribute('value'), 'Kept');
+  }
+  const large = await publishedQuiz(canvas, { settings: { points: '150.5' } });
+  await takeQuiz(canvas, large, canvas.sample.students[0], 2);
+  await eventually(() => assert.equal(canvas.grade(large.activity, canvas.sample.students[0])?.score, 75.25));
+});
+
+test('two links to one quiz keep their attempts and grades apart', async () => {
+  const quiz = await publishedQuiz(moodle);
+  const second = { ...quiz, activity: moodle.duplicateActivity(quiz.activity) };
+  const [student] = moodle.sample.students;
+  await takeQuiz(moodle, quiz, student, 1);
+  await takeQuiz(moodle, second, student, 4);
+  const scores = () => [quiz, second].map(({ activity }) => moodle.grade(activity, student)?.score);
+  await eventually(() => assert.deepEqual(scores(), [2.5, 10]));
+});
+
+test('a student cannot point a Canvas assignment at another quiz through its address', async () => {
+  const [easy, hard] = [await draftQuiz(canvas, { questions: 1 }), await draftQuiz(canvas, { questions: 3 })];
+  await assign(canvas, easy);
+  await hard.post('/publish');
+  const [activity] = assignmentsOf(hard);
+  const as = { person: canvas.sample.students[1], course: hard.course, activity };
+  const claims = (token) => (token['https://purl.imsglobal.org/spec/lti/claim/target_link_uri'] = quizUrl(easy.id));
+  assert.match((await canvas.launch({ ...as, claims })).text, /not ready/);
+  assert.match((await canvas.launch(as)).text, /Questions\s*3/);
+  assert.match((await canvas.launch({ ...as, claims })).text, /Questions\s*3/);
+});

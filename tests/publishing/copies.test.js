@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { before, describe, test } from 'node:test';
+import { eventually } from '../support/eventually.js';
+import { baseOf, publishedQuiz, regrade, takeQuiz, textOf } from '../support/quiz.js';
+import { useStack } from '../support/stack.js';
+
+const stack = await useStack();
+
+for (const kind of ['canvas', 'moodle']) {
+  describe(`copies in ${kind}`, () => {
+    let lms, quiz, student, stranger;
+    before(async () => {
+      lms = await stack.addLms(kind);
+      [student] = lms.sample.students;
+      stranger = lms.addPerson({ name: 'Sample Stranger' });
+      quiz = await publishedQuiz(lms);
+      await takeQuiz(lms, quiz, student, 4);
+      await regrade(quiz, 1, { accept: ['wrong'] });
+    });
+
+    /** The copy of the quiz's assignment in a course, with the student and the stranger enrolled. */
+    function enrolledIn(course) {
+      lms.enrol(course, student, 'student');
+      lms.enrol(course, stranger, 'teacher');
+      const activity = course.activities.at(-1);
+      course.published = activity.published = true;
+      return { course, activity };
+    }
+
+    test('a copied course gets its own quiz, with the corrected key and without the attempts', async () => {
+      const copy = enrolledIn(lms.copyCourse(quiz.course));
+      assert.equal(textOf(await takeQuiz(lms, copy, student, 4), '#score'), '7.5 out of 10');
+      await eventually(() => assert.equal(lms.grade(copy.activity, student)?.score, 7.5));
+      const landing = await lms.launch({ person: stranger, ...copy });
+      assert.equal(textOf(landing, '#students-done'), '1');
+      assert.equal((await landing.browser.open(`${baseOf(landing)}/quizzes/${quiz.id}`)).status, 404);
+    });
+
+    test('a copy of a copy follows the nearer course, and leaves the first alone', async () => {
+      const middle = enrolledIn(lms.copyCourse(quiz.course));
+      const settings = await (await lms.launch({ person: stranger, ...middle })).follow('a[href$=settings]');
+      await settings.submit('#settings', { title: 'Renamed in the middle' });
+      const last = enrolledIn(lms.copyCourse(middle.course));
+      assert.equal(textOf(await lms.launch({ person: student, ...last }), 'h1'), 'Renamed in the middle');
+      assert.equal(textOf(await quiz.open(), 'h1'), 'Typed quiz');
+    });
+
+    test('a pasted quiz id, even with a claimed history, opens nothing until its instructor allows it', async () => {
+      const course = lms.addCourse({ title: 'Unrelated course' });
+      lms.addActivity(course, { title: 'Pasted', custom: { quiz_id: quiz.id }, points: 10 });
+      const pasted = enrolledIn(course);
+      const claims = (token) => {
+        const custom = token['https://purl.imsglobal.org/spec/lti/claim/custom'];
+        custom[Object.keys(custom).find((name) => name.includes('history'))] = quiz.course.contextId;
+      };
+      const waiting = await lms.launch({ person: stranger, ...pasted, claims });
+      assert.match(textOf(waiting, '#awaiting-copy'), /An instructor of that course/);
+      assert.match((await lms.launch({ person: student, ...pasted })).text, /not ready/);
+
+      const home = await lms.launch({ person: quiz.person, course: quiz.course });
+      assert.match(home.text, /Unrelated course asks for a copy of Typed quiz/);
+      const allow = home.document.querySelector('form[action$=allow]').getAttribute('action');
+      const url = baseOf(waiting) + allow.slice(allow.indexOf('/copies'));
+      assert.equal((await waiting.browser.go({ url, body: new URLSearchParams() })).status, 404);
+      await home.submit('form[action$=allow]');
+      assert.ok(textOf(await lms.launch({ person: student, ...pasted }), '#start-attempt'));
+    });
+
+    if (kind === 'moodle') {
+      test('an import waits until an instructor of the source course confirms it', async () => {
+        const target = lms.addCourse();
+        lms.enrol(target, quiz.person, 'teacher');
+        lms.copyCourse(quiz.course, { into: target });
+        const imported = enrolledIn(target);
+        assert.match((await lms.launch({ person: student, ...imported })).text, /not ready/);
+        const landing = await (await lms.launch({ person: quiz.person, ...imported })).submit('#awaiting-copy form');
+        assert.equal(textOf(landing, '#students-done'), '0');
+        assert.equal(textOf(await takeQuiz(lms, imported, student, 0), '#score'), '2.5 out of 10');
+      });
+    }
+  });
+}
