@@ -1,3 +1,46 @@
 import { Command } from 'commander';
+import type { ItemCheck } from '../../authoring/check-items.js';
+import { counted, optionLetter } from '../../domain/wording.js';
+import type { BankQuestion } from '../../formats/jsonl.js';
+import { jsonOption } from '../options.js';
 
-export const checkCommand = new Command('check');
+export const checkCommand = new Command('check')
+  .description("find flaws in a bank's questions, and get a second opinion on each key")
+  .argument('<bank>', 'a .jsonl file with one {id, stem, options, answer} a line')
+  .option('--materials <folder>', 'the course files to check the keys against')
+  .addOption(jsonOption)
+  .action(async (bank: string, { materials, json }: { materials?: string; json?: boolean }) => {
+    const { readBank } = await import('../read-bank.js');
+    const { readMaterials } = await import('../read-materials.js');
+    const { createChecker } = await import('../../authoring/check-items.js');
+    const questions = await readBank(bank);
+    const checks = createChecker(materials ? await readMaterials(materials) : [])(questions);
+    // No predictor of difficulty has beaten the mean: see docs/answerer.md.
+    const items = checks.map((check, position) => ({
+      id: questions[position]?.id,
+      ...check,
+      predictedCorrect: null,
+    }));
+    console.log(
+      json ? JSON.stringify({ items }, null, 2) : report(questions, checks, Boolean(materials)),
+    );
+  });
+
+function report(questions: BankQuestion[], checks: ItemCheck[], hasMaterials: boolean): string {
+  const findings = questions.flatMap(({ id, stem, answer }, position) => {
+    const failed = checks[position]?.verdicts.filter(({ passed }) => !passed) ?? [];
+    const lines = failed.map(({ check, message }) => `  ${check}: ${message}`);
+    return lines.length > 0 ? [[`${id}: ${stem} (key ${optionLetter(answer)})`, ...lines, '']] : [];
+  });
+  const answered = checks.filter(({ suggestedAnswer }) => suggestedAnswer !== null).length;
+  const agreed = questions.filter(
+    ({ answer }, at) => checks[at]?.suggestedAnswer === answer,
+  ).length;
+  return [
+    ...findings.flat(),
+    `Checked ${counted(questions.length, 'question')}: ${findings.length} to look at.`,
+    hasMaterials
+      ? `The materials had evidence on ${answered}, and pointed to the key of ${agreed}.`
+      : 'Add --materials <folder> for a second opinion on each key.',
+  ].join('\n');
+}

@@ -79,7 +79,7 @@ function isCodeLine({ type, text = '', children = [] }: OfficeContentNode): bool
 
 /** The parser writes d over t as `\fracdt`, which is no command. */
 const COMMAND_RUN_INTO_LETTER =
-  /\\(frac|sqrt|(over|under)(line|set)|operatorname|math(bb|bf|it|cal|frak|sf|tt|rm)|hat|bar|vec|d?dot|tilde|check|acute|grave|breve)(?=[a-zA-Z])/g;
+  /\\(frac|sqrt|(over|under)(line|set)|operatorname|math(bb|bf|it|cal|frak|sf|tt|rm)|hat|bar|vec|d?dot|tilde|check|acute|grave|breve|sum|prod|i*int)(?=[a-zA-Z])/g;
 
 function element(node: OfficeContentNode): string {
   const inner = node.children?.length ? htmlOf(node.children) : escapeHtml(node.text ?? '');
