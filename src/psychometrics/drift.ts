@@ -1,0 +1,52 @@
+import { estimateFrom } from './arithmetic.js';
+import type { LocalDifficulty } from './item-fit.js';
+
+const FEWEST_COMMON_ITEMS = 3;
+const LEAST_CHANGE = 0.5;
+const LEAST_Z = 2.81;
+
+/** An item's difficulty for one class. */
+export interface Sighting<Item> extends LocalDifficulty {
+  item: Item;
+}
+
+export interface Drift {
+  /** Positive if the item has become harder. */
+  change: number;
+  se: number;
+  drifted: boolean;
+}
+
+/** One difficulty for each item, weighting its sightings by their precision. */
+export function pooled<Item>(sightings: Sighting<Item>[]): Map<Item, LocalDifficulty> {
+  const items = new Map<Item, LocalDifficulty>();
+  for (const { item, b, se } of sightings) {
+    const sofar = items.get(item) ?? { b, se: Infinity };
+    const precision = sofar.se ** -2 + se ** -2;
+    items.set(item, { b: sofar.b + (b - sofar.b) / (se * se * precision), se: precision ** -0.5 });
+  }
+  return items;
+}
+
+/**
+ * How each item that two terms share has changed. The typical change is taken out, since a
+ * stronger class makes every item look easier; so it takes a few common items to say anything.
+ */
+export function driftBetween<Item>(
+  earlier: Map<Item, LocalDifficulty>,
+  later: Map<Item, LocalDifficulty>,
+): Map<Item, Drift> {
+  const changes = [...later].flatMap(([item, now]) => {
+    const then = earlier.get(item);
+    return then ? [{ item, raw: now.b - then.b, se: Math.hypot(now.se, then.se) }] : [];
+  });
+  if (changes.length < FEWEST_COMMON_ITEMS) return new Map();
+  const typical = estimateFrom(changes.map(({ raw }) => raw)).median;
+  return new Map(
+    changes.map(({ item, raw, se }) => {
+      const change = raw - typical;
+      const drifted = Math.abs(change) >= Math.max(LEAST_CHANGE, LEAST_Z * se);
+      return [item, { change, se, drifted }];
+    }),
+  );
+}

@@ -1,0 +1,109 @@
+import { clamp, logistic, range, sum } from './arithmetic.js';
+import type { AbilityEstimate, Fit } from './fit.js';
+import { mediansOf, type ItemParameters } from './information.js';
+import type { Column, Sheet } from './sheet.js';
+
+const STUDENTS_PER_GROUP = 10;
+const MOST_GROUPS = 6;
+
+/** Students of like ability, judged without this item, and the share of them who got it right. */
+export interface ObservedPoint {
+  theta: number;
+  students: number;
+  observed: number;
+  expected: number;
+}
+
+export interface ItemFit {
+  points: ObservedPoint[];
+  /** The root mean square gap between observed and expected shares. */
+  rmsd: number;
+  /** The points' chi-square as a standard normal value; null with too few students for a test. */
+  z: number | null;
+  /** The item's difficulty for these students alone, which drift is judged by. */
+  local: LocalDifficulty;
+}
+
+export interface LocalDifficulty {
+  b: number;
+  se: number;
+}
+
+export function itemFit({ students }: Sheet, { item, rows, correct }: Column, fit: Fit): ItemFit {
+  const parameters = mediansOf(fit.items[item]!);
+  const answers = Array.from(rows, (row, at) =>
+    predictWithout(correct[at]!, fit.abilities[students[row]!]!, parameters),
+  ).sort((left, right) => left.theta - right.theta);
+  const groups = splitAtGaps(answers);
+  const points = groups.map(pointOf);
+  const squaredGaps = points.map((at) => at.students * (at.observed - at.expected) ** 2);
+  const chiSquare = sum(
+    points.map(({ expected }, at) => squaredGaps[at]! / Math.max(expected * (1 - expected), 0.01)),
+  );
+  const slope = Math.max(sum(answers.map((answer) => answer.slope)), 1e-6);
+  const surplus = sum(answers.map(({ right, chance }) => right - chance));
+  const noise = Math.max(sum(answers.map(({ chance }) => chance * (1 - chance))), 1e-6);
+  return {
+    points,
+    rmsd: Math.sqrt(sum(squaredGaps) / answers.length),
+    z: points.length < 3 ? null : normalScore(chiSquare, points.length - 1),
+    local: { b: parameters.b - surplus / slope, se: Math.sqrt(noise) / slope },
+  };
+}
+
+interface Prediction {
+  right: number;
+  theta: number;
+  chance: number;
+  /** How fast `chance` rises with ability. */
+  slope: number;
+}
+
+/** Takes an answer back out of a student's ability, which would otherwise predict it too well. */
+function predictWithout(
+  right: number,
+  { mean, sd }: AbilityEstimate,
+  { a, b }: ItemParameters,
+): Prediction {
+  // Averaging the curve over a normal ability flattens it by about this much.
+  const flattened = (spread: number): number => a / Math.sqrt(1 + 0.346 * a * a * spread);
+  const fitted = logistic(flattened(sd * sd) * (mean - b));
+  const precision = sd ** -2 - a * flattened(sd * sd) * fitted * (1 - fitted);
+  const spread = 1 / Math.max(1, precision);
+  const theta = mean - spread * a * (right - fitted);
+  const chance = logistic(flattened(spread) * (theta - b));
+  return { right, theta, chance, slope: flattened(spread) * chance * (1 - chance) };
+}
+
+/**
+ * Groups of about equal size. On a short quiz abilities come in clumps, inside which the order
+ * can follow the very answer being judged, so each cut moves to the widest gap near it.
+ */
+function splitAtGaps(sorted: Prediction[]): Prediction[][] {
+  const count = clamp(Math.floor(sorted.length / STUDENTS_PER_GROUP), 1, MOST_GROUPS);
+  const size = sorted.length / count;
+  const gapAt = (at: number): number => sorted[at]!.theta - sorted[at - 1]!.theta;
+  const cuts = range(count - 1).map((cut) =>
+    range(Math.floor(size / 2))
+      .map((offset) => Math.ceil((cut + 0.75) * size) + offset)
+      .reduce((widest, at) => (gapAt(at) > gapAt(widest) ? at : widest)),
+  );
+  return [0, ...cuts].map((start, at) => sorted.slice(start, cuts[at]));
+}
+
+function pointOf(group: Prediction[]): ObservedPoint {
+  const average = (field: keyof Prediction): number =>
+    sum(group.map((answer) => answer[field])) / group.length;
+  return {
+    theta: average('theta'),
+    students: group.length,
+    observed: average('right'),
+    expected: average('chance'),
+  };
+}
+
+/** Wilson and Hilferty's cube root transformation of a chi-square. */
+function normalScore(chiSquare: number, degrees: number): number {
+  const spread = 2 / (9 * degrees);
+  return (Math.cbrt(chiSquare / degrees) - 1 + spread) / Math.sqrt(spread);
+}

@@ -1,0 +1,102 @@
+import { clamp, covariance, mean, NO_VARIANCE, sum, variance } from './arithmetic.js';
+import { normalQuantile } from './normal-quantile.js';
+import { isFixedForm, keepRows, totalsOf, type Sheet, type Totals } from './sheet.js';
+
+const FEWEST_STUDENTS = 4;
+
+/** The share of the variance of scores that is not measurement error, with its 95% interval. */
+export interface Reliability {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export type ReliabilityResult =
+  /** `sem` is the standard error of measurement, as a share of full marks. */
+  | { reliability: Reliability; sem: number; reason: null }
+  | { reliability: null; sem: null; reason: string };
+
+/**
+ * The reliability of the scores that students got. It rests on this quiz's answers alone, so no
+ * prior can flatter it. See docs/statistics.md for the formulas.
+ */
+export function scoreReliability(whole: Sheet): ReliabilityResult {
+  const { shown } = totalsOf(whole);
+  const sheet = keepRows(whole, (row) => shown[row]! >= 2);
+  const students = sheet.students.length;
+  if (students === 0) return unknowable('It takes at least 2 questions for each student.');
+  if (students < FEWEST_STUDENTS) {
+    return unknowable(`It takes answers from at least ${FEWEST_STUDENTS} students.`);
+  }
+  const totals = totalsOf(sheet);
+  const observed = variance(totals.score);
+  if (observed < NO_VARIANCE) {
+    return unknowable('Every student got the same score, so the quiz did not tell them apart.');
+  }
+
+  const unreliability = errorVariance(sheet, totals) / observed;
+  const correction = isFixedForm(sheet) ? unequalItemsFactor(sheet, totals) : 1;
+  const errorDegrees = (students - 1) * (mean(totals.shown) - 1);
+  const at = (ratio: number): number => clamp((1 - unreliability * ratio) * correction, 0, 1);
+  const value = at(1);
+  const low = at(fQuantile(0.975, students - 1, errorDegrees));
+  const high = at(fQuantile(0.025, students - 1, errorDegrees));
+  return {
+    reliability: { value, low, high },
+    sem: Math.sqrt(observed * (1 - value)),
+    reason: null,
+  };
+}
+
+/** The Spearman-Brown formula: how many times as long a quiz must be to reach a reliability. */
+export function lengthFactor(reliability: number, target: number): number {
+  return (target * (1 - reliability)) / (reliability * (1 - target));
+}
+
+function unknowable(reason: string): ReliabilityResult {
+  return { reliability: null, sem: null, reason };
+}
+
+/**
+ * The variance over students of each item's part in their departure from their own score. An
+ * item's easiness cancels between students who share it, and counts as luck between those who do
+ * not. On a fixed form this gives KR-20.
+ */
+function errorVariance({ students, columns }: Sheet, { score, shown }: Totals): number {
+  let error = 0;
+  for (const { rows, correct } of columns) {
+    let total = 0;
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at]!;
+      const part = (correct[at]! - score[row]!) / Math.sqrt(shown[row]! * (shown[row]! - 1));
+      total += part;
+      error += part * part;
+    }
+    error -= (total * total) / students.length;
+  }
+  return error / (students.length - 1);
+}
+
+/**
+ * KR-20 runs low when items carry unequal shares of the score, by enough to matter in a large
+ * class. This is Feldt and Brennan's remedy, less the inequality that sampling alone would show.
+ */
+function unequalItemsFactor({ students, columns }: Sheet, { right }: Totals): number {
+  const total = variance(right);
+  const squaredShares = columns.map(({ correct }) => {
+    const share = covariance(correct, right) / total;
+    const noise = (variance(correct) / total - share * share) / (students.length - 2);
+    return share * share - noise;
+  });
+  const equal = 1 / columns.length;
+  return (1 - equal) / (1 - clamp(sum(squaredShares), equal, Math.min(0.5, 2 * equal)));
+}
+
+/** Paulson's approximation, in which the cube root of an F variable is a ratio of normals. */
+function fQuantile(probability: number, topDegrees: number, bottomDegrees: number): number {
+  const z = normalQuantile(probability);
+  const top = 2 / (9 * topDegrees);
+  const bottom = 2 / (9 * bottomDegrees);
+  const root = Math.sqrt((1 - bottom) ** 2 * top + (1 - top) ** 2 * bottom - z * z * top * bottom);
+  return (((1 - top) * (1 - bottom) + z * root) / ((1 - bottom) ** 2 - z * z * bottom)) ** 3;
+}

@@ -1,0 +1,23 @@
+import type { Draws } from './fit.js';
+
+/** Enough draws for the intervals of derived figures, and few enough to be cheap for every quiz. */
+export const THINNED = 200;
+
+/** Evenly spaced draws of one item or student, at the same places for every parameter. */
+export function thinned(draws: Draws, name: 'a' | 'b' | 'theta', index: number): Float32Array {
+  const kept = new Float32Array(THINNED);
+  const all = draws[name];
+  for (let draw = 0; draw < THINNED; draw++) {
+    kept[draw] = all[index * draws.count + Math.floor((draw * draws.count) / THINNED)]!;
+  }
+  return kept;
+}
+
+export interface ItemDraws {
+  a: Float32Array;
+  b: Float32Array;
+}
+
+export function itemDraws(draws: Draws, item: number): ItemDraws {
+  return { a: thinned(draws, 'a', item), b: thinned(draws, 'b', item) };
+}

@@ -1,0 +1,95 @@
+import { groupBy } from '../domain/grouping.js';
+import { counted } from '../domain/wording.js';
+import { sum } from '../psychometrics/arithmetic.js';
+import { lengthFactor } from '../psychometrics/reliability.js';
+import type { Finding } from './findings.js';
+import { explain, isFault, urgencyOf, type Explanation } from './flags.js';
+import type { QuizReport, ReportedItem } from './report.js';
+import { decimal } from './wording.js';
+
+const TARGET_RELIABILITY = 0.7;
+/** Past this, lengthening is no remedy: the questions themselves must change. */
+const MOST_LENGTHENING = 4;
+
+/** One line of the to-do list. */
+export type Advice = Explanation &
+  (
+    | { kind: Finding['kind']; finding: Finding; item: ReportedItem }
+    | { kind: 'low-reliability' | 'easy-quiz' }
+  );
+
+/** What changes grades comes first, then what improves the next sitting. */
+export function adviceFor(report: QuizReport): Advice[] {
+  const ofItems = report.items
+    .flatMap((item) =>
+      item.findings.map((finding) => ({
+        kind: finding.kind,
+        finding,
+        item,
+        ...explain(finding, item),
+      })),
+    )
+    .filter(({ kind }) => kind !== 'too-easy')
+    .sort((left, right) => urgencyOf([right.kind]) - urgencyOf([left.kind]));
+  const urgent = ofItems.filter(isFault);
+  return [
+    ...urgent,
+    ...lengthAdvice(report, urgent.length > 0),
+    ...ofItems.slice(urgent.length),
+    ...easeAdvice(report),
+  ];
+}
+
+/** An easy question or two do no harm, so only many of them earn a line. */
+function easeAdvice({ items }: QuizReport): Advice[] {
+  const easy = items.filter(({ findings }) => findings.some(({ kind }) => kind === 'too-easy'));
+  if (easy.length < 2 || easy.length < items.length / 3) return [];
+  const message = `${easy.length} of the ${items.length} questions were very easy, so they say little about who knows more.`;
+  const remedy = 'Keep those that everyone must know, and replace the rest with harder ones.';
+  return [{ kind: 'easy-quiz', message, remedy }];
+}
+
+function lengthAdvice({ statistics }: QuizReport, hasFaults: boolean): Advice[] {
+  const { reliability, length, fixedForm } = statistics;
+  if (reliability === null || Number(reliability.value.toFixed(2)) >= TARGET_RELIABILITY) return [];
+  // A class this small is no ground for changing the quiz.
+  if (reliability.high - reliability.low > 0.75) return [];
+  const factor = lengthFactor(reliability.value, TARGET_RELIABILITY);
+  const first = hasFaults
+    ? 'Deal with the questions above first, as that alone may raise it. '
+    : '';
+  const target = `${decimal(TARGET_RELIABILITY)}, the usual aim for a graded quiz`;
+  const kind = 'low-reliability';
+  if (factor > MOST_LENGTHENING) {
+    const message = `These questions hardly tell this class apart, so adding more like them would not bring reliability to ${target}.`;
+    const remedy = `${first}Write questions that about half to three quarters of the class can answer. If the class is simply all at one level, the quiz still shows that level.`;
+    return [{ kind, message, remedy }];
+  }
+  const more = Math.ceil(length * (factor - 1));
+  const message = `About ${counted(more, 'more question')} like these would bring reliability to ${target}.`;
+  const where = fixedForm
+    ? 'Add them before the quiz is next used'
+    : 'Give each student that many more';
+  return [{ kind, message, remedy: `${first}${where}, or combine its score with other quizzes.` }];
+}
+
+export interface Mastery {
+  concept: string;
+  /** The share of answers that were right. */
+  p: number;
+  items: ReportedItem[];
+}
+
+/** Weakest first. Questions whose key looks wrong say nothing of what was learned. */
+export function masteryByConcept(items: ReportedItem[]): Mastery[] {
+  const telling = items.filter(
+    ({ concept, findings }) => concept !== '' && findings[0]?.kind !== 'wrong-key',
+  );
+  return [...groupBy(telling, ({ concept }) => concept.toLowerCase()).values()]
+    .map((ofConcept) => ({
+      concept: ofConcept[0]!.concept,
+      p: sum(ofConcept.map(({ n, p }) => n * p)) / sum(ofConcept.map(({ n }) => n)),
+      items: ofConcept,
+    }))
+    .sort((left, right) => left.p - right.p);
+}

@@ -1,0 +1,137 @@
+import { groupBy } from '../domain/grouping.js';
+import { clamp, mean } from '../psychometrics/arithmetic.js';
+import { kr20, pointBiserial } from '../psychometrics/classical.js';
+import { choiceTable, cohortsOf, discriminatingPower } from '../psychometrics/cohorts.js';
+import type { ChoiceTable } from '../psychometrics/cohorts.js';
+import type { Diagnostics, Estimate, Fit } from '../psychometrics/fit.js';
+import { testInformation, type TestInformation } from '../psychometrics/information.js';
+import { itemFit, type ItemFit } from '../psychometrics/item-fit.js';
+import { predictiveChecks, type PredictiveChecks } from '../psychometrics/predictive.js';
+import { createGenerator } from '../psychometrics/random.js';
+import { scoreReliability, type ReliabilityResult } from '../psychometrics/reliability.js';
+import { isFixedForm, totalsOf, type Column } from '../psychometrics/sheet.js';
+import { itemDraws, type ItemDraws } from '../psychometrics/thinned.js';
+import { acceptedOptions, sheetsOf, type Answers, type QuizSheet } from './answers.js';
+import { findingsFor, type Finding } from './findings.js';
+import { likelyKeys, type LikelyKeys } from './keys.js';
+
+export interface ItemAnalysis {
+  item: string;
+  n: number;
+  /** The share who got it right. */
+  p: number;
+  pointBiserial: number | null;
+  discriminatingPower: number | null;
+  optionIds: string[];
+  /** Null where only right and wrong are known. */
+  choices: ChoiceTable | null;
+  /** These three are null if the fit did not converge. */
+  a: Estimate | null;
+  b: Estimate | null;
+  fit: ItemFit | null;
+  findings: Finding[];
+}
+
+export interface Bar {
+  at: number;
+  students: number;
+}
+
+/** What a quiz's answers show. It identifies no student. */
+export type QuizStatistics = ReliabilityResult & {
+  quiz: string;
+  students: number;
+  /** How many questions a student got, on average. */
+  length: number;
+  fixedForm: boolean;
+  /** Scores are shares of full marks. */
+  meanScore: number;
+  scores: Bar[];
+  kr20: number | null;
+  items: ItemAnalysis[];
+  diagnostics: Diagnostics;
+  /** Null if the fit did not converge. */
+  model: (TestInformation & { abilities: Bar[]; checks: PredictiveChecks }) | null;
+};
+
+/** `draws` runs beside `items`, for comparing groups of them. It is empty without convergence. */
+export type QuizAnalysis = QuizStatistics & { draws: ItemDraws[] };
+
+const MOST_SCORE_BARS = 20;
+export const ABILITY_STEP = 0.5;
+export const ABILITY_LIMIT = 3;
+
+export function analyseQuizzes(answers: Answers, fit: Fit, seed: number): QuizAnalysis[] {
+  const sheets = sheetsOf(answers);
+  const keys = likelyKeys(sheets, answers);
+  return sheets.map((sheet) => analyseQuiz(sheet, { answers, fit, seed, keys }));
+}
+
+interface Context {
+  answers: Answers;
+  fit: Fit;
+  seed: number;
+  keys: LikelyKeys;
+}
+
+function analyseQuiz(sheet: QuizSheet, { answers, fit, seed, keys }: Context): QuizAnalysis {
+  const { converged } = fit.diagnostics;
+  const totals = totalsOf(sheet);
+  const cohorts = cohortsOf(totals.score);
+
+  const analyseItem = (column: Column): ItemAnalysis => {
+    const item = answers.items[column.item]!;
+    const accepted = acceptedOptions(column, item);
+    const evidence = {
+      item: item.id,
+      n: column.rows.length,
+      p: mean(column.correct),
+      pointBiserial: pointBiserial(column, totals),
+      discriminatingPower: discriminatingPower(column, cohorts),
+      optionIds: item.options,
+      choices: accepted.length > 0 ? choiceTable(column, cohorts, accepted) : null,
+      ...(converged ? fit.items[column.item]! : { a: null, b: null }),
+      fit: converged ? itemFit(sheet, column, fit) : null,
+    };
+    return { ...evidence, findings: findingsFor(evidence, keys.get(column) ?? null) };
+  };
+
+  const length = mean(totals.shown);
+  const steps = scoreSteps(length);
+  return {
+    quiz: sheet.quiz,
+    students: sheet.students.length,
+    length,
+    fixedForm: isFixedForm(sheet),
+    meanScore: mean(totals.score),
+    scores: barsOf(totals.score, (score) => Math.round(score * steps) / steps),
+    kr20: kr20(sheet),
+    ...scoreReliability(sheet),
+    items: sheet.columns.map(analyseItem),
+    diagnostics: fit.diagnostics,
+    model: converged
+      ? {
+          ...testInformation(sheet, fit),
+          abilities: barsOf(sheet.students, (student) => abilityBar(fit.abilities[student]!.mean)),
+          checks: predictiveChecks(sheet, fit.draws, createGenerator(seed, -1)),
+        }
+      : null,
+    draws: converged ? sheet.columns.map(({ item }) => itemDraws(fit.draws, item)) : [],
+  };
+}
+
+/** How many bars span the scores. Each holds equally many possible scores, or some would bulge. */
+export function scoreSteps(length: number): number {
+  const questions = Math.round(length);
+  return questions / (2 * Math.ceil((questions / MOST_SCORE_BARS - 1) / 2) + 1);
+}
+
+export function abilityBar(theta: number): number {
+  return ABILITY_STEP * Math.round(clamp(theta, -ABILITY_LIMIT, ABILITY_LIMIT) / ABILITY_STEP);
+}
+
+function barsOf(values: Iterable<number>, barOf: (value: number) => number): Bar[] {
+  return [...groupBy(values, barOf)]
+    .map(([at, members]) => ({ at, students: members.length }))
+    .sort((left, right) => left.at - right.at);
+}

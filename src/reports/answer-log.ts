@@ -1,0 +1,137 @@
+import { Problem } from '../domain/problem.js';
+import { OMITTED } from '../psychometrics/sheet.js';
+import { orderBy, runsOf, type Answers } from './answers.js';
+
+export interface LoggedAnswer {
+  student: string;
+  item: string;
+  quiz: string;
+  /** Any whole number that rises from a student's first attempt at a quiz to their last. */
+  attempt: number;
+  correct: boolean;
+  /** An option's id; empty if the item was left blank or choices are unknown. */
+  choice: string;
+}
+
+export interface Counting {
+  /** Count each item's best attempt, in place of the first attempt at the quiz. */
+  superscore: boolean;
+  /** An item's options and key, where choices are known. */
+  describe?: (item: string) => { options: string[]; key: string };
+  /** Where the answers came from, for a message about them. */
+  source?: string;
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+/** A total order in which "q2" comes before "q10". */
+export function byName(left: string, right: string): number {
+  return collator.compare(left, right) || Number(left > right) - Number(left < right);
+}
+
+/** A column of repeated values, stored as numbers. */
+class Coded<Value> {
+  private readonly numbers = new Map<Value, number>();
+  private readonly codes: number[] = [];
+
+  push(value: Value): void {
+    let code = this.numbers.get(value);
+    if (code === undefined) this.numbers.set(value, (code = this.numbers.size));
+    this.codes.push(code);
+  }
+
+  /** The codes renumbered to follow the sorted values. */
+  sorted(compare: (left: Value, right: Value) => number): { values: Value[]; codes: Int32Array } {
+    const values = [...this.numbers.keys()].sort(compare);
+    const ranks = new Int32Array(values.length);
+    values.forEach((value, rank) => (ranks[this.numbers.get(value)!] = rank));
+    return { values, codes: new Int32Array(this.codes).map((code) => ranks[code]!) };
+  }
+}
+
+/** Gathers answers in any order, and numbers them so that the order leaves no trace. */
+export class AnswerLog {
+  private readonly student = new Coded<string>();
+  private readonly item = new Coded<string>();
+  private readonly quiz = new Coded<string>();
+  private readonly choice = new Coded<string>();
+  private readonly attempt = new Coded<number>();
+  private readonly correct: number[] = [];
+
+  add({ student, item, quiz, attempt, correct, choice }: LoggedAnswer): void {
+    this.student.push(student);
+    this.item.push(item);
+    this.quiz.push(quiz);
+    this.choice.push(choice);
+    this.attempt.push(attempt);
+    this.correct.push(Number(correct));
+  }
+
+  finish({
+    superscore,
+    describe,
+    source = 'the answers',
+  }: Counting): Answers & { studentIds: string[] } {
+    const { correct } = this;
+    const student = this.student.sorted(byName);
+    const item = this.item.sorted(byName);
+    const quiz = this.quiz.sorted(byName);
+    const choice = this.choice.sorted(byName);
+    const attempt = this.attempt.sorted((left, right) => left - right).codes;
+
+    const countedOf = (repeats: Int32Array, firstAttempt: number): number | undefined => {
+      const first = repeats[0]!;
+      if (superscore) return repeats.find((at) => correct[at] === 1) ?? first;
+      if (attempt[first] !== firstAttempt) return undefined;
+      const differs = (at: number): boolean =>
+        correct[at] !== correct[first] || choice.codes[at] !== choice.codes[first];
+      if (!repeats.some((at) => attempt[at] === firstAttempt && differs(at))) return first;
+      throw new Problem(
+        'invalid',
+        `In ${source}, student "${student.values[student.codes[first]!]}" has different answers to item "${item.values[item.codes[first]!]}" in one attempt. Number the attempts in an "attempt" column, or count the best of them with --superscore.`,
+      );
+    };
+    const kept: number[] = [];
+    const keys = [quiz.codes, student.codes, item.codes, attempt, choice.codes];
+    for (const ofQuiz of runsOf(orderBy(correct.length, keys), quiz.codes)) {
+      for (const ofStudent of runsOf(ofQuiz, student.codes)) {
+        const firstAttempt = ofStudent.reduce(
+          (least, at) => Math.min(least, attempt[at]!),
+          Infinity,
+        );
+        for (const repeats of runsOf(ofStudent, item.codes)) {
+          const counted = countedOf(repeats, firstAttempt);
+          if (counted !== undefined) kept.push(counted);
+        }
+      }
+    }
+
+    // An item that only later attempts met has no counted answer, and is not numbered.
+    const rows = new Int32Array(kept);
+    const used = Int32Array.from(new Set(rows.map((at) => item.codes[at]!))).sort();
+    const numberOf = new Int32Array(item.values.length);
+    const items = Array.from(used, (code, number) => {
+      numberOf[code] = number;
+      const id = item.values[code]!;
+      const { options, key } = describe?.(id) ?? { options: [], key: '' };
+      return { id, options, key: options.indexOf(key) };
+    });
+    const itemOf = (at: number): number => numberOf[item.codes[at]!]!;
+    const positionOf = (at: number): number => {
+      const chosen = choice.values[choice.codes[at]!]!;
+      return chosen === '' ? OMITTED : items[itemOf(at)]!.options.indexOf(chosen);
+    };
+    return {
+      studentCount: student.values.length,
+      itemCount: items.length,
+      student: rows.map((at) => student.codes[at]!),
+      item: rows.map(itemOf),
+      correct: new Uint8Array(rows.map((at) => correct[at]!)),
+      quiz: rows.map((at) => quiz.codes[at]!),
+      choice: new Int8Array(rows.map(positionOf)),
+      quizIds: quiz.values,
+      studentIds: student.values,
+      items,
+    };
+  }
+}

@@ -1,0 +1,62 @@
+import * as Plot from '@observablehq/plot';
+import { parseHTML } from 'linkedom';
+
+export const COLOURS = {
+  main: '#14606b',
+  soft: '#9cc7cc',
+  second: '#b45309',
+  fault: '#a3261c',
+  quiet: '#55636e',
+};
+
+/** An SVG image, and what it shows in words. */
+export interface Chart {
+  svg: string;
+  summary: string;
+}
+
+interface Drawn {
+  outerHTML: string;
+  querySelectorAll(selector: string): Iterable<Drawn>;
+  setAttribute(name: string, value: string): void;
+  removeAttribute(name: string): void;
+  remove(): void;
+}
+
+const { document } = parseHTML('<html></html>');
+
+/** Charts are drawn narrow, so that their text can still be read on a phone. */
+export function draw(summary: string, options: Plot.PlotOptions): Chart {
+  const frame = { width: 400, height: 230, marginTop: 28, marginBottom: 42, marginRight: 24 };
+  const svg = Plot.plot({ ...frame, ...options, document, className: 'chart' }) as Drawn;
+  // Pages allow no <style> element, and the image has one label in place of one for each mark.
+  for (const style of svg.querySelectorAll('style')) style.remove();
+  for (const mark of svg.querySelectorAll('[aria-label]')) mark.removeAttribute('aria-label');
+  svg.setAttribute('role', 'img');
+  svg.setAttribute('aria-label', summary);
+  svg.setAttribute('font-size', '12');
+  return { svg: svg.outerHTML, summary };
+}
+
+export const axisBelow = (label: string): Plot.ScaleOptions => ({
+  label,
+  labelAnchor: 'center',
+  labelArrow: 'none',
+});
+
+export const axisBeside = (label: string): Plot.ScaleOptions => ({
+  label,
+  labelArrow: 'none',
+  grid: true,
+  ticks: 4,
+  tickSize: 0,
+});
+
+export const ABILITY_AXIS: Plot.ScaleOptions = {
+  ...axisBelow('Ability: weaker ← average → stronger'),
+  domain: [-3, 3],
+  ticks: 6,
+};
+
+export const wholeNumbersOnly = (value: number): string =>
+  Number.isInteger(value) ? value.toLocaleString('en') : '';

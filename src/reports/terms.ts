@@ -1,0 +1,44 @@
+import { groupBy } from '../domain/grouping.js';
+import { driftBetween, pooled, type Drift, type Sighting } from '../psychometrics/drift.js';
+import type { QuizStatistics } from './analyse.js';
+import { byName } from './answer-log.js';
+import { FEWEST_FOR_FINDINGS } from './findings.js';
+
+/** One class's sitting of one quiz. */
+export interface Sitting {
+  /** Any measure of time. */
+  when: number;
+  sightings: Sighting<string>[];
+}
+
+/** The items that were answered often enough, and not mis-keyed, to say how hard they were. */
+export function sightingsIn({ items }: QuizStatistics): Sighting<string>[] {
+  return items.flatMap(({ item, n, fit, findings }) =>
+    fit && n >= FEWEST_FOR_FINDINGS && findings[0]?.kind !== 'wrong-key'
+      ? { item, ...fit.local }
+      : [],
+  );
+}
+
+/** For each sitting, how its items have changed since the sittings at least `gap` before it. */
+export function driftOf(sittings: Sitting[], gap: number): Map<string, Drift>[] {
+  const byItem = groupBy(
+    sittings.flatMap(({ when, sightings }) => sightings.map((sighting) => ({ ...sighting, when }))),
+    ({ item }) => item,
+  );
+  return sittings.map(({ when, sightings }) => {
+    const earlier = sightings.flatMap(({ item }) =>
+      byItem.get(item)!.filter((other) => other.when <= when - gap),
+    );
+    return driftBetween(pooled(earlier), pooled(sightings));
+  });
+}
+
+const SEASONS = [/winter/i, /spring/i, /summer/i, /fall|autumn/i];
+
+/** By year, then season, then name: "Fall 2025" comes before "Spring 2026". */
+export function byTerm(left: string, right: string): number {
+  const year = (term: string): number => Number(/(19|20)\d\d/.exec(term)?.[0] ?? 0);
+  const season = (term: string): number => SEASONS.findIndex((name) => name.test(term));
+  return year(left) - year(right) || season(left) - season(right) || byName(left, right);
+}

@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import { toCsv } from '../../formats/csv.js';
+import { describeScales } from '../../reports/comparison-wording.js';
+import type { FindingKind } from '../../reports/findings.js';
+import { FLAGS } from '../../reports/flags.js';
+import { decimal, decimalOrDash, interval } from '../../reports/wording.js';
+import type { StoredItemReport } from '../../store/reports.js';
+import { loadSummary } from '../../workflows/reports/load.js';
+import {
+  ITEM_ORDERS,
+  QUIZ_ORDERS,
+  searchItems,
+  searchQuizzes,
+  type Window,
+} from '../../workflows/reports/search.js';
+import { reportViewers } from '../access.js';
+import { textField, wholeNumberField } from '../fields.js';
+import { get, parseForm, type Reply } from '../route.js';
+import { comparisonView } from './comparison-view.js';
+
+const PAGE_SIZE = 50;
+const MOST_EXPORTED = 100_000;
+
+const keysOf = <Key extends string>(choices: Record<Key, unknown>): Key[] =>
+  Object.keys(choices) as Key[];
+
+const common = {
+  text: textField('The search', 200).transform((text) => text.replaceAll('\0', '')),
+  page: wholeNumberField('The page', 1, 100_000).default(1),
+};
+
+const itemQuery = z.object({
+  ...common,
+  flag: z.enum(['', 'any', ...keysOf(FLAGS)]).default(''),
+  author: z.enum(['', 'generated', 'human']).default(''),
+  order: z.enum(keysOf(ITEM_ORDERS)).default('urgent'),
+});
+
+const quizQuery = z.object({ ...common, order: z.enum(keysOf(QUIZ_ORDERS)).default('urgent') });
+
+/** One page of rows. Counting them all would cost more the larger the institution. */
+async function paged<Row>(
+  { page, ...filters }: { page: number } & object,
+  search: (window: Window) => Promise<Row[]>,
+): Promise<{ rows: Row[]; pager: object }> {
+  const rows = await search({ skip: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE + 1 });
+  const queryOf = (number: number): string =>
+    new URLSearchParams({ ...filters, page: String(number) }).toString();
+  const pager = {
+    page,
+    query: queryOf(page),
+    previous: page > 1 && queryOf(page - 1),
+    next: rows.length > PAGE_SIZE && queryOf(page + 1),
+  };
+  return { rows: rows.slice(0, PAGE_SIZE), pager };
+}
+
+type Summary = NonNullable<Awaited<ReturnType<typeof loadSummary>>>;
+
+async function adminPage(
+  institutionId: string,
+  section: string,
+  inputs: (summary: Summary) => Promise<object>,
+): Promise<Reply> {
+  const summary = await loadSummary(institutionId);
+  const frame = { title: 'All courses', tab: 'admin', styles: ['report'], section };
+  if (!summary?.quizzes) return { view: 'reports/admin-empty', data: frame };
+  const head = {
+    ...summary,
+    reliability: decimalOrDash(summary.medianReliability),
+    scales: summary.courses > 1 && describeScales(summary.scales, 'courses'),
+  };
+  return {
+    view: `reports/admin-${section}`,
+    data: { ...frame, summary: head, ...(await inputs(summary)) },
+  };
+}
+
+function itemRow(row: StoredItemReport): object {
+  const [a, b] = [row.a, row.b].map(
+    (it) => it && { value: decimal(it.median), interval: interval(it) },
+  );
+  return { ...row, a, b, flags: row.flags.map((kind) => FLAGS[kind as FindingKind]) };
+}
+
+export const adminRoutes = [
+  get('/admin', reportViewers, ({ session: { institutionId }, query }) =>
+    adminPage(institutionId, 'questions', async () => {
+      const search = parseForm(itemQuery, query);
+      const { rows, pager } = await paged(search, (window) =>
+        searchItems(institutionId, search, window),
+      );
+      return { search, rows: rows.map(itemRow), pager, orders: ITEM_ORDERS, flags: FLAGS };
+    }),
+  ),
+
+  get('/admin/questions.csv', reportViewers, async ({ session, query }) => {
+    const rows = await searchItems(session.institutionId, parseForm(itemQuery, query), {
+      skip: 0,
+      limit: MOST_EXPORTED,
+    });
+    const headings = [
+      'course',
+      'quiz',
+      'question',
+      'stem',
+      'concept',
+      'author',
+      'n',
+      'p',
+      'a',
+      'a_low',
+      'a_high',
+      'b',
+      'b_low',
+      'b_high',
+      'flags',
+    ];
+    const cells = rows.map(
+      ({ courseTitle, quizTitle, name, stem, concept, generated, n, p, a, b, flags }) => [
+        ...[courseTitle, quizTitle, name, stem, concept, generated ? 'generated' : 'human', n, p],
+        ...[a, b].flatMap((it) => (it ? [it.median, it.low, it.high] : [null, null, null])),
+        flags.join(' '),
+      ],
+    );
+    return { download: 'questions.csv', content: toCsv([headings, ...cells]) };
+  }),
+
+  get('/admin/quizzes', reportViewers, ({ session: { institutionId }, query }) =>
+    adminPage(institutionId, 'quizzes', async () => {
+      const search = parseForm(quizQuery, query);
+      const { rows, pager } = await paged(search, (window) =>
+        searchQuizzes(institutionId, search, window),
+      );
+      const shown = rows.map(({ reliability, ...row }) => ({
+        ...row,
+        reliability: reliability && {
+          value: decimal(reliability.value),
+          interval: interval(reliability),
+        },
+      }));
+      return { search, rows: shown, pager, orders: QUIZ_ORDERS };
+    }),
+  ),
+
+  get('/admin/comparison', reportViewers, ({ session }) =>
+    adminPage(session.institutionId, 'comparison', async ({ comparison }) => ({
+      comparison: await comparisonView(comparison),
+    })),
+  ),
+];

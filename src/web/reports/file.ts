@@ -1,0 +1,67 @@
+import { readFileSync } from 'node:fs';
+import { describeScales } from '../../reports/comparison-wording.js';
+import { isFault } from '../../reports/flags.js';
+import { decimalOrDash, reliabilityText } from '../../reports/wording.js';
+import type { FileAnalysis, FileQuiz } from '../../workflows/reports/analyse-file.js';
+import { renderTemplate, VIEWS } from '../templates.js';
+import { comparisonView } from './comparison-view.js';
+import { quizView } from './quiz-view.js';
+
+/** A browser labours under more charts than this many items need. */
+const MOST_ITEMS_IN_FULL = 2000;
+
+const faultsOf = ({ items }: FileQuiz): number =>
+  items.filter(({ findings }) => findings.some(isFault)).length;
+
+/** The reports of a file's quizzes, as one page that needs no other file. */
+export async function reportFile(title: string, analysis: FileAnalysis): Promise<string> {
+  const { answers, quizzes, scales, comparison, notes } = analysis;
+  const several = quizzes.length > 1;
+  const anchorOf = (at: number): string => (several ? `quiz-${at + 1}-` : '');
+  const inFull = new Set<FileQuiz>();
+  let room = MOST_ITEMS_IN_FULL;
+  for (const quiz of quizzes.toSorted((one, other) => faultsOf(other) - faultsOf(one))) {
+    if (room > 0) inFull.add(quiz);
+    room -= quiz.items.length;
+  }
+
+  const sections = [];
+  for (const [at, quiz] of quizzes.entries()) {
+    const exams = quiz.exams.map((exam) => ({
+      ...exam,
+      reliability: decimalOrDash(exam.reliability?.value ?? null),
+      predicted: decimalOrDash(exam.predictedReliability),
+      items: exam.items.map((item) => answers.items[item]!.id).join(', '),
+    }));
+    sections.push({
+      title: quiz.title,
+      anchor: `${anchorOf(at)}report`,
+      students: quiz.statistics.students,
+      questions: quiz.items.length,
+      reliability: reliabilityText(quiz.statistics.reliability),
+      faults: faultsOf(quiz),
+      exams,
+      report: inFull.has(quiz) && (await quizView(quiz, { idPrefix: anchorOf(at), scale: null })),
+    });
+  }
+  const css = ['itemwise', 'report'].map((name) =>
+    readFileSync(new URL(`assets/${name}.css`, VIEWS)),
+  );
+  return renderTemplate('reports/file', {
+    title,
+    css: css.join('\n'),
+    notes: several
+      ? [
+          ...notes,
+          describeScales(
+            scales.map(({ length }) => length),
+            'quizzes',
+          ),
+        ]
+      : notes,
+    several,
+    shortened: inFull.size < quizzes.length && inFull.size,
+    sections,
+    comparison: await comparisonView(comparison),
+  });
+}

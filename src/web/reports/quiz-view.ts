@@ -1,0 +1,145 @@
+import { bandOf } from '../../psychometrics/item-groups.js';
+import type { OptionClass, Tally } from '../../psychometrics/cohorts.js';
+import type { PredictiveCheck } from '../../psychometrics/predictive.js';
+import { adviceFor, masteryByConcept, type Advice } from '../../reports/advice.js';
+import { FEWEST_FOR_FINDINGS } from '../../reports/findings.js';
+import { explain, FLAGS, isFault } from '../../reports/flags.js';
+import { NOT_CONVERGED, type QuizReport, type ReportedItem } from '../../reports/report.js';
+import { USES, verdictOn } from '../../reports/verdict.js';
+import {
+  decimal,
+  decimalOrDash,
+  difficultyWord,
+  interval,
+  percent,
+  withInterval,
+} from '../../reports/wording.js';
+
+const ADVICE_SHOWN = 6;
+
+/** What a line of advice offers: a button, or word that it has been seen to. */
+export type Action = { label: string; path: string } | { done: string } | null;
+
+export interface Surroundings {
+  /** Put before each element's id, where a page holds several reports. */
+  idPrefix: string;
+  /** Whether and with what this quiz shares its scale. */
+  scale: string | null;
+  actionFor?: (advice: Advice) => Action;
+  /** The page that shows an item beside its source. */
+  pathOf?: (item: ReportedItem) => string | null;
+}
+
+const OPTION_NOTES: Partial<Record<OptionClass, string>> = {
+  useful: 'Draws low scorers',
+  poor: 'Draws top scorers',
+  'non-discriminating': 'Draws both alike',
+  'not-useful': 'Draws nobody',
+};
+
+/** The inputs of the `report` partial. */
+export async function quizView(report: QuizReport, around: Surroundings): Promise<object> {
+  // Plot and its DOM take long to load, and most processes never draw.
+  const charts = await import('../../reports/charts/quiz-charts.js');
+  const { statistics, items } = report;
+  const { reliability, model, students } = statistics;
+  const anchorOf = (item: ReportedItem): string =>
+    `${around.idPrefix}item-${items.indexOf(item) + 1}`;
+  const advice = adviceFor(report).map((line) => ({
+    ...line,
+    tone: 'item' in line ? FLAGS[line.kind].tone : 'warn',
+    anchor: 'item' in line && anchorOf(line.item),
+    action: around.actionFor?.(line),
+  }));
+  return {
+    idPrefix: around.idPrefix,
+    statistics,
+    verdict: verdictOn(statistics),
+    meter: reliability && { ...reliability, text: decimal(reliability.value), zones: USES },
+    advice: advice.slice(0, ADVICE_SHOWN),
+    moreAdvice: advice.slice(ADVICE_SHOWN),
+    tooFew: students < FEWEST_FOR_FINDINGS && FEWEST_FOR_FINDINGS,
+    withheld: !model && NOT_CONVERGED,
+    scores: charts.scoreChart(statistics),
+    information: model && charts.informationChart(model),
+    scale: model && charts.scaleChart(model, items),
+    mastery: masteryByConcept(items).map(({ concept, p, items: [first] }) => ({
+      concept,
+      p,
+      source: first!.source,
+      path: around.pathOf?.(first!),
+    })),
+    items: items.map((item) => ({
+      ...itemView(item),
+      anchor: anchorOf(item),
+      chart: charts.itemChart(item),
+    })),
+    methods: methodsOf(report, around.scale),
+  };
+}
+
+function itemView(item: ReportedItem): object {
+  const { a, b, choices, findings } = item;
+  const shares = ({ count, low, high }: Tally): object => ({
+    count,
+    low: choices!.shown.low > 0 && { share: low / choices!.shown.low },
+    high: choices!.shown.high > 0 && { share: high / choices!.shown.high },
+  });
+  const enough = item.n >= FEWEST_FOR_FINDINGS;
+  const faulty = findings.some(isFault);
+  return {
+    ...item,
+    faulty,
+    flags: findings.map((finding) => ({ ...FLAGS[finding.kind], ...explain(finding, item) })),
+    difficulty: b && {
+      word: difficultyWord(b.median),
+      value: decimal(b.median),
+      interval: interval(b),
+    },
+    // The model allows no negative discrimination, so its word would flatter a faulty question.
+    discrimination: a && {
+      word: faulty ? 'in doubt' : bandOf(a.median),
+      value: decimal(a.median),
+      interval: interval(a),
+    },
+    options: choices?.options.map((tally, at) => ({
+      ...item.options[at],
+      ...shares(tally),
+      isKey: tally.class === 'key',
+      note: enough && OPTION_NOTES[tally.class],
+    })),
+    omitted: choices && choices.omitted.count > 0 && shares(choices.omitted),
+    figures: [
+      a && b && `Difficulty ${withInterval(b)}. Discrimination ${withInterval(a)}.`,
+      `Point-biserial ${decimalOrDash(item.pointBiserial)}. Discriminating power ${decimalOrDash(item.discriminatingPower)}.`,
+    ]
+      .filter(Boolean)
+      .join(' '),
+  };
+}
+
+function methodsOf(
+  { statistics, superscored }: QuizReport,
+  scale: string | null,
+): { name: string; text: string }[] {
+  const { students, fixedForm, kr20, sem, model, diagnostics } = statistics;
+  const checked = (name: string, { observed, low, high, passed }: PredictiveCheck): string =>
+    `${name}: ${percent(observed)}, ${passed ? 'inside' : 'outside'} the ${percent(low)} to ${percent(high)} that the model predicts.`;
+  const methods = {
+    Students: `${students.toLocaleString('en')}. ${superscored ? 'Each question’s best attempt counts.' : 'Only first attempts count.'} A blank is wrong; a question not shown is left out.`,
+    Reliability: `The share of the differences between scores that is not luck, with Feldt’s 95% interval. It comes from these answers alone${fixedForm ? '' : ', and counts the luck of getting different questions'}. KR-20: ${decimalOrDash(kr20)}. Standard error of measurement: ${sem === null ? '–' : percent(sem)} of full marks.`,
+    'Peak reliability':
+      model &&
+      `${decimal(model.peak.reliability)}, at ability ${decimal(model.peak.theta)}, where information is ${decimal(model.peak.information)}. It is the best case, and in a small class mostly restates what other questions are like, so do not judge the quiz by it.`,
+    Model:
+      'Hierarchical Bayesian two-parameter logistic IRT. Figures are posterior medians with 95% intervals. With few students, discrimination stays near that of a typical question.',
+    Convergence: `${diagnostics.converged ? 'Reached' : 'Not reached'}: R-hat at most ${decimal(diagnostics.maxRhat, 3)}, effective sample size at least ${Math.round(diagnostics.minBulkEss)} (bulk) and ${Math.round(diagnostics.minTailEss)} (tail).`,
+    'Predictive checks':
+      model &&
+      `${checked('Mean score', model.checks.meanScore)} ${checked('Standard deviation', model.checks.scoreSpread)}`,
+    'Top and low scorers':
+      'The highest and lowest 27% on this quiz. Students who tie at the edge share the places.',
+    Scale: scale,
+  };
+  return Object.entries(methods).flatMap(([name, text]) => (text ? { name, text } : []));
+}

@@ -1,0 +1,72 @@
+import { seesGrades } from '../../domain/launch.js';
+import { Problem } from '../../domain/problem.js';
+import { counted } from '../../domain/wording.js';
+import { toCsv } from '../../formats/csv.js';
+import { reportTable } from '../../reports/table.js';
+import { Attempts } from '../../store/attempts.js';
+import { loadVersions } from '../../store/items.js';
+import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { calibrationStatus, requestCalibration } from '../../workflows/calibration/request.js';
+import { loadReport, type LoadedReport } from '../../workflows/reports/load.js';
+import { staff } from '../access.js';
+import { get, post } from '../route.js';
+import type { CourseSession } from '../session.js';
+import { actionsOf } from './actions.js';
+import { quizView } from './quiz-view.js';
+
+function scaleOf({ linkedCourses }: LoadedReport): string | null {
+  if (linkedCourses === null) return null;
+  return linkedCourses > 0
+    ? `Common questions put this course on one scale with ${counted(linkedCourses, 'other course')}, so “average” means average across them.`
+    : 'This course has no questions in common with another, so “average” means average in this class. Its difficulties cannot be compared with those of other courses.';
+}
+
+async function viewOf(
+  session: CourseSession,
+  quiz: StoredQuiz,
+  report: LoadedReport,
+): Promise<object> {
+  const inUse = new Set((await loadVersions(quiz, quiz.entries)).map(({ wordingId }) => wordingId));
+  const actions = actionsOf({ quiz, report, inUse, mayRegrade: seesGrades(session.role) });
+  return quizView(report, { idPrefix: '', scale: scaleOf(report), ...actions });
+}
+
+export const quizReportRoutes = [
+  get('/quizzes/:quizId/report', staff, async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    // The status comes first: read after the report, it could say "done" beside the one before.
+    const status = await calibrationStatus(session);
+    const report = await loadReport(quiz);
+    const since = report?.readAt ?? new Date(0);
+    const newAnswers = await Attempts.exists({ ...ofQuiz(quiz), submittedAt: { $gt: since } });
+    const regraded = quiz.regrades.some(({ at, undoneAt }) => (undoneAt ?? at) > since);
+    const data = {
+      title: `Report: ${quiz.title}`,
+      tab: 'report',
+      styles: ['report'],
+      scripts: ['refresh'],
+      quiz,
+      status,
+      calibrating: status.state === 'queued' || status.state === 'running',
+      newAnswers: newAnswers !== null,
+      regraded,
+      readAt: report?.readAt,
+      report: report && (await viewOf(session, quiz, report)),
+    };
+    return { view: 'reports/quiz', data };
+  }),
+
+  post('/quizzes/:quizId/report/recalibrate', staff, async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    await requestCalibration(quiz);
+    return { redirect: `/quizzes/${quiz.id}/report` };
+  }),
+
+  get('/quizzes/:quizId/report.csv', staff, async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const report = await loadReport(quiz);
+    if (report === null) throw new Problem('not-found', 'This quiz has no report yet.');
+    const name = quiz.title.replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+    return { download: `${name} report.csv`.trim(), content: toCsv(reportTable(report)) };
+  }),
+];

@@ -1,0 +1,27 @@
+import { toCsv } from '../../formats/csv.js';
+import { HYPERPARAMETERS } from '../../psychometrics/fit.js';
+import type { FileAnalysis } from './analyse-file.js';
+
+/** The lines of a CSV of `chain`, `draw` and a column for each parameter. */
+export function* drawsCsv({ answers, fit: { draws } }: FileAnalysis): Generator<string> {
+  const itemIds = answers.items.map(({ id }) => id);
+  const named = (name: string, ids: string[]): string[] => ids.map((id) => `${name}[${id}]`);
+  const headings = [
+    'chain',
+    'draw',
+    ...HYPERPARAMETERS,
+    ...named('a', itemIds),
+    ...named('b', itemIds),
+    ...named('theta', answers.studentIds),
+  ];
+  yield toCsv([headings], { bom: false });
+  const perChain = draws.count / draws.chains;
+  for (let draw = 0; draw < draws.count; draw++) {
+    let line = `${1 + Math.floor(draw / perChain)},${1 + (draw % perChain)}`;
+    for (const values of [draws.hyper, draws.a, draws.b, draws.theta]) {
+      for (let at = draw; at < values.length; at += draws.count)
+        line += `,${values[at]!.toPrecision(7)}`;
+    }
+    yield `${line}\n`;
+  }
+}

@@ -1,0 +1,124 @@
+import { groupBy } from '../../domain/grouping.js';
+import { sum } from '../../psychometrics/arithmetic.js';
+import { bandOf } from '../../psychometrics/item-groups.js';
+import type { FindingKind } from '../../reports/findings.js';
+import { explain, isFault } from '../../reports/flags.js';
+import { NOT_CONVERGED, type ReportedItem } from '../../reports/report.js';
+import { verdictOn } from '../../reports/verdict.js';
+import type { FileAnalysis, FileQuiz } from './analyse-file.js';
+
+/** What `itemwise analyze --json` prints. docs/reports.md lists the fields. */
+export function fileJson(analysis: FileAnalysis): object {
+  const { answers, takers, fit, quizzes, scales, comparison, notes } = analysis;
+  const { converged } = fit.diagnostics;
+  const uses = groupBy(
+    quizzes.flatMap(({ items }) => items),
+    ({ item }) => item,
+  );
+  return {
+    students: new Set(takers.map(({ student }) => student)).size,
+    responses: answers.correct.length,
+    items: answers.items.map(({ id }) => overQuizzes(uses.get(id)!)),
+    quizzes: quizzes.map((quiz) => quizJson(quiz, (item) => answers.items[item]!.id)),
+    abilities: converged
+      ? takers.map(({ student, course, term }, at) => ({
+          student,
+          course: course || undefined,
+          term: term || undefined,
+          ...fit.abilities[at],
+        }))
+      : null,
+    hyperparameters: converged ? fit.hyper : null,
+    scales,
+    groups: comparison.groups.map(({ group, items, a, b, bands, quizzes: made }) => ({
+      group,
+      items,
+      a,
+      b,
+      bands,
+      peak: made?.peak ?? null,
+    })),
+    differences: comparison.differences,
+    diagnostics: { ...fit.diagnostics, reason: converged ? null : NOT_CONVERGED },
+    notes,
+  };
+}
+
+/** An item's classical figures in each quiz that uses it, weighted by its students there. */
+function overQuizzes(uses: ReportedItem[]): object {
+  const average = (field: 'p' | 'pointBiserial' | 'discriminatingPower'): number | null => {
+    const known = uses.filter((use) => use[field] !== null);
+    const students = sum(known.map(({ n }) => n));
+    return students === 0 ? null : sum(known.map((use) => (use.n / students) * use[field]!));
+  };
+  const { item, a, b } = uses[0]!;
+  const byKind = groupBy(
+    uses.toSorted((one, other) => other.n - one.n).flatMap(flagsOf),
+    ({ kind }) => kind,
+  );
+  return {
+    item,
+    n: sum(uses.map(({ n }) => n)),
+    p: average('p'),
+    pointBiserial: average('pointBiserial'),
+    discriminatingPower: average('discriminatingPower'),
+    a,
+    b,
+    band: a && bandOf(a.median),
+    ...flagsAndHints([...byKind.values()].map(([ofLargestClass]) => ofLargestClass!)),
+  };
+}
+
+interface Flag {
+  kind: FindingKind;
+  message: string;
+  suggestedKey: string | null;
+}
+
+function flagsAndHints(all: Flag[]): { flags: Flag[]; hints: Flag[] } {
+  return { flags: all.filter(isFault), hints: all.filter((flag) => !isFault(flag)) };
+}
+
+function flagsOf(item: ReportedItem): Flag[] {
+  return item.findings.map((finding) => ({
+    kind: finding.kind,
+    message: explain(finding, item).message,
+    suggestedKey: finding.kind === 'wrong-key' ? item.options[finding.option]!.label : null,
+  }));
+}
+
+function quizJson(
+  { quiz, term, statistics, items, drift, exams }: FileQuiz,
+  idOf: (item: number) => string,
+): object {
+  const { students, meanScore, kr20, reliability, reason, sem, model } = statistics;
+  return {
+    quiz,
+    term: term || undefined,
+    students,
+    meanScore,
+    kr20,
+    reliability,
+    reason,
+    sem,
+    verdict: verdictOn(statistics).sentence,
+    peak: model?.peak ?? null,
+    information: model?.curve ?? null,
+    checks: model?.checks ?? null,
+    items: items.map((item) => ({
+      item: item.item,
+      n: item.n,
+      p: item.p,
+      pointBiserial: item.pointBiserial,
+      discriminatingPower: item.discriminatingPower,
+      omitted: item.choices?.omitted ?? null,
+      options:
+        item.choices?.options.map((tally, at) => ({ option: item.options[at]!.label, ...tally })) ??
+        null,
+      fit: item.fit && { rmsd: item.fit.rmsd, z: item.fit.z },
+      drift: drift.get(item.item) ?? null,
+      ...flagsAndHints(flagsOf(item)),
+    })),
+    exams: exams.map((exam) => ({ ...exam, items: exam.items.map(idOf) })),
+  };
+}

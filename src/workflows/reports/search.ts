@@ -1,0 +1,95 @@
+import type { FindingKind } from '../../reports/findings.js';
+import { ItemReports, QuizReports } from '../../store/reports.js';
+import type { StoredItemReport, StoredQuizReport } from '../../store/reports.js';
+
+// Each order has an index, so a page costs the same in any size of institution.
+export const ITEM_ORDERS = {
+  urgent: { label: 'Most urgent', sort: '-urgency -n id' },
+  hardest: { label: 'Hardest', sort: '-b.median -id', needs: 'b.median' },
+  easiest: { label: 'Easiest', sort: 'b.median id', needs: 'b.median' },
+  sharpest: { label: 'Most discriminating', sort: '-a.median -id', needs: 'a.median' },
+  bluntest: { label: 'Least discriminating', sort: 'a.median id', needs: 'a.median' },
+} as const;
+
+export const QUIZ_ORDERS = {
+  urgent: { label: 'Most faults', sort: '-faults -students quizId' },
+  newest: { label: 'Newest', sort: '-publishedAt quizId' },
+  weakest: {
+    label: 'Least reliable',
+    sort: 'reliability.value quizId',
+    needs: 'reliability.value',
+  },
+  strongest: {
+    label: 'Most reliable',
+    sort: '-reliability.value -quizId',
+    needs: 'reliability.value',
+  },
+} as const;
+
+interface Order {
+  sort: string;
+  /** Rows without this figure cannot be ranked by it. */
+  needs?: string;
+}
+
+export interface ItemSearch {
+  text: string;
+  flag: FindingKind | 'any' | '';
+  author: 'generated' | 'human' | '';
+  order: keyof typeof ITEM_ORDERS;
+}
+
+export interface QuizSearch {
+  text: string;
+  order: keyof typeof QUIZ_ORDERS;
+}
+
+export interface Window {
+  skip: number;
+  limit: number;
+}
+
+function filterOf(
+  institutionId: string,
+  text: string,
+  fields: string[],
+  { needs }: Order,
+): Record<string, unknown> {
+  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+  return {
+    institutionId,
+    ...(text && { $or: fields.map((field) => ({ [field]: pattern })) }),
+    ...(needs && { [needs]: { $gt: -Infinity } }),
+  };
+}
+
+export function searchItems(
+  institutionId: string,
+  { text, flag, author, order }: ItemSearch,
+  window: Window,
+): Promise<StoredItemReport[]> {
+  const filter = {
+    ...filterOf(
+      institutionId,
+      text,
+      ['courseTitle', 'quizTitle', 'stem', 'concept'],
+      ITEM_ORDERS[order],
+    ),
+    ...(flag && (flag === 'any' ? { urgency: { $gt: 0 } } : { flags: flag })),
+    ...(author && { generated: author === 'generated' }),
+  };
+  return ItemReports.find(filter, null, window).sort(ITEM_ORDERS[order].sort).lean();
+}
+
+export type QuizRow = Omit<StoredQuizReport, 'reportJson' | 'poolingJson' | 'draws'>;
+
+export function searchQuizzes(
+  institutionId: string,
+  { text, order }: QuizSearch,
+  window: Window,
+): Promise<QuizRow[]> {
+  const filter = filterOf(institutionId, text, ['courseTitle', 'quizTitle'], QUIZ_ORDERS[order]);
+  return QuizReports.find(filter, '-reportJson -poolingJson -draws', window)
+    .sort(QUIZ_ORDERS[order].sort)
+    .lean();
+}

@@ -1,0 +1,167 @@
+import type { ItemVersion } from '../../domain/item.js';
+import { optionLetter } from '../../domain/wording.js';
+import { derivedId } from '../../plumbing/ids.js';
+import type { ItemAnalysis, QuizAnalysis } from '../../reports/analyse.js';
+import { contributionOf } from '../../reports/comparison.js';
+import { isFault, urgencyOf } from '../../reports/flags.js';
+import { sightingsIn } from '../../reports/terms.js';
+import { loadCourse } from '../../store/courses.js';
+import { ItemVersions } from '../../store/items.js';
+import { inCourse, type InCourse } from '../../store/model.js';
+import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { ItemReports, QuizReports } from '../../store/reports.js';
+import type { StoredItemReport, StoredQuizReport } from '../../store/reports.js';
+import { packDraws, type CourseItem, type CourseQuizReport, type Pooling } from './stored.js';
+
+/** With fewer, a row of the admin's table would be as good as one student's marks. */
+export const FEWEST_FOR_ADMINS = 5;
+
+interface Run {
+  superscored: boolean;
+  readAt: Date;
+}
+
+/** Replaces a course's reports, adding what their pages need to know of each question. */
+export async function storeReports(
+  scope: InCourse,
+  analyses: QuizAnalysis[],
+  run: Run,
+): Promise<void> {
+  const filter = inCourse(scope);
+  const [course, quizzes, versions] = await Promise.all([
+    loadCourse(scope),
+    Quizzes.find(filter, 'id title entries publishedAt createdAt').lean(),
+    ItemVersions.find(filter, '-sourcePassage -verdicts -explanation')
+      .sort({ itemId: 1, version: 1 })
+      .lean(),
+  ]);
+  const records = analyses.flatMap((analysis) => {
+    const quiz = quizzes.find(({ id }) => id === analysis.quiz);
+    const names = quiz && {
+      ...filter,
+      quizId: quiz.id,
+      courseTitle: course.title,
+      quizTitle: quiz.title,
+    };
+    return names ? recordsOf(analysis, quiz, versions, { ...run, names }) : [];
+  });
+
+  const rows = records.flatMap((record) => record.rows);
+  const quizIds = records.map(({ report }) => report.quizId);
+  await Promise.all([
+    QuizReports.deleteMany({ ...filter, quizId: { $nin: quizIds } }),
+    ItemReports.deleteMany({ ...filter, id: { $nin: rows.map(({ id }) => id) } }),
+    // Through the driver: casting 20,000 rows a night would cost more than analysing them.
+    records.length > 0 &&
+      QuizReports.collection.bulkWrite(
+        records.map(({ report }) => ({
+          updateOne: {
+            filter: { ...filter, quizId: report.quizId },
+            update: { $set: report },
+            upsert: true,
+          },
+        })),
+      ),
+    rows.length > 0 &&
+      ItemReports.collection.bulkWrite(
+        rows.map((row) => ({
+          replaceOne: {
+            filter: { institutionId: row.institutionId, id: row.id },
+            replacement: row,
+            upsert: true,
+          },
+        })),
+      ),
+  ]);
+}
+
+interface Records {
+  report: Omit<StoredQuizReport, 'driftJson' | 'linkedCourses'>;
+  rows: StoredItemReport[];
+}
+
+type Names = InCourse & Pick<StoredQuizReport, 'quizId' | 'courseTitle' | 'quizTitle'>;
+
+function recordsOf(
+  { draws, ...analysis }: QuizAnalysis,
+  quiz: StoredQuiz,
+  versions: ItemVersion[],
+  { superscored, readAt, names }: Run & { names: Names },
+): Records {
+  const { items: analysed, ...statistics } = analysis;
+  const items = analysed
+    .map((item) => described(item, quiz, versions))
+    .sort((one, other) => one.place - other.place);
+  const generated = new Set(items.filter((item) => item.generated).map(({ item }) => item));
+  const pooling: Pooling = {
+    wordingIds: analysed.map(({ item }) => item),
+    contribution: contributionOf(analysis, (item) =>
+      generated.has(item) ? 'generated' : 'human-written',
+    ),
+    sightings: sightingsIn(analysis),
+  };
+  const report = {
+    ...names,
+    readAt,
+    publishedAt: quiz.publishedAt ?? quiz.createdAt,
+    students: statistics.students,
+    questions: items.length,
+    reliability: statistics.reliability,
+    faults: items.filter(({ findings }) => findings.some(isFault)).length,
+    converged: statistics.diagnostics.converged,
+    reportJson: JSON.stringify({ statistics, items, superscored } satisfies CourseQuizReport),
+    poolingJson: JSON.stringify(pooling),
+    draws: packDraws(draws),
+  };
+  const rows = items
+    .filter(({ n }) => n >= FEWEST_FOR_ADMINS)
+    .map(({ item: wordingId, name, stem, concept, generated, n, p, a, b, findings }) => {
+      const flags = findings.map(({ kind }) => kind);
+      const id = derivedId('item report', quiz.id, wordingId);
+      return {
+        ...names,
+        id,
+        wordingId,
+        name,
+        stem,
+        concept,
+        generated,
+        n,
+        p,
+        a,
+        b,
+        flags,
+        urgency: urgencyOf(flags),
+      };
+    });
+  return { report, rows };
+}
+
+function described(
+  item: ItemAnalysis,
+  { entries }: StoredQuiz,
+  versions: ItemVersion[],
+): CourseItem & { place: number } {
+  const ofWording = versions.filter(({ wordingId }) => wordingId === item.item);
+  const current = ofWording.find((one) =>
+    entries.some(({ itemId, version }) => itemId === one.itemId && version === one.version),
+  );
+  const { itemId, stem, concept, options, source, author } = current ?? ofWording.at(-1)!;
+  const number = entries.findIndex((entry) => entry.itemId === itemId) + 1;
+  const earlier = current ? '' : ' (earlier wording)';
+  return {
+    ...item,
+    itemId,
+    generated: author.kind !== 'person',
+    place: number === 0 ? entries.length + 1 : number - (current ? 0 : 0.5),
+    name: number === 0 ? 'A removed question' : `Question ${number}${earlier}`,
+    mark: number === 0 ? '–' : `${number}${current ? '' : '*'}`,
+    stem,
+    concept,
+    options: item.optionIds.map((id) => {
+      const position = options.findIndex((option) => option.id === id);
+      return { label: optionLetter(position), text: options[position]!.text };
+    }),
+    source: source && { path: source.path, locator: source.locator },
+  };
+}

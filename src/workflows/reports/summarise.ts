@@ -1,0 +1,88 @@
+import { groupBy } from '../../domain/grouping.js';
+import { estimateFrom, sum } from '../../psychometrics/arithmetic.js';
+import { sharedScales } from '../../psychometrics/scales.js';
+import { Comparer } from '../../reports/comparison.js';
+import { urgencyOf } from '../../reports/flags.js';
+import { driftOf } from '../../reports/terms.js';
+import { InstitutionSummaries, ItemReports, QuizReports } from '../../store/reports.js';
+import type { QuizRow } from './search.js';
+import { unpackDraws, type Drifts, type InstitutionSummary, type Pooling } from './stored.js';
+
+/** Quizzes published this far apart are in different terms. */
+const TERM_MS = 75 * 24 * 3600_000;
+
+type Pooled = QuizRow & Omit<Pooling, 'contribution'>;
+
+/** Works out what takes every course to know: drift, shared scales, generated against human-written. */
+export async function summariseInstitution(institutionId: string): Promise<void> {
+  const comparer = new Comparer();
+  const quizzes: Pooled[] = [];
+  // Small batches leave room for requests. Newest first, so a shared item counts as last fitted.
+  const stored = QuizReports.find({ institutionId }, '-reportJson')
+    .sort({ publishedAt: -1, quizId: 1 })
+    .lean()
+    .cursor({ batchSize: 50 });
+  for await (const { poolingJson, draws, ...quiz } of stored) {
+    const { contribution, ...pooling } = JSON.parse(poolingJson) as Pooling;
+    if (contribution) comparer.add(contribution, unpackDraws(draws));
+    quizzes.push({ ...quiz, ...pooling });
+  }
+
+  const courses = [...groupBy(quizzes, ({ courseId }) => courseId).values()];
+  const scales = sharedScales(
+    courses.map((ofCourse) => ofCourse.flatMap((quiz) => quiz.wordingIds)),
+  );
+  for (const [size, alike] of groupBy(scales, ({ length }) => length)) {
+    const linkedCourses = size - 1;
+    const changed = alike
+      .flat()
+      .flatMap((course) => courses[course]!)
+      .filter((quiz) => quiz.linkedCourses !== linkedCourses);
+    const courseId = { $in: changed.map((quiz) => quiz.courseId) };
+    if (changed.length > 0)
+      await QuizReports.updateMany({ institutionId, courseId }, { linkedCourses });
+  }
+  await storeDrift(quizzes);
+
+  const reliabilities = quizzes.flatMap(({ reliability }) => reliability?.value ?? []);
+  const summary: InstitutionSummary = {
+    courses: courses.length,
+    quizzes: quizzes.length,
+    questions: new Set(quizzes.flatMap(({ wordingIds }) => wordingIds)).size,
+    faults: sum(quizzes.map(({ faults }) => faults)),
+    unconverged: quizzes.filter(({ converged }) => !converged).length,
+    medianReliability: reliabilities.length > 0 ? estimateFrom(reliabilities).median : null,
+    scales: scales.map(({ length }) => length),
+    comparison: comparer.finish(),
+  };
+  await InstitutionSummaries.updateOne(
+    { institutionId },
+    { computedAt: new Date(), summaryJson: JSON.stringify(summary) },
+    { upsert: true },
+  );
+}
+
+async function storeDrift(quizzes: Pooled[]): Promise<void> {
+  const sittings = quizzes.map(({ publishedAt, sightings }) => ({
+    when: publishedAt.getTime(),
+    sightings,
+  }));
+  for (const [at, changes] of driftOf(sittings, TERM_MS).entries()) {
+    const { institutionId, courseId, quizId, driftJson } = quizzes[at]!;
+    const drifts: Drifts = Object.fromEntries([...changes].filter(([, { drifted }]) => drifted));
+    const wordingIds = Object.keys(drifts);
+    if (wordingIds.length === 0 && !driftJson) continue;
+    const quiz = { institutionId, courseId, quizId };
+    await QuizReports.updateOne(quiz, {
+      driftJson: wordingIds.length > 0 ? JSON.stringify(drifts) : null,
+    });
+    await ItemReports.updateMany(
+      { ...quiz, wordingId: { $nin: wordingIds } },
+      { $pull: { flags: 'drift' } },
+    );
+    await ItemReports.updateMany(
+      { ...quiz, wordingId: { $in: wordingIds } },
+      { $addToSet: { flags: 'drift' }, $max: { urgency: urgencyOf(['drift']) } },
+    );
+  }
+}
