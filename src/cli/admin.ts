@@ -13,7 +13,12 @@ import {
   setReportViewer,
 } from '../workflows/install/institutions.js';
 import { INVITATION_DAYS, invite } from '../workflows/install/invitations.js';
-import { approveDeployment, registerPlatform, unregister } from '../workflows/install/register.js';
+import {
+  approveDeployment,
+  refuseIfTaken,
+  registerPlatform,
+  unregister,
+} from '../workflows/install/register.js';
 import type { RegisterOptions } from './commands/admin.js';
 import { withServices } from './services.js';
 
@@ -61,6 +66,7 @@ export async function register(nameOrId: string, options: RegisterOptions): Prom
   await print(async () => {
     const institution = await institutionNamed(nameOrId);
     const platform = platformAt(options.lms, data.address, data.clientId);
+    await refuseIfTaken(institution.id, platform.apiBaseUrl);
     const registration = await registerPlatform({ ...platform, ...data, institution });
     return [
       `Registered for ${institution.name}: ${describeRegistration(registration)}.`,

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { toolConfiguration } from '#itemwise/lms/tool';
 import { forgetCachedRegistrations } from '#itemwise/store/registrations';
+import { reportViewers } from '#itemwise/web/access';
 import { assertRefused, sessionOf, startLms, startTool } from '../launch/tool.js';
 import { itemwise } from '../support/cli.js';
 import { startModelServer } from '../support/model-server.js';
@@ -29,6 +30,7 @@ test('register makes an institution, which invite then finds by name', async () 
   await fails(/--token-url/, 'register', 'North College', ...details, '--token-url', 'nowhere');
   await succeeds('register', 'North College', ...details);
   assert.equal(sessionOf(await launch()).role, 'teacher');
+  await fails(/under another name/, 'register', 'North Colege', ...details);
   const printed = await succeeds('invite', 'north  college');
   assert.match(printed, /North College \(which keeps/);
   const page = await lms.browser().open(/http\S+/.exec(printed)[0]);
@@ -58,15 +60,13 @@ test('doctor passes with steps to do, and fails naming each broken connection', 
 });
 
 test('grant opens the reports across courses, and revoke closes them', async () => {
-  const page = await launch({ person: admin });
-  const { institutionId, personId } = sessionOf(page);
-  const status = async () => (await page.follow('nav a[href$="/admin"]')).status;
-  assert.equal(await status(), 403);
-  await fails(/no institution "South"/, 'grant', 'South', personId);
+  const session = sessionOf(await launch({ person: admin }));
+  const { institutionId, personId } = session;
+  await assert.rejects(reportViewers(session), new RegExp(`grant ${institutionId} ${personId}`));
   await succeeds('grant', institutionId, personId);
-  assert.notEqual(await status(), 403);
+  await reportViewers(session);
   await succeeds('revoke', 'North College', personId);
-  assert.equal(await status(), 403);
+  await assert.rejects(reportViewers(session), /need a grant/);
 });
 
 test('approve reaches a running server at once, and unregister shuts the LMS out', async () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import supertest from 'supertest';
 import { toolConfiguration } from '#itemwise/lms/tool';
+import { configure } from '#itemwise/plumbing/settings';
 import { registerPlatform } from '#itemwise/workflows/install/register';
 import {
   assertRefused,
@@ -144,6 +145,22 @@ test('the key set is downloaded once, however many launches or unknown keys arri
   });
   for (const send of unknown) await send().expect(401, /not signed by your LMS/);
   assert.equal(downloads(), 2);
+});
+
+test('over HTTPS, both cookies are partitioned and only this host can set them', async (t) => {
+  configure({ ...tool.env, PUBLIC_URL: 'https://itemwise.invalid' });
+  t.after(() => configure(tool.env));
+  const { issuer, clientId } = sites.moodle.installed;
+  const first = await post('/lti/login', { iss: issuer, client_id: clientId, login_hint: '1' });
+  const [tester] = first.headers['set-cookie'];
+  const second = await supertest(tool.server)
+    .get(first.headers.location)
+    .set({ cookie: tester.split(';')[0] });
+  const query = new URL(second.headers.location).searchParams;
+  assert.equal(query.get('redirect_uri'), 'https://itemwise.invalid/lti/launch');
+  for (const cookie of [tester, second.headers['set-cookie'][0]]) {
+    assert.match(cookie, /^__Host-.*; Path=\/;.* HttpOnly; Secure; Partitioned; SameSite=None$/);
+  }
 });
 
 test('a proof kept by script counts only when our own page posts it', async () => {

@@ -45,10 +45,17 @@ async function testPublicAddress(): Promise<Finding> {
   const url = publicUrl(PATHS.keys);
   const { kid } = await signingKey();
   const advice = 'Check that Itemwise is running, and that PUBLIC_URL and your proxy lead to it.';
-  const keys = await downloadKeys(url).catch((error: unknown) => {
+  try {
+    if ((await downloadKeys(url)).has(kid)) return `${url} serves this installation's signing key.`;
+  } catch (error) {
+    // From inside its own network a server's name often leads to an address that it may not call.
+    if (error instanceof Problem && error.kind === 'forbidden') {
+      return {
+        toDo: `Check that ${url} opens over HTTPS from outside. It cannot be tried from here.`,
+      };
+    }
     throw new Problem('upstream', `${messageOf(error)} ${advice}`);
-  });
-  if (keys.has(kid)) return `${url} serves this installation's signing key.`;
+  }
   throw new Problem('upstream', `${url} serves the keys of another installation. ${advice}`);
 }
 

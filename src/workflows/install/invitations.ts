@@ -8,8 +8,8 @@ import {
 import { derivedId } from '../../plumbing/ids.js';
 import { Invitations, type Invitation } from '../../store/invitations.js';
 import { ACROSS_INSTITUTIONS } from '../../store/model.js';
-import { Registrations, type Registration } from '../../store/registrations.js';
-import { registerPlatform, type PlatformDetails } from './register.js';
+import type { Registration } from '../../store/registrations.js';
+import { refuseIfTaken, registerPlatform, type PlatformDetails } from './register.js';
 
 export const INVITATION_DAYS = 14;
 
@@ -66,31 +66,20 @@ async function redeem(
   }
 }
 
-/** Under another institution's name, a site would lose sight of all its quizzes and grades. */
-async function refuseIfTaken({ institutionId }: Invitation, apiBaseUrl: string): Promise<void> {
-  const owners = await Registrations.find({ apiBaseUrl }, null, ACROSS_INSTITUTIONS).lean();
-  if (owners.length > 0 && owners.every((owner) => owner.institutionId !== institutionId)) {
-    throw new Problem(
-      'conflict',
-      `${apiBaseUrl} is already registered under another name. Ask whoever runs Itemwise for an invitation for that institution, so that its quizzes and grades are kept.`,
-    );
-  }
-}
-
 export function registerDynamically(
   invitation: Invitation,
   offer: RegistrationOffer,
 ): Promise<Registration> {
   return redeem(invitation, async () => {
     const site = await discoverSite(offer);
-    await refuseIfTaken(invitation, site.apiBaseUrl);
+    await refuseIfTaken(invitation.institutionId, site.apiBaseUrl);
     return { ...site, ...(await requestRegistration(site, offer, invitation.institutionId)) };
   });
 }
 
 export function registerByHand(invitation: Invitation, details: Details): Promise<Registration> {
   return redeem(invitation, async () => {
-    await refuseIfTaken(invitation, details.apiBaseUrl);
+    await refuseIfTaken(invitation.institutionId, details.apiBaseUrl);
     return details;
   });
 }

@@ -4,7 +4,7 @@ import { Problem } from '../../domain/problem.js';
 import { platformIdOf } from '../../lms/launch/login.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Institutions } from '../../store/institutions.js';
-import { isDuplicateKey } from '../../store/model.js';
+import { ACROSS_INSTITUTIONS, isDuplicateKey } from '../../store/model.js';
 import {
   forgetCachedRegistrations,
   Registrations,
@@ -55,6 +55,17 @@ async function updateRegistration(
     );
   } finally {
     forgetCachedRegistrations();
+  }
+}
+
+/** Under another institution's name, a site would lose sight of all its quizzes and grades. */
+export async function refuseIfTaken(institutionId: string, apiBaseUrl: string): Promise<void> {
+  const owners = await Registrations.find({ apiBaseUrl }, null, ACROSS_INSTITUTIONS).lean();
+  if (owners.length > 0 && owners.every((owner) => owner.institutionId !== institutionId)) {
+    throw new Problem(
+      'conflict',
+      `${apiBaseUrl} is already registered under another name. To keep its quizzes and grades, whoever runs Itemwise must use the name that "itemwise institutions" shows.`,
+    );
   }
 }
 
