@@ -2,6 +2,7 @@
 import type { DraftItem } from '../domain/item.js';
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
+import { createChecker } from './check-items.js';
 import { otherDistractor, writeDefinitionItems } from './definitions/write-definitions.js';
 import { replaceDistractor, withOption } from './model/distractor.js';
 import { Model } from './model/model.js';
@@ -21,7 +22,7 @@ export async function writeQuiz(
     : { ...writeDefinitionItems(request), usage: NO_USAGE };
   signal?.throwIfAborted();
   onProgress?.({ message: 'Checking the questions', done: 0.95 });
-  return { items: spreadKeys(items, request), shortfall, usage };
+  return { items: checked(spreadKeys(items, request), request.documents), shortfall, usage };
 }
 
 export { estimateTokens } from './model/estimate.js';
@@ -36,16 +37,27 @@ export async function rewriteDistractor(
   if (position === item.answer || item.options[position] === undefined) {
     throw new Problem('invalid', 'Choose one of the wrong options to replace.');
   }
-  if (!context.model) {
-    const other = otherDistractor(item, documents);
-    if (!other) {
-      throw new Problem(
-        'invalid',
-        'Without a model, a new option must be another term like the key, and the files hold none. Edit the option yourself.',
-      );
-    }
-    return { item: withOption(item, position, other.text, other.rationale), usage: NO_USAGE };
-  }
-  const model = new Model(context.model, context);
-  return { item: await replaceDistractor(item, position, documents, model), usage: model.usage };
+  const model = context.model && new Model(context.model, context);
+  const changed = model
+    ? await replaceDistractor(item, position, documents, model)
+    : withOtherTerm(item, position, documents);
+  const [result = changed] = checked([changed], documents);
+  return { item: result, usage: model?.usage ?? NO_USAGE };
+}
+
+function withOtherTerm(item: DraftItem, position: number, documents: CourseDocument[]): DraftItem {
+  const other = otherDistractor(item, documents);
+  if (other) return withOption(item, position, other.text, other.rationale);
+  throw new Problem(
+    'invalid',
+    'Without a model, a new option must be another term like the key, and the files hold none. Edit the option yourself.',
+  );
+}
+
+function checked(items: DraftItem[], documents: CourseDocument[]): DraftItem[] {
+  const checks = createChecker(documents)(items);
+  return items.map((item, at) => ({
+    ...item,
+    verdicts: [...item.verdicts, ...(checks[at]?.verdicts ?? [])],
+  }));
 }

@@ -27,7 +27,8 @@ test('each item cites the materials, explains its options and has its key confir
       assert.equal(item.rationales[at].includes(option), at !== item.answer),
     );
     assert.deepEqual(item.author, { kind: 'model', model: 'scripted-model' });
-    assert.ok(item.verdicts.some(({ check, passed }) => check === 'final-judge' && passed));
+    const passed = item.verdicts.filter((verdict) => verdict.passed).map(({ check }) => check);
+    assert.deepEqual(passed, ['final-judge', 'second-opinion']);
   }
   assert.deepEqual(items.map(({ answer }) => answer).sort(), [0, 0, 1, 1, 2, 2, 3, 3]);
   assert.equal(
@@ -130,6 +131,15 @@ for (const [name, [change, note]] of Object.entries(REPAIRABLE)) {
     assert.match(sectionsOf(calls[2].prompt, 'notes')[0], note);
   });
 }
+
+test("a quotation that is a word out is cited in the materials' own words", async (t) => {
+  const { write, callsTo } = await scripted(t, {
+    script: { write: (draft) => ({ ...draft, quote: draft.quote.replace('turns', 'changes') }) },
+  });
+  const { items } = await write({ count: 1 });
+  assert.match(items[0].source.quote, /^The \w+ of a \w+ turns each \w+ into \w+\.$/);
+  assert.ok(!callsTo('write').some(isRevision));
+});
 
 test('it ends, after one revision each, when the judge keeps nothing', async (t) => {
   const { write, callsTo } = await scripted(t, { script: { judge: () => verdict('trivial') } });

@@ -5,11 +5,11 @@ import type { QuestionSet } from '../flaws/repeats.js';
 import { UnusableReply } from './failures.js';
 import { type Fault, FAULTS, type Finding } from './faults.js';
 import { type Feedback, feedbackSections, withKey } from './feedback.js';
-import { citationOf, inspect } from './inspection.js';
+import { citationOf, inspect, misquotation } from './inspection.js';
 import { disputeOf, judge, solve } from './judges.js';
 import type { Ask } from './model.js';
 import type { Concept } from './planner.js';
-import { lettered, promptOf } from './prompt.js';
+import { promptOf } from './prompt.js';
 import { arranged, type Draft, writeDraft } from './writer.js';
 
 export interface Assignment {
@@ -65,9 +65,8 @@ export async function attemptQuestion(ask: Ask, assignment: Assignment): Promise
     if (findings.length > 0 && findings.every(({ fault }) => FAULTS[fault].repairable)) {
       onStep('Revising');
       const notes = findings.map(({ note }) => note);
-      notes.push(`The reviewer saw it as:\n${lettered(arranged(draft, keyPosition))}`);
       attempt.revised = true;
-      attempt.draft = await writeDraft(ask, background, concept, { draft, notes });
+      attempt.draft = await writeDraft(ask, background, concept, { draft, notes, keyPosition });
       // Judging an unchanged draft again would only give it a second throw of the dice.
       const changed = !isDeepStrictEqual(attempt.draft, draft);
       if (changed || findings.every(({ fault }) => fault === 'cue')) {
@@ -91,16 +90,14 @@ async function review(
   const question = arranged(draft, keyPosition);
   const { findings, cues } = inspect(question, concept.excerpt);
   const source = citationOf(draft.quote, concept.excerpt);
-  if (!source) {
-    findings.push({ fault: 'no-quote', note: 'Copy the quote from the excerpt, word for word.' });
-  }
+  if (!source) findings.push(misquotation(draft.quote, concept.excerpt));
   if (known.findRepeat(question)) findings.unshift({ fault: 'repeat', note: '' });
   if (!source || findings.length > 0) return [...findings, ...cues];
 
   onStep('Judging');
   const subject = `${concept.name} ${withKey(question)}`;
   const background = promptOf(brief, feedbackSections(feedback, subject));
-  const objection = await judge(ask, background, concept.excerpt, question);
+  const objection = await judge(ask, background, concept.excerpt, question, source.quote);
   if (objection) return [objection, ...cues];
   if (cues.length > 0 && !attempt.revised) return cues;
   attempt.good = true;

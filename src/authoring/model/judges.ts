@@ -18,7 +18,7 @@ import type { Explained } from './writer.js';
 const RULES = {
   logistics: 'it asks how the course is run, or what a syllabus or file contains',
   'not-in-materials':
-    'it rests on an idea that the excerpt does not teach. Be strict; a new situation for a taught idea is fine',
+    'it rests on an idea that the excerpt does not teach, or the cited sentence has no bearing on it. Be strict; a new situation for a taught idea is fine',
   repeat:
     'it tests the same idea as a question in <kept> or <covered>, or rehashes one in <dropped> or <turned_down>',
   'outside-resource':
@@ -81,6 +81,7 @@ export async function judge(
   background: string,
   excerpt: Excerpt,
   question: Explained,
+  quote: string,
 ): Promise<Finding | null> {
   const reasons = question.rationales.map((rationale, at) =>
     at === question.answer
@@ -90,7 +91,7 @@ export async function judge(
   const prompt = promptOf(
     background,
     section('excerpt', excerptText(excerpt)),
-    section('question', `${lettered(question)}\n\n${reasons.join('\n')}`),
+    section('question', `${lettered(question)}\n\n${reasons.join('\n')}\nCited: ${quote}`),
   );
   const { assessment, verdict } = await ask(JUDGE, prompt);
   return verdict === 'keep' ? null : { fault: verdict, note: `${RULES[verdict]}. ${assessment}` };

@@ -102,19 +102,32 @@ export function writeDraft(
   ask: Ask,
   background: string,
   { name, excerpt }: Concept,
-  revision?: { draft: Draft; notes: string[] },
+  revision?: { draft: Draft; notes: string[]; keyPosition: number },
 ): Promise<Draft> {
   const prompt = promptOf(
     background,
     section('excerpt', excerptText(excerpt)),
     section('concept', name),
     revision ? section('question', JSON.stringify(revision.draft)) : '',
-    revision ? section('notes', bulleted(revision.notes)) : '',
+    revision
+      ? section('notes', bulleted(revision.notes) + legend(revision.notes, revision.keyPosition))
+      : '',
     revision
       ? 'Write the question again, changed so that every note is met.'
       : 'Write one question on this concept, with one right and three wrong options.',
   );
   return ask(WRITE, prompt);
+}
+
+/** Reviewers name options by letter. Shown letters needlessly, a small model answers in them. */
+function legend(notes: string[], keyPosition: number): string {
+  if (!notes.some((note) => /\b[B-D]\b|\S A\b/.test(note))) return '';
+  const fields = ['wrongOption1', 'wrongOption2', 'wrongOption3'].toSpliced(
+    keyPosition,
+    0,
+    'rightOption',
+  );
+  return `\nThe reviewer's letters, in order, are ${fields.join(', ')}. Write every option out in full.`;
 }
 
 export type Explained = Pick<DraftItem, keyof Question | 'explanation' | 'rationales'>;
