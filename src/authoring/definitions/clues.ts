@@ -11,7 +11,7 @@ const DANGLING = new RegExp(
     String.raw`\b(?:this|these|those(?! (?:who|that|which|of|in|with)\b)|such(?! (?:as|that|a way)\b)|here|former(?! \w)|latter|aforementioned|respectively|again|also|instead(?! of)|however|therefore|too$|etc|vice versa|now|today|my|me|let['’]s)\b`,
     String.raw`\b(?:shown|seen|described|mentioned|discussed|listed|noted|given|defined|introduced) (?:above|below|earlier|later|previously|before|in)\b`,
     String.raw`\b(?:above|below|earlier|previously)(?:[,)]|$)|\bthe (?:following|previous|preceding)\b`,
-    String.raw`\b(?:figure|fig\.|table \d|chapter|(?:section|step|line) \d|as usual|(?:word|term|name) (?:derived|coined|composed|that comes)|the (?:provided|above)|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
+    String.raw`\b(?:figure|fig\.|table \d|chapter|(?:section|step|line) \d|as usual|shortly(?! (?:after|before))|discussed|(?:word|term|name) (?:derived|coined|composed|that comes)|the (?:provided|above)|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
   ].join('|'),
   'i',
 );

@@ -15,6 +15,8 @@ import type { Candidate } from './strength.js';
 import { isName, isPlural } from './terms.js';
 
 const DISTRACTOR_COUNT = 3;
+/** Unless one wrong option is this near, the key can be found by its subject alone. */
+const MIN_NEAREST = 2.1;
 
 function stemOf({ clue, definition }: Candidate, key: string, language: Language): string {
   const { setting, pattern } = definition;
@@ -50,7 +52,8 @@ export function itemFrom(
   const standsOut =
     echoes.some((word) => !wrong.some((text) => terms(text).includes(word))) ||
     wrong.every((text) => isPlural(text) !== isPlural(keyText));
-  if (wrong.length < DISTRACTOR_COUNT || standsOut) return null;
+  const tempts = distractors.some(({ nearness }) => nearness >= MIN_NEAREST);
+  if (wrong.length < DISTRACTOR_COUNT || standsOut || !tempts) return null;
   const item: DraftItem = {
     stem: stemOf(candidate, keyText, language),
     // One case for all, so that a name does not stand out among common nouns.

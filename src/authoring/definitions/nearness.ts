@@ -19,6 +19,9 @@ const KINDS = {
   time: [28],
 };
 
+/** To share a parent as broad as "compound" is to share little. */
+const MAX_SISTERS = 40;
+
 type Vector = Map<string, number>;
 
 export interface Profile {
@@ -81,7 +84,10 @@ export function profileOf(
     meaning: normalised(
       lexicon.weighted(`${described.text} ${senses.length === 1 ? senses[0]?.gloss : ''}`),
     ),
-    parents: senses.slice(0, 2).flatMap((sense) => related(sense, 'parent')),
+    parents: senses
+      .slice(0, 2)
+      .flatMap((sense) => related(sense, 'parent'))
+      .filter((parent) => related(parent, 'child').length <= MAX_SISTERS),
   };
 }
 

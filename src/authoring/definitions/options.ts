@@ -6,7 +6,7 @@ import { ENGLISH, type Language } from './languages.js';
 import { undefinedConcept, type Concept, type Lexicon } from './lexicon.js';
 import { profileOf, type Profile } from './nearness.js';
 import { GAP } from './patterns.js';
-import type { Statement } from './statements.js';
+import { isInBold, type Statement } from './statements.js';
 import type { Candidate } from './strength.js';
 import { headOf, isPlural, isTerm } from './terms.js';
 
@@ -52,6 +52,8 @@ export function inWords(candidate: Candidate, lexicon: Lexicon): string {
   return `${capitalised(clue.replace(`(n) ${GAP}`, `${article} ${GAP}`).replace(GAP, () => `**${clue.startsWith(GAP) ? capitalised(term) : term}**`))}.`;
 }
 
+const NAMING = new Set(['is-called', 'in-passing', 'means']);
+
 function isProse({ text, role }: Statement): boolean {
   return role !== 'heading' && text.length < 300 && /^\p{Lu}(?:\S* ){5}.*\.$/u.test(text);
 }
@@ -61,13 +63,11 @@ function introduced(concept: Concept, lexicon: Lexicon): Option | null {
   const definition = concept.definitions.find(({ emphasised, pattern, statement }) =>
     pattern === 'entry'
       ? statement.inGlossary
-      : emphasised || pattern === 'is-called' || pattern === 'means',
+      : NAMING.has(pattern) || (emphasised && isInBold(statement)),
   );
   const uses = lexicon.usesInProse(concept);
   const place = definition?.statement ?? concept.marked.find(isProse) ?? uses.find(isProse);
-  const inBold = concept.marked.some(
-    (statement) => isProse(statement) && statement.emphasised.some(({ bold }) => bold),
-  );
+  const inBold = concept.marked.some((statement) => isProse(statement) && isInBold(statement));
   const established = definition
     ? wordClass(headOf(concept.name)) !== 'verb' &&
       (uses.length >= 3 || definition.statement.inGlossary || inBold)

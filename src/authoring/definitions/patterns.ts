@@ -125,7 +125,8 @@ const called: Pattern = (clause, statement) => {
     )
       return null;
     // "Newton is known as the father of ..." gives a nickname, not a definition.
-    if (/^(?:\S+ ){0,2}\p{Lu}\p{Ll}+$/u.test(subject)) return null;
+    if (/(?:^(?:\S+ ){0,2}|(?:though|because|while|and) )\p{Lu}\p{Ll}+$/u.test(subject))
+      return null;
     if (/^,? (?:and|or) (?!is|are|it|they|can)/.test(tail)) return null;
     return { name, pattern: 'is-called', text: sentence, genus: genusOf(subject) };
   }

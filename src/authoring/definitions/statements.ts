@@ -27,13 +27,19 @@ const LIST_MARK = /^\s*(?:>\s*)*(?:[-•]|\d+[.)]|#+)?\s+|^/;
 /** An answer offered under a question, which may well be false. */
 const OFFERED_ANSWER = /^\s+\d+\. |^\s*(?:- )?\**\(?[A-Ea-e][.)] /;
 const VERBATIM = new RegExp(`${MATHS.source}|\`[^\`]+\`|\\\\\\*`, 'g');
-const EMPHASIS = /(\*{1,3})([^*]+)\1/g;
+const EMPHASIS = /(\*{1,3})([^*]+)\*{1,3}/g;
+/** Where one bold phrase goes in or out of italics. */
+const SEAM = /(?<=\w)\*{2,3} \*{2,3}(?=\w)/g;
 const ASIDE =
   / ?\((?:see |as |cf\. )?(?:also )?(?:(?:Fig(?:ure|\.)|Table|Chapter|Section|Appendix|Eq\w*)\b|[^()]{0,80}[a-z.],? (?:1[5-9]|20)\d\d[a-z]?\b(?![-–]))[^()]{0,120}\)| ?\[(?:\^?\d[\d, –-]*|@[^\]]+)\]|[†‡]/g;
 const MAX_SENTENCE_LENGTH = 700;
 
 export function wordingOf(text: string): string {
   return ` ${words(text).map(singular).join(' ')} `;
+}
+
+export function isInBold({ emphasised }: Statement): boolean {
+  return emphasised.some(({ bold }) => bold);
 }
 
 function clean(sentence: string): Pick<Statement, 'text' | 'emphasised'> {
@@ -44,7 +50,8 @@ function clean(sentence: string): Pick<Statement, 'text' | 'emphasised'> {
     .replace(LIST_MARK, '')
     .replace(VERBATIM, (span) => `\uE000${kept.push(span) - 1}\uE001`)
     .replace(/\[([^[\]]+)\]\([^()]*\)/g, '$1')
-    .replace(ASIDE, '');
+    .replace(ASIDE, '')
+    .replace(SEAM, ' ');
   return {
     text: restore(
       marked

@@ -6,6 +6,7 @@ import { isTechnical, singular } from './grammar.js';
 import type { Concept, Lexicon } from './lexicon.js';
 import type { Definition } from './definition.js';
 import { GAP } from './patterns.js';
+import { isInBold } from './statements.js';
 import { endsInLabel, isName } from './terms.js';
 
 interface Draft {
@@ -107,7 +108,7 @@ function strengthOf(draft: Draft, inRun: boolean, lexicon: Lexicon): number {
     ...evidenceFromWording(draft),
     [listed, 2.5],
     [inRun, 1.3],
-    [emphasised, statement.emphasised.some(({ bold }) => bold) ? 2 : 1.5],
+    [emphasised, isInBold(statement) ? 2 : 1.5],
     [plain && concept.marked.length > 0, 0.7],
     [plain && uses >= 2 && isTechnical(term) && !named, 0.6],
     [plain && uses === 0 && !inRun, -0.7],
