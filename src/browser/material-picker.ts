@@ -1,25 +1,44 @@
 import { whenConnected } from './connect-canvas.js';
 
-/** "Tick all" leaves marked files as they are, so that an answer key is always a choice of its own. */
-function enhanceSection(section: Element): void {
-  const boxes = [...section.querySelectorAll<HTMLInputElement>('input[name="material"]')];
-  const unmarked = boxes.filter(({ dataset }) => dataset.marked === undefined);
+const boxesIn = (root: Element): HTMLInputElement[] => [
+  ...root.querySelectorAll<HTMLInputElement>('input[name="material"]'),
+];
+
+const isUnmarked = ({ dataset }: HTMLInputElement): boolean => dataset.marked === undefined;
+
+/** "All" passes over an answer key among lectures, but can tick a whole unpublished module. */
+function enhanceSection(section: Element, picker: Element): void {
+  const boxes = boxesIn(section);
+  const usual = boxes.some(isUnmarked) ? boxes.filter(isUnmarked) : boxes;
   const all = Object.assign(document.createElement('input'), { type: 'checkbox' });
   const show = (): void => {
     const ticked = boxes.filter(({ checked }) => checked).length;
     section.querySelector('[data-ticked]')?.replaceChildren(String(ticked));
-    all.checked = unmarked.every(({ checked }) => checked);
+    all.checked = usual.every(({ checked }) => checked);
     all.indeterminate = !all.checked && ticked > 0;
   };
   all.addEventListener('change', () => {
-    for (const box of all.checked ? unmarked : boxes) box.checked = all.checked;
+    for (const box of all.checked ? usual : boxes) box.checked = all.checked;
   });
-  section.addEventListener('change', show);
+  picker.addEventListener('change', show);
   show();
-  if (unmarked.length < 2) return;
+  if (usual.length < 2) return;
   const label = Object.assign(document.createElement('label'), { className: 'tick muted' });
-  label.append(all, unmarked.length < boxes.length ? 'All that are not marked' : 'All');
+  label.append(all, usual.length < boxes.length ? 'All that are not marked' : 'All');
   section.querySelector('legend')?.after(label);
+}
+
+function enhanceShortcuts(picker: Element): void {
+  const shortcuts = picker.querySelector('#material-shortcuts');
+  shortcuts?.removeAttribute('hidden');
+  for (const button of shortcuts?.querySelectorAll('button') ?? []) {
+    button.addEventListener('click', () => {
+      for (const box of boxesIn(picker)) {
+        box.checked = button.value === 'unmarked' && (box.checked || isUnmarked(box));
+      }
+      picker.dispatchEvent(new Event('change'));
+    });
+  }
 }
 
 /** Replaces only the picker, so that what was typed in the rest of the form stays. */
@@ -33,7 +52,8 @@ async function reload(picker: HTMLElement): Promise<void> {
 }
 
 function enhance(picker: HTMLElement): void {
-  picker.querySelectorAll('.materials').forEach(enhanceSection);
+  for (const section of picker.querySelectorAll('.materials')) enhanceSection(section, picker);
+  enhanceShortcuts(picker);
   whenConnected(() => void reload(picker));
 }
 

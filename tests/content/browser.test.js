@@ -34,6 +34,10 @@ test('in a frame with third-party cookies blocked: connect, choose and upload', 
   const ticked = () => tool.locator('[name=material]:checked').count();
   await all.uncheck();
   assert.equal(await ticked(), 0);
+  await tool.getByRole('button', { name: 'Tick all that' }).click();
+  assert.ok(await all.isChecked());
+  await tool.getByRole('button', { name: 'Untick all' }).click();
+  assert.equal(await ticked(), 0);
   await all.check();
   assert.equal(await ticked(), 2);
   assert.ok(!(await tool.getByLabel('Midterm solutions.md').isChecked()));

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { CanvasApi } from '#itemwise/lms/content/canvas/api';
@@ -119,7 +120,7 @@ test('an expired token is refreshed once, however many processes need it', async
   const other = promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], {
     env: site.env,
   });
-  await new Promise((resolve) => other.child.stdout.once('data', resolve));
+  await Promise.race([other, once(other.child.stdout, 'data')]);
   lms.expireTokens();
   // The first try is held up and then cut off, so everyone meets a refresh that is under way.
   lms.injectFaults({ share: 1, kinds: ['timeout'], match: /oauth2\/token/, times: 1, hangMs: 500 });

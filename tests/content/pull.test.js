@@ -130,6 +130,18 @@ for (const kind of ['canvas', 'moodle']) {
       assert.equal(row['Broken.docx'].id, undefined);
     });
 
+    test('a change that cannot be downloaded is skipped, not served from the old text', async () => {
+      const { add, pull, actor } = await newCourse(site[kind]);
+      const file = add('Lecture.md');
+      const { documents } = await pull();
+      site[kind].changeContent(file, prose());
+      file.loginPage = true;
+      assert.deepEqual((await pull()).documents, []);
+      assert.deepEqual(await storedDocuments(actor), documents);
+      file.loginPage = false;
+      assert.notEqual(textOf((await pull()).documents[0]), textOf(documents[0]));
+    });
+
     test('students see a path only while the LMS shows it to them', async (t) => {
       const lms = site[kind];
       const { course, add, pull, rows, actor } = await newCourse(lms);
@@ -215,12 +227,13 @@ for (const kind of ['canvas', 'moodle']) {
       const lms = site[kind];
       const { add, upload, open, pull } = await newCourse(lms);
       add('Lecture.md');
+      await pull();
       await upload([['Mine.md', prose()]]);
       lms.injectFaults({ share: 1, kinds: ['500'] });
-      const page = await open('/materials/picker');
+      const page = await open('/materials');
+      assert.match(page.text, /not listed now.*Lecture\.md/);
       assert.match(page.text, /busy or failing \(status 500\)\. You can upload files instead/);
-      lms.injectFaults(null);
-      assert.deepEqual(pathsOf((await pull(['Mine.md'])).documents), ['Uploads/Mine.md']);
+      assert.deepEqual(pathsOf((await pull()).documents), ['Uploads/Mine.md']);
     });
 
     test('a course of 1,000 files is listed whole, in few calls', async () => {

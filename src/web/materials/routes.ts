@@ -1,7 +1,11 @@
+import { posix } from 'node:path';
+import type { Request } from 'express';
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import { disconnect, isConnected } from '../../workflows/materials/consent.js';
+import { otherStoredPaths } from '../../workflows/materials/overview.js';
+import { pathStep } from '../../workflows/materials/paths.js';
 import { addUploads, removeUpload } from '../../workflows/materials/uploads.js';
 import { staff } from '../access.js';
 import { requiredText } from '../fields.js';
@@ -17,12 +21,12 @@ import {
 import type { CourseSession } from '../session.js';
 import { materialPicker } from './picker.js';
 import { receiveFiles, UPLOAD_LIMITS } from './upload.js';
-import type { Request } from 'express';
 
 const MOST_REASONS_SHOWN = 3;
 
 async function filesPage(session: CourseSession): Promise<{ view: string; data: PageData }> {
   const picker = await materialPicker(session);
+  const listedIds = picker.groups.flatMap(({ rows }) => rows.map(({ id }) => id));
   return {
     view: 'materials/files',
     data: {
@@ -31,6 +35,7 @@ async function filesPage(session: CourseSession): Promise<{ view: string; data: 
       styles: ['materials'],
       scripts: ['course-files'],
       picker,
+      unlisted: await otherStoredPaths(session, listedIds),
       connected: await isConnected(session),
       limits: UPLOAD_LIMITS,
     },
@@ -41,7 +46,7 @@ async function upload(session: CourseSession, request: Request): Promise<Reply> 
   const { documents, skipped } = await addUploads(session, await receiveFiles(request));
   const reasons = skipped
     .slice(0, MOST_REASONS_SHOWN)
-    .map(({ path, reason }) => `${path.split('/').at(-1)}: ${reason}`);
+    .map(({ path, reason }) => `${pathStep(posix.basename(path))}: ${reason}`);
   if (documents.length === 0)
     throw new Problem('invalid', `Nothing could be read. ${reasons.join(' ')}`);
   const others =

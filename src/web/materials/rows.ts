@@ -11,7 +11,7 @@ import type { Overview } from '../../workflows/materials/overview.js';
 export interface Row {
   id: string;
   title: string;
-  /** Its type, and the folder or book that holds it. */
+  /** What it is, and the folder or book that holds it. */
   detail: string;
   /** Reasons to think before using it. */
   marks: string[];
@@ -53,7 +53,8 @@ const KIND_NAMES: Record<Exclude<ContentEntry['kind'], 'file'>, string> = {
   link: 'Link',
 };
 
-const typeOf = (path: string): string => posix.extname(path).slice(1).toUpperCase();
+const detailOf = (what: string | undefined, folder: string): string =>
+  [what, folder && `in ${folder}`].filter(Boolean).join(' ');
 
 const ownReason = (record: MaterialRecord | undefined): string | null =>
   record?.skipped.find(({ path }) => path === record.path)?.reason ?? null;
@@ -80,11 +81,12 @@ function materialRow(material: Material, now: Date): Row {
     (mark) => mark ?? [],
   );
   const readable = refusal === null && !(current && record?.passageCount === 0);
-  const type = entry.kind === 'file' ? typeOf(path) : KIND_NAMES[entry.kind];
+  const fileName = entry.place.at(-1) === entry.title ? '' : entry.place.at(-1);
+  const folder = entry.place.slice(entry.section === null ? 1 : 0, -1).join(' / ');
   return {
     id,
     title: entry.title,
-    detail: [type, entry.place.slice(0, -1).join(' / ')].filter(Boolean).join(' in '),
+    detail: detailOf(entry.kind === 'file' ? fileName : KIND_NAMES[entry.kind], folder),
     marks,
     readable,
     ticked: readable && marks.length === 0,
@@ -104,7 +106,7 @@ function uploadRow(record: MaterialRecord): Row {
   return {
     id,
     title: posix.basename(path),
-    detail: [typeOf(path), path.split('/').slice(2, -1).join(' / ')].filter(Boolean).join(' in '),
+    detail: detailOf('', path.split('/').slice(2, -1).join(' / ')),
     marks: mark ? [mark] : [],
     readable,
     ticked: readable && !mark,
@@ -125,7 +127,9 @@ export function groupsOf({ materials, uploads }: Overview): Group[] {
     else groups.push({ name, zip, rows: [row] });
   };
   for (const material of materials) {
-    add(material.entry.section ?? 'Other files and pages', materialRow(material, now));
+    const { section, place } = material.entry;
+    const outside = place.length > 1 ? `Other files: ${place[0]}` : 'Other files and pages';
+    add(section ?? outside, materialRow(material, now));
   }
   const isInZip = ({ path }: MaterialRecord): boolean => path.split('/').length > 2;
   for (const record of uploads.filter((one) => !isInZip(one))) add('Uploads', uploadRow(record));

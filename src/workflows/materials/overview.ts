@@ -2,7 +2,8 @@ import { Problem } from '../../domain/problem.js';
 import { ConsentNeeded } from '../../lms/content/canvas/oauth.js';
 import { briefly } from '../../lms/content/transport.js';
 import type { Actor } from '../../store/audit.js';
-import type { MaterialRecord } from '../../store/materials.js';
+import { Materials, type MaterialRecord } from '../../store/materials.js';
+import { inCourse, type InCourse } from '../../store/model.js';
 import { listMaterials, type Material } from './catalogue.js';
 import { uploadsOf } from './uploads.js';
 
@@ -25,4 +26,15 @@ export async function materialsOverview(actor: Actor): Promise<Overview> {
     if (error instanceof Problem) return { ...bare, faults: [error.message] };
     throw error;
   }
+}
+
+/** The paths of text that was read from the LMS, other than that of the given materials. */
+export async function otherStoredPaths(scope: InCourse, listedIds: string[]): Promise<string[]> {
+  const filter = {
+    ...inCourse(scope),
+    upload: null,
+    passageCount: { $gt: 0 },
+    id: { $nin: listedIds },
+  };
+  return Materials.distinct('path', filter);
 }

@@ -14,7 +14,6 @@ import {
   type GrantOwner,
 } from '../../store/canvas-grants.js';
 
-const EXPIRY_MARGIN_MS = 60_000;
 const LEASE_POLL_MS = 100;
 
 /** Outlasts a refresh with its retries, and frees the grant if its process is killed. */
@@ -38,15 +37,15 @@ export class StoredTokens implements TokenSource {
 
   async current(): Promise<string> {
     const { accessToken, expiresAt } = this.grant ?? (await this.load());
-    return expiresAt - EXPIRY_MARGIN_MS > Date.now() ? accessToken : this.renew(accessToken);
+    return expiresAt > Date.now() ? accessToken : this.renew(accessToken);
   }
 
   async renew(rejected: string): Promise<string> {
     for (;;) {
       const grant = await this.load();
       if (grant.accessToken !== rejected) return grant.accessToken;
-      if (await leaseGrant(this.owner, grant, leaseMs())) await this.refreshLeased(grant);
-      else await sleep(LEASE_POLL_MS);
+      if (await leaseGrant(this.owner, grant, leaseMs())) return this.refreshLeased(grant);
+      await sleep(LEASE_POLL_MS);
     }
   }
 
@@ -61,7 +60,7 @@ export class StoredTokens implements TokenSource {
     return (this.grant = grant);
   }
 
-  private async refreshLeased(grant: Grant): Promise<void> {
+  private async refreshLeased(grant: Grant): Promise<string> {
     try {
       const renewed = await refresh(this.access, grant.refreshToken);
       await releaseGrant(this.owner, grant, { ...grant, ...renewed });
@@ -70,5 +69,6 @@ export class StoredTokens implements TokenSource {
       else await releaseGrant(this.owner, grant, grant);
       throw error;
     }
+    return (await this.load()).accessToken;
   }
 }

@@ -71,7 +71,7 @@ export async function listCanvasCourse(
     ...syllabusEntry(details.syllabus_body),
     ...pages.map((page) => pageEntry(api, course, page)),
     ...assignments.flatMap(assignmentEntry),
-    ...files.map((file) => fileEntry(api, file, foldersById, maxFileBytes)),
+    ...files.map((file) => fileEntry(api, file, foldersById, maxFileBytes)).sort(byFolder),
   ];
   const pageIds = new Map(pages.map(({ url, page_id }) => [url, page_id]));
   return { entries: arrange(entries, modules, pageIds), gaps: [...gaps] };
@@ -109,6 +109,11 @@ function arrange(
   }
   return [...placements.filter((entry) => chosen.get(entry.key) === entry), ...unplaced.values()];
 }
+
+const folderOf = ({ place }: ContentEntry): string => place.slice(0, -1).join('/');
+const collator = new Intl.Collator('en', { numeric: true });
+const byFolder = (a: ContentEntry, b: ContentEntry): number =>
+  collator.compare(folderOf(a), folderOf(b));
 
 const datesOf = (record: Pick<FileRecord, 'unlock_at' | 'lock_at'>): Partial<Availability> => ({
   opensAt: record.unlock_at,

@@ -36,7 +36,8 @@ const tokenUrl = ({ baseUrl }: CanvasAccess): URL => new URL(`${baseUrl}/login/o
 
 const accessTokenOf = (reply: z.infer<typeof tokenReply>): AccessToken => ({
   accessToken: reply.access_token,
-  expiresAt: Date.now() + reply.expires_in * 1000,
+  // A little early, so that no call sets out with a token that is about to end.
+  expiresAt: Date.now() + reply.expires_in * 950,
 });
 
 const keyFault = (fault: string): Problem =>
