@@ -232,7 +232,7 @@ for (const kind of ['canvas', 'moodle']) {
       lms.injectFaults({ share: 1, kinds: ['500'] });
       const page = await open('/materials');
       assert.match(page.text, /not listed now.*Lecture\.md/);
-      assert.match(page.text, /busy or failing \(status 500\)\. You can upload files instead/);
+      assert.match(page.text, /busy or failing \(status 500\).* You can upload files instead/);
       assert.deepEqual(pathsOf((await pull()).documents), ['Uploads/Mine.md']);
     });
 

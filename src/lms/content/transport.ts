@@ -20,7 +20,10 @@ function retrying(tries: number, giveUpMs: number): Sender {
       try {
         const reply = await send(url, request);
         if (!isPassing(reply)) return reply;
-        throw new Problem('upstream', `${url.host} is busy or failing (status ${reply.status}).`);
+        throw new Problem(
+          'upstream',
+          `${url.host} is busy or failing (status ${reply.status}). Try again in a few minutes.`,
+        );
       } catch (error) {
         const passing = error instanceof Problem && error.kind === 'upstream';
         if (!passing || attempt === tries || Date.now() > deadline) throw error;
