@@ -28,7 +28,10 @@ export async function run(figure, { count, planted, course }) {
 
 async function measureWriter(figure, settings, request) {
   const began = performance.now();
-  const { items, attempts, usage, shortfall } = await writeWithModel(request, settings, {});
+  const { items, attempts, usage, shortfall } = await writeWithModel(
+    request,
+    new Model(settings, {}),
+  );
   figure('time', (performance.now() - began) / 1000, { unit: ' s' });
   figure('items written', `${items.length} of ${request.count}`);
   if (shortfall) figure('shortfall', shortfall);

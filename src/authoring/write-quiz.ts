@@ -5,10 +5,16 @@ import { Problem } from '../domain/problem.js';
 import { createChecker } from './check-items.js';
 import { otherDistractor, writeDefinitionItems } from './definitions/write-definitions.js';
 import { replaceDistractor, withOption } from './model/distractor.js';
-import { Model } from './model/model.js';
+import type { Model } from './model/model.js';
 import { NO_USAGE } from './model/tokens.js';
 import { writeWithModel } from './model/write-with-model.js';
-import type { QuizRequest, TokenUsage, WritingContext, WrittenQuiz } from './request.js';
+import type {
+  ModelSettings,
+  QuizRequest,
+  TokenUsage,
+  WritingContext,
+  WrittenQuiz,
+} from './request.js';
 import { spreadKeys } from './spread-keys.js';
 
 export async function writeQuiz(
@@ -18,7 +24,7 @@ export async function writeQuiz(
   const { model, signal, onProgress } = context;
   signal?.throwIfAborted();
   const { items, shortfall, usage } = model
-    ? await writeWithModel(request, model, context)
+    ? await writeWithModel(request, await connect(model, context), onProgress)
     : { ...writeDefinitionItems(request), usage: NO_USAGE };
   signal?.throwIfAborted();
   onProgress?.({ message: 'Checking the questions', done: 0.95 });
@@ -37,12 +43,18 @@ export async function rewriteDistractor(
   if (position === item.answer || item.options[position] === undefined) {
     throw new Problem('invalid', 'Choose one of the wrong options to replace.');
   }
-  const model = context.model && new Model(context.model, context);
+  const model = context.model && (await connect(context.model, context));
   const changed = model
     ? await replaceDistractor(item, position, documents, model)
     : withOtherTerm(item, position, documents);
   const [result = changed] = checked([changed], documents);
   return { item: result, usage: model?.usage ?? NO_USAGE };
+}
+
+/** The SDK is slow to load, and the definition writer has no use for it. */
+async function connect(settings: ModelSettings, context: WritingContext): Promise<Model> {
+  const { Model } = await import('./model/model.js');
+  return new Model(settings, context);
 }
 
 function withOtherTerm(item: DraftItem, position: number, documents: CourseDocument[]): DraftItem {

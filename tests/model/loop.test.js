@@ -145,7 +145,10 @@ test('it ends, after one revision each, when the judge keeps nothing', async (t)
   const { write, callsTo } = await scripted(t, { script: { judge: () => verdict('trivial') } });
   const { items, shortfall } = await write({ count: 2 });
   assert.deepEqual(items, []);
-  assert.match(shortfall, /^Wrote 0 of 2 questions\. Too few .* 18 because it can be answered/);
+  assert.match(
+    shortfall,
+    /^Wrote 0 of 2 questions\. Too few .* without knowing the subject \(18\)/,
+  );
   assert.equal(callsTo('write').filter(isRevision).length, 18);
   assert.equal(callsTo('write').length, 36);
   assert.equal(callsTo('judge').length, 18, 'an unchanged draft is not judged again');
@@ -165,7 +168,7 @@ test('drafts written at once that ask the same thing are kept once', async (t) =
   const documents = madeUpCourse({ files: 1, passages: 1, sentences: 6 });
   const { items, shortfall } = await write({ documents });
   assert.equal(items.length, 1);
-  assert.match(shortfall, /because it repeats another question/);
+  assert.match(shortfall, /it repeats another question/);
 });
 
 test('existing and rejected questions are shown to the model, and not written again', async (t) => {

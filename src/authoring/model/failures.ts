@@ -1,5 +1,5 @@
 // What went wrong with a model, in words that name the fix.
-import { APIError } from 'openai';
+import { APIError } from 'openai/error';
 import { messageOf, Problem } from '../../domain/problem.js';
 import type { ModelSettings } from '../request.js';
 

@@ -10,16 +10,24 @@ const LONGEST_EXAMPLE = 600;
 export interface Feedback {
   good: Question[];
   bad: (Question & { reason: string })[];
-  turnedDown: Question[];
+  turnedDown: Line[];
   /** A line for each question in the quiz, kept, or being written. */
-  covered: string[];
+  covered: Line[];
 }
+
+/** A line of a prompt, with its words worked out once. */
+export interface Line {
+  text: string;
+  terms: string[];
+}
+
+export const lineOf = (text: string): Line => ({ text, terms: [...new Set(terms(text))] });
 
 export function withKey({ stem, options, answer }: Question): string {
   return `${stem} (${options[answer]})`.replace(/\s+/g, ' ').slice(0, LONGEST_EXAMPLE);
 }
 
-function withOptions({ stem, options }: Question): string {
+export function withOptions({ stem, options }: Question): string {
   return `${stem} [${options.join(' | ')}]`.replace(/\s+/g, ' ').slice(0, LONGEST_EXAMPLE);
 }
 
@@ -32,29 +40,25 @@ export function feedbackSections(feedback: Feedback, subject: string): string {
   return promptOf(
     section('kept', bulleted(good.slice(0, EXAMPLES_OF_EACH).map(withOptions))),
     section('dropped', bulleted(dropped)),
-    section(
-      'turned_down',
-      bulleted(nearest(turnedDown.map(withOptions), subject, EXAMPLES_OF_EACH)),
-    ),
+    section('turned_down', bulleted(nearest(turnedDown, subject, EXAMPLES_OF_EACH))),
     coveredSection(covered, subject),
   );
 }
 
-export function coveredSection(covered: string[], subject: string): string {
+export function coveredSection(covered: Line[], subject: string): string {
   return section('covered', bulleted(nearest(covered, subject, MOST_COVERED)));
 }
 
 /** The lines that share most words with `subject`, so that prompts do not grow with the quiz. */
-function nearest(lines: string[], subject: string, limit: number): string[] {
-  if (lines.length <= limit) return lines;
+function nearest(lines: Line[], subject: string, limit: number): string[] {
+  if (lines.length <= limit) return lines.map(({ text }) => text);
   const wanted = new Set(terms(subject));
   return lines
-    .map((line) => {
-      const own = [...new Set(terms(line))];
-      const shared = own.filter((term) => wanted.has(term)).length;
-      return { line, likeness: shared / Math.sqrt(own.length + 1) };
-    })
+    .map(({ text, terms: own }) => ({
+      text,
+      likeness: own.filter((term) => wanted.has(term)).length / Math.sqrt(own.length + 1),
+    }))
     .sort((left, right) => right.likeness - left.likeness)
     .slice(0, limit)
-    .map(({ line }) => line);
+    .map(({ text }) => text);
 }

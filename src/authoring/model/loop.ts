@@ -5,7 +5,7 @@ import type { QuizRequest, WritingContext } from '../request.js';
 import { AllowanceSpent } from './allowance.js';
 import { type Attempt, attemptQuestion } from './attempt.js';
 import { FAULTS } from './faults.js';
-import { type Feedback, withKey } from './feedback.js';
+import { type Feedback, lineOf, withKey, withOptions } from './feedback.js';
 import type { Model } from './model.js';
 import { type Concept, Planner } from './planner.js';
 import { briefSection } from './prompt.js';
@@ -38,6 +38,7 @@ export class Loop {
   private readonly planned: Concept[] = [];
   private readonly secondTries: Concept[] = [];
   private readonly planner: Planner;
+  private readonly learned: Feedback;
   private readonly known: QuestionSet;
   private readonly kept = new QuestionSet();
   private readonly random;
@@ -50,7 +51,10 @@ export class Loop {
     private readonly model: Model,
     private readonly onProgress: WritingContext['onProgress'],
   ) {
-    this.planner = new Planner(request, model);
+    const existing = request.existing.map(withKey).map(lineOf);
+    const turnedDown = request.rejected.map(withOptions).map(lineOf);
+    this.learned = { good: [], bad: [], turnedDown, covered: [...existing] };
+    this.planner = new Planner(request, existing, model);
     this.known = new QuestionSet([...request.existing, ...request.rejected]);
     this.random = seededRandom(request.seed);
     this.target = GOOD_PER_ITEM * request.count;
@@ -116,37 +120,28 @@ export class Loop {
   }
 
   private feedback(): Feedback {
-    const good: Feedback['good'] = [];
-    const bad: Feedback['bad'] = [];
-    for (const [position, { draft, fault, unusable }] of this.attempts.entries()) {
-      if (!draft || unusable) continue;
-      const question = arranged(draft, position % 4);
-      if (fault) bad.push({ ...question, reason: FAULTS[fault].reason });
-      else good.push(question);
-    }
-    const covered = [
-      ...this.request.existing.map(withKey),
-      ...this.attempts.flatMap(({ concept, approved }) =>
-        approved ? `${concept.name} (${approved.draft.rightOption})` : [],
-      ),
-      ...this.running.map(({ concept }) => concept.name),
-    ];
-    return { good, bad, turnedDown: this.request.rejected, covered };
+    const { good, bad, turnedDown, covered } = this.learned;
+    const underWay = this.running.map(({ concept }) => lineOf(concept.name));
+    return { good: [...good], bad: [...bad], turnedDown, covered: [...covered, ...underWay] };
   }
 
-  private record(attempt: Attempt): void {
-    const { concept, approved, fault } = attempt;
-    if (approved) {
-      const question = arranged(approved.draft, 0);
-      if (this.kept.findRepeat(question)) {
-        this.attempts.push({ ...attempt, good: false, approved: null, fault: 'repeat' });
-        return;
-      }
-      this.kept.add(question);
-    }
+  private record(outcome: Attempt): void {
+    const question = outcome.draft && arranged(outcome.draft, this.attempts.length % 4);
+    const repeats = outcome.approved && question && this.kept.findRepeat(question);
+    const attempt: Attempt = repeats
+      ? { ...outcome, good: false, approved: null, fault: 'repeat' }
+      : outcome;
+    const { concept, approved, fault, unusable } = attempt;
     const firstTry = this.attempts.every((earlier) => earlier.concept !== concept);
     if (fault && fault !== 'logistics' && firstTry) this.secondTries.push(concept);
     this.attempts.push(attempt);
+    if (question && approved) {
+      this.kept.add(question);
+      this.learned.good.push(question);
+      this.learned.covered.push(lineOf(`${concept.name} (${approved.draft.rightOption})`));
+    } else if (question && fault && !unusable) {
+      this.learned.bad.push({ ...question, reason: FAULTS[fault].reason });
+    }
   }
 
   /** The final judge has left too few: ask for twice as many more good drafts as are missing. */

@@ -1,5 +1,7 @@
 // Asks a model for JSON of a known shape, paying for each reply at most once.
 import { createHash } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { z } from 'zod';
 import { MATHS } from '../../materials/words.js';
 import type { ModelSettings, TokenUsage, WritingContext } from '../request.js';
@@ -25,6 +27,7 @@ export class Model {
   usage: TokenUsage = NO_USAGE;
   private readonly transport: Transport;
   private readonly allowance: Allowance;
+  private readonly inTurn: LimitFunction;
   private readonly signal: AbortSignal;
   private readonly firstCalls = new Map<string, Promise<unknown>>();
   private failure: Error | null = null;
@@ -35,7 +38,9 @@ export class Model {
   ) {
     this.transport = new Transport(settings);
     this.allowance = new Allowance(context.tokenAllowance ?? Infinity, settings.outputTokens);
-    this.signal = context.signal ?? new AbortController().signal;
+    this.inTurn = pLimit(settings.concurrency);
+    this.signal = AbortSignal.any(context.signal ? [context.signal] : []);
+    setMaxListeners(settings.concurrency, this.signal);
   }
 
   /**
@@ -84,19 +89,21 @@ export class Model {
 
   private buy(work: number, task: string, request: ChatRequest, key: string): Promise<Reply> {
     const input = Math.ceil(tokensIn(JSON.stringify(request)) * INPUT_MARGIN);
-    return this.allowance.spend(input, -work, async (output) => {
-      // After one call has failed for good, those under way are kept, and no more are bought.
-      if (this.failure) throw this.failure;
-      try {
-        const limited = { ...request, [this.settings.outputTokensField]: output };
-        const reply = await this.transport.send(limited, `itemwise-${task}`, this.signal);
-        await this.context.journal?.put(key, JSON.stringify(reply), reply.usage);
-        return { ...reply, cost: reply.usage.input + reply.usage.output };
-      } catch (error) {
-        this.failure ??= error as Error;
-        throw error;
-      }
-    });
+    return this.allowance.spend(input, -work, (output) =>
+      this.inTurn(async () => {
+        // After one call has failed for good, those under way are kept, and no more are bought.
+        if (this.failure) throw this.failure;
+        try {
+          const limited = { ...request, [this.settings.outputTokensField]: output };
+          const reply = await this.transport.send(limited, `itemwise-${task}`, this.signal);
+          await this.context.journal?.put(key, JSON.stringify(reply), reply.usage);
+          return { ...reply, cost: reply.usage.input + reply.usage.output };
+        } catch (error) {
+          this.failure ??= error as Error;
+          throw error;
+        }
+      }),
+    );
   }
 }
 

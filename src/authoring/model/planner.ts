@@ -1,11 +1,10 @@
 // Chooses what to ask about before anything is written, so that drafts can be written at once.
-import pLimit from 'p-limit';
 import { z } from 'zod';
 import { terms } from '../../materials/words.js';
 import type { QuizRequest } from '../request.js';
 import { type Excerpt, interleaved, readingOrder } from './excerpts.js';
 import { UnusableReply } from './failures.js';
-import { coveredSection, withKey } from './feedback.js';
+import { coveredSection, type Line } from './feedback.js';
 import type { Ask, Model } from './model.js';
 import {
   briefSection,
@@ -57,6 +56,7 @@ export class Planner {
 
   constructor(
     private readonly request: QuizRequest,
+    private readonly existing: Line[],
     private readonly model: Model,
   ) {
     this.unread = readingOrder(request);
@@ -71,11 +71,9 @@ export class Planner {
     this.rounds += 1;
     const excerpts = this.unread.splice(0, Math.max(wanted, LEAST_READ));
     const each = Math.min(MOST_PER_EXCERPT, Math.max(2, Math.ceil((2 * wanted) / excerpts.length)));
-    const limit = pLimit(this.model.settings.concurrency);
-    const calls = batchesOf(excerpts).map((batch) => {
-      const ask = this.model.askerFor(-++this.calls);
-      return limit(() => this.conceptsIn(batch, each, ask));
-    });
+    const calls = batchesOf(excerpts).map((batch) =>
+      this.conceptsIn(batch, each, this.model.askerFor(-++this.calls)),
+    );
     const results = await Promise.allSettled(calls);
     const lists = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
     for (const result of results) {
@@ -90,7 +88,7 @@ export class Planner {
     const texts = batch.map(excerptText);
     const prompt = promptOf(
       briefSection(this.request),
-      coveredSection(this.request.existing.map(withKey), texts.join('\n')),
+      coveredSection(this.existing, texts.join('\n')),
       ...texts.map((text, at) => `Excerpt ${at + 1}:\n${section('excerpt', text)}`),
       `List up to ${each} concepts for each excerpt.`,
     );

@@ -33,7 +33,8 @@ export function section(tag: (typeof TAGS)[number], text: string): string {
 }
 
 export function promptOf(...sections: string[]): string {
-  return sections.filter(Boolean).join('\n\n');
+  // Going through bytes mends a character cut in half, for which servers refuse a whole request.
+  return Buffer.from(sections.filter(Boolean).join('\n\n')).toString();
 }
 
 const LEVELS: Record<QuizRequest['difficulty'], string> = {

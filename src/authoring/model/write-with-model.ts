@@ -1,11 +1,12 @@
 // Turns the loop's approved drafts into a quiz.
+import { groupBy } from '../../domain/grouping.js';
 import type { DraftItem } from '../../domain/item.js';
 import { counted } from '../../domain/wording.js';
-import type { ModelSettings, QuizRequest, WritingContext, WrittenQuiz } from '../request.js';
+import type { QuizRequest, WritingContext, WrittenQuiz } from '../request.js';
 import type { Approved, Attempt } from './attempt.js';
-import { type Fault, FAULTS } from './faults.js';
+import { FAULTS } from './faults.js';
 import { type Limit, Loop } from './loop.js';
-import { Model } from './model.js';
+import type { Model } from './model.js';
 import { arranged } from './writer.js';
 
 export const KEY_CONFIRMED = {
@@ -16,11 +17,10 @@ export const KEY_CONFIRMED = {
 
 export async function writeWithModel(
   request: QuizRequest,
-  settings: ModelSettings,
-  context: Omit<WritingContext, 'model'>,
+  model: Model,
+  onProgress?: WritingContext['onProgress'],
 ): Promise<WrittenQuiz & { attempts: Attempt[] }> {
-  const model = new Model(settings, context);
-  const loop = new Loop(request, model, context.onProgress);
+  const loop = new Loop(request, model, onProgress);
   await loop.run();
   const { attempts, limit } = loop;
   const chosen = choose(
@@ -31,7 +31,7 @@ export async function writeWithModel(
     ...arranged(draft, 0),
     concept: concept.name,
     source,
-    author: { kind: 'model', model: settings.name },
+    author: { kind: 'model', model: model.settings.name },
     verdicts: [KEY_CONFIRMED],
     judgedDifficulty: difficulty,
   }));
@@ -88,14 +88,13 @@ function explainShortfall(
         ? `Too few drafts passed the judges, and the model found nothing more to ask${onTopics}. Add files, or use a stronger model.`
         : `The model found ${written > 0 ? 'nothing more' : 'nothing'} to ask${onTopics} in the materials it read. Add files that teach the subject${onTopics && ', or widen the topics'}.`,
   };
-  const tallies = new Map<Fault, number>();
-  for (const { fault } of attempts) if (fault) tallies.set(fault, (tallies.get(fault) ?? 0) + 1);
-  const dropped = [...tallies]
-    .sort(([, left], [, right]) => right - left)
-    .map(([fault, times]) => `${times} because ${FAULTS[fault].reason}`);
+  const faults = attempts.flatMap(({ fault }) => fault ?? []);
+  const dropped = [...groupBy(faults, (fault) => fault)]
+    .sort(([, left], [, right]) => right.length - left.length)
+    .map(([fault, { length }]) => `${FAULTS[fault].reason} (${length})`);
   return [
     `Wrote ${written} of ${counted(count, 'question')}.`,
     advice[limit],
-    ...(dropped.length > 0 ? [`Drafts dropped: ${dropped.join('; ')}.`] : []),
+    ...(dropped.length > 0 ? [`Reasons for dropping a draft: ${dropped.join('; ')}.`] : []),
   ].join(' ');
 }
