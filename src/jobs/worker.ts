@@ -7,6 +7,7 @@ import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.j
 import { queueOwedGrades } from '../workflows/grades/owe.js';
 import { nightJob, queueDueNights, runNight } from '../workflows/nightly.js';
 import { closeOverdueAttempts } from '../workflows/taking/submit.js';
+import { workOnCalibration } from './calibrate.js';
 
 async function repeat(
   pauseMs: number,
@@ -24,6 +25,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
   work(writingJob, runWritingJob, 4);
   work(collectJob, collectGrades, 4);
   work(nightJob, runNight);
+  workOnCalibration();
   await startWorking();
 
   const stopping = new AbortController();

@@ -5,6 +5,7 @@ import { settings } from '../plumbing/settings.js';
 import { Courses } from '../store/courses.js';
 import { Institutions } from '../store/institutions.js';
 import { enqueue } from '../store/queue.js';
+import { requestNightlyCalibration } from './calibration/request.js';
 import { requestCollection } from './grades/collect.js';
 
 /** A course with no submission or regrade for this long is over, and its gradebook is left alone. */
@@ -43,6 +44,7 @@ export async function runNight({
     { $set: { lastNightAt: night, lastNightRunId: runId } },
   );
   if (matchedCount === 0) return;
+  await requestNightlyCalibration(institutionId);
   const active = {
     institutionId,
     responsesChangedAt: { $gt: new Date(night.getTime() - ACTIVE_MS) },

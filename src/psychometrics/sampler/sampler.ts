@@ -17,7 +17,7 @@ const TARGET_ACCEPTANCE = 0.88;
 // well known item and the hyperparameters range about this much wider.
 const WIDER_A = 2;
 const WIDER_B = 1.5;
-const WIDER_HYPER = 1.8;
+const WIDER_HYPER = 2.2;
 
 /** Advances one chain's state in place. */
 export class Sampler {

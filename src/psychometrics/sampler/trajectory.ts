@@ -30,7 +30,7 @@ export class Trajectory {
   follow(stepSize: number, tuning: boolean): number {
     const { posterior, momentum, generator } = this;
     const fine = !tuning && uniform(generator) < FINE_SHARE;
-    const duration = DURATION * (0.75 + 0.5 * uniform(generator));
+    const duration = DURATION * (0.7 + 0.6 * uniform(generator));
     const steps = fine ? FINE_STEPS : Math.min(MAX_STEPS, Math.ceil(duration / stepSize));
     const size = stepSize * Math.exp((fine ? -4 : -0.2) * uniform(generator));
     for (let at = 0; at < momentum.length; at++) momentum[at] = normal(generator);

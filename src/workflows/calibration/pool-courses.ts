@@ -1,0 +1,93 @@
+import { groupBy } from '../../domain/grouping.js';
+import { sum } from '../../psychometrics/arithmetic.js';
+import type { Fit, Responses } from '../../psychometrics/fit.js';
+import type { CourseAnswers } from './read-course.js';
+
+/** Where one course's students and items lie among those of all. */
+interface Place {
+  firstStudent: number;
+  studentCount: number;
+  items: number[];
+}
+
+export interface Pooled {
+  responses: Responses;
+  /** The number of each item, by identity. */
+  numbers: Map<string, number>;
+  /** The identities that several courses have. */
+  shared: string[];
+  places: Place[];
+}
+
+/** One set of responses, with an ability for each student in each course. */
+export function poolCourses(courses: CourseAnswers[]): Pooled {
+  const total = sum(courses.map(({ correct }) => correct.length));
+  const [student, item] = [new Int32Array(total), new Int32Array(total)];
+  const correct = new Uint8Array(total);
+  const numbers = new Map<string, number>();
+  const shared = new Set<string>();
+  let filled = 0;
+  let studentCount = 0;
+  const places = courses.map((course) => {
+    const items = course.identities.map((identity) => {
+      if (numbers.has(identity)) shared.add(identity);
+      else numbers.set(identity, numbers.size);
+      return numbers.get(identity)!;
+    });
+    const firstStudent = studentCount;
+    correct.set(course.correct, filled);
+    for (let at = 0; at < course.correct.length; at++, filled++) {
+      student[filled] = firstStudent + course.student[at]!;
+      item[filled] = items[course.item[at]!]!;
+    }
+    studentCount += course.studentCount;
+    return { firstStudent, studentCount: course.studentCount, items };
+  });
+  const responses = { studentCount, itemCount: numbers.size, student, item, correct };
+  return { responses, numbers, shared: [...shared], places };
+}
+
+/** This many settle the hyperparameters so well that more would not move any item's estimate. */
+const ENOUGH_RESPONSES = 300_000;
+
+/**
+ * Every course that shares an item, since the anchors need them all, and a sample of the rest,
+ * which speak only to the hyperparameters. Course ids are hashes, so the first make a fair sample.
+ */
+export function enoughForScale(courses: CourseAnswers[]): CourseAnswers[] {
+  const uses = groupBy(
+    courses.flatMap(({ identities }) => identities),
+    (identity) => identity,
+  );
+  let sampled = 0;
+  return courses.filter(({ identities, correct }) => {
+    if (identities.some((identity) => uses.get(identity)!.length > 1)) return true;
+    if (sampled >= ENOUGH_RESPONSES) return false;
+    sampled += correct.length;
+    return true;
+  });
+}
+
+/** One course's part of a pooled fit, numbered as the course's own answers are. */
+export function partOf(fit: Fit, { firstStudent, studentCount, items }: Place): Fit {
+  const { count, a, b, theta } = fit.draws;
+  const ofItems = (draws: Float32Array): Float32Array => {
+    const part = new Float32Array(items.length * count);
+    items.forEach((item, at) =>
+      part.set(draws.subarray(item * count, (item + 1) * count), at * count),
+    );
+    return part;
+  };
+  const end = firstStudent + studentCount;
+  return {
+    ...fit,
+    items: items.map((item) => fit.items[item]!),
+    abilities: fit.abilities.slice(firstStudent, end),
+    draws: {
+      ...fit.draws,
+      a: ofItems(a),
+      b: ofItems(b),
+      theta: theta.subarray(firstStudent * count, end * count),
+    },
+  };
+}

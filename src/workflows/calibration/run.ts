@@ -1,0 +1,107 @@
+import { log } from '../../plumbing/log.js';
+import { settings } from '../../plumbing/settings.js';
+import { threadPool } from '../../psychometrics/sampler/threads.js';
+import { Anchors, claimCourse, markCourses, Scales, storeScale } from '../../store/calibrations.js';
+import { Attempts } from '../../store/attempts.js';
+import { storeReports } from '../reports/store-reports.js';
+import type { FitRequest, FittedCourses, Settled } from './fit-courses.js';
+import { readCourse, type CourseAnswers } from './read-course.js';
+
+const FAILED =
+  'The last calibration failed, so any report here is from the one before. It is tried again tonight; if it keeps failing, ask your administrator to look at the log.';
+
+const fitOnThread = threadPool<FitRequest, FittedCourses>(
+  new URL('./fit-courses.js', import.meta.url),
+);
+
+export function submittedIn(institutionId: string): { institutionId: string; submittedAt: object } {
+  return { institutionId, submittedAt: { $ne: null } };
+}
+
+/** One reading of some courses' answers. A course that fails is marked so, and stops no other. */
+export class Run {
+  readonly superscored = settings().CALIBRATION_ATTEMPTS === 'superscore';
+  private readonly readAt = new Date();
+
+  constructor(private readonly institutionId: string) {}
+
+  async read(courseIds: string[]): Promise<CourseAnswers[]> {
+    const { institutionId, superscored } = this;
+    const courses: CourseAnswers[] = [];
+    for (const courseId of courseIds) {
+      await this.forCourses([courseId], async () => {
+        courses.push(await readCourse({ institutionId, courseId }, superscored));
+      });
+    }
+    return courses;
+  }
+
+  /** Fits every course of the institution at once, and stores its scale and all the reports. */
+  async calibrateTogether(courseIds: string[]): Promise<void> {
+    await this.mark(courseIds, 'running');
+    await this.forCourses(courseIds, async () => {
+      const settled = await this.report(await this.read(courseIds), null);
+      if (settled) await this.settle(settled);
+    });
+  }
+
+  /** Fits one course given the institution's scale, or by itself until there is one. */
+  async calibrateApart(courseId: string): Promise<void> {
+    await this.mark([courseId], 'running');
+    for (const course of await this.read([courseId])) {
+      await this.forCourses([courseId], async () => {
+        await this.report([course], await this.settledFor(course));
+      });
+    }
+  }
+
+  async settle({ hyper, anchors }: Settled): Promise<void> {
+    const { institutionId, superscored } = this;
+    const attempts = await Attempts.countDocuments(submittedIn(institutionId));
+    await storeScale({ institutionId, hyper, attempts, superscored }, anchors);
+  }
+
+  private async settledFor({ identities }: CourseAnswers): Promise<Settled | null> {
+    const { institutionId, superscored } = this;
+    const scale = await Scales.findOne({ institutionId, superscored }).lean();
+    if (scale === null) return null;
+    const anchors = await Anchors.find({ institutionId, identity: { $in: identities } }).lean();
+    return {
+      hyper: scale.hyper,
+      anchors: new Map(anchors.map((one) => [one.identity, one.estimate])),
+    };
+  }
+
+  private async report(courses: CourseAnswers[], given: Settled | null): Promise<Settled | null> {
+    const { institutionId, superscored, readAt } = this;
+    const { analyses, settled } = await fitOnThread({ courses, settled: given });
+    for (const [at, { courseId }] of courses.entries()) {
+      await this.forCourses([courseId], async () => {
+        const [course, analysed] = [{ institutionId, courseId }, analyses[at]!];
+        if (analysed instanceof Error) throw analysed;
+        if (!(await claimCourse(course, readAt))) return;
+        await storeReports(course, analysed, { superscored, readAt });
+        await this.mark([courseId], 'idle');
+      });
+    }
+    return settled;
+  }
+
+  private async forCourses(courseIds: string[], work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (err) {
+      log.error({ err, institutionId: this.institutionId, courseIds }, 'A calibration failed');
+      await this.mark(courseIds, 'failed', FAILED);
+    }
+  }
+
+  private mark(
+    courseIds: string[],
+    state: 'running' | 'idle' | 'failed',
+    message?: string,
+  ): Promise<void> {
+    const { institutionId, readAt } = this;
+    return markCourses({ institutionId, courseIds, readAt }, state, message);
+  }
+}

@@ -1,0 +1,137 @@
+import assert from 'node:assert/strict';
+import { before, describe, test } from 'node:test';
+import { workOnCalibration } from '#itemwise/jobs/calibrate';
+import { log } from '#itemwise/plumbing/log';
+import { fitModelSync } from '#itemwise/psychometrics/sampler/fit-model';
+import { Anchors, Scales } from '#itemwise/store/calibrations';
+import { ItemVersions } from '#itemwise/store/items';
+import { Quizzes } from '#itemwise/store/quizzes';
+import { startWorking } from '#itemwise/store/queue';
+import { InstitutionSummaries } from '#itemwise/store/reports';
+import { calibrateCourse } from '#itemwise/workflows/calibration/calibrate';
+import { calibrationStatus, requestCalibration } from '#itemwise/workflows/calibration/request';
+import { Run } from '#itemwise/workflows/calibration/run';
+import { useDatabase } from '../support/database.js';
+import { simulation } from '../support/simulate.js';
+import { queueEmptied, reportsOf, runNight } from './queue.js';
+import { sittingsOf, storeAttempts, storeSitting, wordingOf } from './seed.js';
+
+useDatabase();
+
+describe('calibration through the queue', () => {
+  before(async () => {
+    log.level = 'silent';
+    workOnCalibration();
+    await startWorking();
+  });
+
+  /** Three courses, each with five questions of its own and items 0 to 2 in common. */
+  async function institution(institutionId) {
+    const world = simulation(3);
+    const common = world.addItems(3);
+    const courses = ['a', 'b', 'c'].map((courseId) => ({ institutionId, courseId }));
+    courses.forEach(() =>
+      world.sit('quiz', world.addStudents(40), [...common, ...world.addItems(5)]),
+    );
+    const simulated = world.finish();
+    const sittings = [...sittingsOf(simulated)];
+    for (const [at, course] of courses.entries()) await storeSitting(course, sittings[at]);
+    return { courses, sittings, responses: simulated.responses };
+  }
+
+  /** Retakes make an institution too large to fit whole each night, yet add nothing to the fit. */
+  async function largeInstitution(institutionId) {
+    const made = await institution(institutionId);
+    const [sitting] = made.sittings;
+    const rows = Array.from({ length: 160 }, () => sitting.rows).flat();
+    await storeAttempts(made.courses[0], { ...sitting, rows }, { startedAt: new Date() });
+    return made;
+  }
+
+  const quizzesOf = (courses) =>
+    Promise.all(courses.map(async (course) => (await reportsOf(course)).quiz));
+  const refitted = (earlier, later) => later.map(({ readAt }, at) => readAt > earlier[at].readAt);
+  const newcomer = (sitting) => ({ ...sitting, rows: [{ ...sitting.rows[0], student: 999 }] });
+
+  test('a small institution is fitted whole, and a second night changes no estimate', async () => {
+    const { courses, sittings, responses } = await institution('small');
+    await runNight('small');
+    const first = await quizzesOf(courses);
+    const direct = fitModelSync(responses, { seed: 9 });
+    sittings.forEach(({ items }, at) => {
+      for (const item of items) {
+        const { median, low, high } = direct.items[item].b;
+        assert.ok(Math.abs(first[at].items[wordingOf(item)].b.median - median) < (high - low) / 20);
+      }
+    });
+    assert.deepEqual(first[0].items[wordingOf(0)].b, first[2].items[wordingOf(0)].b);
+    assert.ok(await InstitutionSummaries.exists({ institutionId: 'small' }));
+
+    await runNight('small');
+    const itemsOf = (quizzes) => quizzes.map(({ items }) => items);
+    assert.deepEqual(itemsOf(await quizzesOf(courses)), itemsOf(first));
+  });
+
+  test('a failing course keeps its last report, says so, and stops no other', async () => {
+    const { courses } = await institution('failing');
+    await runNight('failing');
+    const earlier = await quizzesOf(courses);
+    await ItemVersions.deleteMany(courses[0]);
+    await runNight('failing');
+    assert.deepEqual(refitted(earlier, await quizzesOf(courses)), [false, true, true]);
+    const { state, message } = await calibrationStatus(courses[0]);
+    assert.equal(state, 'failed');
+    assert.match(message, /tried again tonight/);
+  });
+
+  test('a run that read earlier cannot replace the reports of a later one', async () => {
+    const { courses } = await institution('racing');
+    const slow = new Run('racing');
+    await runNight('racing');
+    const newer = await quizzesOf(courses);
+    await slow.calibrateApart('a');
+    assert.deepEqual(await quizzesOf(courses), newer);
+    assert.deepEqual(await calibrationStatus(courses[0]), { state: 'idle' });
+  });
+
+  test('a course with nothing left to count loses its reports', async () => {
+    const { courses } = await institution('emptied');
+    await runNight('emptied');
+    await Quizzes.deleteMany({ institutionId: 'emptied' });
+    await runNight('emptied');
+    assert.deepEqual(await reportsOf(courses[0]), {});
+    assert.deepEqual(await calibrationStatus(courses[0]), { state: 'idle' });
+  });
+
+  test('a large institution refits changed courses nightly, and all of them weekly', async () => {
+    const { courses, sittings } = await largeInstitution('large');
+    const scope = { institutionId: 'large' };
+    await runNight('large');
+    const first = await quizzesOf(courses);
+    assert.equal(await Anchors.countDocuments(scope), 3);
+
+    await storeAttempts(courses[1], newcomer(sittings[1]));
+    await runNight('large');
+    const second = await quizzesOf(courses);
+    assert.deepEqual(refitted(first, second), [false, true, false]);
+    assert.equal(second[1].statistics.students, 41);
+    assert.deepEqual(second[1].items[wordingOf(0)].b, first[0].items[wordingOf(0)].b);
+
+    await Scales.updateOne(scope, { storedAt: new Date(Date.now() - 7 * 24 * 3600_000) });
+    await runNight('large');
+    assert.deepEqual(refitted(second, await quizzesOf(courses)), [true, true, true]);
+  });
+
+  test('"Recalibrate now" fits one course of a large institution, once however often run', async () => {
+    const { courses } = await largeInstitution('button');
+    await requestCalibration(courses[1]);
+    assert.notEqual((await calibrationStatus(courses[1])).state, 'idle');
+    await queueEmptied();
+    const [other, asked] = await quizzesOf(courses);
+    assert.equal(other, undefined);
+    assert.ok(asked.statistics.diagnostics.converged);
+
+    await calibrateCourse(courses[1]);
+    assert.deepEqual((await reportsOf(courses[1])).quiz.readAt, asked.readAt);
+  });
+});
