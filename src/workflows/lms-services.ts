@@ -53,7 +53,7 @@ export async function deepLinkReturn(
   }
   const registration = await registrationOf(kept);
   const request = { deploymentId: kept.deploymentId, settings };
-  const item = contentItem(registration.lms, quiz);
+  const item = contentItem(quiz);
   const jwt = await signDeepLinkingResponse(registration, await signingKey(), request, item);
   return { url: settings.deep_link_return_url, jwt };
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { decodeJwt, decodeProtectedHeader } from 'jose';
+import { decodeProtectedHeader } from 'jose';
 import { nextPageUrl } from '#itemwise/lms/paging';
 import { SCOPES } from '#itemwise/lms/scopes';
 import { NotSent } from '#itemwise/lms/service-client';
@@ -82,19 +82,6 @@ for (const kind of ['canvas', 'moodle']) {
       assert.deepEqual([activity.title, activity.custom.quiz_id], ['Cells', 'q1']);
       assert.deepEqual([activity.lockAt, activity.unlockAt], [undefined, undefined]);
       assert.equal(activity.dueAt, kind === 'canvas' ? closesAt.toISOString() : undefined);
-    });
-
-    test("points outside Moodle's 1 to 100 change only there", async () => {
-      const { answer } = await openPicker(site);
-      for (const [points, inMoodle] of [
-        [150, 100],
-        [7.5, 8],
-        [0.25, 1],
-      ]) {
-        const claims = decodeJwt((await answer({ ...QUIZ, points })).jwt);
-        const [item] = claims['https://purl.imsglobal.org/spec/lti-dl/claim/content_items'];
-        assert.equal(item.lineItem.scoreMaximum, kind === 'moodle' ? inMoodle : points);
-      }
     });
   });
 }
