@@ -16,7 +16,7 @@ const COURSES = [
 const SAMPLE_SIZE = 100;
 const MOST_FROM_A_COURSE = 20;
 /** Used for nothing but this sample. */
-const SAMPLE_SEED = 5527;
+const SAMPLE_SEED = 3301;
 const LABELS = new URL('definition-labels.json', import.meta.url);
 
 /** Changes with any word a student sees, so a label never outlives the item it was given to. */

@@ -7,13 +7,10 @@ export type PartOfSpeech = 'noun' | 'verb' | 'adj' | 'adv';
 const POINTER_SYMBOLS = {
   parent: ['@', '@i'],
   child: ['~', '~i'],
-  part: ['%p', '%m', '%s'],
-  whole: ['#p', '#m', '#s'],
-  opposite: ['!'],
   /** The same idea as another part of speech: "evolve" and "evolution", "cellular" and "cell". */
   derived: ['+', '\\'],
 };
-export type Relation = keyof typeof POINTER_SYMBOLS;
+type Relation = keyof typeof POINTER_SYMBOLS;
 
 /** One meaning. The same meaning is always the same object, so `===` and sets work. */
 export interface Sense {

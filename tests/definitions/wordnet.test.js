@@ -21,9 +21,9 @@ test('gives nothing for what is not a word', () => {
 
 test('follows relations', () => {
   const [mitosis] = sensesOf('mitosis', 'noun');
-  assert.ok(wordsOf(related(mitosis, 'part')).includes('prophase'));
+  assert.ok(wordsOf(related(sensesOf('cell division', 'noun')[0], 'child')).includes('meiosis'));
   assert.equal(ancestorsOf(mitosis).get(sensesOf('cell division', 'noun')[0]), 1);
-  assert.ok(wordsOf(related(sensesOf('hot', 'adj')[0], 'opposite')).includes('cold'));
+  assert.ok(wordsOf(related(sensesOf('cellular', 'adj')[0], 'derived')).includes('cell'));
 });
 
 test('the search agrees with a plain reading of each index, from first entry to last', () => {

@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import { seededRandom } from '../../domain/random.js';
 import { terms } from '../../materials/words.js';
 import type { QuizRequest } from '../request.js';
-import { echoedWords } from './clues.js';
+import { detailOf, echoedWords } from './clues.js';
 import type { Course } from './course.js';
 import type { Candidate } from './strength.js';
 
@@ -17,6 +17,8 @@ interface Entry {
 
 /** Beyond this a definition is sure enough, and variety matters more. */
 const AMPLE_STRENGTH = 6;
+/** With fewer telling words than this, a definition is more often true of other terms too. */
+const AMPLE_DETAIL = 6;
 /** A term that the course uses often is more central, and easier. */
 const WEIGHT_OF_FAMILIARITY = { easier: 0.8, mixed: 0.3, hardest: -0.3 };
 
@@ -57,6 +59,7 @@ export class Agenda {
       const merit =
         Math.min(strength, AMPLE_STRENGTH) +
         place.fit -
+        0.8 * Math.max(0, AMPLE_DETAIL - detailOf(clue)) -
         echoedWords(concept.name, clue).length +
         WEIGHT_OF_FAMILIARITY[difficulty] * familiarity +
         1.5 * luckOf(clue, seed);

@@ -11,7 +11,7 @@ const DANGLING = new RegExp(
     String.raw`\b(?:this|these|those(?! (?:who|that|which|of|in|with)\b)|such(?! (?:as|that|a way)\b)|here|former(?! \w)|latter|aforementioned|respectively|again|also|instead(?! of)|however|therefore|too$|etc|vice versa|now|today|my|me|let['’]s)\b`,
     String.raw`\b(?:shown|seen|described|mentioned|discussed|listed|noted|given|defined|introduced) (?:above|below|earlier|later|previously|before|in)\b`,
     String.raw`\b(?:above|below|earlier|previously)(?:[,)]|$)|\bthe (?:following|previous|preceding)\b`,
-    String.raw`\b(?:figure|fig\.|table \d|chapter|(?:section|step|line) \d|as usual|shortly(?! (?:after|before))|discussed|(?:word|term|name) (?:derived|coined|composed|that comes)|the (?:provided|above)|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
+    String.raw`\b(?:figure|fig\.|table \d|chapter|(?:section|step|line) \d|as usual|from there|in which case|shortly(?! (?:after|before))|discussed|(?:word|term|name) (?:derived|coined|composed|that comes)|the (?:provided|above)|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
   ].join('|'),
   'i',
 );
@@ -19,16 +19,16 @@ const DANGLING = new RegExp(
 const HOUSEKEEPING =
   /\b(?:(?:your|of the) (?:\w+ )?(?:grade|mark|instructor|tutor)s?|students (?:will|must|should)|(?:the|this) (?:course(?! of)|semester|instructor)|in[- ]class|due (?:on|by|at|every|each)|worth \d+)\b/i;
 const OPENS_MID_THOUGHT =
-  /^(?:\w+ly,|(?:for (?:example|instance)|e\.g|i\.e|suppose|consider|imagine|then|because|since|although|while|unlike|in contrast|like|as|there|other|another|some|many|most|both|each|one|two|only|not|no|yes|I|we|you)\b|(?:an?|the) (?:\w+ )?(?:other|second|third|fourth|next|final|last|same(?! as)|similar|related|resulting|remaining|further|additional|alternative|result|opposite|reverse)\b|\w+ the same (?!.* as )|(?:an?|the) \w+ of (?:its|their)\b|(?:(?:when|if|once|after|in|during) )?(?:\S+ )?(?:it|they|its|their|them|he|she|his|her)\b)/i;
+  /^(?:\w+ly,|(?:for (?:example|instance)|e\.g|i\.e|suppose|consider|imagine|then|because|since|although|while|unlike|in contrast|like|as|there|other|another|some|many|most|both|each|one|two|only|not|no|yes|I|we|you)\b|(?:an?|the) (?:\w+ )?(?:other|(?:\w+er|more|less) the|second|third|fourth|next|final|last|same(?! as)|similar|related|resulting|remaining|further|additional|alternative|result|opposite|reverse)\b|\w+ the same (?!.* as )|(?:an?|the) \w+ of (?:its|their)\b|(?:(?:when|if|once|after|in|during) )?(?:\S+ )?(?:it|they|its|their|them|he|she|his|her)\b)/i;
 /** Praise and comparison make a remark about a thing, not a definition of it. */
 const REMARK =
   /\b(?:important|essential|critical|crucial|vital|key|major|main|common|popular|useful|good|great|best|better|excellent|interesting|famous|well-known|powerful|significant|serious|difficult|easy|very|relatively|fairly|quite|extremely|example|examples|exception|case|reason|focus|subject|topic|problem|issue|challenge|choice|concern|factor|must)\b/i;
 /** Sentences, formulas and notes that the patterns have cut badly. */
 const UNTIDY =
-  /[=<>|{}[\]→⇒↑↓∗…?:]|\.\.\.|\\|https?|\b(?:versus|vs)\b|(?:^|\s)(?![aAI]\b)\p{L}(?:[,.)]|$| (?:and|or|is)\b)|\p{Ll}{2} (?:The|A|An|It|This|If|In|When|How|What)\b/u;
+  /[₀=<>|{}[\]→⇒↑↓∗…?:]|\.\.\.|\\|https?|\b(?:versus|vs)\b|(?:^|\s)(?![aAI]\b)\p{L}(?:[,.)]|$| (?:and|or|is)\b)|\p{Ll}{2} (?:The|A|An|It|This|If|In|When|How|What)\b/u;
 const VAGUE = new Set(
   terms(
-    'process type kind form thing way term part use used make called known referred occurs means involves describes measures specific certain particular special different various number set result system concept idea general basic new two typically usually commonly approach takes',
+    'process type kind form thing way term part use used make called known referred termed occurs means involves describes measures specific certain particular special different various number set result system concept idea general basic new two typically usually commonly approach takes',
   ),
 );
 /** Where a sentence can stop early and still be whole. */

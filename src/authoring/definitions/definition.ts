@@ -1,7 +1,7 @@
 // Finds the definitions in one sentence.
 import { isClause } from './grammar.js';
 import { ARTICLE, genusOf, namesIn, PATTERNS, type Match } from './patterns.js';
-import type { Statement } from './statements.js';
+import { endsLine, type Statement } from './statements.js';
 import { isPlural, isTerm } from './terms.js';
 
 export interface Definition extends Omit<Match, 'name'> {
@@ -52,14 +52,14 @@ function isEmphasised(name: string, statement: Statement): boolean {
 
 /** A line such as "Torque" or "What is torque?" with a noun phrase under it reads as an entry. */
 function underTitle(statement: Statement, title: Statement | undefined): Match | null {
-  const { text, passage, source } = statement;
+  const { text, passage } = statement;
   if (title?.passage !== passage || !/^(?:an?|the|any) /i.test(text)) return null;
   const asked = /\bwhat(?: is| are|['’]s) (?:an? |the )?([^?]+)\?$/i.exec(title.text)?.[1];
   const name = asked ?? (title.role === 'continues-line' ? '' : title.text.replace(/:$/, ''));
-  const fillsLine = !passage.text.includes(`${source.quote} `);
+
   const genus = genusOf(text);
   if (
-    !fillsLine ||
+    !endsLine(statement) ||
     !isTerm(name, true) ||
     isClause(text) ||
     isPlural(name) !== isPlural(genus ?? '')

@@ -58,6 +58,15 @@ function isProse({ text, role }: Statement): boolean {
   return role !== 'heading' && text.length < 300 && /^\p{Lu}(?:\S* ){5}.*\.$/u.test(text);
 }
 
+/** Part of a longer term, as "cross-price" is of "cross-price elasticity". */
+function isModifier({ wording }: Concept, uses: Statement[]): boolean {
+  const next = uses.map((use) => use.wording.split(wording)[1]?.split(' ', 1)[0] ?? '');
+  const followed = (word: string): number => next.filter((other) => other === word).length;
+  return next.some(
+    (word) => word !== '' && !isStopWord(word) && followed(word) >= Math.max(2, next.length / 2),
+  );
+}
+
 /** A term that the author introduces or sets apart, and goes on to use. */
 function introduced(concept: Concept, lexicon: Lexicon): Option | null {
   const definition = concept.definitions.find(({ emphasised, pattern, statement }) =>
@@ -75,7 +84,11 @@ function introduced(concept: Concept, lexicon: Lexicon): Option | null {
       uses.length >= (inBold ? 2 : 3) &&
       isTerm(concept.name, false) &&
       isTechnical(concept.name);
-  if (!place || !established) return null;
+  // Authors also stress a description, such as "very low loss", which names nothing.
+  const describes =
+    /^(?:\w+ly|low|high|large|small|more|less) /i.test(concept.name) &&
+    sensesOf(concept.name, 'noun').length === 0;
+  if (!place || !established || describes || isModifier(concept, uses)) return null;
   return {
     profile: profileOf(
       concept,

@@ -37,6 +37,7 @@ export function namesIn(name: string): string[] {
       part
         .replace(/[“”"()]|,$/g, '')
         .replace(ARTICLE, '')
+        .replace(/^(?:term|word) /, '')
         .trim(),
     );
 }
@@ -55,7 +56,7 @@ const entry: Pattern = (clause, { role, text }) => {
 };
 
 const MEANS = new RegExp(
-  `^(?:The (?:term|word) )?(.{2,90}?),? (?:(?:is|are|can be|may be) ${HEDGE}defined (?:as|to be)|${HEDGE}(?:refers? to|denotes?)|is (?:the|a) (?:term|name) (?:for|given to|used (?:for|to describe)))( .+)$`,
+  `^(.{2,90}?),? (?:(?:is|are|can be|may be) ${HEDGE}defined (?:as|to be)|${HEDGE}(?:refers? to|denotes?)|is (?:the|a) (?:term|name) (?:for|given to|used (?:for|to describe)))( .+)$`,
 );
 const DEFINES = /^(?:\S+ ){1,2}(?<!then )defines? (.{3,50}?) (?:as|to be) (.+)$/;
 const means: Pattern = (clause) => {
@@ -151,6 +152,8 @@ const apposition: Pattern = (clause, { emphasised }) => {
       )
     )
       continue;
+    // In "the mission to Saturn, a joint venture", the phrase may describe either noun.
+    if (/^\p{Lu}/u.test(name) && /\b(?:to|of|in|from|on|at) $/.test(before)) continue;
     // A term that is itself set off by commas explains what came before it.
     if (/, (?:an? |the )?$/.test(before)) continue;
     const [meaning = '', ...others] = (spoken ?? bracketed ?? '').split(', ');

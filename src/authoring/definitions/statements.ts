@@ -38,6 +38,10 @@ export function wordingOf(text: string): string {
   return ` ${words(text).map(singular).join(' ')} `;
 }
 
+export function endsLine({ passage, source }: Statement): boolean {
+  return !passage.text.includes(`${source.quote} `);
+}
+
 export function isInBold({ emphasised }: Statement): boolean {
   return emphasised.some(({ bold }) => bold);
 }

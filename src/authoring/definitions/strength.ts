@@ -6,7 +6,7 @@ import { isTechnical, singular } from './grammar.js';
 import type { Concept, Lexicon } from './lexicon.js';
 import type { Definition } from './definition.js';
 import { GAP } from './patterns.js';
-import { isInBold } from './statements.js';
+import { endsLine, isInBold } from './statements.js';
 import { endsInLabel, isName } from './terms.js';
 
 interface Draft {
@@ -85,7 +85,9 @@ function evidenceFromWording({
     [DEFINING.test(clue), 1],
     [CLASSIC_FORM.test(clue) && !DEFINING.test(clue), 0.4],
     [pattern === 'entry' && statement.text.includes(' = '), 0.7],
-    [pattern === 'in-passing' && detail > 12, -1],
+    [pattern === 'in-passing' && detail > 11, -1.5],
+    // A short opening that its entry goes on to complete.
+    [pattern === 'entry' && detail <= 3 && !endsLine(statement), -3],
     [detail === 2, -2],
     [detail === 3, -0.5],
     [detail >= 5 && detail <= 14, 0.5],
@@ -119,6 +121,7 @@ function strengthOf(draft: Draft, inRun: boolean, lexicon: Lexicon): number {
       everyday && pattern === 'is-a' && statement.wording.includes(` the${concept.wording}is `),
       -1.2,
     ],
+    [pattern === 'in-passing' && support === 0, -0.5],
     [unproven && everyday, -1],
     [unproven && uses === 0 && term.includes(' '), -0.7],
     [label && uses === 0 && (concept.definitions.length > 2 || endsInLabel(term)), -1.5],

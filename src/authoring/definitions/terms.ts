@@ -47,7 +47,7 @@ export function isTerm(phrase: string, marked: boolean): boolean {
   if (
     !SHAPE.test(phrase) ||
     phrase.length < 3 ||
-    phrase.endsWith('-') ||
+    /-(?: |$)/.test(phrase) ||
     /(?:^| )\p{Ll}+['’]s? /u.test(phrase)
   )
     return false;
