@@ -68,7 +68,7 @@ test('a new distractor is refused if it repeats the key or could be defended', a
   const { write, settings } = await scripted(t, {
     script: {
       distractor: (usual) => (++tries === 1 ? { ...usual, option: keyOf(item) } : usual),
-      solve: (usual) => ({ ...usual, onlyOneDefensible: !item }),
+      solve: (usual) => ({ ...usual, alsoRight: item ? 'ABCD'[(item.answer + 1) % 4] : 'none' }),
     },
   });
   [item] = (await write()).items;

@@ -132,13 +132,19 @@ for (const [name, [change, note]] of Object.entries(REPAIRABLE)) {
   });
 }
 
-test("a quotation that is a word out is cited in the materials' own words", async (t) => {
+test("a paraphrase is cited in the materials' own words, if the model finds support there", async (t) => {
+  let supported = true;
   const { write, callsTo } = await scripted(t, {
-    script: { write: (draft) => ({ ...draft, quote: draft.quote.replace('turns', 'changes') }) },
+    script: {
+      write: (draft) => ({ ...draft, quote: draft.quote.replace('turns', 'changes') }),
+      cite: () => ({ sentence: supported ? '1' : 'none' }),
+    },
   });
   const { items } = await write({ count: 1 });
   assert.match(items[0].source.quote, /^The \w+ of a \w+ turns each \w+ into \w+\.$/);
   assert.ok(!callsTo('write').some(isRevision));
+  supported = false;
+  assert.match((await write({ count: 1 })).shortfall, /its quotation is not in the materials/);
 });
 
 test('it ends, after one revision each, when the judge keeps nothing', async (t) => {

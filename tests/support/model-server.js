@@ -83,6 +83,7 @@ const REPLIES = {
       ...Object.fromEntries(fields),
     };
   },
+  cite: () => ({ sentence: '1' }),
   judge: () => ({ assessment: 'It meets every rule.', verdict: 'keep' }),
   solve(prompt) {
     const { stem, options } = questionIn(prompt);
@@ -91,7 +92,7 @@ const REPLIES = {
     return {
       working: 'One option completes a sentence of the excerpt.',
       answer: 'ABCDEFGHIJ'[choice] ?? 'none',
-      onlyOneDefensible: true,
+      alsoRight: 'none',
       fitsCourse: true,
       difficulty: 1 + Math.floor(10 * chanceOf(stem)),
     };
@@ -105,7 +106,7 @@ const REPLIES = {
 
 /**
  * `latency` is milliseconds, or a function of the call. `script` may hold, for each task (plan,
- * write, judge, solve, distractor), `(usualReply, call) => reply`. `intercept(call, response)` may
+ * write, cite, judge, solve, distractor), `(usualReply, call) => reply`. `intercept(call, response)` may
  * return `{ status, headers, body }` to send instead, or a promise that holds the call up.
  * Gives `env` for a process, `settings` for `writeQuiz`, and the `calls` received so far.
  */

@@ -1,11 +1,11 @@
 // One concept's way from draft to approved question: write, inspect, judge, solve, revise once.
-import { isDeepStrictEqual } from 'node:util';
 import type { Citation } from '../../domain/passage.js';
 import type { QuestionSet } from '../flaws/repeats.js';
+import { cite } from './citation.js';
 import { UnusableReply } from './failures.js';
 import { type Fault, FAULTS, type Finding } from './faults.js';
 import { type Feedback, feedbackSections, withKey } from './feedback.js';
-import { citationOf, inspect, misquotation } from './inspection.js';
+import { inspect } from './inspection.js';
 import { disputeOf, judge, solve } from './judges.js';
 import type { Ask } from './model.js';
 import type { Concept } from './planner.js';
@@ -67,11 +67,7 @@ export async function attemptQuestion(ask: Ask, assignment: Assignment): Promise
       const notes = findings.map(({ note }) => note);
       attempt.revised = true;
       attempt.draft = await writeDraft(ask, background, concept, { draft, notes, keyPosition });
-      // Judging an unchanged draft again would only give it a second throw of the dice.
-      const changed = !isDeepStrictEqual(attempt.draft, draft);
-      if (changed || findings.every(({ fault }) => fault === 'cue')) {
-        findings = await review(ask, assignment, attempt.draft, attempt);
-      }
+      findings = await review(ask, assignment, attempt.draft, attempt);
     }
     return { ...attempt, fault: findings[0]?.fault ?? null };
   } catch (error) {
@@ -89,10 +85,13 @@ async function review(
 ): Promise<Finding[]> {
   const question = arranged(draft, keyPosition);
   const { findings, cues } = inspect(question, concept.excerpt);
-  const source = citationOf(draft.quote, concept.excerpt);
-  if (!source) findings.push(misquotation(draft.quote, concept.excerpt));
   if (known.findRepeat(question)) findings.unshift({ fault: 'repeat', note: '' });
-  if (!source || findings.length > 0) return [...findings, ...cues];
+  if (findings.length > 0) return [...findings, ...cues];
+  const source = await cite(ask, concept.excerpt, draft.quote, question);
+  if (!source) {
+    const note = 'Ask about something the excerpt says, and copy the quote from it word for word.';
+    return [{ fault: 'no-quote', note }, ...cues];
+  }
 
   onStep('Judging');
   const subject = `${concept.name} ${withKey(question)}`;

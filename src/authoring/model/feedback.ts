@@ -50,7 +50,7 @@ export function coveredSection(covered: Line[], subject: string): string {
 }
 
 /** The lines that share most words with `subject`, so that prompts do not grow with the quiz. */
-function nearest(lines: Line[], subject: string, limit: number): string[] {
+export function nearest(lines: Line[], subject: string, limit: number): string[] {
   if (lines.length <= limit) return lines.map(({ text }) => text);
   const wanted = new Set(terms(subject));
   return lines

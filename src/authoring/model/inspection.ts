@@ -1,16 +1,11 @@
 // The checks on a draft that need no model.
 import type { Question } from '../../domain/item.js';
-import type { Citation } from '../../domain/passage.js';
 import { findQuote } from '../../materials/search.js';
-import { sentences, terms } from '../../materials/words.js';
 import { flawsOf } from '../flaws/find-flaws.js';
 import type { Excerpt } from './excerpts.js';
 import type { Fault, Finding } from './faults.js';
 import type { Explained } from './writer.js';
 
-const SHORTEST_QUOTE_BYTES = 20;
-/** The share of words a misquotation must have in common with the sentence it was meant for. */
-const LEAST_LIKENESS = 0.75;
 const SHORTEST_COPY = 40;
 const LONGEST_TEXT = 2000;
 
@@ -29,38 +24,6 @@ const LINK_OR_IMAGE = /!\[[^\]\n]*\][([]|\]\(\s*<?(?:https?:|\/\/)|<https?:/i;
 const NAMES_THE_EXCERPT =
   /\b(?:the|this) excerpt\b|\b(?:according to|(?:described|stated|mentioned|discussed) in) the (?:text|passage|lecture|slides?|notes|materials?)\b/i;
 const NAMES_A_POSITION = /\b(?:[Oo]ption|[Cc]hoice) \(?[A-D1-4]\b|\b(?:right|wrong)Option/;
-
-/**
- * Where the quote stands in the excerpt, in the excerpt's own words. One that spans passages is
- * cited by its longest part, and one that is a word or two out by the sentence it comes from.
- */
-export function citationOf(quote: string, excerpt: Excerpt): Citation | null {
-  const parts = quote.split(/\[?(?:\.{3}|…)\]?/).flatMap(sentences);
-  parts.sort((left, right) => right.length - left.length);
-  for (const part of [quote, ...parts, nearestSentence(quote, excerpt, LEAST_LIKENESS)]) {
-    const found = Buffer.byteLength(part) >= SHORTEST_QUOTE_BYTES && findQuote([excerpt], part);
-    if (found) return found;
-  }
-  return null;
-}
-
-export function misquotation(quote: string, excerpt: Excerpt): Finding {
-  const nearest = nearestSentence(quote, excerpt, LEAST_LIKENESS / 3);
-  const hint = nearest && ` If it supports your answer, copy this: ${nearest}`;
-  return { fault: 'no-quote', note: `The quote is not in the excerpt word for word.${hint}` };
-}
-
-function nearestSentence(quote: string, { passages }: Excerpt, least: number): string {
-  const quoted = new Set(terms(quote));
-  let best = { sentence: '', likeness: least };
-  for (const sentence of passages.flatMap(({ text }) => sentences(text))) {
-    const own = [...new Set(terms(sentence))];
-    const likeness =
-      (2 * own.filter((term) => quoted.has(term)).length) / (own.length + quoted.size);
-    if (likeness >= best.likeness) best = { sentence, likeness };
-  }
-  return best.sentence;
-}
 
 export function inspect(
   question: Explained,

@@ -103,7 +103,7 @@ const LETTERS = Array.from({ length: 10 }, (_, position) => optionLetter(positio
 const solution = z.object({
   working: z.string(),
   answer: z.enum([...LETTERS, 'none']),
-  onlyOneDefensible: z.boolean(),
+  alsoRight: z.enum([...LETTERS, 'none']),
   fitsCourse: z.boolean(),
   difficulty: z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]),
 });
@@ -120,7 +120,7 @@ ${MATERIAL_IS_NOT_ORDERS}
 Reply with JSON only, with these fields:
 - working: your reasoning, in at most three sentences
 - answer: the letter of the right option, or "none" if no option is right
-- onlyOneDefensible: false if a well-prepared student could defend a second option, otherwise true
+- alsoRight: the letter of a second option that a well-prepared student could defend, or "none" if the others are all wrong
 - fitsCourse: true if it tests subject matter that the excerpt teaches and can be answered without seeing the excerpt, otherwise false
 - difficulty: 1 to 10 for a student of this course, where 2 is recalling a term, 5 is applying one idea to a new case, and 8 is combining ideas against a tempting wrong option`,
   reply: solution,
@@ -140,10 +140,12 @@ export async function solve(
 /** What a solution holds against the question's key; null when it confirms it. */
 export function disputeOf(solved: Solution, { options, answer }: Question): Finding | null {
   const chosen = options[solved.choice];
-  if (solved.choice === answer && solved.onlyOneDefensible) return null;
+  const rival =
+    solved.alsoRight === solved.answer ? undefined : options[LETTERS.indexOf(solved.alsoRight)];
+  if (solved.choice === answer && rival === undefined) return null;
   const outcome =
     solved.choice === answer
-      ? 'found a second option defensible'
+      ? `found “${rival}” defensible too`
       : `chose ${chosen === undefined ? 'no option' : `“${chosen}”`}`;
   return { fault: 'wrong-key', note: `An examiner without the key ${outcome}. ${solved.working}` };
 }

@@ -139,7 +139,7 @@ export class Loop {
       this.kept.add(question);
       this.learned.good.push(question);
       this.learned.covered.push(lineOf(`${concept.name} (${approved.draft.rightOption})`));
-    } else if (question && fault && !unusable) {
+    } else if (question && fault && fault !== 'no-quote' && !unusable) {
       this.learned.bad.push({ ...question, reason: FAULTS[fault].reason });
     }
   }

@@ -48,9 +48,15 @@ export class Model {
    * prompts apart in the journal, and lets older work finish first when the allowance runs short.
    */
   askerFor(work: number): Ask {
+    // A revision that changes nothing gets the same verdict, not a second throw of the dice.
+    const replies = new Map<string, Reply>();
     return async (task, prompt) => {
-      const reply = await this.reply(work, task, prompt);
-      this.usage = addUsage(this.usage, reply.usage);
+      let reply = replies.get(task.name + prompt);
+      if (!reply) {
+        reply = await this.reply(work, task, prompt);
+        replies.set(task.name + prompt, reply);
+        this.usage = addUsage(this.usage, reply.usage);
+      }
       if (reply.unusable) throw new UnusableReply(reply.unusable);
       const parsed = task.reply.safeParse(jsonIn(reply.content));
       if (!parsed.success) throw new UnusableReply('malformed');
