@@ -34,7 +34,7 @@ export function distinctDocuments(all: CourseDocument[]): {
       for (const owner of owners.get(phrase) ?? []) shared.set(owner, (shared.get(owner) ?? 0) + 1);
     }
     const original = [...shared].find(([owner, count]) => {
-      const needed = nameOf(owner) === nameOf(document) ? NAMESAKE_SHARE : COPY_SHARE;
+      const needed = areNamesakes(owner.path, document.path) ? NAMESAKE_SHARE : COPY_SHARE;
       return count >= needed * phrases.size;
     })?.[0];
     if (original) originals.set(document, original);
@@ -65,7 +65,10 @@ function own(owners: Map<number, CourseDocument[]>, phrase: number, owner: Cours
   else if (known.length < MAX_OWNERS) known.push(owner);
 }
 
-const nameOf = ({ path }: CourseDocument): string => posix.parse(path).name.toLowerCase();
+function areNamesakes(left: string, right: string): boolean {
+  const [one, other] = [posix.parse(left.toLowerCase()), posix.parse(right.toLowerCase())];
+  return one.name === other.name && one.ext !== other.ext;
+}
 
 const PHRASE_WORDS = 3;
 

@@ -23,9 +23,9 @@ describe('Markdown', () => {
   test('spells all maths one way and leaves prices alone', async () => {
     assert.equal(
       await textOf({
-        'a.md': raw`Pay $5 or $6 when $a_1 * b_2 < c$, \\(x\\) or $$y^2$$ holds \[1\].`,
+        'a.md': raw`Pay $5 or $6 when $a_1 * b_2 < c$, \\(x\\) or $ \pi $ or $$y^2$$ holds \[1\].`,
       }),
-      raw`Pay $5 or $6 when \(a_1 * b_2 < c\), \(x\) or \[y^2\] holds [1].`,
+      raw`Pay $5 or $6 when \(a_1 * b_2 < c\), \(x\) or \(\pi\) or \[y^2\] holds [1].`,
     );
   });
 
@@ -76,6 +76,16 @@ describe('HTML', () => {
     assert.match(await textOf({ 'a.html': page }), /Slate \| Roofs \|\n\| Slate \| Floors \|$/);
   });
 
+  test('reads reveal.js slides with their notes', async () => {
+    const slides = `<section><section><h2>Rent</h2></section>
+      <section><h2>Wages</h2><aside class="notes">Paid weekly.</aside></section></section>`;
+    const page = `<div class="reveal"><div class="slides">${slides}</div></div>`;
+    assert.deepEqual(await passagesOf({ 'a.html': page }), [
+      { locator: 'slide 1: Rent', text: '## Rent' },
+      { locator: 'slide 2: Wages', text: '## Wages\n\nPaid weekly.' },
+    ]);
+  });
+
   test('reads remark.js slides, and only the last step of a build-up', async () => {
     const slides = `class: title\n# Cost\n- .hi[Sunk cost] is gone\n---\n# Cost\n- .hi[Sunk cost] is gone
 --\n- .red[Ignore \`\\(c &lt; 0\\)\`]\n???\nSay it twice.`;
@@ -106,6 +116,14 @@ describe('LaTeX', () => {
         text: '## Fields\n\n- **Scalar**: A **number** in \\(\\mathbb{R}\\).\n\nPoincaré—50% *agreed*.',
       },
     ]);
+  });
+
+  test('loses nothing to a brace or an environment left open', async () => {
+    const text = await textOf({
+      'a.tex': raw`\newcommand{\vb}{\verb}%}
+        One. \label{two \begin{tikzpicture} Three. \tikz\draw (0,0); Four.`,
+    });
+    assert.equal(text, 'One. two Three. Four.');
   });
 
   test("gives a chapter its main file's macros, with tables, code and aligned maths", async () => {

@@ -82,7 +82,7 @@ test('zips are opened two deep, and a bad entry costs only itself', async () => 
 });
 
 const job = (text) => ({ path: 'a.md', bytes: Buffer.from(text), macros: [] });
-const HUGE = job('- *a* b\n'.repeat(4_000_000));
+const HUGE = job('- *a* b\n'.repeat(1_000_000));
 
 test('a parse past the time limit is stopped while this thread stays free', async () => {
   let ticks = 0;

@@ -117,6 +117,12 @@ test('keys, set work and syllabuses are told from lectures that only sound like 
     'public-key.pdf': 'teaching',
     'hypothesis tests.tex': 'teaching',
     'exam review.pdf': 'teaching',
+    'Answer keys/Week 3.pdf': 'answer-key',
+    'Solutions/ps3.pdf': 'answer-key',
+    'practice-exams/spring.docx': 'assessment',
+    'Week 6: Speciation (Quiz 3)/Lecture 12.pdf': 'teaching',
+    'Exercise physiology/Exercise and muscles.pdf': 'teaching',
+    'Syllabus and cell basics/Cells.pdf': 'teaching',
   };
   for (const [path, purpose] of Object.entries(purposes)) {
     assert.equal(documentPurpose(documentOf(path, 'Some text.')), purpose, path);

@@ -9,7 +9,7 @@ export const markdownToHtml = (markdown: string): string => renderer.render(mark
 
 export const FENCED_CODE = /^ *(?<fence>`{3,}|~{3,})[^`\n]*\n[^]*?^ *\k<fence>[`~]* *$/gm;
 
-/** Code, or maths in any spelling. Pandoc's rule for single dollars keeps prices as text. */
+/** Code, or maths in any spelling. Single dollars are prices if they touch spaces and hold no TeX. */
 const LITERAL = new RegExp(
   [
     FENCED_CODE.source,
@@ -18,6 +18,8 @@ const LITERAL = new RegExp(
     /\\\$/.source,
     /\$\$(?<display>[^$]+)\$\$/.source,
     /\$(?<inline>[^\s$](?:(?:[^$\n]|\n(?!\n))*?[^\s$\\])?)\$(?!\d)/.source,
+    /\$(?=\s)(?<padded>(?=[^$\n]*\n?[^$\n]*(?:\\[a-zA-Z]|[_^]\{))(?:[^$\n]|\n(?!\n))+)\$(?!\d)/
+      .source,
     `\\\\?(?<bracketed>${MATHS.source})`,
     /(?<environment>\\begin\{(?<name>(?:equation|align|gather|eqnarray)\*?)\}[^]*?\\end\{\k<name>\})/
       .source,
@@ -30,7 +32,7 @@ const DIRECTIVES = new RegExp(
   [
     /^ *:{3,}.*$/.source,
     /\\(?:index|label|vspace\*?)\{(?:[^{}\n]|\{[^{}\n]*\})*\}\n?/.source,
-    /\\(?:newpage|pagebreak|clearpage|noindent)\b/.source,
+    /\\(?:newpage|(?:page|line)break|clearpage|noindent)\b|\\(?:begin|end)\{\w+\}/.source,
     /\{\{[<%].*?[%>]\}\}|\{%.*?%\}|\{:[^}\n]*\}/.source,
     /\{(?:[#.][a-zA-Z]|-\}?|(?:width|height|target)=)[^{}\n]*?\}/.source,
     /\[\^[^\]\s]+\]:?/.source,
@@ -55,6 +57,7 @@ export function markdownBlocks(source: string, rewrite = (prose: string) => pros
   });
   const markdown = rewrite(prose)
     .replace(/\[([^[\]\n]+)\](?=\{[.#])/g, '$1')
+    .replace(/\\footnote\{\s*([^{}]*)\}/g, ' ($1)')
     .replace(DIRECTIVES, '')
     .replace(/^(?=\S.*\n:\s)/gm, '\n')
     .replace(/\uE002(\d+)\uE003/g, (_, position: string) => code[Number(position)] ?? '');
@@ -65,12 +68,16 @@ export function markdownBlocks(source: string, rewrite = (prose: string) => pros
 }
 
 function formula(found: Record<string, string | undefined>): string | undefined {
-  const { quoted, display, inline, bracketed, environment } = found;
-  if (inline !== undefined) return `\\(${inline}\\)`;
+  const { quoted, display, inline, padded, bracketed, environment } = found;
+  if (padded?.includes('\\begin')) return `\\[${padded}\\]`;
+  if (inline ?? padded) return `\\(${inline ?? padded?.trim()}\\)`;
   if (display ?? environment) return `\\[${display ?? environment}\\]`;
   // `\[1\]` is how Markdown writers escape plain brackets.
   if (bracketed?.startsWith('\\[') && !/[\\^_=+<>]/.test(bracketed.slice(2, -2))) {
     return `[${bracketed.slice(2, -2)}]`;
   }
-  return (quoted ?? bracketed)?.replace(/^\\(?=\\[([])|\\(?=\\[)\]]$)/g, '');
+  const tex = (quoted ?? bracketed)?.replace(/^\\(?=\\[([])|\\(?=\\[)\]]$)/g, '');
+  if (tex?.startsWith('$$')) return `\\[${tex.slice(2, -2)}\\]`;
+  // MathJax lets a bare dollar sign through; TeX does not.
+  return tex?.includes('\\text') ? tex : tex?.replace(/(?<!\\)\$/g, '\\$');
 }

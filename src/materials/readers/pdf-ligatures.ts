@@ -1,6 +1,6 @@
 import type { Section } from '../passages/sections.js';
 
-const STRAY = '[\\d!#$%&+;<=>?@]';
+const STRAY = '[\\dA-Z!#$%&+;<=>?@]';
 
 /** Each ligature, with the surroundings in which a stray sign can hardly be anything else. */
 const LIGATURES: [string, RegExp][] = [
@@ -18,7 +18,7 @@ export function withLigaturesRestored(sections: Section[]): Section[] {
   for (const [ligature, surroundings] of LIGATURES) {
     const signs = text.match(surroundings) ?? [];
     // The fault shows in "-tion" words first; without it, an odd sign is taken as written.
-    if (letters.size === 0 && signs.length < 3) return sections;
+    if (letters.size === 0 && signs.length < 2) return sections;
     for (const sign of signs) if (!letters.has(sign)) letters.set(sign, ligature);
   }
   const insideWord = new RegExp(`(?<=[a-zA-Z][a-z])${STRAY}(?=[a-z])`, 'g');

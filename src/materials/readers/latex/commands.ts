@@ -33,7 +33,7 @@ export const SETTINGS = table({
     vspace hspace addvspace color pagecolor rowcolor cellcolor textcolor colorbox href hyperlink
     hypertarget scalebox rotatebox raisebox parbox phantom hphantom vphantom pagestyle thispagestyle
     bibliography bibliographystyle bibitem usetheme usecolortheme usefonttheme useinnertheme
-    useoutertheme usebeamertemplate usebeamercolor usebeamerfont usetikzlibrary tikzset tikz
+    useoutertheme usebeamertemplate usebeamercolor usebeamerfont usetikzlibrary tikzset
     pgfplotsset hypersetup lstset graphicspath geometry captionsetup newcounter stepcounter
     refstepcounter arabic alph roman value newlength cline cmidrule column author institute date
     thanks logo titlegraphic linespread setstretch enlargethispage lstinputlisting AtBeginSection

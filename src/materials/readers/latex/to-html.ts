@@ -128,6 +128,7 @@ export function latexToHtml(source: string[], macros: Macros): string {
     } else if (name === 'frame') later('<section>', tokens.argument(), '</section>');
     else if (name === 'footnote') later(' (', tokens.argument(), ')');
     else if (name === 'enquote') later('“', tokens.argument(), '”');
+    else if (name === 'tikz') tokens.until(tokens.accept('{') ? '}' : ';');
     else if (name === 'tikzstyle') tokens.until(']');
     else if (/skip$|indent$|^kern$|sep$/.test(name)) {
       while (DIMENSION.test(tokens.peek() ?? '')) tokens.accept(tokens.peek() ?? '');

@@ -1,7 +1,7 @@
 import { Problem } from '../../../domain/problem.js';
 
 export const VERBATIM =
-  /\\begin\{(?<name>verbatim\*?|Verbatim|lstlisting|minted|comment)\}(?<options>.*)\n?(?<code>[^]*?)\\end\{\k<name>\}|\\(?:verb\*?|lstinline)(?<mark>[^a-zA-Z{[\s])(?<span>.*?)\k<mark>/;
+  /\\begin\{(?<name>verbatim\*?|Verbatim|lstlisting|minted|comment)\}(?<options>.*)\n?(?<code>[^]*?)\\end\{\k<name>\}|\\(?:verb\*?|lstinline)(?<mark>[^a-zA-Z{}[\s])(?<span>.*?)\k<mark>/;
 
 const TOKEN = new RegExp(
   [
@@ -27,7 +27,7 @@ export function tokenise(source: string): string[] {
   });
 }
 
-const MAX_EXPANDED_TOKENS = 20_000_000;
+const MAX_EXPANDED_TOKENS = 5_000_000;
 
 /** What is left to read. Expanding a macro puts its body back at the front, as in TeX. */
 export class Tokens {
@@ -62,16 +62,18 @@ export class Tokens {
     return true;
   }
 
-  /** Takes everything up to one of `closers` outside braces, and the closer. */
+  /** Takes everything up to one of `closers` outside braces, and the closer; or nothing. */
   until(...closers: string[]): string[] {
     const taken: string[] = [];
     let depth = 0;
     for (let token = this.next(); token !== undefined; token = this.next()) {
-      if (depth <= 0 && closers.includes(token)) break;
+      if (depth <= 0 && closers.includes(token)) return taken;
       depth += Number(token === '{') - Number(token === '}');
       taken.push(token);
     }
-    return taken;
+    // One brace left open must not swallow the rest of the book.
+    this.putBack(taken);
+    return [];
   }
 
   /** A group in braces, or else one command or character. */
@@ -108,9 +110,10 @@ export class Tokens {
     for (let token = this.next(); token !== undefined; token = this.next()) {
       const edge = token === '\\begin' || token === '\\end' ? this.argument() : undefined;
       if (edge?.join('') === name) depth += token === '\\begin' ? 1 : -1;
-      if (depth < 0) break;
+      if (depth < 0) return body;
       body.push(token, ...(edge ? ['{', ...edge, '}'] : []));
     }
-    return body;
+    this.putBack(body);
+    return [];
   }
 }
