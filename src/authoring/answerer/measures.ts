@@ -3,7 +3,7 @@ import { BLANK } from '../flaws/flaw.js';
 import { type Corpus, type Sentence, stemsOf } from './corpus.js';
 import { lookUp, read, type Reading } from './look-up.js';
 import { queriesFor, type Query } from './query.js';
-import type { Measure } from './weights.js';
+import { type Measure, noMeasures, softmax } from './weights.js';
 
 /** What the materials say of one option. */
 export interface Findings {
@@ -13,8 +13,6 @@ export interface Findings {
   strength: number;
 }
 
-/** How fast a sentence's say in the aggregate grows with its likeness to the stem. */
-const SHARPNESS = 12;
 const ARTICLES = new Set(['a', 'an', 'the']);
 const NAMING_BEFORE = /( call| term| name| known as| refer to as| is| ar)( an?| the)?$/;
 const NAMING_AFTER = /^(is|ar|refer|occur|mean|describ|involv) /;
@@ -31,11 +29,19 @@ export function findings(stem: string, optionTexts: string[], corpus: Corpus): F
   const { asked, options } = queriesFor(stem, optionTexts, corpus);
   const passages = lookUp(asked, options);
   const ofStem = read(asked, passages, corpus);
-  const says = ofStem.map(({ inContext, sentence }) =>
-    Math.exp(SHARPNESS * inContext * trust(sentence)),
-  );
-  const allSay = says.reduce((sum, say) => sum + say, 0);
   const askedBigrams = [...bigrams(asked.stems)];
+  const sharedBigrams = ofStem.map(({ sentence }) => {
+    const present = bigrams(sentence.stems);
+    return askedBigrams.filter((pair) => present.has(pair)).length / (askedBigrams.length + 1);
+  });
+  // Each sentence has a say by its likeness to the stem; a second vote goes by near quotation.
+  const says = softmax(ofStem.map(({ inContext, sentence }) => 12 * inContext * trust(sentence)));
+  const quotes = softmax(
+    ofStem.map(
+      ({ own, inContext, sentence }, at) =>
+        2 * asked.information * (own + inContext) * trust(sentence) + 9 * (sharedBigrams[at] ?? 0),
+    ),
+  );
   const gap = gapIn(stem);
 
   return options.map((option) => {
@@ -46,14 +52,16 @@ export function findings(stem: string, optionTexts: string[], corpus: Corpus): F
     };
     const phrase = option.stems.slice(Number(ARTICLES.has(option.stems[0] ?? ''))).join(' ');
     const hits: number[] = [];
+    const pieces: number[] = [];
 
     for (const [at, reading] of read(option, passages, corpus).entries()) {
       const { sentence, passage, own } = reading;
       const stemReading = ofStem[at];
       if (!stemReading) continue;
       const likeness = stemReading.inContext;
-      const say = (says[at] ?? 0) / allSay;
+      const say = says[at] ?? 0;
       measures.aggregate += say * own;
+      measures.quoted += (quotes[at] ?? 0) * own ** 2;
       measures.aggregateInContext += say * reading.inContext * option.information;
       atLeast('optionInContext', stemReading.own * reading.inContext * trust(sentence));
       if (own === 0) continue;
@@ -66,9 +74,10 @@ export function findings(stem: string, optionTexts: string[], corpus: Corpus): F
       found.strength = Math.max(found.strength, likeness * own);
       atLeast('top', top);
       atLeast('affirmed', affirmed(asked, stemReading, option));
-      const present = bigrams(sentence.stems);
-      const shared = askedBigrams.filter((bigram) => present.has(bigram)).length;
-      atLeast('bigrams', (own * shared) / (askedBigrams.length + 1));
+      atLeast('bigrams', own * (sharedBigrams[at] ?? 0));
+      stemReading.matches.forEach((match, term) => {
+        pieces[term] = Math.max(pieces[term] ?? 0, match * likeness * own ** 2);
+      });
 
       for (const marked of sentence.emphasised) {
         if (option.includes(marked)) {
@@ -88,23 +97,10 @@ export function findings(stem: string, optionTexts: string[], corpus: Corpus): F
       }
     }
     measures.hits = option.coverage(Array.from(hits, (count = 0) => Math.log1p(count))) / 3;
+    measures.pieced = asked.coverage(pieces);
     return found;
   });
 }
-
-const noMeasures = (): Record<Measure, number> => ({
-  top: 0,
-  aggregate: 0,
-  aggregateInContext: 0,
-  optionInContext: 0,
-  hits: 0,
-  affirmed: 0,
-  bigrams: 0,
-  fillsGap: 0,
-  named: 0,
-  optionEmphasised: 0,
-  stemEmphasised: 0,
-});
 
 /** The match that is left when words after a "not" hardly count, unless the question has one too. */
 function affirmed(asked: Query, reading: Reading, option: Query): number {
