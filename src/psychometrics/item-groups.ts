@@ -1,4 +1,4 @@
-import { estimateFrom, mean } from './arithmetic.js';
+import { estimateFrom, mean, variance } from './arithmetic.js';
 import type { Estimate } from './fit.js';
 import type { ItemParameters } from './information.js';
 import { THINNED, type ItemDraws } from './thinned.js';
@@ -33,45 +33,99 @@ export interface Difference extends Estimate {
   probabilityPositive: number;
 }
 
-export interface GroupDifference {
+export interface GroupDifference extends Record<Parameter, Difference> {
   groups: [string, string];
-  a: Difference;
-  b: Difference;
+  /** As the paper has it, with every item drawn toward one mean. `a` and `b` undo that pull. */
+  pooled: Record<Parameter, Difference>;
+}
+
+type Parameter = keyof ItemDraws;
+
+/** Each parameter on the scale of its normal prior. */
+const ON_PRIOR_SCALE = { a: Math.log, b: (value: number): number => value };
+
+/** Where the prior says more than this of a difference, undoing it would only magnify noise. */
+const MOST_FROM_PRIOR = 0.8;
+
+/** Draw by draw, sums over a group's items. */
+class Sums {
+  readonly values = new Float64Array(THINNED);
+  readonly scaled = new Float64Array(THINNED);
+  readonly scaledSquares = new Float64Array(THINNED);
 }
 
 /** Running totals for a group of items, so that no institution's draws are all held at once. */
 export class ItemGroup {
   readonly medians: ItemParameters[] = [];
-  private readonly sums = { a: new Float64Array(THINNED), b: new Float64Array(THINNED) };
+  private readonly sums = { a: new Sums(), b: new Sums() };
 
   constructor(readonly name: string) {}
 
   add(medians: ItemParameters, draws: ItemDraws): void {
     this.medians.push(medians);
-    for (let draw = 0; draw < THINNED; draw++) {
-      this.sums.a[draw]! += draws.a[draw]!;
-      this.sums.b[draw]! += draws.b[draw]!;
+    for (const name of ['a', 'b'] as const) {
+      const { values, scaled, scaledSquares } = this.sums[name];
+      for (let draw = 0; draw < THINNED; draw++) {
+        const onScale = ON_PRIOR_SCALE[name](draws[name][draw]!);
+        values[draw]! += draws[name][draw]!;
+        scaled[draw]! += onScale;
+        scaledSquares[draw]! += onScale * onScale;
+      }
     }
   }
 
   summary(): GroupSummary {
     const bands = Object.fromEntries(BANDS.map(({ band }) => [band, 0])) as Record<Band, number>;
     for (const { a } of this.medians) bands[bandOf(a)]++;
-    const [a, b] = [estimateFrom(this.means('a')), estimateFrom(this.means('b'))];
-    return { group: this.name, items: this.medians.length, a, b, bands };
+    const items = this.medians.length;
+    const meanOf = ({ values }: Sums): Estimate =>
+      estimateFrom(values.map((total) => total / items));
+    return { group: this.name, items, a: meanOf(this.sums.a), b: meanOf(this.sums.b), bands };
   }
 
   minus(other: ItemGroup): GroupDifference {
-    const difference = (name: keyof ItemDraws): Difference => {
-      const theirs = other.means(name);
-      const gaps = this.means(name).map((mine, draw) => mine - theirs[draw]!);
-      const probabilityPositive = mean(gaps.map((gap) => Number(gap > 0)));
-      return { ...estimateFrom(gaps), probabilityPositive };
+    const pooled = (name: Parameter): Difference => differenceOf(this.gaps(other, name, 'values'));
+    // Dividing a normal posterior by its normal prior moves its centre out and widens it.
+    const unpooled = (name: Parameter): Difference => {
+      const fromData = 1 - this.priorShare(other, name);
+      const { median } = pooled(name);
+      const gaps = this.gaps(other, name, 'values');
+      return differenceOf(
+        gaps.map((gap) => median / fromData + (gap - median) / Math.sqrt(fromData)),
+      );
     };
-    return { groups: [this.name, other.name], a: difference('a'), b: difference('b') };
+    const groups: [string, string] = [this.name, other.name];
+    return {
+      groups,
+      a: unpooled('a'),
+      b: unpooled('b'),
+      pooled: { a: pooled('a'), b: pooled('b') },
+    };
   }
 
-  private means(name: keyof ItemDraws): Float64Array {
-    return this.sums[name].map((total) => total / this.medians.length);
+  private gaps(other: ItemGroup, name: Parameter, field: keyof Sums): Float64Array {
+    const theirs = other.sums[name][field];
+    return this.sums[name][field].map(
+      (mine, draw) => mine / this.medians.length - theirs[draw]! / other.medians.length,
+    );
   }
+
+  /**
+   * One prior for all items implies that two large groups hardly differ. This is the share of the
+   * posterior precision of their difference that comes from that belief.
+   */
+  private priorShare(other: ItemGroup, name: Parameter): number {
+    const [mine, theirs] = [this.sums[name], other.sums[name]];
+    const items = this.medians.length + other.medians.length;
+    const spreads = mine.scaled.map((total, draw) => {
+      const squares = mine.scaledSquares[draw]! + theirs.scaledSquares[draw]!;
+      return (squares - (total + theirs.scaled[draw]!) ** 2 / items) / (items - 1);
+    });
+    const prior = mean(spreads) * (1 / this.medians.length + 1 / other.medians.length);
+    return Math.min(MOST_FROM_PRIOR, variance(this.gaps(other, name, 'scaled')) / prior);
+  }
+}
+
+function differenceOf(gaps: Float64Array): Difference {
+  return { ...estimateFrom(gaps), probabilityPositive: mean(gaps.map((gap) => Number(gap > 0))) };
 }

@@ -1,8 +1,9 @@
-import { clamp, covariance, mean, NO_VARIANCE, sum, variance } from './arithmetic.js';
+import { clamp, correlation, mean, NO_VARIANCE, sum, variance } from './arithmetic.js';
 import { normalQuantile } from './normal-quantile.js';
 import { isFixedForm, keepRows, totalsOf, type Sheet, type Totals } from './sheet.js';
 
 const FEWEST_STUDENTS = 4;
+const HALF_CORRECTED_AT = 200;
 
 /** The share of the variance of scores that is not measurement error, with its 95% interval. */
 export interface Reliability {
@@ -34,10 +35,10 @@ export function scoreReliability(whole: Sheet): ReliabilityResult {
     return unknowable('Every student got the same score, so the quiz did not tell them apart.');
   }
 
-  const unreliability = errorVariance(sheet, totals) / observed;
-  const correction = isFixedForm(sheet) ? unequalItemsFactor(sheet, totals) : 1;
+  let error = errorVariance(sheet, totals);
+  if (isFixedForm(sheet)) error -= overcount(sheet, error);
   const errorDegrees = (students - 1) * (mean(totals.shown) - 1);
-  const at = (ratio: number): number => clamp((1 - unreliability * ratio) * correction, 0, 1);
+  const at = (ratio: number): number => clamp(1 - (error / observed) * ratio, 0, 1);
   const value = at(1);
   const low = at(fQuantile(0.975, students - 1, errorDegrees));
   const high = at(fQuantile(0.025, students - 1, errorDegrees));
@@ -78,18 +79,21 @@ function errorVariance({ students, columns }: Sheet, { score, shown }: Totals): 
 }
 
 /**
- * KR-20 runs low when items carry unequal shares of the score, by enough to matter in a large
- * class. This is Feldt and Brennan's remedy, less the inequality that sampling alone would show.
+ * KR-20 counts some true variance as error when items differ in difficulty. Neighbours in
+ * difficulty show how much, as in Molenaar and Sijtsma's method. The bias matters only beside the
+ * narrow interval of a large class, and its estimate is noisy in a small one, so it fades in.
  */
-function unequalItemsFactor({ students, columns }: Sheet, { right }: Totals): number {
-  const total = variance(right);
-  const squaredShares = columns.map(({ correct }) => {
-    const share = covariance(correct, right) / total;
-    const noise = (variance(correct) / total - share * share) / (students.length - 2);
-    return share * share - noise;
-  });
-  const equal = 1 / columns.length;
-  return (1 - equal) / (1 - clamp(sum(squaredShares), equal, Math.min(0.5, 2 * equal)));
+function overcount(sheet: Sheet, error: number): number {
+  const marks = sheet.columns
+    .map(({ correct }) => correct)
+    .sort((one, other) => sum(one) - sum(other));
+  const links = marks.slice(1).map((next, at) => correlation(marks[at]!, next) ?? 0);
+  const errors = marks.map(
+    (item, at) => variance(item) * (1 - mean(links.slice(Math.max(0, at - 1), at + 1))),
+  );
+  const students = sheet.students.length;
+  const excess = error - sum(errors) / marks.length ** 2;
+  return (Math.max(0, excess) * students) / (students + HALF_CORRECTED_AT);
 }
 
 /** Paulson's approximation, in which the cube root of an F variable is a ratio of normals. */

@@ -1,16 +1,18 @@
 // Weighs "the key is right" against "this other option is the key", for each other option.
 // A true key's chance rises with ability, and its distractors share the rest fairly evenly.
-import { logistic, mean, range, sum } from './arithmetic.js';
+import { logistic, mean, range, sum, variance } from './arithmetic.js';
 import { OMITTED, type Column, type Sheet } from './sheet.js';
 
 const FEWEST_ANSWERS = 8;
 /** Normal priors on a true key's log odds: their slope in ability, and their value at the mean. */
-const SLOPE = { mean: 1, sd: 0.45 };
-const INTERCEPT = { mean: 0.6, sd: 1.2 };
+const SLOPE = { mean: 0.9, sd: 0.4 };
+const INTERCEPT = { mean: 0.6, sd: 1 };
 /** The Dirichlet prior on how distractors share the wrong answers. Higher is more even. */
 const EVENNESS = 2;
+/** The standard deviation of distractors' slopes: some tempt the weakest, some the middling. */
+const DISTRACTOR_SLOPE_SD = 0.3;
 /** How many times better a rival must explain the answers than the key does. */
-const BAYES_FACTOR = 8;
+const BAYES_FACTOR = 25;
 const TYPICAL_DISCRIMINATION = 1.2;
 
 /** A student's choice on one item, and their ability as every other answer shows it. */
@@ -26,11 +28,13 @@ export interface Chooser {
 export function choosersIn(
   sheets: Sheet[],
   studentCount: number,
+  marksOf: (column: Column) => Uint8Array,
 ): (sheet: Sheet, column: Column) => Chooser[] {
   const surplus = new Float64Array(studentCount);
   const weight = new Float64Array(studentCount);
   for (const { students, columns } of sheets) {
-    for (const { rows, correct } of columns) {
+    for (const column of columns) {
+      const [{ rows }, correct] = [column, marksOf(column)];
       const share = mean(correct);
       rows.forEach((row, at) => {
         surplus[students[row]!]! += correct[at]! - share;
@@ -38,7 +42,8 @@ export function choosersIn(
       });
     }
   }
-  return ({ students }, { rows, correct, choice }) => {
+  return ({ students }, column) => {
+    const [{ rows, choice }, correct] = [column, marksOf(column)];
     const share = mean(correct);
     const choosers: Chooser[] = [];
     rows.forEach((row, at) => {
@@ -81,11 +86,13 @@ export function likelyKey(choosers: Chooser[], accepted: boolean[]): LikelyKey |
   );
   if (rivals.length === 0) return null;
 
-  // The Dirichlet-multinomial term for the others, less what is the same for every candidate.
+  const spread = variance(abilities);
   const evidence = (candidate: Candidate): number =>
-    logEvidenceAsKey(candidate, abilities) -
-    logRising(EVENNESS, candidate.count) -
-    logRising(EVENNESS * (candidates.length - 1), abilities.length - candidate.count);
+    logEvidenceAsKey(candidate, abilities) +
+    logEvidenceAsDistractors(
+      candidates.filter((other) => other !== candidate),
+      spread,
+    );
   const scores = rivals.map(evidence);
   const best = Math.max(...scores);
   if (best - evidence(key) < Math.log(BAYES_FACTOR)) return null;
@@ -100,6 +107,30 @@ interface Candidate {
   option: number;
   count: number;
   abilitySum: number;
+}
+
+/** A Dirichlet-multinomial for their counts, and a normal approximation for who chose which. */
+function logEvidenceAsDistractors(distractors: Candidate[], abilityVariance: number): number {
+  const total = sum(distractors.map(({ count }) => count));
+  const centre = sum(distractors.map(({ abilitySum }) => abilitySum)) / Math.max(1, total);
+  const terms = distractors.map(({ count, abilitySum }) => ({
+    counts: logRising(EVENNESS, count),
+    pull: abilitySum - count * centre,
+    weight: count * abilityVariance,
+    precision: count * abilityVariance + DISTRACTOR_SLOPE_SD ** -2,
+  }));
+  const over = (term: (of: (typeof terms)[number]) => number): number => sum(terms.map(term));
+  // Only differences between slopes matter, which takes one direction out of the quadratic form.
+  const shared = over(({ weight, precision }) => weight - weight ** 2 / precision) + 1e-9;
+  const gain =
+    over(({ pull, precision }) => pull ** 2 / precision) +
+    over(({ pull, weight, precision }) => (pull * weight) / precision) ** 2 / shared;
+  const cost =
+    over(({ precision }) => Math.log(precision * DISTRACTOR_SLOPE_SD ** 2)) +
+    Math.log(shared / (total * abilityVariance + 1e-9));
+  return (
+    over(({ counts }) => counts) - logRising(EVENNESS * terms.length, total) + (gain - cost) / 2
+  );
 }
 
 /** The logarithm of `start * (start + 1) * ...`, with this many factors. */

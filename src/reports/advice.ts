@@ -5,6 +5,7 @@ import { lengthFactor } from '../psychometrics/reliability.js';
 import type { Finding } from './findings.js';
 import { explain, isFault, urgencyOf, type Explanation } from './flags.js';
 import type { QuizReport, ReportedItem } from './report.js';
+import { isVague } from './verdict.js';
 import { decimal } from './wording.js';
 
 const TARGET_RELIABILITY = 0.7;
@@ -53,11 +54,9 @@ function lengthAdvice({ statistics }: QuizReport, hasFaults: boolean): Advice[] 
   const { reliability, length, fixedForm } = statistics;
   if (reliability === null || Number(reliability.value.toFixed(2)) >= TARGET_RELIABILITY) return [];
   // A class this small is no ground for changing the quiz.
-  if (reliability.high - reliability.low > 0.75) return [];
+  if (isVague(reliability)) return [];
   const factor = lengthFactor(reliability.value, TARGET_RELIABILITY);
-  const first = hasFaults
-    ? 'Deal with the questions above first, as that alone may raise it. '
-    : '';
+  const first = hasFaults ? 'Fix what is listed above first, as that alone may be enough. ' : '';
   const target = `${decimal(TARGET_RELIABILITY)}, the usual aim for a graded quiz`;
   const kind = 'low-reliability';
   if (factor > MOST_LENGTHENING) {
@@ -68,9 +67,9 @@ function lengthAdvice({ statistics }: QuizReport, hasFaults: boolean): Advice[] 
   const more = Math.ceil(length * (factor - 1));
   const message = `About ${counted(more, 'more question')} like these would bring reliability to ${target}.`;
   const where = fixedForm
-    ? 'Add them before the quiz is next used'
-    : 'Give each student that many more';
-  return [{ kind, message, remedy: `${first}${where}, or combine its score with other quizzes.` }];
+    ? 'Lengthen the quiz before its next use'
+    : 'Raise the number that each student draws';
+  return [{ kind, message, remedy: `${first}${where}, or grade on the total of several quizzes.` }];
 }
 
 export interface Mastery {
@@ -87,7 +86,7 @@ export function masteryByConcept(items: ReportedItem[]): Mastery[] {
   );
   return [...groupBy(telling, ({ concept }) => concept.toLowerCase()).values()]
     .map((ofConcept) => ({
-      concept: ofConcept[0]!.concept,
+      concept: ofConcept[0].concept,
       p: sum(ofConcept.map(({ n, p }) => n * p)) / sum(ofConcept.map(({ n }) => n)),
       items: ofConcept,
     }))

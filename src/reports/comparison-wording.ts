@@ -3,16 +3,22 @@ import { decimal, interval, percent } from './wording.js';
 
 /** A sentence on difficulty and one on discrimination. */
 export function describeDifference({ groups: [one, other], a, b }: GroupDifference): string[] {
-  const sentence = (difference: Difference, more: string, less: string): string => {
+  const sentence = (
+    difference: Difference,
+    quality: string,
+    more: string,
+    less: string,
+  ): string => {
     const { median, low, high, probabilityPositive } = difference;
     const word = median > 0 ? more : less;
     const chance = median > 0 ? probabilityPositive : 1 - probabilityPositive;
-    const claim = low > 0 || high < 0 ? `are ${word}` : `are not clearly ${more} or ${less}`;
-    return `On average, ${one} questions ${claim} than ${other} ones: the difference is ${decimal(median)} (95% interval ${interval(difference)}), and the chance that they are ${word} is ${chance > 0.99 ? 'over 99%' : percent(chance)}.`;
+    const claim =
+      low > 0 || high < 0 ? `are ${word} than` : `do not clearly differ in ${quality} from`;
+    return `On average, ${one} questions ${claim} ${other} ones. The difference is ${decimal(median)} (95% interval ${interval(difference)}); the chance that they are ${word} is ${chance > 0.99 ? 'over 99%' : percent(chance)}.`;
   };
   return [
-    sentence(b, 'harder', 'easier'),
-    sentence(a, 'more discriminating', 'less discriminating'),
+    sentence(b, 'difficulty', 'harder', 'easier'),
+    sentence(a, 'discrimination', 'more discriminating', 'less discriminating'),
   ];
 }
 

@@ -19,6 +19,8 @@ export const FLAGS: Record<FindingKind, { label: string; tone: 'bad' | 'warn' | 
 /** Whether it may make grades wrong. Anything else is a hint for the next sitting. */
 export const isFault = ({ kind }: { kind: FindingKind }): boolean => FLAGS[kind].tone === 'bad';
 
+export const hasFault = ({ findings }: ReportedItem): boolean => findings.some(isFault);
+
 export interface Explanation {
   /** What was found, with its evidence. */
   message: string;

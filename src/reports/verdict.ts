@@ -1,6 +1,7 @@
 import { counted } from '../domain/wording.js';
 import { clamp } from '../psychometrics/arithmetic.js';
 import type { Reliability } from '../psychometrics/reliability.js';
+import { hasFault } from './flags.js';
 import type { QuizReport } from './report.js';
 import { decimal, interval } from './wording.js';
 
@@ -44,38 +45,59 @@ export interface Verdict {
 const useOf = (value: number): (typeof USES)[number] =>
   USES.findLast(({ from }) => Number(value.toFixed(2)) >= from)!;
 
-/** Whether there are too few students to say what the quiz is good for. */
-export function isUncertain({ low, high }: Reliability): boolean {
-  return high - low > WIDEST_TELLING_INTERVAL && useOf(low) !== useOf(high);
+/** Whether the interval is so wide that its middle means nothing. */
+export const isVague = ({ low, high }: Reliability): boolean => high - low > 0.75;
+
+export function verdictOn({ statistics, items }: QuizReport): Verdict {
+  const verdict = onReliability(statistics);
+  const faults = items.filter(hasFault).length;
+  if (faults === 0) return verdict;
+  const warning = `${counted(faults, 'question')} may be marked wrongly, so check that before you rely on the grades.`;
+  return {
+    ...verdict,
+    tone: verdict.tone === 'bad' ? 'bad' : 'warn',
+    details: [warning, ...verdict.details],
+  };
 }
 
-export function verdictOn(statistics: QuizReport['statistics']): Verdict {
+function onReliability(statistics: QuizReport['statistics']): Verdict {
   const { reliability, sem, reason, students, length } = statistics;
   if (reliability === null || sem === null) {
     const sentence = 'These answers cannot show how reliable the scores are.';
     return { tone: 'plain', sentence, details: [reason ?? ''] };
   }
-  const { value } = reliability;
-  const margin = Math.max(1, Math.round(100 * sem));
-  const luck = `Luck typically moves a student’s score by about ${counted(margin, 'percentage point')} either way.`;
-  if (!isUncertain(reliability)) {
-    const { tone, use } = useOf(value);
-    const sentence = `Scores on this quiz have a reliability of ${decimal(value)} (likely ${interval(reliability)}): ${use}.`;
-    return { tone, sentence, details: [luck] };
+  const { value, low, high } = reliability;
+  const margin = counted(Math.max(1, Math.round(100 * sem)), 'percentage point');
+  const luck = `Luck typically moves a student’s score by about ${margin} either way.`;
+  const figure = `Scores on this quiz have a reliability of ${decimal(value)} (likely ${interval(reliability)})`;
+  if (high - low <= WIDEST_TELLING_INTERVAL || useOf(low) === useOf(high)) {
+    return {
+      tone: useOf(value).tone,
+      sentence: `${figure}: ${useOf(value).use}.`,
+      details: [luck],
+    };
+  }
+  if (useOf(high).tone !== 'good') {
+    const sentence = `${figure}: fine for practice, but at best good enough for a small part of a grade.`;
+    return { tone: 'warn', sentence, details: [luck] };
   }
 
-  // The log of 1 - reliability has a variance of about 2k / ((k - 1)(n - 1)).
-  const spread = (1.96 * (1 - clamp(value, 0.5, 0.75))) / WANTED_MARGIN;
-  const needed = 1 + ((2 * length) / Math.max(1, length - 1)) * spread ** 2;
-  const wanted = 10 * Math.ceil(Math.max(needed, 2 * students) / 10);
-  const mayBeGood = reliability.high >= 0.7;
+  const few = `only ${counted(students, 'student')}`;
+  const remedy = `A longer quiz would narrow the range, as would answers from about ${studentsNeeded(value, length, students)} students in all.`;
+  if (isVague(reliability)) {
+    const sentence = `With ${few} it is too soon to say: reliability could be anywhere from ${interval(reliability)}.`;
+    return { tone: 'plain', sentence, details: [remedy] };
+  }
   return {
     tone: 'warn',
-    sentence: mayBeGood
-      ? `Reliability looks like ${decimal(value)}, but with only ${counted(students, 'student')} it could be anywhere from ${interval(reliability)}: too uncertain to rest much of a grade on.`
-      : `Scores on this quiz have a reliability of ${decimal(value)} (likely ${interval(reliability)}): fine for practice, but at best good enough for a small part of a grade.`,
-    details: mayBeGood
-      ? [luck, `Answers from about ${wanted} students would settle it. A longer quiz needs fewer.`]
-      : [luck],
+    sentence: `Reliability looks like ${decimal(value)}, but with ${few} it could be anywhere from ${interval(reliability)}: too uncertain to rest much of a grade on.`,
+    details: [luck, remedy],
   };
+}
+
+/** The log of 1 - reliability has a variance of about 2k / ((k - 1)(n - 1)), for k questions. */
+function studentsNeeded(reliability: number, length: number, students: number): number {
+  const spread = (1.96 * (1 - clamp(reliability, 0.65, 0.75))) / WANTED_MARGIN;
+  const needed = 1 + ((2 * length) / Math.max(1, length - 1)) * spread ** 2;
+  return 10 * Math.ceil(Math.max(needed, 2 * students) / 10);
 }

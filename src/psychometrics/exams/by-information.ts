@@ -29,7 +29,7 @@ const averageReliability = (curve: number[]): number => mean(curve.map(condition
 
 /** Conditional reliability, averaged over the audience. */
 export function predictedReliability(items: ItemParameters[], audience: Audience): number {
-  return averageReliability(curvesOf(items, audience).reduce(added, Array(NODES).fill(0)));
+  return averageReliability(curvesOf(items, audience).reduce(added, Array<number>(NODES).fill(0)));
 }
 
 /**

@@ -5,7 +5,7 @@ import { clamp, logistic, mean, sum } from '../../psychometrics/arithmetic.js';
 import { conditionalReliability, CURVE_THETAS } from '../../psychometrics/information.js';
 import type { ObservedPoint } from '../../psychometrics/item-fit.js';
 import { ABILITY_LIMIT, ABILITY_STEP, abilityBar, scoreSteps, type Bar } from '../analyse.js';
-import { isFault } from '../flags.js';
+import { hasFault } from '../flags.js';
 import type { QuizReport, ReportedItem } from '../report.js';
 import { decimal, levelOf, percent } from '../wording.js';
 import {
@@ -119,7 +119,7 @@ export function scaleChart({ abilities }: Model, items: ReportedItem[]): Chart {
   const placed = stacks.flatMap(([at, stack]) =>
     stack.map((item, depth) => ({ at, y: -(depth + 0.7) * step, item })),
   );
-  const depth = Math.max(0.7, (tallest + 0.3) * step);
+  const depth = (tallest + 0.3) * step + 0.25;
   type Placed = (typeof placed)[number];
 
   const students = sum(abilities.map((bar) => bar.students));
@@ -153,7 +153,7 @@ export function scaleChart({ abilities }: Model, items: ReportedItem[]): Chart {
         x: 'at',
         y: 'y',
         r: labelled ? 11.5 : 4,
-        fill: ({ item }: Placed) => (item.findings.some(isFault) ? COLOURS.fault : COLOURS.main),
+        fill: ({ item }: Placed) => (hasFault(item) ? COLOURS.fault : COLOURS.main),
       }),
       labelled
         ? Plot.text(placed, {
@@ -165,7 +165,7 @@ export function scaleChart({ abilities }: Model, items: ReportedItem[]): Chart {
           })
         : null,
       Plot.text(['Students'], { frameAnchor: 'top-left', dy: -16, fill: COLOURS.quiet }),
-      Plot.text(['Questions'], { frameAnchor: 'bottom-left', fill: COLOURS.quiet }),
+      Plot.text(['Questions'], { frameAnchor: 'bottom-left', dy: -6, fill: COLOURS.quiet }),
     ],
   });
 }

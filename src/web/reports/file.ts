@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describeScales } from '../../reports/comparison-wording.js';
-import { isFault } from '../../reports/flags.js';
+import { hasFault } from '../../reports/flags.js';
 import { decimalOrDash, reliabilityText } from '../../reports/wording.js';
 import type { FileAnalysis, FileQuiz } from '../../workflows/reports/analyse-file.js';
 import { renderTemplate, VIEWS } from '../templates.js';
@@ -10,8 +10,7 @@ import { quizView } from './quiz-view.js';
 /** A browser labours under more charts than this many items need. */
 const MOST_ITEMS_IN_FULL = 2000;
 
-const faultsOf = ({ items }: FileQuiz): number =>
-  items.filter(({ findings }) => findings.some(isFault)).length;
+const faultsOf = ({ items }: FileQuiz): number => items.filter(hasFault).length;
 
 /** The reports of a file's quizzes, as one page that needs no other file. */
 export async function reportFile(title: string, analysis: FileAnalysis): Promise<string> {

@@ -3,9 +3,9 @@ import type { OptionClass, Tally } from '../../psychometrics/cohorts.js';
 import type { PredictiveCheck } from '../../psychometrics/predictive.js';
 import { adviceFor, masteryByConcept, type Advice } from '../../reports/advice.js';
 import { FEWEST_FOR_FINDINGS } from '../../reports/findings.js';
-import { explain, FLAGS, isFault } from '../../reports/flags.js';
+import { explain, FLAGS, hasFault } from '../../reports/flags.js';
 import { NOT_CONVERGED, type QuizReport, type ReportedItem } from '../../reports/report.js';
-import { USES, verdictOn } from '../../reports/verdict.js';
+import { isVague, USES, verdictOn } from '../../reports/verdict.js';
 import {
   decimal,
   decimalOrDash,
@@ -15,7 +15,10 @@ import {
   withInterval,
 } from '../../reports/wording.js';
 
-const ADVICE_SHOWN = 6;
+/** The rest of a list is a click away. */
+const LINES_SHOWN = 5;
+/** From this many students, most faulty questions show. */
+const SEARCHING_CLASS = 50;
 
 /** What a line of advice offers: a button, or word that it has been seen to. */
 export type Action = { label: string; path: string } | { done: string } | null;
@@ -33,7 +36,6 @@ export interface Surroundings {
 const OPTION_NOTES: Partial<Record<OptionClass, string>> = {
   useful: 'Draws low scorers',
   poor: 'Draws top scorers',
-  'non-discriminating': 'Draws both alike',
   'not-useful': 'Draws nobody',
 };
 
@@ -51,24 +53,31 @@ export async function quizView(report: QuizReport, around: Surroundings): Promis
     anchor: 'item' in line && anchorOf(line.item),
     action: around.actionFor?.(line),
   }));
+  const mastery = masteryByConcept(items).map(({ concept, p, items: [first] }) => ({
+    concept,
+    p,
+    source: first!.source,
+    path: around.pathOf?.(first!),
+  }));
   return {
     idPrefix: around.idPrefix,
     statistics,
-    verdict: verdictOn(statistics),
-    meter: reliability && { ...reliability, text: decimal(reliability.value), zones: USES },
-    advice: advice.slice(0, ADVICE_SHOWN),
-    moreAdvice: advice.slice(ADVICE_SHOWN),
+    verdict: verdictOn(report),
+    meter: reliability && {
+      ...reliability,
+      text: !isVague(reliability) && decimal(reliability.value),
+      zones: USES,
+    },
+    advice: advice.slice(0, LINES_SHOWN),
+    moreAdvice: advice.slice(LINES_SHOWN),
     tooFew: students < FEWEST_FOR_FINDINGS && FEWEST_FOR_FINDINGS,
+    small: students < SEARCHING_CLASS,
     withheld: !model && NOT_CONVERGED,
     scores: charts.scoreChart(statistics),
     information: model && charts.informationChart(model),
     scale: model && charts.scaleChart(model, items),
-    mastery: masteryByConcept(items).map(({ concept, p, items: [first] }) => ({
-      concept,
-      p,
-      source: first!.source,
-      path: around.pathOf?.(first!),
-    })),
+    mastery: mastery.slice(0, LINES_SHOWN),
+    moreMastery: mastery.slice(LINES_SHOWN),
     items: items.map((item) => ({
       ...itemView(item),
       anchor: anchorOf(item),
@@ -85,11 +94,15 @@ function itemView(item: ReportedItem): object {
     low: choices!.shown.low > 0 && { share: low / choices!.shown.low },
     high: choices!.shown.high > 0 && { share: high / choices!.shown.high },
   });
-  const enough = item.n >= FEWEST_FOR_FINDINGS;
-  const faulty = findings.some(isFault);
+  // A lead of a student or two would give an option a class, but is no ground for a label.
+  const isTelling = ({ count, low, high }: Tally): boolean =>
+    item.n >= FEWEST_FOR_FINDINGS &&
+    (count === 0 || Math.abs(high - low) >= 1.5 * Math.sqrt(high + low + 1));
+  const faulty = hasFault(item);
   return {
     ...item,
     faulty,
+    about: item.concept || item.stem.split('\n')[0],
     flags: findings.map((finding) => ({ ...FLAGS[finding.kind], ...explain(finding, item) })),
     difficulty: b && {
       word: difficultyWord(b.median),
@@ -106,7 +119,7 @@ function itemView(item: ReportedItem): object {
       ...item.options[at],
       ...shares(tally),
       isKey: tally.class === 'key',
-      note: enough && OPTION_NOTES[tally.class],
+      note: isTelling(tally) && OPTION_NOTES[tally.class],
     })),
     omitted: choices && choices.omitted.count > 0 && shares(choices.omitted),
     figures: [

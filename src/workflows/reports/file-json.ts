@@ -65,7 +65,7 @@ function overQuizzes(uses: ReportedItem[]): object {
     a,
     b,
     band: a && bandOf(a.median),
-    ...flagsAndHints([...byKind.values()].map(([ofLargestClass]) => ofLargestClass!)),
+    ...flagsAndHints([...byKind.values()].map(([ofLargestClass]) => ofLargestClass)),
   };
 }
 
@@ -87,10 +87,8 @@ function flagsOf(item: ReportedItem): Flag[] {
   }));
 }
 
-function quizJson(
-  { quiz, term, statistics, items, drift, exams }: FileQuiz,
-  idOf: (item: number) => string,
-): object {
+function quizJson(report: FileQuiz, idOf: (item: number) => string): object {
+  const { quiz, term, statistics, items, drift, exams } = report;
   const { students, meanScore, kr20, reliability, reason, sem, model } = statistics;
   return {
     quiz,
@@ -101,7 +99,7 @@ function quizJson(
     reliability,
     reason,
     sem,
-    verdict: verdictOn(statistics).sentence,
+    verdict: verdictOn(report).sentence,
     peak: model?.peak ?? null,
     information: model?.curve ?? null,
     checks: model?.checks ?? null,

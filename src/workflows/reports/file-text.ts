@@ -31,7 +31,7 @@ export function fileText({ answers, fit, quizzes, scales, comparison }: FileAnal
 function quizLines(quiz: FileQuiz): string[] {
   const { title, statistics, items } = quiz;
   const { students, meanScore, kr20, model } = statistics;
-  const { sentence, details } = verdictOn(statistics);
+  const { sentence, details } = verdictOn(quiz);
   const peak = model
     ? ` Peak reliability ${decimal(model.peak.reliability)} at ability ${decimal(model.peak.theta)}.`
     : '';

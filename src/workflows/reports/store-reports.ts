@@ -3,7 +3,7 @@ import { optionLetter } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
 import type { ItemAnalysis, QuizAnalysis } from '../../reports/analyse.js';
 import { contributionOf } from '../../reports/comparison.js';
-import { isFault, urgencyOf } from '../../reports/flags.js';
+import { hasFault, urgencyOf } from '../../reports/flags.js';
 import { sightingsIn } from '../../reports/terms.js';
 import { loadCourse } from '../../store/courses.js';
 import { ItemVersions } from '../../store/items.js';
@@ -107,7 +107,7 @@ function recordsOf(
     students: statistics.students,
     questions: items.length,
     reliability: statistics.reliability,
-    faults: items.filter(({ findings }) => findings.some(isFault)).length,
+    faults: items.filter(hasFault).length,
     converged: statistics.diagnostics.converged,
     reportJson: JSON.stringify({ statistics, items, superscored } satisfies CourseQuizReport),
     poolingJson: JSON.stringify(pooling),
