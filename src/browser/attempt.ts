@@ -75,14 +75,15 @@ function save({ target }: Event): void {
   outbox.add({ itemId: question.dataset.question, optionId: target.value, chosenAt });
 }
 
-let warnedOfBlanks = false;
+/** The second half of a double click must not count as having read the warning. */
+const READING_MS = 700;
+let warnedAt: number | undefined;
 
 async function submit(attempt: HTMLFormElement): Promise<void> {
   const blanks = [...attempt.querySelectorAll('[data-question]')].flatMap((question, at) =>
     question.querySelector(':checked') ? [] : at + 1,
   );
-  if (blanks.length > 0 && !warnedOfBlanks) {
-    warnedOfBlanks = true;
+  if (blanks.length > 0 && performance.now() - (warnedAt ??= performance.now()) < READING_MS) {
     return warn(
       `You have not answered question ${blanks.join(', ')}. Press Submit again to finish anyway.`,
     );
@@ -107,7 +108,6 @@ addEventListener('beforeunload', (event) => {
 
 if (form?.dataset.deadline) {
   await countDown(Number(form.dataset.deadline), now);
-  say(document.getElementById('timer'), 'Time is up');
   await new Promise((resume) => setTimeout(resume, CLOSING_MS));
   await outbox.flush();
   // The server decides: the page comes back as a result, or with more time if that was granted.

@@ -10,11 +10,15 @@ function spell(ms: number): string {
 /** Shows the time left, tells a screen reader of the last minutes, and resolves at the end. */
 export function countDown(deadline: number, now: () => number): Promise<void> {
   const timer = document.getElementById('timer');
+  const clocks = document.querySelectorAll('[data-time-left]');
   const warning = document.getElementById('time-warning');
   return new Promise((end) => {
     const tick = (): void => {
       const left = Math.max(0, deadline - now());
-      if (timer && left < COUNTED_MS) timer.textContent = `${spell(left)} left`;
+      if (left < COUNTED_MS) {
+        for (const clock of clocks)
+          clock.textContent = left > 0 ? `${spell(left)} left` : 'Time is up';
+      }
       const minutes = WARNING_MINUTES.findLast((limit) => left <= limit * 60_000);
       const words =
         minutes === 1 ? 'Less than a minute is left.' : `Less than ${minutes} minutes are left.`;

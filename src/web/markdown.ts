@@ -1,10 +1,8 @@
 import highlighter from 'highlight.js/lib/common';
+import { LRUCache } from 'lru-cache';
 import MarkdownIt from 'markdown-it';
 import markdownItMath from 'markdown-it-math/no-default-renderer';
-import temml from 'temml';
-
-const mathml = (displayMode: boolean) => (tex: string) =>
-  temml.renderToString(tex, { displayMode, throwOnError: false, trust: false });
+import { renderMaths } from './maths.js';
 
 // Raw HTML stays text. Images and links are off: a question must not call on an outside host.
 const markdown = new MarkdownIt({
@@ -17,17 +15,26 @@ const markdown = new MarkdownIt({
     inlineDelimiters: [['\\(', '\\)']],
     inlineAllowWhiteSpacePadding: true,
     blockDelimiters: [['\\[', '\\]']],
-    inlineRenderer: mathml(false),
-    blockRenderer: mathml(true),
+    inlineRenderer: (tex) => renderMaths(tex, false),
+    blockRenderer: (tex) => renderMaths(tex, true),
   });
 
 // A heading inside a passage or a question is not a heading of the page.
 markdown.renderer.rules.heading_open = () => '<p><strong>';
 markdown.renderer.rules.heading_close = () => '</strong></p>';
 
-/** Safe HTML for Markdown with TeX. One line stays inline, so that "1. " or "- 3" is not a list. */
+// A whole class asks for the same few questions at once.
+const rendered = new LRUCache<string, string>({
+  maxSize: 20_000_000,
+  sizeCalculation: (html, text) => html.length + text.length + 100,
+  // One line stays inline, so that "1. " or "- 3" is not a list.
+  memoMethod: (text) =>
+    /\n|^\\\[/.test(text) ? markdown.render(text) : markdown.renderInline(text),
+});
+
+/** Safe HTML for Markdown with TeX. */
 export function renderMarkdown(text: string): string {
-  return /\n|^\\\[/.test(text) ? markdown.render(text) : markdown.renderInline(text);
+  return rendered.memo(text);
 }
 
 const CONTEXT_CHARACTERS = 280;

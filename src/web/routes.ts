@@ -1,3 +1,4 @@
+import { questionReportRoutes } from './grades/question-reports.js';
 import { regradeRoutes } from './grades/regrade.js';
 import { sheetRoutes } from './grades/sheet.js';
 import { studentRoutes } from './grades/student.js';
@@ -26,6 +27,7 @@ export const routes: Route[] = [
   sheetRoutes,
   regradeRoutes,
   studentRoutes,
+  questionReportRoutes,
   materialRoutes,
   reportRoutes,
 ].flat();

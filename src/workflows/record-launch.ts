@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { countsInStatistics, type Launch, type LaunchCourse } from '../domain/launch.js';
-import { courseIdOf, Courses, type Course } from '../store/courses.js';
+import { courseIdOf, Courses, noteResponsesChanged, type Course } from '../store/courses.js';
 import { Members, personIdOf } from '../store/members.js';
 import type { InCourse } from '../store/model.js';
 
@@ -46,8 +46,11 @@ async function recordMember(scope: InCourse, personId: string, launch: Launch): 
     ...(uncounted && { uncounted }),
   };
   const filter = { ...scope, personId };
-  if (holdsAll(await Members.findOne(filter).lean(), fields)) return;
+  const stored = await Members.findOne(filter).lean();
+  if (holdsAll(stored, fields)) return;
   await Members.updateOne(filter, { $set: fields }, { upsert: true });
+  // Answers that they gave as a student must now leave the statistics.
+  if (uncounted && stored?.uncounted === false) await noteResponsesChanged(scope);
 }
 
 /** Keeps what a launch says of its course and person. */

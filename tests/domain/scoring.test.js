@@ -13,18 +13,30 @@ const check = (...args) => fc.assert(fc.property(...args), { seed: 7, numRuns: 4
 /** Every key is "a". A null choice is an unanswered question. */
 function attemptOf(chosen, submittedAt = SUBMITTED) {
   const shown = chosen.map((_, n) => ({ itemId: `i${n}`, wordingId: `w${n}`, keyId: 'a' }));
-  const choices = Object.fromEntries(chosen.flatMap((optionId, n) => (optionId ? [[`i${n}`, { optionId }]] : [])));
+  const choices = Object.fromEntries(
+    chosen.flatMap((optionId, n) => (optionId ? [[`i${n}`, { optionId }]] : [])),
+  );
   return { shown, choices, submittedAt };
 }
 
-const regradeOf = (n, rule, more) => ({ wordingId: `w${n}`, rule, neverLower: false, at: new Date(2000), undoneAt: null, ...more });
+const regradeOf = (n, rule, more) => ({
+  wordingId: `w${n}`,
+  rule,
+  neverLower: false,
+  at: new Date(2000),
+  undoneAt: null,
+  ...more,
+});
 
 const anyChoices = fc.array(fc.constantFrom(...OPTIONS, null), { minLength: 1, maxLength: 6 });
 const anyRule = fc.oneof(
   fc.subarray(OPTIONS, { minLength: 1 }).map((optionIds) => ({ kind: 'accept', optionIds })),
   fc.constantFrom({ kind: 'credit' }, { kind: 'drop' }),
 );
-const anyRegrade = (neverLower) => fc.tuple(fc.nat(5), anyRule, neverLower).map(([n, rule, neverLower]) => regradeOf(n, rule, { neverLower }));
+const anyRegrade = (neverLower) =>
+  fc
+    .tuple(fc.nat(5), anyRule, neverLower)
+    .map(([n, rule, neverLower]) => regradeOf(n, rule, { neverLower }));
 
 test('a score is the share of counted questions that the latest rules accept', () => {
   check(anyChoices, fc.array(anyRegrade(fc.constant(false))), (chosen, regrades) => {
@@ -40,12 +52,17 @@ test('a score is the share of counted questions that the latest rules accept', (
 });
 
 test('"never lower" never lowers, and undoing any regrade restores the score', () => {
-  check(anyChoices, fc.array(anyRegrade(fc.boolean())), anyRegrade(fc.boolean()), (chosen, earlier, last) => {
-    const score = (regrades) => scoreAttempt(attemptOf(chosen), regrades);
-    assert.ok(score([...earlier, { ...last, neverLower: true }]) >= score(earlier));
-    assert.equal(score([...earlier, { ...last, undoneAt: new Date() }]), score(earlier));
-    assert.ok(score([...earlier, last]) >= 0 && score([...earlier, last]) <= 1);
-  });
+  check(
+    anyChoices,
+    fc.array(anyRegrade(fc.boolean())),
+    anyRegrade(fc.boolean()),
+    (chosen, earlier, last) => {
+      const score = (regrades) => scoreAttempt(attemptOf(chosen), regrades);
+      assert.ok(score([...earlier, { ...last, neverLower: true }]) >= score(earlier));
+      assert.equal(score([...earlier, { ...last, undoneAt: new Date() }]), score(earlier));
+      assert.ok(score([...earlier, last]) >= 0 && score([...earlier, last]) <= 1);
+    },
+  );
 });
 
 test('"never lower" protects only scores that existed at the time', () => {
@@ -55,15 +72,30 @@ test('"never lower" protects only scores that existed at the time', () => {
 });
 
 test('the counted attempt follows the setting, and ignores one under way', () => {
-  const attempts = [attemptOf(['a', 'b']), attemptOf(['a', 'a']), attemptOf(['b', null]), attemptOf(['a', 'a'], null)];
-  const grade = (countedAttempt, own = attempts) => gradeOf(own, { settings: { countedAttempt }, regrades: [] });
-  assert.deepEqual(['highest', 'latest', 'first', 'average'].map((rule) => grade(rule)), [1, 0, 0.5, 0.5]);
+  const attempts = [
+    attemptOf(['a', 'b']),
+    attemptOf(['a', 'a']),
+    attemptOf(['b', null]),
+    attemptOf(['a', 'a'], null),
+  ];
+  const grade = (countedAttempt, own = attempts) =>
+    gradeOf(own, { settings: { countedAttempt }, regrades: [] });
+  assert.deepEqual(
+    ['highest', 'latest', 'first', 'average'].map((rule) => grade(rule)),
+    [1, 0, 0.5, 0.5],
+  );
   assert.equal(grade('highest', attempts.slice(3)), null);
 });
 
 test('dealing draws distinct questions, keeps every option, and puts the key anywhere', () => {
   const options = OPTIONS.map((id) => ({ id }));
-  const versions = [...'012345'].map((itemId) => ({ itemId, version: 1, wordingId: itemId, keyId: 'a', options }));
+  const versions = [...'012345'].map((itemId) => ({
+    itemId,
+    version: 1,
+    wordingId: itemId,
+    keyId: 'a',
+    options,
+  }));
   const random = seededRandom(1);
   const keyPositions = [0, 0, 0];
   check(fc.integer({ min: 1, max: 8 }), fc.boolean(), (draw, shuffleQuestions) => {

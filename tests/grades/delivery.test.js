@@ -55,7 +55,9 @@ for (const kind of ['canvas', 'moodle']) {
       await quiz.post('/grades/collect');
       assert.match((await reaches(quiz, student, 'edited')).text, /It has 9\./);
       await regrade(quiz, 3, { rule: 'credit' });
-      await eventually(async () => assert.match((await gradeRow(quiz, student)).text, /Replace it with 7\.5/));
+      await eventually(async () =>
+        assert.match((await gradeRow(quiz, student)).text, /Replace it with 7\.5/),
+      );
       const { sheet, selector } = await reaches(quiz, student, 'edited');
       assert.equal(grade().score, 9);
 
@@ -85,7 +87,11 @@ for (const kind of ['canvas', 'moodle']) {
 
     test('of two attempts the highest counts', async () => {
       const { quiz, student, grade } = await arrange({ attempts: '3' });
-      for (const [right, score] of [[1, 2.5], [3, 7.5], [2, 7.5]]) {
+      for (const [right, score] of [
+        [1, 2.5],
+        [3, 7.5],
+        [2, 7.5],
+      ]) {
         await takeQuiz(lms, quiz, student, right);
         await eventually(() => assert.equal(grade()?.score, score));
       }
@@ -99,7 +105,10 @@ for (const kind of ['canvas', 'moodle']) {
         return () => lms.enrol(course, student, 'student');
       },
       ...(kind === 'canvas'
-        ? { unpublished: ({ quiz }) => flip(quiz.activity, 'published'), concluded: ({ course }) => flip(course, 'concluded') }
+        ? {
+            unpublished: ({ quiz }) => flip(quiz.activity, 'published'),
+            concluded: ({ course }) => flip(course, 'concluded'),
+          }
         : { locked: ({ quiz }) => flip(lms.column(quiz.activity), 'locked') }),
     };
     for (const [reason, cause] of Object.entries(refusals)) {
@@ -121,14 +130,19 @@ for (const kind of ['canvas', 'moodle']) {
       const { course, quiz, student } = await arrange();
       lms.addStudents(course, 499);
       await takeQuiz(lms, quiz, student, 1);
-      await eventually(async () => assert.equal(textOf(await quiz.open('/grades'), '[data-count=not-started]'), '499'));
+      await eventually(async () =>
+        assert.equal(textOf(await quiz.open('/grades'), '[data-count=not-started]'), '499'),
+      );
     });
 
     test('exported names cannot run as formulas', async () => {
       const { quiz, student } = await arrange();
       student.name = '=HYPERLINK("x")';
       await takeQuiz(lms, quiz, student, 3);
-      assert.match((await quiz.open('/grades/export')).html, /"'=HYPERLINK\(""x""\)",\d+,1,[^,]+,7\.5,10/);
+      assert.match(
+        (await quiz.open('/grades/export')).html,
+        /"'=HYPERLINK\(""x""\)",\d+,1,[^,]+,7\.5,10/,
+      );
     });
   });
 }

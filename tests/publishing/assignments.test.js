@@ -7,7 +7,9 @@ import { useStack } from '../support/stack.js';
 
 const stack = await useStack();
 let canvas, moodle;
-before(async () => ([canvas, moodle] = [await stack.addLms('canvas'), await stack.addLms('moodle')]));
+before(
+  async () => ([canvas, moodle] = [await stack.addLms('canvas'), await stack.addLms('moodle')]),
+);
 
 const assignmentsOf = ({ id, course }) => course.activities.filter(({ url }) => url?.includes(id));
 
@@ -40,13 +42,17 @@ test('a quiz with no approved question cannot be published', async () => {
 test("points outside Moodle's whole 1 to 100 are refused there, and taken by Canvas", async () => {
   const quiz = await draftQuiz(moodle);
   for (const points of ['150', '7.5']) {
-    const page = await (await quiz.open('/settings')).submit('#settings', { points, title: 'Kept' });
+    const page = await (
+      await quiz.open('/settings')
+    ).submit('#settings', { points, title: 'Kept' });
     assert.match(textOf(page, '[role=alert]'), /whole number of points from 1 to 100/);
     assert.equal(page.document.querySelector('[name=title]').getAttribute('value'), 'Kept');
   }
   const large = await publishedQuiz(canvas, { settings: { points: '150.5' } });
   await takeQuiz(canvas, large, canvas.sample.students[0], 2);
-  await eventually(() => assert.equal(canvas.grade(large.activity, canvas.sample.students[0])?.score, 75.25));
+  await eventually(() =>
+    assert.equal(canvas.grade(large.activity, canvas.sample.students[0])?.score, 75.25),
+  );
 });
 
 test('two links to one quiz keep their attempts and grades apart', async () => {
@@ -60,12 +66,16 @@ test('two links to one quiz keep their attempts and grades apart', async () => {
 });
 
 test('a student cannot point a Canvas assignment at another quiz through its address', async () => {
-  const [easy, hard] = [await draftQuiz(canvas, { questions: 1 }), await draftQuiz(canvas, { questions: 3 })];
+  const [easy, hard] = [
+    await draftQuiz(canvas, { questions: 1 }),
+    await draftQuiz(canvas, { questions: 3 }),
+  ];
   await assign(canvas, easy);
   await hard.post('/publish');
   const [activity] = assignmentsOf(hard);
   const as = { person: canvas.sample.students[1], course: hard.course, activity };
-  const claims = (token) => (token['https://purl.imsglobal.org/spec/lti/claim/target_link_uri'] = quizUrl(easy.id));
+  const claims = (token) =>
+    (token['https://purl.imsglobal.org/spec/lti/claim/target_link_uri'] = quizUrl(easy.id));
   assert.match((await canvas.launch({ ...as, claims })).text, /not ready/);
   assert.match((await canvas.launch(as)).text, /Questions\s*3/);
   assert.match((await canvas.launch({ ...as, claims })).text, /Questions\s*3/);

@@ -33,15 +33,23 @@ for (const kind of ['canvas', 'moodle']) {
       await eventually(() => assert.equal(lms.grade(copy.activity, student)?.score, 7.5));
       const landing = await lms.launch({ person: stranger, ...copy });
       assert.equal(textOf(landing, '#students-done'), '1');
-      assert.equal((await landing.browser.open(`${baseOf(landing)}/quizzes/${quiz.id}`)).status, 404);
+      assert.equal(
+        (await landing.browser.open(`${baseOf(landing)}/quizzes/${quiz.id}`)).status,
+        404,
+      );
     });
 
     test('a copy of a copy follows the nearer course, and leaves the first alone', async () => {
       const middle = enrolledIn(lms.copyCourse(quiz.course));
-      const settings = await (await lms.launch({ person: stranger, ...middle })).follow('a[href$=settings]');
+      const settings = await (
+        await lms.launch({ person: stranger, ...middle })
+      ).follow('a[href$=settings]');
       await settings.submit('#settings', { title: 'Renamed in the middle' });
       const last = enrolledIn(lms.copyCourse(middle.course));
-      assert.equal(textOf(await lms.launch({ person: student, ...last }), 'h1'), 'Renamed in the middle');
+      assert.equal(
+        textOf(await lms.launch({ person: student, ...last }), 'h1'),
+        'Renamed in the middle',
+      );
       assert.equal(textOf(await quiz.open(), 'h1'), 'Typed quiz');
     });
 
@@ -51,7 +59,8 @@ for (const kind of ['canvas', 'moodle']) {
       const pasted = enrolledIn(course);
       const claims = (token) => {
         const custom = token['https://purl.imsglobal.org/spec/lti/claim/custom'];
-        custom[Object.keys(custom).find((name) => name.includes('history'))] = quiz.course.contextId;
+        custom[Object.keys(custom).find((name) => name.includes('history'))] =
+          quiz.course.contextId;
       };
       const waiting = await lms.launch({ person: stranger, ...pasted, claims });
       assert.match(textOf(waiting, '#awaiting-copy'), /An instructor of that course/);
@@ -73,7 +82,9 @@ for (const kind of ['canvas', 'moodle']) {
         lms.copyCourse(quiz.course, { into: target });
         const imported = enrolledIn(target);
         assert.match((await lms.launch({ person: student, ...imported })).text, /not ready/);
-        const landing = await (await lms.launch({ person: quiz.person, ...imported })).submit('#awaiting-copy form');
+        const landing = await (
+          await lms.launch({ person: quiz.person, ...imported })
+        ).submit('#awaiting-copy form');
         assert.equal(textOf(landing, '#students-done'), '0');
         assert.equal(textOf(await takeQuiz(lms, imported, student, 0), '#score'), '2.5 out of 10');
       });

@@ -3,6 +3,9 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { cleanEnvironment, ITEMWISE } from './cli.js';
 
+// An interrupted test run must still reach the exit handlers that stop its processes.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+
 /** Runs a long-lived command, such as `worker`, in a process group of its own. */
 export function spawnItemwise(args, env) {
   const child = spawn(process.execPath, [ITEMWISE, ...args], {

@@ -15,7 +15,10 @@ export const typedQuestion = (n) => ({
 });
 
 /** A quiz of typed questions, and ways to reach it as its instructor. */
-export async function draftQuiz(lms, { course = lms.sample.course, person = lms.sample.instructor, questions = 4, settings } = {}) {
+export async function draftQuiz(
+  lms,
+  { course = lms.sample.course, person = lms.sample.instructor, questions = 4, settings } = {},
+) {
   const home = await lms.launch({ person, course });
   const base = baseOf(home);
   const post = (path, fields = {}) => postForm(home.browser, base + path, fields);
@@ -39,7 +42,9 @@ export async function draftQuiz(lms, { course = lms.sample.course, person = lms.
 }
 
 export function postForm(browser, url, fields = {}) {
-  const pairs = Object.entries(fields).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
+  const pairs = Object.entries(fields).flatMap(([name, value]) =>
+    [value].flat().map((one) => [name, one]),
+  );
   return browser.go({ url, body: new URLSearchParams(pairs) });
 }
 
@@ -63,7 +68,9 @@ export function choicesOn(attempt, pick) {
     return word === pick(Number(n));
   });
   return Object.fromEntries(
-    chosen.map((label) => label.querySelector('input')).map((input) => [input.getAttribute('name'), input.getAttribute('value')]),
+    chosen
+      .map((label) => label.querySelector('input'))
+      .map((input) => [input.getAttribute('name'), input.getAttribute('value')]),
   );
 }
 
@@ -79,14 +86,26 @@ export async function takeQuiz(lms, quiz, person, right) {
 }
 
 /** Regrades question `n` through its preview. `accept` lists first words of options. */
-export async function regrade(quiz, n, { rule = 'accept', accept = [], neverLower = false, wording = 0 }) {
+export async function regrade(
+  quiz,
+  n,
+  { rule = 'accept', accept = [], neverLower = false, wording = 0 },
+) {
   const sheet = await quiz.open('/grades');
-  const rows = all(sheet, 'tr:has([data-regrade])').filter((row) => row.textContent.includes(`number ${n}?`));
-  const page = await sheet.follow(`[href="${rows.at(wording).querySelector('a').getAttribute('href')}"]`);
+  const rows = all(sheet, 'tr:has([data-regrade])').filter((row) =>
+    row.textContent.includes(`number ${n}?`),
+  );
+  const page = await sheet.follow(
+    `[href="${rows.at(wording).querySelector('a').getAttribute('href')}"]`,
+  );
   const ids = all(page, 'label.option')
     .filter((label) => accept.some((word) => label.textContent.includes(`${word} ${n}`)))
     .map((label) => label.querySelector('input').getAttribute('value'));
-  const preview = await page.submit('#propose', { rule, accept: ids, neverLower: neverLower ? 'on' : [] });
+  const preview = await page.submit('#propose', {
+    rule,
+    accept: ids,
+    neverLower: neverLower ? 'on' : [],
+  });
   await preview.submit('#apply');
   return preview;
 }
@@ -96,5 +115,10 @@ export async function gradeRow(quiz, person) {
   const sheet = await quiz.open('/grades');
   const selector = `[data-student="${person.sub}"]`;
   const row = sheet.document.querySelector(selector);
-  return { sheet, selector, state: row?.getAttribute('data-state'), text: row?.textContent.replace(/\s+/g, ' ') };
+  return {
+    sheet,
+    selector,
+    state: row?.getAttribute('data-state'),
+    text: row?.textContent.replace(/\s+/g, ' '),
+  };
 }

@@ -6,15 +6,16 @@ import { listen } from '#itemwise/web/listen';
 import { openDatabase } from './database.js';
 
 /**
- * The whole product in this process: MongoDB, the pages and, unless `worker` is false, a worker.
+ * The whole product in this process: MongoDB and, unless turned off, the pages and a worker.
  * `addLms(kind)` starts a sandbox with the tool installed, as an
  * institution of its own, whose id is the sandbox's `institutionId`.
  */
-export async function startStack({ worker = true, env = {} } = {}) {
+export async function startStack({ pages = true, worker = true, env = {} } = {}) {
   const port = await freePort();
   const url = `http://localhost:${port}`;
   const database = await openDatabase({ PUBLIC_URL: url, PORT: String(port), ...env });
-  const closers = [database.close, await listen()];
+  const closers = [database.close];
+  if (pages) closers.push(await listen());
   if (worker) closers.push(await startWorker());
   return {
     url,

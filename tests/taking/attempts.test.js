@@ -2,7 +2,18 @@ import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
 import { Attempts } from '#itemwise/store/attempts';
 import { eventually } from '../support/eventually.js';
-import { all, assign, choicesOn, gradeRow, postForm, publishedQuiz, startQuiz, takeQuiz, textOf, typedQuestion } from '../support/quiz.js';
+import {
+  all,
+  assign,
+  choicesOn,
+  gradeRow,
+  postForm,
+  publishedQuiz,
+  startQuiz,
+  takeQuiz,
+  textOf,
+  typedQuestion,
+} from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
 const stack = await useStack();
@@ -14,13 +25,18 @@ before(async () => {
 
 const minutesOn = (minutes) => new Date(Date.now() + minutes * 60_000).toISOString().slice(0, 16);
 const reload = (page) => page.browser.open(page.url);
-const launch = ({ course, activity }, person = student, more) => lms.launch({ person, course, activity, ...more });
+const launch = ({ course, activity }, person = student, more) =>
+  lms.launch({ person, course, activity, ...more });
 const stored = (page) => ({ institutionId: lms.institutionId, id: page.url.split('/').at(-1) });
 const ticked = (page) => all(page, 'label:has([checked])').map((label) => label.textContent.trim());
 
 async function choose(attempt, word, n, chosenAt = Date.now()) {
   const [[name, optionId]] = Object.entries(choicesOn(attempt, (at) => at === n && word));
-  const reply = await postForm(attempt.browser, `${attempt.url}/choice`, { itemId: name.slice(7), optionId, chosenAt });
+  const reply = await postForm(attempt.browser, `${attempt.url}/choice`, {
+    itemId: name.slice(7),
+    optionId,
+    chosenAt,
+  });
   return JSON.parse(reply.html).outcome;
 }
 
@@ -49,7 +65,10 @@ test("a device's clock far ahead does not block later choices", async () => {
 test('starting twice gives one attempt, a second device resumes it, and submitting twice one receipt', async () => {
   const quiz = await publishedQuiz(lms);
   const overview = await launch(quiz);
-  const [one, other] = await Promise.all([overview.submit('#start-attempt'), overview.submit('#start-attempt')]);
+  const [one, other] = await Promise.all([
+    overview.submit('#start-attempt'),
+    overview.submit('#start-attempt'),
+  ]);
   assert.equal(one.url, other.url);
   await choose(one, 'right', 2);
   const resumed = await (await launch(quiz)).follow('#continue-attempt');
@@ -77,11 +96,17 @@ test('extra time reaches an attempt under way, and a reopened one keeps its answ
   await (await studentPage(quiz, classmate)).submit('#allowance', { timeMultiplier: '1.5' });
   const { startedAt, deadline } = await Attempts.findOne(stored(attempt));
   assert.equal(deadline - startedAt, 15 * 60_000);
-  await attempt.submit('#attempt', choicesOn(attempt, (n) => n === 1 && 'right'));
+  await attempt.submit(
+    '#attempt',
+    choicesOn(attempt, (n) => n === 1 && 'right'),
+  );
   await (await studentPage(quiz, classmate)).submit('form[action$=reopen]');
   const reopened = await reload(attempt);
   assert.deepEqual(ticked(reopened), ['right 1']);
-  await reopened.submit('#attempt', choicesOn(reopened, () => 'right'));
+  await reopened.submit(
+    '#attempt',
+    choicesOn(reopened, () => 'right'),
+  );
   await eventually(() => assert.equal(lms.grade(quiz.activity, classmate)?.score, 10));
 });
 
@@ -104,10 +129,14 @@ const GIVE_AWAYS = /Right answer<|Explanation \d|Rationale|option (good|bad)|>Wr
 test('keys and explanations wait for the close and for every extension', async () => {
   const quiz = await publishedQuiz(lms, { settings: { closesAt: minutesOn(60) } });
   const attempt = await startQuiz(lms, quiz, student);
-  const result = await attempt.submit('#attempt', choicesOn(attempt, () => 'wrong'));
+  const result = await attempt.submit(
+    '#attempt',
+    choicesOn(attempt, () => 'wrong'),
+  );
   for (const page of [attempt, result]) assert.doesNotMatch(page.html, GIVE_AWAYS);
 
-  const extend = async (closesAt) => (await studentPage(quiz, classmate)).submit('#allowance', { closesAt });
+  const extend = async (closesAt) =>
+    (await studentPage(quiz, classmate)).submit('#allowance', { closesAt });
   await launch(quiz, classmate);
   await extend(minutesOn(120));
   await quiz.post('/close');
@@ -137,8 +166,31 @@ test('editing a live question leaves attempts under way alone, and a new key alo
   };
   await edit(1, { stem: 'Reworded?', answer: '1' });
   assert.doesNotMatch((await reload(attempt)).text, /Reworded/);
-  assert.equal(textOf(await attempt.submit('#attempt', choicesOn(attempt, () => 'right')), '#score'), '10 out of 10');
+  assert.equal(
+    textOf(
+      await attempt.submit(
+        '#attempt',
+        choicesOn(attempt, () => 'right'),
+      ),
+      '#score',
+    ),
+    '10 out of 10',
+  );
   assert.equal(textOf(await takeQuiz(lms, quiz, classmate, 4), '#score'), '7.5 out of 10');
   assert.match(textOf(await edit(2, { answer: '1' }), '#preview'), /0 grades up, 2 down/);
-  assert.match((await quiz.open('/history')).text, /Sample Instructor\s*Edited, with a new key, question 1/);
+  assert.match(
+    (await quiz.open('/history')).text,
+    /Sample Instructor\s*Edited, with a new key, question 1/,
+  );
+});
+
+test('a student reports a question and sees the reply', async () => {
+  const quiz = await publishedQuiz(lms);
+  const result = await takeQuiz(lms, quiz, student, 1);
+  await result.submit('form[action$=report]', { message: 'Is <b>worse</b> right too?' });
+  const doubts = await quiz.open('/doubts');
+  assert.match(doubts.text, /Is <b>worse<\/b> right too\?/);
+  await doubts.submit('form[action$=reply]', { message: 'No: see lecture 2.' });
+  assert.match(textOf(await reload(result), '[data-report]'), /No: see lecture 2\./);
+  assert.doesNotMatch((await takeQuiz(lms, quiz, classmate, 1)).text, /lecture 2/);
 });

@@ -21,4 +21,7 @@ export const serverCommands = [
     .action(async () => {
       await (await import('../work.js')).work();
     }),
+  new Command('settings').description('list every environment variable').action(async () => {
+    console.log((await import('../settings-table.js')).settingsTable());
+  }),
 ];

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import type { HttpReply } from '../../plumbing/http.js';
@@ -7,6 +8,9 @@ import { failureOf, succeeded, type Failure } from './failures.js';
 
 /** At Canvas's 50 rows a page, enough for 100,000 people. */
 const MOST_PAGES = 2000;
+
+/** A long list would seldom end if one passing fault sent it back to its first page. */
+const RETRIES_A_PAGE = 4;
 
 export interface Service<T> {
   scope: string;
@@ -30,6 +34,22 @@ function rowsOf<T>(service: Service<T>, reply: HttpReply): T[] {
   }
 }
 
+async function fetchPage(
+  client: ServiceClient,
+  service: Service<unknown>,
+  url: string,
+  retries: number,
+): Promise<HttpReply> {
+  const ask = (): Promise<HttpReply> =>
+    client.request(url, service.scope, { headers: { accept: service.mediaType } });
+  for (let retry = 1; retry <= retries; retry++) {
+    const reply = await ask().catch(() => null);
+    if (reply && (succeeded(reply) || failureOf(client.lms, reply).refused)) return reply;
+    await sleep(250 * retry);
+  }
+  return ask();
+}
+
 /** Every row of a service's list. It never asks for a page size: that makes Moodle fail. */
 export async function readAll<T>(
   client: ServiceClient,
@@ -40,9 +60,7 @@ export async function readAll<T>(
   for (let url: string | null = first; url !== null;) {
     if (rows.length === MOST_PAGES)
       throw new Problem('upstream', 'The LMS sent pages without end.');
-    const reply = await client.request(url, service.scope, {
-      headers: { accept: service.mediaType },
-    });
+    const reply = await fetchPage(client, service, url, rows.length === 0 ? 0 : RETRIES_A_PAGE);
     if (!succeeded(reply)) return failureOf(client.lms, reply);
     rows.push(rowsOf(service, reply));
     url = nextPageUrl(reply);

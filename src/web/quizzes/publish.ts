@@ -5,6 +5,7 @@ import { createsAssignments } from '../../lms/gradebook/points.js';
 import { Attempts } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
 import { loadLink } from '../../store/links.js';
+import { QuestionReports } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { mayAllowCopy } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
@@ -49,9 +50,10 @@ export const publishRoutes = [
     }
     const quiz = await loadQuiz(session, link.quizId);
     const onLink = { ...ofQuiz(quiz), linkId: link.id };
-    const [submitted, taking] = await Promise.all([
+    const [submitted, taking, doubts] = await Promise.all([
       Attempts.distinct('personId', { ...onLink, submittedAt: { $ne: null } }),
       Attempts.countDocuments({ ...onLink, submittedAt: null }),
+      QuestionReports.countDocuments({ ...ofQuiz(quiz), reply: null }),
     ]);
     const data = {
       title: quiz.title,
@@ -59,6 +61,7 @@ export const publishRoutes = [
       questions: questionsPerAttempt(quiz),
       submitted: submitted.length,
       taking,
+      doubts,
     };
     return { view: 'quiz/assignment', data };
   }),

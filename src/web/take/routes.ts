@@ -4,11 +4,12 @@ import { isScoreReleased } from '../../domain/release.js';
 import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
 import { barrierTo } from '../../domain/terms.js';
 import type { StoredAttempt } from '../../store/attempts.js';
+import { QuestionReports } from '../../store/question-reports.js';
+import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { noSuchAttempt, saveChoice } from '../../workflows/taking/answer.js';
 import { releasedTo, standingOf, type Standing } from '../../workflows/taking/standing.js';
 import { BARRIERS, drawItems, startAttempt } from '../../workflows/taking/start.js';
 import { submitAttempt } from '../../workflows/taking/submit.js';
-import { loadQuiz } from '../../store/quizzes.js';
 import { staff, students, type StudentSession } from '../access.js';
 import { typedValues } from '../fields.js';
 import { get, parseForm, post, type View } from '../route.js';
@@ -45,7 +46,10 @@ async function resultPage(
   attempt: StoredAttempt,
 ): Promise<View> {
   const { quiz } = standing;
-  const released = await releasedTo(student, standing);
+  const [released, reports] = await Promise.all([
+    releasedTo(student, standing),
+    QuestionReports.find({ ...ofQuiz(quiz), personId: student.personId }).lean(),
+  ]);
   const data = {
     title: quiz.title,
     scripts: ['attempt'],
@@ -55,6 +59,7 @@ async function resultPage(
     points: quiz.settings.points,
     released,
     score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
+    reports: Object.fromEntries(reports.map((report) => [report.itemId, report])),
     keyRelease: quiz.settings.release.key,
     questions: await questionsFor(quiz, attempt, released),
   };

@@ -21,7 +21,7 @@ export interface Step {
 }
 
 const LONGEST_WAIT_MS = 15 * 60_000;
-const MOST_FRUITLESS_POSTS = 5;
+const MOST_FRUITLESS_POSTS = 6;
 
 const rest = (
   state: GradeState,
@@ -32,7 +32,9 @@ const rest = (
 });
 
 export function tryAgain({ failures }: Grade, reason: string): Step {
-  const wait = Math.min(1000 * 1.6 ** failures, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
+  // Slow growth at first, since a flaky LMS needs many quick tries; then doubling, for an outage.
+  const seconds = Math.max(failures / 2, 2 ** (failures - 12));
+  const wait = Math.min(1000 * seconds, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
   const dueAt = new Date(Date.now() + wait);
   return { outcome: { state: 'sending', reason, dueAt, failures: failures + 1 } };
 }

@@ -2,7 +2,6 @@ import { isStaff, type LaunchLink, type Role } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import type { Course } from '../../store/courses.js';
 import { linkIdOf, Links, type Link } from '../../store/links.js';
-import { inCourse } from '../../store/model.js';
 import { holdsAll } from '../record-launch.js';
 import { NOT_READY } from '../taking/standing.js';
 import { resolveQuiz } from './copy-quiz.js';
@@ -10,11 +9,13 @@ import { wasMadeFor } from './tags.js';
 
 /** Ties an LMS assignment to this course's quiz. The LMS tells us of one only when it is opened. */
 export async function bindLink(course: Course, launched: LaunchLink, role: Role): Promise<Link> {
-  const filter = { ...inCourse(course), id: linkIdOf(course.courseId, launched.lmsId) };
+  const { institutionId, courseId } = course;
+  // Exactly the unique index, so that MongoDB itself settles a race between first launches.
+  const filter = { institutionId, id: linkIdOf(courseId, launched.lmsId) };
   const stored = await Links.findOne(filter).lean();
   const namedQuizId = launched.quizId;
   const lineItemUrl = launched.lineItemUrl ?? stored?.lineItemUrl ?? null;
-  const fields = { title: launched.title, namedQuizId, lineItemUrl };
+  const fields = { courseId, title: launched.title, namedQuizId, lineItemUrl };
   if (stored?.quizId && holdsAll(stored, fields)) return stored;
 
   const isNews = stored?.namedQuizId !== namedQuizId;

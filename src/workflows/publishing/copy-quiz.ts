@@ -23,7 +23,8 @@ async function copyInto(
   namedQuizId: string,
   source: StoredQuiz,
 ): Promise<string> {
-  const id = copyIdIn(target.courseId, namedQuizId);
+  const { institutionId, courseId } = target;
+  const id = copyIdIn(courseId, namedQuizId);
   const entries = await Promise.all(
     (await withVersions(source, source.entries)).map(async ({ item, approved }) => ({
       item: await asNextVersionIn(target, item),
@@ -35,6 +36,7 @@ async function copyInto(
     entries.map(({ item }) => item),
   );
   const copy = {
+    courseId,
     title: source.title,
     entries: entries.map(({ item: { itemId, version }, approved }) => ({
       itemId,
@@ -47,7 +49,7 @@ async function copyInto(
     createdAt: new Date(),
     copiedFrom: { courseId: source.courseId, quizId: source.id },
   };
-  await Quizzes.updateOne({ ...inCourse(target), id }, { $setOnInsert: copy }, { upsert: true });
+  await Quizzes.updateOne({ institutionId, id }, { $setOnInsert: copy }, { upsert: true });
   return id;
 }
 

@@ -1,0 +1,31 @@
+import type { VersionRef } from '../domain/item.js';
+import { defineOwnedModel, optionalText, text, type InCourse } from './model.js';
+
+/** A student's doubt about one question of one quiz, and the instructor's reply. */
+export interface QuestionReport extends InCourse, VersionRef {
+  id: string;
+  quizId: string;
+  personId: string;
+  message: string;
+  reply: string | null;
+  at: Date;
+}
+
+export const QuestionReports = defineOwnedModel<QuestionReport>(
+  'questionReports',
+  {
+    courseId: text,
+    id: text,
+    quizId: text,
+    personId: text,
+    itemId: text,
+    version: Number,
+    message: text,
+    reply: optionalText,
+    at: Date,
+  },
+  [
+    [{ institutionId: 1, id: 1 }, { unique: true }],
+    [{ institutionId: 1, courseId: 1, quizId: 1, personId: 1 }],
+  ],
+);

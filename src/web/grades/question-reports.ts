@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { withVersions } from '../../store/items.js';
+import { namesIn } from '../../store/members.js';
+import { QuestionReports } from '../../store/question-reports.js';
+import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
+import { questionNumber } from '../../workflows/authoring/entries.js';
+import { replyToReport, reportQuestion } from '../../workflows/taking/report-question.js';
+import { graders, students } from '../access.js';
+import { requiredText } from '../fields.js';
+import { get, parseForm, post } from '../route.js';
+
+const messageForm = z.object({ message: requiredText('The message', 2000) });
+
+export const questionReportRoutes = [
+  post('/take/:attemptId/items/:itemId/report', students, async ({ session, params, body }) => {
+    await reportQuestion(
+      session,
+      params.attemptId,
+      params.itemId,
+      parseForm(messageForm, body).message,
+    );
+    return { redirect: `/take/${params.attemptId}#item-${params.itemId}` };
+  }),
+
+  get('/quizzes/:quizId/doubts', graders, async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const [reports, nameOf] = await Promise.all([
+      QuestionReports.find(ofQuiz(quiz)).sort('at').lean(),
+      namesIn(quiz),
+    ]);
+    const rows = (await withVersions(quiz, reports))
+      .map((report) => ({
+        ...report,
+        student: nameOf(report.personId),
+        question: questionNumber(quiz, report.itemId),
+      }))
+      .sort((one, other) => Number(one.reply !== null) - Number(other.reply !== null));
+    return {
+      view: 'grades/doubts',
+      data: { title: `Reported questions: ${quiz.title}`, tab: 'doubts', quiz, rows },
+    };
+  }),
+
+  post('/doubts/:reportId/reply', graders, async ({ session, params, body }) => {
+    const quizId = await replyToReport(
+      session,
+      params.reportId,
+      parseForm(messageForm, body).message,
+    );
+    return {
+      redirect: `/quizzes/${quizId}/doubts`,
+      notice: 'The student sees your reply beside the question.',
+    };
+  }),
+];

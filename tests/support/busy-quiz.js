@@ -1,0 +1,49 @@
+import assert from 'node:assert/strict';
+import { Attempts } from '#itemwise/store/attempts';
+import { QuestionReports } from '#itemwise/store/question-reports';
+import { Quizzes } from '#itemwise/store/quizzes';
+import { eventually } from './eventually.js';
+import { all, baseOf, publishedQuiz, regrade, startQuiz, takeQuiz, typedQuestion } from './quiz.js';
+
+const RICH = {
+  ...typedQuestion(5),
+  stem: 'ما هي قيمة التعبير؟\n\n```python\nprint(1 / x ** 2)\n```',
+  option: ['\\(\\frac{1}{x^2}\\)', '\\(\\sqrt{x}\\)', '`x ** -1`'],
+};
+
+/** A quiz with something of everything, and a value for every parameter that a route can have. */
+export async function busyQuiz(lms) {
+  const quiz = await publishedQuiz(lms, {
+    settings: { minutes: '30', key: 'on-submit', explanations: 'on-submit' },
+  });
+  await quiz.post('/items/new', RICH);
+  const [taker, ...others] = lms.sample.students.slice(0, 25);
+  let result;
+  for (const [n, student] of others.entries()) result = await takeQuiz(lms, quiz, student, n % 5);
+  const report = all(result, 'form[action$=report]')[0].getAttribute('action');
+  await result.submit(`form[action="${report}"]`, { message: 'Two options seem right.' });
+  await regrade(quiz, 2, { accept: ['right', 'wrong'] });
+  await quiz.post('/report/recalibrate');
+  await eventually(async () =>
+    assert.ok((await quiz.open('/report')).document.querySelector('#information svg')),
+  );
+  const taking = await startQuiz(lms, quiz, taker);
+
+  const owned = { institutionId: lms.institutionId };
+  const attempt = await Attempts.findOne({ ...owned, id: result.url.split('/').at(-1) });
+  const [{ itemId, wordingId, optionIds }] = attempt.shown;
+  const params = {
+    quizId: quiz.id,
+    itemId,
+    wordingId,
+    optionId: optionIds[0],
+    attemptId: attempt.id,
+    personId: attempt.personId,
+    linkId: attempt.linkId,
+    regradeId: (await Quizzes.findOne({ ...owned, id: quiz.id })).regrades[0].id,
+    reportId: (await QuestionReports.findOne(owned)).id,
+  };
+  const pathOf = ({ path }) =>
+    path.replace(/:(\w+)/g, (_, name) => params[name] ?? assert.fail(`busyQuiz has no ${name}`));
+  return { quiz, params, pathOf, result, taking, studentBase: baseOf(result) };
+}

@@ -1,0 +1,62 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { eventually } from '../support/eventually.js';
+import {
+  all,
+  assign,
+  baseOf,
+  draftQuiz,
+  publishedQuiz,
+  regrade,
+  takeQuiz,
+  textOf,
+} from '../support/quiz.js';
+import { useStack } from '../support/stack.js';
+
+const stack = await useStack();
+const lms = await stack.addLms('moodle');
+const [student] = lms.sample.students;
+
+test("a question is found and reused in the instructor's other course, with its corrected key", async () => {
+  const first = await publishedQuiz(lms);
+  await takeQuiz(lms, first, student, 4);
+  await regrade(first, 2, { accept: ['worse'] });
+
+  const second = await draftQuiz(lms, { course: lms.sample.otherCourse, questions: 0 });
+  const bank = await (await second.open()).follow('a[href*="bank?quiz"]');
+  assert.match((await bank.submit('#search', { words: '.* (' })).text, /No question holds/);
+  const found = await bank.submit('#search', { words: 'WORST 2?' });
+  const boxes = all(found, '[name=item]').map((box) => box.getAttribute('value'));
+  assert.equal(boxes.length, 1);
+  const review = await found.submit('#reuse', { item: boxes });
+  assert.equal(textOf(review, '.option.good > div'), 'worse 2');
+  assert.match(textOf(await second.open('/settings'), '#used-elsewhere'), /1 other open quiz/);
+});
+
+test('released explanations name a visible source, and never a hidden one', async () => {
+  const course = lms.addCourse();
+  lms.enrol(course, lms.sample.instructor, 'teacher');
+  lms.enrol(course, student, 'student');
+  const body = readFileSync(
+    new URL('../../samples/geology/lecture-5-plate-tectonics.md', import.meta.url),
+  );
+  const notes = lms.addContent(course, { name: 'Private notes.md', body });
+  const home = await lms.launch({ person: lms.sample.instructor, course });
+  const form = await home.follow('#new-quiz');
+  const writing = await form.submit('#write-questions', { count: '3' });
+  await eventually(async () => (await home.browser.open(writing.url)).submit('#approve-all'));
+  const settings = await home.browser.open(`${writing.url}/settings`);
+  await settings.submit('#settings', { key: 'on-submit', explanations: 'on-submit' });
+  const activity = await assign(lms, {
+    id: writing.url.split('/').at(-1),
+    course,
+    person: lms.sample.instructor,
+  });
+
+  const result = await takeQuiz(lms, { course, activity }, student, 0);
+  assert.match(result.text, /Read about it in.*Private notes/s);
+  notes.hidden = true;
+  await home.browser.open(`${baseOf(home)}/materials`);
+  assert.doesNotMatch((await result.browser.open(result.url)).html, /Private notes/);
+});
