@@ -10,6 +10,8 @@ export interface CourseDocument {
   /** Relative to the folder given, or the file's place in the course. */
   path: string;
   passages: Passage[];
+  /** An instructor ticked it, which outweighs any guess at what it is for. */
+  chosen?: boolean;
 }
 
 export interface SkippedFile {

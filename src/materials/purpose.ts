@@ -23,7 +23,8 @@ const holdsAnswers = (folder: string): boolean =>
   (SET_WORK.test(folder) && (ANSWERS.test(folder) || MAYBE_ANSWERS.test(folder)));
 
 /** A guess from a document's name, folder and opening at what it is for. */
-export function documentPurpose({ path, passages }: CourseDocument): Purpose {
+export function documentPurpose({ path, passages, chosen }: CourseDocument): Purpose {
+  if (chosen) return 'teaching';
   const { dir, name } = posix.parse(path.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '));
   const file = label(name);
   const folders = dir.split('/').map((folder) => label(folder).replace(FOLDER_FILLER, '').trim());

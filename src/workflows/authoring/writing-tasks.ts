@@ -29,6 +29,9 @@ const PLAIN_BRIEF = {
 /** Seed and item ids derive from the job's id, so running it twice writes the same items once. */
 const itemIdOf = (job: WritingJob, position: number): string => derivedId('item', job.id, position);
 
+const asChosen = (documents: CourseDocument[]): CourseDocument[] =>
+  documents.map((document) => ({ ...document, chosen: true }));
+
 async function write(
   job: WritingJob,
   brief: Omit<WritingBrief, 'materialIds'>,
@@ -38,7 +41,7 @@ async function write(
   const { title: courseTitle } = await loadCourse(job);
   const seed = Number.parseInt(job.id.slice(0, 8), 16);
   const { items, shortfall } = await writeQuiz(
-    { ...brief, ...job.avoid, courseTitle, documents, seed },
+    { ...brief, ...job.avoid, courseTitle, documents: asChosen(documents), seed },
     context,
   );
   // Writing without a model never yields, so a cancellation may not have been noticed yet.
@@ -131,7 +134,7 @@ async function replaceDistractor(
   const { item } = await rewriteDistractor(
     currentDraft(quiz, entry),
     position,
-    await sourcesOf(quiz),
+    asChosen(await sourcesOf(quiz)),
     context,
   );
   await reviseEntry(quiz, entry, item, false);
