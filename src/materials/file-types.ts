@@ -34,10 +34,6 @@ export function formatOf(path: string): Format | undefined {
   return formats.find((format) => EXTENSIONS[format].split(' ').includes(extensionOf(path)));
 }
 
-export function isSupportedPath(path: string): boolean {
-  return formatOf(path) !== undefined;
-}
-
 /** Hidden files, lock files and tools' folders, which nobody thinks of as part of a course. */
 export function isClutter(path: string): boolean {
   return /(^|\/)(\.[^./]|~\$|(__MACOSX|node_modules|Thumbs\.db)(\/|$))/.test(path);
@@ -51,7 +47,7 @@ const ADVICE: [RegExp, string][] = [
 
 /** Why a file need not even be fetched, or null if it may be readable. */
 export function unreadableReason(path: string, size: number): string | null {
-  if (!isSupportedPath(path)) {
+  if (formatOf(path) === undefined) {
     const advice = ADVICE.find(([extensions]) => extensions.test(extensionOf(path)))?.[1];
     return advice ?? 'This type of file is not read. Save it as PDF, DOCX or text.';
   }
