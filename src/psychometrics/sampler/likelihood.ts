@@ -38,7 +38,7 @@ export function logLikelihood(byItem: Rows, { theta, logA, b }: Point): number {
   return sum;
 }
 
-function itemLogLikelihood(
+export function itemLogLikelihood(
   { starts, entries }: Rows,
   item: number,
   theta: Float64Array,

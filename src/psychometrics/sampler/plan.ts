@@ -115,8 +115,9 @@ function estimateOf({ median, low, high }: Summary): Estimate {
 }
 
 function worstOf(summaries: Summary[], count: number): Diagnostics {
-  if (summaries.length === 0)
+  if (summaries.length === 0) {
     return { maxRhat: 1, minBulkEss: count, minTailEss: count, converged: true };
+  }
   const maxRhat = summaries.reduce((worst, { rhat }) => Math.max(worst, rhat), 1);
   const minBulkEss = summaries.reduce((worst, { bulkEss }) => Math.min(worst, bulkEss), Infinity);
   const minTailEss = summaries.reduce((worst, { tailEss }) => Math.min(worst, tailEss), Infinity);

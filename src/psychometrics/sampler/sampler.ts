@@ -4,6 +4,7 @@ import { logLikelihood } from './likelihood.js';
 import type { Model } from './model.js';
 import { moveHyper } from './move-hyper.js';
 import { moveGroupScales, moveWholeScale } from './move-scale.js';
+import { moveSteepness } from './move-steepness.js';
 import { copyPoint, Posterior } from './posterior.js';
 import { S_A, S_B, type State } from './state.js';
 import { Trajectory } from './trajectory.js';
@@ -11,11 +12,13 @@ import { Trajectory } from './trajectory.js';
 const SETTLING_ROUNDS = 12;
 const SETTLING_REACH = 0.5;
 const TUNING_ROUNDS = 80;
-const TARGET_ACCEPTANCE = 0.88;
+const TARGET_ACCEPTANCE = 0.9;
+/** With more than this, the hyperparameters keep every item from becoming a step. */
+const FEW_RESPONSES = 2000;
 
 // Information is measured with everything else held still. With the abilities free as well, a
 // well known item and the hyperparameters range about this much wider.
-const WIDER_A = 2;
+const WIDER_A = 2.1;
 const WIDER_B = 1.5;
 const WIDER_HYPER = 2.2;
 
@@ -24,7 +27,7 @@ export class Sampler {
   private readonly posterior: Posterior;
   private readonly trajectory: Trajectory;
   private readonly guides: Guides;
-  /** At the state. Only a trajectory changes it. */
+  /** At the state. The hyperparameter and scale moves leave it as it is. */
   private logLikelihood: number;
 
   constructor(
@@ -46,22 +49,26 @@ export class Sampler {
       // This rate weights each round by the square of its number, and so forgets the start.
       const rate = 3 / (round + 4);
       this.learn(rate);
-      const chance = this.advance(true);
+      const chance = this.advance();
       state.stepSize *= Math.exp(Math.min(0.7, 3 * rate) * (chance - TARGET_ACCEPTANCE));
     }
   }
 
   /** Updates every parameter once. Returns the chance that the trajectory had of acceptance. */
-  advance(tuning = false): number {
+  advance(): number {
     const { model, state, posterior } = this;
     posterior.enter(state);
-    const logRatio = this.trajectory.follow(state.stepSize, tuning);
+    const logRatio = this.trajectory.follow(state.stepSize);
     const proposed = logLikelihood(model.byItem, posterior);
     // A trajectory that overflowed gives NaN, and is refused.
     const chance = Math.min(1, Math.exp(logRatio + proposed - this.logLikelihood)) || 0;
     if (uniform(state.generator) < chance) {
       copyPoint(posterior, state);
       this.logLikelihood = proposed;
+    }
+    if (!model.fixedHyper && model.byItem.entries.length < FEW_RESPONSES) {
+      moveSteepness(model, state);
+      this.logLikelihood = logLikelihood(model.byItem, state);
     }
     const groups = model.groupItems.starts.length - 1;
     if (model.fixedHyper || groups > 1) moveGroupScales(model, state);
@@ -118,10 +125,10 @@ export class Sampler {
     for (let at = 0; at < itemsFrom; at++) scale[at] = 1 / Math.sqrt(1 + abilityInformation[at]!);
     guides.aim(typicalHyper);
     this.model.freeItems.forEach((item, free) => {
-      const unknownA = (guides.sdA[item]! / typicalHyper[S_A]!) ** 2;
-      const unknownB = (guides.sdB[item]! / typicalHyper[S_B]!) ** 2;
-      scale[itemsFrom + 2 * free] = WIDER_A - (WIDER_A - 1) * unknownA;
-      scale[itemsFrom + 2 * free + 1] = WIDER_B - (WIDER_B - 1) * unknownB;
+      const knownA = 1 - (guides.sdA[item]! / typicalHyper[S_A]!) ** 2;
+      const knownB = 1 - (guides.sdB[item]! / typicalHyper[S_B]!) ** 2;
+      scale[itemsFrom + 2 * free] = 1 + (WIDER_A - 1) * knownA ** 2;
+      scale[itemsFrom + 2 * free + 1] = 1 + (WIDER_B - 1) * knownB ** 4;
     });
     for (let at = hyperFrom; at < scale.length; at++) {
       scale[at] = WIDER_HYPER / Math.sqrt(hyperInformation[at - hyperFrom]!);

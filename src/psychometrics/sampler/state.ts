@@ -47,7 +47,7 @@ export function startingState(model: Model, seed: number, chain: number): State 
     b: scattered(model.itemCount, 1),
     hyper,
     standIns: new Float64Array(model.itemCount * STAND_IN_TERMS),
-    stepSize: (model.studentCount + 2 * model.itemCount + 4) ** -0.25,
+    stepSize: 2 * (model.studentCount + 2 * model.itemCount + 4) ** -0.25,
     abilityInformation: new Float64Array(model.studentCount),
     hyperInformation: new Float64Array(4).fill(2 * model.itemCount + 1),
     typicalHyper: hyper.slice(),

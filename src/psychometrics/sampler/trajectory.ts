@@ -1,16 +1,15 @@
 import { normal, uniform, type Generator } from '../random.js';
 import type { Posterior } from './posterior.js';
 
-/** About a quarter turn of a unit normal, after which a draw has forgotten the last. */
-const DURATION = 1.9;
-const MAX_STEPS = 80;
+/** A little over a quarter turn of a unit normal, after which a draw has forgotten the last. */
+const DURATION = 2;
+const MAX_STEPS = 40;
 
 /**
- * In a lone small class an item can be nearly a step function, where the tuned step size is far
- * too long. A few short, fine trajectories let a chain enter and leave such places.
+ * Each step has three kicks and two drifts. With this share in each outer kick it loses far less
+ * energy than two leapfrog steps (Blanes, Casas and Sanz-Serna, 2014).
  */
-const FINE_SHARE = 0.04;
-const FINE_STEPS = 12;
+const OUTER_KICK = 0.2;
 
 /** Hamiltonian Monte Carlo (Neal, 2011), with step size and duration jittered. */
 export class Trajectory {
@@ -27,21 +26,23 @@ export class Trajectory {
   }
 
   /** Moves the posterior's position. Returns the log acceptance ratio, bar the likelihood's part. */
-  follow(stepSize: number, tuning: boolean): number {
+  follow(stepSize: number): number {
     const { posterior, momentum, generator } = this;
-    const fine = !tuning && uniform(generator) < FINE_SHARE;
     const duration = DURATION * (0.7 + 0.6 * uniform(generator));
-    const steps = fine ? FINE_STEPS : Math.min(MAX_STEPS, Math.ceil(duration / stepSize));
-    const size = stepSize * Math.exp((fine ? -4 : -0.2) * uniform(generator));
+    const steps = Math.min(MAX_STEPS, Math.max(1, Math.round(duration / stepSize)));
+    const size = stepSize * Math.exp(-0.2 * uniform(generator));
     for (let at = 0; at < momentum.length; at++) momentum[at] = normal(generator);
     const before = posterior.logPrior() - this.kineticEnergy();
     for (let step = 0; step < steps; step++) {
       posterior.findSlope();
-      this.leap(step === 0 ? size / 2 : size, size);
+      this.leap((step === 0 ? 1 : 2) * OUTER_KICK * size, size / 2);
+      posterior.place();
+      posterior.findSlope();
+      this.leap((1 - 2 * OUTER_KICK) * size, size / 2);
       posterior.place();
     }
     posterior.findSlope();
-    this.leap(size / 2, 0);
+    this.leap(OUTER_KICK * size, 0);
     return posterior.logPrior() - this.kineticEnergy() - before;
   }
 
