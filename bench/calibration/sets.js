@@ -1,0 +1,35 @@
+// The reference data sets, and fresh ones from the reference simulator.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { scratchFolder } from '../../tests/support/cli.js';
+import { sharedPath } from '../../tests/support/shared.js';
+
+const rowsOf = (folder, file) => parse(readFileSync(join(folder, file)), { columns: true });
+
+/** The folder of a stored set, or of one simulated now from a name such as `study-7`. */
+export function folderOf(name) {
+  if (existsSync(sharedPath(`irt/data/${name}`))) return sharedPath(`irt/data/${name}`);
+  const folder = scratchFolder();
+  execFileSync(process.execPath, [sharedPath('irt/simulate.mjs'), ...name.split('-'), folder]);
+  return folder;
+}
+
+/** `{ responses, itemIds }`, and for a simulated set `truth: { a, b }` beside the items. */
+export function readSet(folder) {
+  const rows = rowsOf(folder, 'responses.csv');
+  const numbered = (column) => {
+    const ids = [...new Set(rows.map((row) => row[column]))].sort();
+    const numbers = new Map(ids.map((id, at) => [id, at]));
+    return [ids, Int32Array.from(rows, (row) => numbers.get(row[column]))];
+  };
+  const [[studentIds, student], [itemIds, item]] = [numbered('student'), numbered('item')];
+  const correct = Uint8Array.from(rows, (row) => row.correct);
+  const counts = { studentCount: studentIds.length, itemCount: itemIds.length };
+  const set = { itemIds, responses: { ...counts, student, item, correct } };
+  if (!existsSync(join(folder, 'truth.csv'))) return set;
+  const truths = new Map(rowsOf(folder, 'truth.csv').map((row) => [row.id, row]));
+  const column = (name) => itemIds.map((id) => Number(truths.get(id)[name]));
+  return { ...set, truth: { a: column('a'), b: column('b') } };
+}
