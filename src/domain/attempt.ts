@@ -30,6 +30,8 @@ export interface Attempt {
   startedAt: Date;
   deadline: Date | null;
   submittedAt: Date | null;
+  /** Set when an instructor reopens it. */
+  firstSubmittedAt: Date | null;
 }
 
 /** Draws and orders the questions and options of a new attempt. */

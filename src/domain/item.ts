@@ -50,6 +50,8 @@ export interface ItemVersion extends Omit<DraftItem, 'options' | 'answer' | 'rat
   wordingId: string;
   options: Option[];
   keyId: string;
+  /** The option that `explanation` argues for. Students see it only while that option is right. */
+  explainedId: string;
   /** The whole passage behind `source`, as it read when the item was written. Staff only. */
   sourcePassage: string | null;
   createdAt: Date;

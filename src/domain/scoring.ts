@@ -1,7 +1,7 @@
 import type { Attempt, ShownItem } from './attempt.js';
 import type { CountedAttempt, Quiz, Regrade, RegradeRule } from './quiz.js';
 
-type Scorable = Pick<Attempt, 'shown' | 'choices' | 'submittedAt'>;
+type Scorable = Pick<Attempt, 'shown' | 'choices' | 'submittedAt' | 'firstSubmittedAt'>;
 
 export function standingRegrade(wordingId: string, regrades: Regrade[]): Regrade | undefined {
   return regrades.findLast(
@@ -49,9 +49,10 @@ export function scoreAttempt(attempt: Scorable, regrades: Regrade[]): number {
   const standing = regrades.filter((regrade) => regrade.undoneAt === null);
   let earned = shareEarned(attempt, []);
   let floor = 0;
+  const scoredAt = attempt.firstSubmittedAt ?? attempt.submittedAt;
   standing.forEach(({ neverLower, at }, index) => {
     const next = shareEarned(attempt, standing.slice(0, index + 1));
-    const hadScore = attempt.submittedAt !== null && attempt.submittedAt <= at;
+    const hadScore = scoredAt !== null && scoredAt <= at;
     if (neverLower && hadScore && next < earned) floor = Math.max(floor, earned);
     earned = next;
   });

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../plumbing/log.js';
 import { startWorking, stopWorking, work } from '../store/queue.js';
+import { queueForgottenWriting } from '../workflows/authoring/request-writing.js';
 import { runWritingJob, writingJob } from '../workflows/authoring/run-writing.js';
 import { collectGrades, collectJob } from '../workflows/grades/collect.js';
 import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.js';
 import { queueOwedGrades } from '../workflows/grades/owe.js';
+import { relistJob, relistMaterials } from '../workflows/materials/relist.js';
 import { nightJob, queueDueNights, runNight } from '../workflows/nightly.js';
 import { closeOverdueAttempts } from '../workflows/taking/submit.js';
 import { workOnCalibration } from './calibrate.js';
@@ -24,6 +26,7 @@ async function repeat(
 export async function startWorker(): Promise<() => Promise<void>> {
   work(writingJob, runWritingJob, 4);
   work(collectJob, collectGrades, 4);
+  work(relistJob, relistMaterials);
   work(nightJob, runNight);
   workOnCalibration();
   await startWorking();
@@ -35,6 +38,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
     repeat(500, signal, queueOwedGrades),
     repeat(500, signal, () => deliverDueGrades(signal)),
     repeat(60_000, signal, queueDueNights),
+    repeat(60_000, signal, queueForgottenWriting),
   ];
   return async () => {
     stopping.abort();

@@ -34,6 +34,7 @@ export const Attempts = defineOwnedModel<StoredAttempt>(
     startedAt: Date,
     deadline: optionalDate,
     submittedAt: optionalDate,
+    firstSubmittedAt: optionalDate,
     history: [embedded],
     lateChoices: [embedded],
     lmsClosesAt: optionalDate,

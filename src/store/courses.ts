@@ -37,7 +37,7 @@ export const Courses = defineOwnedModel<Course>(
     timeZone: optionalText,
     lineItemsUrl: optionalText,
     rosterUrl: optionalText,
-    scopes: embedded,
+    scopes: [String],
     responsesChangedAt: optionalDate,
     collectedAt: optionalDate,
     collectionRequestedAt: optionalDate,

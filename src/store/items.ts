@@ -21,6 +21,7 @@ export const ItemVersions = defineOwnedModel<StoredItemVersion>(
     stem: text,
     options: embedded,
     keyId: text,
+    explainedId: String,
     explanation: String,
     concept: String,
     source: embedded,

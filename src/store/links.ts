@@ -13,6 +13,8 @@ export interface Link extends InCourse {
   quizId: string | null;
   /** The course whose instructors may allow that copy. */
   awaitsCourseId: string | null;
+  /** They said no, so launches stop asking. */
+  copyRefused: boolean;
 }
 
 export const Links = defineOwnedModel<Link>(
@@ -25,6 +27,7 @@ export const Links = defineOwnedModel<Link>(
     namedQuizId: text,
     quizId: optionalText,
     awaitsCourseId: optionalText,
+    copyRefused: { type: Boolean, default: false },
   },
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],

@@ -53,7 +53,7 @@ export const Materials = defineOwnedModel<MaterialRecord>(
   ],
 );
 
-const Documents = defineOwnedModel<InCourse & CourseDocument>(
+const Documents = defineOwnedModel<InCourse & Pick<CourseDocument, 'path' | 'passages'>>(
   'documents',
   { courseId: text, path: text, passages: embedded },
   [[{ institutionId: 1, courseId: 1, path: 1 }, { unique: true }]],

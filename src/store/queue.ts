@@ -32,6 +32,16 @@ export async function enqueue<Data>(kind: JobKind<Data>, data: Data): Promise<vo
   await queue().now(kind.name, data);
 }
 
+/** Queues a job unless one with the same data is waiting or running. */
+export async function enqueueOnce<Data>(kind: JobKind<Data>, data: Data): Promise<void> {
+  await queue().ready;
+  await queue()
+    .create(kind.name, data)
+    .unique({ data }, { insertOnly: true })
+    .schedule(new Date())
+    .save();
+}
+
 async function holdingLock(job: Job, run: () => Promise<void>): Promise<void> {
   const renew = (): void => {
     job.touch().catch((err: unknown) => log.warn({ err }, 'A job lost its lock'));

@@ -53,6 +53,7 @@ export const WritingJobs = defineOwnedModel<WritingJob>(
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
     [{ institutionId: 1, courseId: 1, quizId: 1, createdAt: -1 }],
+    [{ state: 1, runs: 1 }],
     // One at a time for a quiz, so that a double click pays once.
     [
       { institutionId: 1, quizId: 1 },

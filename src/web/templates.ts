@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import Handlebars from 'handlebars';
+import { DateTime } from 'luxon';
 import { counted, optionLetter } from '../domain/wording.js';
 import { renderMarkdown, renderQuotation } from './markdown.js';
 
@@ -20,22 +21,11 @@ interface HelperCall {
   data: { root: { base?: string; timeZone?: string } };
 }
 
-const dateFormats = new Map<string, Intl.DateTimeFormat>();
-
-export function formatTime(date: Date, timeZone = 'UTC'): string {
-  const format =
-    dateFormats.get(timeZone) ??
-    new Intl.DateTimeFormat('en-GB', {
-      day: 'numeric',
-      month: 'short',
-      year: 'numeric',
-      hour: '2-digit',
-      minute: '2-digit',
-      timeZoneName: 'short',
-      timeZone,
-    });
-  dateFormats.set(timeZone, format);
-  return format.format(date);
+function formatTime(date: Date, clock: string, { data }: HelperCall): string {
+  const zone = data.root.timeZone ?? 'UTC';
+  return DateTime.fromJSDate(date, { zone }).toFormat(`d MMM yyyy, ${clock} ZZZZ`, {
+    locale: 'en',
+  });
 }
 
 handlebars.registerHelper({
@@ -47,7 +37,8 @@ handlebars.registerHelper({
   markdown: (text: string) => new handlebars.SafeString(renderMarkdown(text)),
   quotation: (passage: string | null, quote: string) =>
     new handlebars.SafeString(renderQuotation(passage ?? '', quote)),
-  time: (date: Date, { data }: HelperCall) => formatTime(date, data.root.timeZone),
+  time: (date: Date, call: HelperCall) => formatTime(date, 'HH:mm', call),
+  exactTime: (date: Date, call: HelperCall) => formatTime(date, 'HH:mm:ss', call),
   counted: (count: number, singular: string, plural: unknown) =>
     counted(count, singular, typeof plural === 'string' ? plural : undefined),
   number: (value: number) => value.toLocaleString('en', { maximumFractionDigits: 2 }),

@@ -7,6 +7,7 @@ import { Institutions } from '../store/institutions.js';
 import { enqueue } from '../store/queue.js';
 import { requestNightlyCalibration } from './calibration/request.js';
 import { requestCollection } from './grades/collect.js';
+import { relistJob } from './materials/relist.js';
 
 /** A course with no submission or regrade for this long is over, and its gradebook is left alone. */
 const ACTIVE_MS = 120 * 24 * 3600_000;
@@ -51,5 +52,6 @@ export async function runNight({
   };
   for (const course of await Courses.find(active, 'institutionId courseId').lean()) {
     await requestCollection(course);
+    await enqueue(relistJob, course);
   }
 }

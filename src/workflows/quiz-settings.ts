@@ -8,6 +8,8 @@ import { loadCourse } from '../store/courses.js';
 import { quizFilter, Quizzes, type StoredQuiz } from '../store/quizzes.js';
 import { retimeOpenAttempts } from './taking/accommodate.js';
 
+const JUST_NOW_MS = 30_000;
+
 const NAMES: Record<keyof QuizSettings, string> = {
   points: 'points',
   opensAt: 'opening time',
@@ -42,6 +44,15 @@ export async function changeSettings(
   checkPoints(course.lms, settings.points);
   if (settings.opensAt && settings.closesAt && settings.closesAt <= settings.opensAt) {
     throw new Problem('invalid', 'The closing time must be after the opening time.');
+  }
+  const closesIn = ({ closesAt }: QuizSettings): number =>
+    (closesAt?.getTime() ?? Infinity) - Date.now();
+  // Closing submits every open attempt and can release the key, so a slip must not do it.
+  if (closesIn(settings) < -JUST_NOW_MS && closesIn(quiz.settings) > 0) {
+    throw new Problem(
+      'invalid',
+      'That closing time has passed. Correct it, or use “Close the quiz now”.',
+    );
   }
   const changed = (Object.keys(NAMES) as (keyof QuizSettings)[]).filter(
     (name) => !isDeepStrictEqual(quiz.settings[name], settings[name]),

@@ -27,6 +27,7 @@ async function recordCourse(
     registrationId,
     lms,
     issuer,
+    scopes: claimed.scopes.length > 0 ? claimed.scopes : null,
     // Moodle knows only each person's own zone, so the course takes its teacher's.
     timeZone: role === 'teacher' ? claimed.timeZone : null,
   });

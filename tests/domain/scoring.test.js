@@ -69,6 +69,8 @@ test('"never lower" protects only scores that existed at the time', () => {
   const regrades = [regradeOf(0, { kind: 'accept', optionIds: ['b'] }, { neverLower: true })];
   assert.equal(scoreAttempt(attemptOf(['a', 'a']), regrades), 1);
   assert.equal(scoreAttempt(attemptOf(['a', 'a'], new Date(3000)), regrades), 0.5);
+  const reopened = { ...attemptOf(['a', 'a'], new Date(3000)), firstSubmittedAt: SUBMITTED };
+  assert.equal(scoreAttempt(reopened, regrades), 1);
 });
 
 test('the counted attempt follows the setting, and ignores one under way', () => {

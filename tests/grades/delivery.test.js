@@ -67,6 +67,20 @@ for (const kind of ['canvas', 'moodle']) {
       assert.match((await reaches(quiz, student, 'refused')).text, /overridden/);
     });
 
+    test("a teacher's edit that a regrade happens to match stays theirs", async () => {
+      const { quiz, student, grade } = await arrange();
+      await takeQuiz(lms, quiz, student, 2);
+      await reaches(quiz, student, 'delivered');
+      lms.setGrade(quiz.activity, student, 7.5);
+      await regrade(quiz, 3, { rule: 'credit' });
+      await eventually(async () =>
+        assert.match((await quiz.open('/grades/export')).html, /7\.5,10,7\.5/),
+      );
+      await regrade(quiz, 4, { rule: 'credit' });
+      await reaches(quiz, student, 'edited');
+      assert.equal(grade().score, 7.5);
+    });
+
     test('a grade that went missing from the gradebook is sent again', async () => {
       const { quiz, student, grade } = await arrange();
       await takeQuiz(lms, quiz, student, 4);

@@ -39,6 +39,20 @@ for (const kind of ['canvas', 'moodle']) {
       );
     });
 
+    test('a credited question is not given away in the copy, and publishing it again adds nothing', async () => {
+      const course = lms.addCourse();
+      lms.enrol(course, quiz.person, 'teacher');
+      lms.enrol(course, student, 'student');
+      const source = await publishedQuiz(lms, { course });
+      await takeQuiz(lms, source, student, 0);
+      await regrade(source, 1, { rule: 'credit' });
+      const copy = enrolledIn(lms.copyCourse(course));
+      assert.match((await takeQuiz(lms, copy, student, 0)).text, /0 out of 10.*3 of 3 answered/s);
+      if (kind === 'moodle') return;
+      const review = await (await lms.launch({ person: stranger, ...copy })).follow('nav.tabs a');
+      assert.match((await review.submit('#publish')).text, /already has an assignment/);
+    });
+
     test('a copy of a copy follows the nearer course, and leaves the first alone', async () => {
       const middle = enrolledIn(lms.copyCourse(quiz.course));
       const settings = await (

@@ -9,6 +9,7 @@ import {
   gradeRow,
   postForm,
   publishedQuiz,
+  regrade,
   startQuiz,
   takeQuiz,
   textOf,
@@ -120,8 +121,14 @@ test("the quiz's and Canvas's dates and attempts both hold, and a masquerade sta
   await takeQuiz(lms, quiz, student, 1);
   assert.match(textOf(await launch(quiz), '#barrier'), /no attempts left/);
   quiz.activity.lockAt = new Date(Date.now() + 600_000).toISOString();
-  const { deadline } = await Attempts.findOne(stored(await startQuiz(lms, quiz, classmate)));
-  assert.ok(Math.abs(deadline - new Date(quiz.activity.lockAt)) < 1000);
+  const attempt = await startQuiz(lms, quiz, classmate);
+  const endsAtLock = async () =>
+    Math.abs((await Attempts.findOne(stored(attempt))).deadline - new Date(quiz.activity.lockAt)) <
+    1000;
+  assert.ok(await endsAtLock());
+  quiz.activity.lockAt = new Date(Date.now() + 1200_000).toISOString();
+  await launch(quiz, classmate);
+  assert.ok(await endsAtLock());
 });
 
 const GIVE_AWAYS = /Right answer<|Explanation \d|Rationale|option (good|bad)|>Wrong</;
@@ -193,4 +200,35 @@ test('a student reports a question and sees the reply', async () => {
   await doubts.submit('form[action$=reply]', { message: 'No: see lecture 2.' });
   assert.match(textOf(await reload(result), '[data-report]'), /No: see lecture 2\./);
   assert.doesNotMatch((await takeQuiz(lms, quiz, classmate, 1)).text, /lecture 2/);
+});
+
+test('a closing time in the past, or a stale settings form, is refused and ends no attempt', async () => {
+  const quiz = await publishedQuiz(lms);
+  const attempt = await startQuiz(lms, quiz, student);
+  const stale = await quiz.open('/settings');
+  assert.match(
+    (await stale.submit('#settings', { closesAt: minutesOn(-600) })).text,
+    /closing time has passed/,
+  );
+  await quiz.set({ minutes: '45' });
+  assert.match(
+    (await stale.submit('#settings', { title: 'Mine' })).text,
+    /changed after you opened them/,
+  );
+  assert.ok(textOf(await reload(attempt), '#timer'));
+});
+
+test('a regrade sent twice is one regrade, and the old explanation waits to be rewritten', async () => {
+  const quiz = await publishedQuiz(lms, {
+    questions: 1,
+    settings: { key: 'on-submit', explanations: 'on-submit' },
+  });
+  const result = await takeQuiz(lms, quiz, student, 0);
+  const preview = await regrade(quiz, 1, { accept: ['wrong'] });
+  await preview.submit('#apply');
+  assert.equal(all(await reload(preview), 'form[action$=undo]').length, 1);
+  assert.doesNotMatch((await reload(result)).text, /Explanation 1/);
+  const form = await (await quiz.open()).follow('[data-item] a.button');
+  await form.submit('#item', { ...typedQuestion(1), answer: '1', explanation: 'Rewritten for B' });
+  assert.match((await reload(result)).text, /10 out of 10.*Rewritten for B/s);
 });

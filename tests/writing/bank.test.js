@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { queueDueNights } from '#itemwise/workflows/nightly';
 import { eventually } from '../support/eventually.js';
 import {
   all,
   assign,
-  baseOf,
   draftQuiz,
   publishedQuiz,
   regrade,
@@ -57,6 +57,9 @@ test('released explanations name a visible source, and never a hidden one', asyn
   const result = await takeQuiz(lms, { course, activity }, student, 0);
   assert.match(result.text, /Read about it in.*Private notes/s);
   notes.hidden = true;
-  await home.browser.open(`${baseOf(home)}/materials`);
-  assert.doesNotMatch((await result.browser.open(result.url)).html, /Private notes/);
+  await eventually(async () => assert.ok(lms.grade(activity, student)));
+  await queueDueNights(new Date(Date.now() + 24 * 3600_000));
+  await eventually(async () =>
+    assert.doesNotMatch((await result.browser.open(result.url)).html, /Private notes/),
+  );
 });

@@ -24,15 +24,7 @@ async function attemptView(quiz: StoredQuiz, attempt: StoredAttempt): Promise<ob
   const event = ({ itemId, optionId, chosenAt, receivedAt }: ReceivedChoice): object => {
     const position = attempt.shown.findIndex((shown) => shown.itemId === itemId);
     const letter = optionLetter(attempt.shown[position]?.optionIds.indexOf(optionId) ?? 0);
-    const since = (time: number): string =>
-      new Date(Math.max(0, time - attempt.startedAt.getTime())).toISOString().slice(11, 19);
-    return {
-      question: position + 1,
-      letter,
-      chosen: since(chosenAt),
-      received: since(receivedAt.getTime()),
-      receivedAt,
-    };
+    return { question: position + 1, letter, chosenAt: new Date(chosenAt), receivedAt };
   };
   return {
     ...attempt,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { seesGrades } from '../../domain/launch.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import {
   currentDraft,
@@ -100,6 +101,11 @@ export const editRoutes = [
       async () => {
         const { version } = parseForm(versionForm, body);
         const outcome = await editItem(session, quiz, entry, version, parseForm(itemForm, body));
+        if (outcome.kind === 'needs-regrade' && !seesGrades(session.role)) {
+          const notice =
+            'Your edits are saved, except the key: students have answered, so a teacher must regrade it.';
+          return { redirect: `/quizzes/${quiz.id}`, notice };
+        }
         if (outcome.kind === 'needs-regrade') {
           return {
             redirect: `/quizzes/${quiz.id}/regrade/${entry.item.wordingId}?accept=${outcome.optionId}`,

@@ -12,6 +12,11 @@ export function markedOptions(
   return item.options.map((option) => ({ ...option, isKey: keyIds.includes(option.id) }));
 }
 
+/** False once the key has moved away from the option that the explanation argues for. */
+export function explainsKey(item: ItemVersion, regrades: Regrade[]): boolean {
+  return markedOptions(item, regrades).some(({ id, isKey }) => isKey && id === item.explainedId);
+}
+
 export function authorLabel(author: Author): string {
   if (author.kind === 'model') return `Written by ${author.model}`;
   return author.kind === 'definitions'

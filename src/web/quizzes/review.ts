@@ -10,13 +10,19 @@ import { rejectEntry, setApproved } from '../../workflows/authoring/entries.js';
 import { deleteDraft } from '../../workflows/authoring/quizzes.js';
 import { latestWritingJob } from '../../workflows/authoring/request-writing.js';
 import { describeRule } from '../../workflows/grades/regrade.js';
+import { studentVisiblePaths } from '../../workflows/materials/visibility.js';
 import { staff } from '../access.js';
 import { repeated } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
-import { authorLabel, markedOptions } from './marking.js';
+import { authorLabel, explainsKey, markedOptions } from './marking.js';
 
 async function questionsOf(quiz: StoredQuiz): Promise<object[]> {
-  return (await withVersions(quiz, quiz.entries)).map(({ item, approved }) => {
+  const entries = await withVersions(quiz, quiz.entries);
+  const visible = await studentVisiblePaths(
+    quiz,
+    entries.flatMap(({ item }) => item.source?.path ?? []),
+  );
+  return entries.map(({ item, approved }) => {
     const regrade = standingRegrade(item.wordingId, quiz.regrades);
     return {
       ...item,
@@ -25,6 +31,8 @@ async function questionsOf(quiz: StoredQuiz): Promise<object[]> {
       author: authorLabel(item.author),
       options: markedOptions(item, quiz.regrades),
       regraded: regrade && describeRule(regrade.rule, item),
+      staleExplanation: item.explanation !== '' && !explainsKey(item, quiz.regrades),
+      hiddenSource: item.source !== null && !visible.has(item.source.path),
       concerns: item.verdicts.filter(({ passed }) => !passed),
       passes: item.verdicts.filter(({ passed }) => passed),
     };

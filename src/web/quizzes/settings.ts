@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { Problem } from '../../domain/problem.js';
 import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
+import { derivedId } from '../../plumbing/ids.js';
 import { loadQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { MOST_QUESTIONS } from '../../workflows/authoring/entries.js';
 import { changeSettings } from '../../workflows/quiz-settings.js';
@@ -52,6 +54,9 @@ function usedElsewhere({ institutionId, id, entries }: StoredQuiz): Promise<numb
   });
 }
 
+const fingerprintOf = ({ title, settings }: StoredQuiz): string =>
+  derivedId(title, JSON.stringify(settings));
+
 async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Promise<View> {
   const { release, opensAt, closesAt, ...rest } = quiz.settings;
   const stored = {
@@ -69,6 +74,7 @@ async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Pro
       tab: 'settings',
       quiz,
       values,
+      seen: fingerprintOf(quiz),
       usedElsewhere: await usedElsewhere(quiz),
     },
   };
@@ -84,6 +90,12 @@ export const settingsRoutes = [
     return orShowAgain(
       async () => {
         const { title, settings } = parseForm(settingsForm(session.timeZone), body);
+        if (typedValues(body).seen !== fingerprintOf(quiz)) {
+          throw new Problem(
+            'conflict',
+            'These settings changed after you opened them; History says how. Save again to replace them with yours.',
+          );
+        }
         await changeSettings(session, quiz, title, settings);
         return { redirect: `/quizzes/${quiz.id}/settings`, notice: 'Settings saved.' };
       },

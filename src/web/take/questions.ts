@@ -1,10 +1,10 @@
 import type { Attempt, ShownItem } from '../../domain/attempt.js';
 import type { Released } from '../../domain/release.js';
 import { earnsPoint, ruleFor } from '../../domain/scoring.js';
-import { withVersions } from '../../store/items.js';
+import { loadVersions, withVersions } from '../../store/items.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { studentVisiblePaths } from '../../workflows/materials/visibility.js';
-import { markedOptions } from '../quizzes/marking.js';
+import { explainsKey, markedOptions } from '../quizzes/marking.js';
 
 type Answered = Pick<Attempt, 'shown' | 'choices'>;
 
@@ -21,7 +21,13 @@ export async function questionsFor(
   { shown, choices }: Answered,
   released: Released,
 ): Promise<object[]> {
-  const entries = await withVersions(quiz, shown);
+  const asShown = await withVersions(quiz, shown);
+  // A better explanation of the same words reaches earlier attempts too.
+  const current = released.explanations ? await loadVersions(quiz, quiz.entries) : [];
+  const entries = asShown.map(({ item, ...entry }) => {
+    const latest = current.find(({ wordingId }) => wordingId === item.wordingId) ?? item;
+    return { ...entry, item: { ...latest, keyId: item.keyId } };
+  });
   const paths = entries.flatMap(({ item }) => item.source?.path ?? []);
   const visible = released.explanations
     ? await studentVisiblePaths(quiz, paths)
@@ -43,10 +49,7 @@ export async function questionsFor(
       })),
       ...(released.key && { rule: rule.kind, right: earnsPoint(rule, choice?.optionId) }),
       ...(released.explanations && {
-        // Written for the first key, so it would argue against a corrected one.
-        explanation: options.some(({ id, isKey }) => isKey && id === item.keyId)
-          ? item.explanation
-          : '',
+        explanation: explainsKey(item, quiz.regrades) ? item.explanation : '',
         source: item.source && visible.has(item.source.path) ? item.source : null,
       }),
     };

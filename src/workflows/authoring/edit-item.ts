@@ -10,6 +10,7 @@ import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { storedDocuments } from '../../store/materials.js';
 import {
   addItems,
+  auditIfLive,
   CHANGED_MEANWHILE,
   checkRoomFor,
   questionNumber,
@@ -57,7 +58,7 @@ export async function writeOwnItem(
   };
   const item = firstVersion(draft, []);
   await addItems(quiz, [item], true);
-  if (quiz.publishedAt) await audit(actor, quiz.id, `Added question ${quiz.entries.length + 1}.`);
+  await auditIfLive(actor, quiz, `Added question ${quiz.entries.length + 1}.`);
   return item.itemId;
 }
 
@@ -83,14 +84,10 @@ export async function editItem(
   const keyIsFixed =
     !reworded && (answered || standingRegrade(item.wordingId, quiz.regrades) !== undefined);
 
-  const draft = {
-    ...before,
-    ...typed,
-    answer: keyIsFixed ? asQuestion(item).answer : typed.answer,
-  };
+  const draft = { ...before, ...typed };
   // A judge's verdict was on the words and key that it saw.
   if (reworded || rekeyed) draft.verdicts = await verdictsOn(quiz, typed, item.source, item.itemId);
-  await reviseEntry(quiz, entry, draft, entry.approved);
+  await reviseEntry(quiz, entry, draft, { approved: entry.approved, keepKey: keyIsFixed });
   const change = rekeyed && !keyIsFixed ? 'Edited, with a new key,' : 'Edited';
   await audit(actor, quiz.id, `${change} question ${questionNumber(quiz, item.itemId)}.`);
 

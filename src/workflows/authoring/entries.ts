@@ -32,6 +32,11 @@ export function questionNumber(quiz: StoredQuiz, itemId: string): number {
   return quiz.entries.findIndex((entry) => entry.itemId === itemId) + 1;
 }
 
+/** Shaping a draft is not worth a record; changing what students get is. */
+export async function auditIfLive(actor: Actor, quiz: StoredQuiz, summary: string): Promise<void> {
+  if (quiz.publishedAt) await audit(actor, quiz.id, summary);
+}
+
 export function checkRoomFor(quiz: StoredQuiz, count: number): void {
   if (quiz.entries.length + count <= MOST_QUESTIONS) return;
   throw new Problem('invalid', `A quiz holds at most ${MOST_QUESTIONS} questions.`);
@@ -76,10 +81,15 @@ export async function reviseEntry(
   quiz: StoredQuiz,
   entry: Entry,
   draft: DraftItem,
-  approved: boolean,
+  { approved, keepKey = false }: { approved: boolean; keepKey?: boolean },
 ): Promise<ItemVersion> {
   // Another quiz may share the item and have gone further.
-  const next = nextVersion(entry.item, draft, (await newestVersion(quiz, entry.itemId)) + 1);
+  const next = nextVersion(
+    entry.item,
+    draft,
+    (await newestVersion(quiz, entry.itemId)) + 1,
+    keepKey,
+  );
   try {
     await ItemVersions.create({ ...next, ...inCourse(quiz) });
   } catch (error) {
@@ -106,9 +116,9 @@ export async function setApproved(
     { $set: { 'entries.$[entry].approved': approved } },
     { arrayFilters: [{ $or: matches }] },
   );
-  if (quiz.publishedAt === null) return;
+
   const numbers = seen.map(({ itemId }) => questionNumber(quiz, itemId)).join(', ');
-  await audit(actor, quiz.id, `${approved ? 'Approved' : 'Withdrew'} question ${numbers}.`);
+  await auditIfLive(actor, quiz, `${approved ? 'Approved' : 'Withdrew'} question ${numbers}.`);
 }
 
 export async function noteRejection(
@@ -124,6 +134,5 @@ export async function rejectEntry(actor: Actor, quizId: string, itemId: string):
   const quiz = await loadQuiz(actor, quizId);
   await noteRejection(quiz, await loadEntry(quiz, itemId));
   await Quizzes.updateOne(quizFilter(quiz), { $pull: { entries: { itemId } } });
-  if (quiz.publishedAt)
-    await audit(actor, quizId, `Removed question ${questionNumber(quiz, itemId)}.`);
+  await auditIfLive(actor, quiz, `Removed question ${questionNumber(quiz, itemId)}.`);
 }

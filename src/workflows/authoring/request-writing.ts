@@ -5,13 +5,13 @@ import { newId } from '../../plumbing/ids.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
 import type { Actor } from '../../store/audit.js';
 import { loadVersions } from '../../store/items.js';
-import { inCourse, isDuplicateKey, type InCourse } from '../../store/model.js';
-import { enqueue } from '../../store/queue.js';
+import { ACROSS_INSTITUTIONS, inCourse, isDuplicateKey, type InCourse } from '../../store/model.js';
+import { enqueueOnce } from '../../store/queue.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { Rejections } from '../../store/rejections.js';
 import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
 import { tokensLeft, totalOf } from './budget.js';
-import { checkRoomFor, loadEntry, noteRejection } from './entries.js';
+import { checkRoomFor, loadEntry } from './entries.js';
 import { writingJob } from './run-writing.js';
 
 const REMEMBERED_REJECTIONS = 200;
@@ -36,17 +36,15 @@ export async function requestWriting(
 ): Promise<void> {
   await checkBudget(quiz, task.kind === 'add' ? task.brief.count : 1);
   if (task.kind === 'add') checkRoomFor(quiz, task.brief.count);
-  else {
-    const entry = await loadEntry(quiz, task.itemId);
-    if (task.kind === 'replace') await noteRejection(quiz, entry);
-  }
+  const entry = task.kind === 'add' ? null : await loadEntry(quiz, task.itemId);
+  const unwanted = entry && task.kind === 'replace' ? [entry] : [];
   const rejections = await Rejections.find(inCourse(quiz))
     .sort('-at')
     .limit(REMEMBERED_REJECTIONS)
     .lean();
   const avoid = {
     existing: (await loadVersions(quiz, quiz.entries)).map(asQuestion),
-    rejected: (await loadVersions(quiz, rejections)).map(asQuestion),
+    rejected: (await loadVersions(quiz, [...unwanted, ...rejections])).map(asQuestion),
   };
   const id = newId();
   try {
@@ -67,7 +65,23 @@ export async function requestWriting(
       'Questions are already being written for this quiz. Wait for that, or cancel it.',
     );
   }
-  await enqueue(writingJob, { institutionId: quiz.institutionId, id });
+  await enqueueOnce(writingJob, { institutionId: quiz.institutionId, id });
+}
+
+/** Queues the jobs whose request died between storing and queueing them. */
+export async function queueForgottenWriting(): Promise<void> {
+  const forgotten = {
+    state: 'running',
+    runs: 0,
+    createdAt: { $lt: new Date(Date.now() - 60_000) },
+  } as const;
+  for (const { institutionId, id } of await WritingJobs.find(
+    forgotten,
+    'institutionId id',
+    ACROSS_INSTITUTIONS,
+  ).lean()) {
+    await enqueueOnce(writingJob, { institutionId, id });
+  }
 }
 
 export function latestWritingJob(quiz: InCourse & { id: string }): Promise<WritingJob | null> {

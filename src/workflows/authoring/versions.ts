@@ -43,6 +43,7 @@ export function firstVersion(
     wordingId: newId(),
     options,
     keyId: key.id,
+    explainedId: key.id,
     sourcePassage: passageAt(documents, draft.source),
     createdAt: new Date(),
   };
@@ -53,7 +54,12 @@ export function sameWords(one: Question, other: Question): boolean {
 }
 
 /** New words get new ids, so that a stored choice always means what the student read. */
-export function nextVersion(before: ItemVersion, draft: DraftItem, version: number): ItemVersion {
+export function nextVersion(
+  before: ItemVersion,
+  draft: DraftItem,
+  version: number,
+  keepKey: boolean,
+): ItemVersion {
   const next = {
     ...firstVersion(draft, [], before.itemId),
     version,
@@ -64,10 +70,12 @@ export function nextVersion(before: ItemVersion, draft: DraftItem, version: numb
     ...option,
     rationale: draft.rationales[at] ?? '',
   }));
+  const answerId = options[draft.answer]?.id ?? before.keyId;
   return {
     ...next,
     wordingId: before.wordingId,
     options,
-    keyId: options[draft.answer]?.id ?? before.keyId,
+    keyId: keepKey ? before.keyId : answerId,
+    explainedId: draft.explanation === before.explanation ? before.explainedId : answerId,
   };
 }

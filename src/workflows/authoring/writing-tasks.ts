@@ -11,7 +11,16 @@ import { WritingJobs, type WritingBrief, type WritingJob } from '../../store/wri
 import { pullMaterials } from '../materials/pull.js';
 import { storedDocuments } from '../../store/materials.js';
 import { currentDraft } from './edit-item.js';
-import { addItems, loadEntry, reviseEntry, swapEntry, type Entry } from './entries.js';
+import {
+  addItems,
+  auditIfLive,
+  loadEntry,
+  noteRejection,
+  questionNumber,
+  reviseEntry,
+  swapEntry,
+  type Entry,
+} from './entries.js';
 import { firstVersion } from './versions.js';
 
 type TaskResult = Pick<WritingJob, 'outcome' | 'skipped'>;
@@ -118,11 +127,15 @@ async function replaceQuestion(
     context,
   );
   await insertVersions(quiz, items);
-  if (items[0]) await swapEntry(quiz, entry, { ...items[0], approved: false });
+  if (items[0] && (await swapEntry(quiz, entry, { ...items[0], approved: false }))) {
+    await noteRejection(quiz, entry);
+    await auditIfLive(job, quiz, `Had question ${questionNumber(quiz, entry.itemId)} replaced.`);
+  }
   return shortfall;
 }
 
 async function replaceDistractor(
+  job: WritingJob,
   quiz: StoredQuiz,
   entry: Entry,
   optionId: string,
@@ -137,7 +150,12 @@ async function replaceDistractor(
     asChosen(await sourcesOf(quiz)),
     context,
   );
-  await reviseEntry(quiz, entry, item, false);
+  await reviseEntry(quiz, entry, item, { approved: false });
+  await auditIfLive(
+    job,
+    quiz,
+    `Had an option of question ${questionNumber(quiz, entry.itemId)} rewritten.`,
+  );
 }
 
 /** Whatever a writer adds or changes waits for the instructor's approval. */
@@ -150,6 +168,6 @@ export async function performTask(job: WritingJob, context: WritingContext): Pro
   const entry = await loadEntry(quiz, task.itemId);
   if (task.kind === 'replace')
     return { skipped: [], outcome: await replaceQuestion(job, quiz, entry, context) };
-  await replaceDistractor(quiz, entry, task.optionId, context);
+  await replaceDistractor(job, quiz, entry, task.optionId, context);
   return nothingToSay;
 }

@@ -53,12 +53,15 @@ async function whatIsOwed(
   const [quiz, member, attempts] = await Promise.all([
     loadQuiz(grade, quizId),
     loadMember(grade, grade.personId),
-    Attempts.find({ ...gradeKey(grade), quizId, submittedAt: { $ne: null } })
+    Attempts.find({ ...gradeKey(grade), quizId }, '-history')
       .sort('number')
       .lean(),
   ]);
   const share = gradeOf(attempts, quiz);
-  const last = attempts.at(-1);
+  const last = attempts.findLast(({ submittedAt }) => submittedAt !== null);
+  if (attempts.some(({ submittedAt, firstSubmittedAt }) => firstSubmittedAt && !submittedAt)) {
+    return rest('held', 'An attempt is reopened, so the grade waits for it.');
+  }
   if (share === null || !last?.submittedAt) return rest('held');
   if (!isScoreReleased(quiz, stampedAt)) {
     const releaseAt = quiz.settings.release.score === 'after-close' ? closesForAllAt(quiz) : null;
@@ -108,7 +111,9 @@ export async function advance(grade: Grade): Promise<Step> {
   if (result && shows(result, share)) {
     // An attempt that left the grade as it was is not news, now or at a later regrade.
     const settled = { attemptId, submittedAt: (grade.announced ?? announced).submittedAt };
-    return { ...rest('delivered'), learnt: { inGradebook, ours: [share], announced: settled } };
+    // A teacher's edit that happens to equal our grade is still theirs.
+    const ours = grade.ours.filter((value) => shows(result, value));
+    return { ...rest('delivered'), learnt: { inGradebook, ours, announced: settled } };
   }
   if (result && !grade.ours.some((value) => shows(result, value))) {
     return { ...rest('edited'), learnt: { inGradebook } };

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
 import type { Regrade, RegradeRule } from '../../domain/quiz.js';
-import { gradeOf } from '../../domain/scoring.js';
+import { gradeOf, standingRegrade } from '../../domain/scoring.js';
 import { optionLetter } from '../../domain/wording.js';
-import { newId } from '../../plumbing/ids.js';
+import { derivedId, newId } from '../../plumbing/ids.js';
 import { Attempts } from '../../store/attempts.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { ItemVersions, type StoredItemVersion } from '../../store/items.js';
@@ -52,7 +53,8 @@ async function regradeOf(
   if (rule.kind === 'accept' && (rule.optionIds.length === 0 || !rule.optionIds.every(offered))) {
     throw new Problem('invalid', 'Tick at least one option to accept as right.');
   }
-  return [{ ...request, id: newId(), by: actor.personId, at: new Date(), undoneAt: null }, item];
+  const id = derivedId(quiz.id, quiz.regrades.length, JSON.stringify(request));
+  return [{ ...request, id, by: actor.personId, at: new Date(), undoneAt: null }, item];
 }
 
 export interface Move {
@@ -88,10 +90,14 @@ export async function applyRegrade(
 ): Promise<void> {
   const quiz = await loadQuiz(actor, quizId);
   const [regrade, item] = await regradeOf(actor, quiz, request);
-  await Quizzes.updateOne(quizFilter(quiz), {
-    $push: { regrades: regrade },
-    $set: { rescoreId: newId() },
-  });
+  // A double click must leave one regrade, or undoing it would change nothing.
+  const standing = standingRegrade(request.wordingId, quiz.regrades);
+  if (standing && isDeepStrictEqual({ ...standing, ...request }, standing)) return;
+  const { modifiedCount } = await Quizzes.updateOne(
+    { ...quizFilter(quiz), 'regrades.id': { $ne: regrade.id } },
+    { $push: { regrades: regrade }, $set: { rescoreId: newId() } },
+  );
+  if (modifiedCount === 0) return;
   const protection = request.neverLower ? ', and no score goes down' : '';
   await audit(
     actor,

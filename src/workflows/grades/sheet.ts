@@ -16,7 +16,7 @@ export interface SheetRow {
   taking: { answered: number; of: number } | null;
   hasLateChoices: boolean;
   share: number | null;
-  delivery: Grade | undefined;
+  delivery: Pick<Grade, 'state' | 'reason' | 'inGradebook'> | undefined;
 }
 
 export interface Sheet {
@@ -24,15 +24,25 @@ export interface Sheet {
   rows: SheetRow[];
 }
 
+const DETACHED = {
+  state: 'held',
+  reason: 'This assignment now opens another quiz.',
+  inGradebook: null,
+} as const;
+
 const byName = new Intl.Collator('en', { numeric: true });
 
 /** For each assignment of a quiz, every student with their grade and where it has got to. */
 export async function gradeSheets(quiz: StoredQuiz): Promise<Sheet[]> {
-  const [links, members, attempts] = await Promise.all([
-    Links.find(ofQuiz(quiz)).lean(),
+  const [courseLinks, members, attempts] = await Promise.all([
+    Links.find(inCourse(quiz)).lean(),
     Members.find(inCourse(quiz)).lean(),
     Attempts.find(ofQuiz(quiz), '-history -shown.optionIds').sort('number').lean(),
   ]);
+  // An assignment that was since pointed at another quiz still has these attempts to show.
+  const links = courseLinks.filter(
+    ({ id, quizId }) => quizId === quiz.id || attempts.some(({ linkId }) => linkId === id),
+  );
   const grades = await Grades.find({
     ...inCourse(quiz),
     linkId: { $in: links.map(({ id }) => id) },
@@ -59,7 +69,7 @@ export async function gradeSheets(quiz: StoredQuiz): Promise<Sheet[]> {
         taking: open ? { answered: Object.keys(open.choices).length, of: open.shown.length } : null,
         hasLateChoices: own.some(({ lateChoices }) => lateChoices.length > 0),
         share: gradeOf(own, quiz),
-        delivery: deliveryOf.get(key)?.[0],
+        delivery: link.quizId === quiz.id ? deliveryOf.get(key)?.[0] : DETACHED,
       },
     ];
   };

@@ -28,8 +28,10 @@ export async function bindLink(course: Course, launched: LaunchLink, role: Role)
     if (stored) return stored;
     throw new Problem('conflict', NOT_READY);
   }
-  const resolved =
-    stored?.quizId && !isNews ? {} : await resolveQuiz(course, namedQuizId, lineItemUrl);
+  const isSettled = !isNews && (stored.quizId !== null || stored.copyRefused);
+  const resolved = isSettled
+    ? {}
+    : { ...(await resolveQuiz(course, namedQuizId, lineItemUrl)), copyRefused: false };
   const options = { upsert: true, returnDocument: 'after' } as const;
   return Links.findOneAndUpdate(filter, { $set: { ...fields, ...resolved } }, options).lean();
 }

@@ -1,5 +1,6 @@
 import { isStaff } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
+import { correctedKeyId, ruleFor, standingRegrade } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { courseIdOf, type Course } from '../../store/courses.js';
@@ -27,8 +28,12 @@ async function copyInto(
   const id = copyIdIn(courseId, namedQuizId);
   const entries = await Promise.all(
     (await withVersions(source, source.entries)).map(async ({ item, approved }) => ({
-      item: await asNextVersionIn(target, item),
-      approved,
+      item: await asNextVersionIn(target, {
+        ...item,
+        keyId: correctedKeyId(item, source.regrades),
+      }),
+      // A question that had to be credited or dropped needs another look before it is used again.
+      approved: approved && ruleFor(item, source.regrades).kind === 'accept',
     })),
   );
   await insertVersions(
@@ -44,7 +49,12 @@ async function copyInto(
       approved,
     })),
     settings: { ...source.settings, opensAt: null, closesAt: null },
-    regrades: source.regrades.filter((regrade) => regrade.undoneAt === null),
+    regrades: source.regrades.filter(
+      (regrade) =>
+        regrade === standingRegrade(regrade.wordingId, source.regrades) &&
+        regrade.rule.kind === 'accept' &&
+        regrade.rule.optionIds.length > 1,
+    ),
     publishedAt: new Date(),
     createdAt: new Date(),
     copiedFrom: { courseId: source.courseId, quizId: source.id },
@@ -113,7 +123,7 @@ export async function answerCopyRequest(
   const quizId = allow ? await copyInto(link, namedQuizId, source) : null;
   await Links.updateMany(
     { ...inCourse(link), namedQuizId },
-    { $set: { quizId, awaitsCourseId: null } },
+    { $set: { quizId, awaitsCourseId: null, copyRefused: !allow } },
   );
   if (allow) await audit({ ...actor, courseId }, source.id, 'Allowed another course a copy.');
 }

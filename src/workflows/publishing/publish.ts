@@ -8,7 +8,8 @@ import {
 import { checkPoints } from '../../lms/gradebook/points.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { loadCourse, type Course } from '../../store/courses.js';
-import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { Links } from '../../store/links.js';
+import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { deepLinkReturn, serviceClientFor } from '../lms-services.js';
 import { lineItemTag } from './tags.js';
 
@@ -51,7 +52,11 @@ export async function publishByLineItem(
   const [course, quiz] = await Promise.all([loadCourse(actor), loadQuiz(actor, quizId)]);
   const assignment = assignmentFor(course, quiz);
   const client = await serviceClientFor(course);
-  const found = await hasAssignment(client, course, quizId);
+  // In a copied course the assignment still names the quiz that was copied.
+  const names = new Set([quizId, ...(await Links.distinct('namedQuizId', ofQuiz(quiz)))]);
+  const found = (
+    await Promise.all([...names].map((name) => hasAssignment(client, course, name)))
+  ).includes(true);
   if (!found) {
     const lockedAt = new Date();
     const free = { $not: { $gt: new Date(lockedAt.getTime() - CREATION_LOCK_MS) } };

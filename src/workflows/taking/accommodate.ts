@@ -10,9 +10,9 @@ import { inCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 
 /** Works out the deadline of each attempt under way again, after the terms changed. */
-export async function retimeOpenAttempts(quiz: StoredQuiz): Promise<void> {
+export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Promise<void> {
   const open = await Attempts.find(
-    { ...ofQuiz(quiz), submittedAt: null },
+    { ...ofQuiz(quiz), ...(onlyOf && { personId: onlyOf }), submittedAt: null },
     '-shown -choices -history',
   ).lean();
   if (open.length === 0) return;
@@ -37,6 +37,24 @@ export async function retimeOpenAttempts(quiz: StoredQuiz): Promise<void> {
   );
 }
 
+/** An attempt under way gains the time of a lock date that the LMS has since moved or removed. */
+export async function followLmsExtension(
+  quiz: StoredQuiz,
+  attempt: StoredAttempt,
+  lmsClosesAt: Date | null,
+): Promise<StoredAttempt> {
+  if (
+    attempt.submittedAt ||
+    !attempt.lmsClosesAt ||
+    (lmsClosesAt && lmsClosesAt <= attempt.lmsClosesAt)
+  )
+    return attempt;
+  const filter = { ...ofQuiz(quiz), id: attempt.id };
+  await Attempts.updateOne(filter, { $set: { lmsClosesAt } });
+  await retimeOpenAttempts(quiz, attempt.personId);
+  return Attempts.findOne(filter).orFail().lean();
+}
+
 /** Set once a course: it stretches every time limit there for this student. */
 export async function setTimeMultiplier(
   actor: Actor,
@@ -51,7 +69,7 @@ export async function setTimeMultiplier(
     personId,
     submittedAt: null,
   });
-  for (const quizId of taking) await retimeOpenAttempts(await loadQuiz(actor, quizId));
+  for (const quizId of taking) await retimeOpenAttempts(await loadQuiz(actor, quizId), personId);
 }
 
 export async function setAllowance(
@@ -83,7 +101,7 @@ export async function setAllowance(
     ],
     { updatePipeline: true },
   );
-  await retimeOpenAttempts(await loadQuiz(actor, quizId));
+  await retimeOpenAttempts(await loadQuiz(actor, quizId), personId);
   const extension = closesAt ? `an extension to ${closesAt.toISOString()}` : 'no extension';
   await audit(
     actor,
@@ -117,7 +135,15 @@ export async function reopenAttempt(
   const deadline = new Date(Date.now() + minutes * 60_000);
   await Attempts.updateOne(
     { ...inCourse(actor), id: attemptId },
-    { $set: { submittedAt: null, timedOut: false, deadline, reopenedUntil: deadline } },
+    {
+      $set: {
+        submittedAt: null,
+        firstSubmittedAt: attempt.firstSubmittedAt ?? attempt.submittedAt,
+        timedOut: false,
+        deadline,
+        reopenedUntil: deadline,
+      },
+    },
   );
   await audit(
     actor,

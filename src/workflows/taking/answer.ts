@@ -58,11 +58,12 @@ export async function saveChoice(
   );
   if (matchedCount === 1) return 'saved';
 
-  const attempt = await Attempts.findOne(offered, 'choices').lean();
+  const attempt = await Attempts.findOne(offered, 'choices lateChoices').lean();
   if (attempt === null) throw noSuchAttempt();
   const standing = attempt.choices[itemId];
-  if (standing && (standing.chosenAt > chosen.chosenAt || standing.optionId === optionId))
-    return 'saved';
+  const isRepeat =
+    standing?.optionId === optionId && !attempt.lateChoices.some((late) => late.itemId === itemId);
+  if (isRepeat || (standing && standing.chosenAt > chosen.chosenAt)) return 'saved';
   await Attempts.updateOne(offered, { $push: { lateChoices: kept } });
   return 'late';
 }

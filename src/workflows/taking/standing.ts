@@ -8,6 +8,7 @@ import { Links, loadLink } from '../../store/links.js';
 import { loadMember } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { followLmsExtension } from './accommodate.js';
 import { closeIfOverdue } from './submit.js';
 
 export interface Student extends Actor {
@@ -39,7 +40,11 @@ export async function standingOf(student: Student): Promise<Standing> {
   return {
     quiz,
     terms: termsFor(quiz, member, link.limits),
-    attempts: await Promise.all(attempts.map(closeIfOverdue)),
+    attempts: await Promise.all(
+      attempts.map(async (attempt) =>
+        closeIfOverdue(await followLmsExtension(quiz, attempt, link.limits.closesAt)),
+      ),
+    ),
   };
 }
 
