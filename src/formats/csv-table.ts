@@ -121,7 +121,7 @@ function rowFrom<Name extends string>(cells: string[], header: Header<Name>): Ro
   const row: Row<Name> = {};
   let isHeading = true;
   for (const { name, place, heading } of header.columns) {
-    const cell = cells[place]?.trim();
+    const cell = cells[place]?.replaceAll('\u00A0', ' ').trim();
     if (cell === undefined) throw new RowFault(`it ends before the "${heading}" column.`);
     if (cell.includes('\uFFFD')) throw new RowFault('it is not UTF-8. Save the file as CSV UTF-8.');
     row[name] = cell;

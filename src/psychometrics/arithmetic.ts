@@ -11,7 +11,7 @@ export function mean(values: ArrayLike<number>): number {
 }
 
 /** The sample covariance. */
-export function covariance(left: ArrayLike<number>, right: ArrayLike<number>): number {
+function covariance(left: ArrayLike<number>, right: ArrayLike<number>): number {
   const leftMean = mean(left);
   const rightMean = mean(right);
   let total = 0;

@@ -6,8 +6,8 @@ const LEAST_CHANGE = 0.5;
 const LEAST_Z = 2.81;
 
 /** An item's difficulty for one class. */
-export interface Sighting<Item> extends LocalDifficulty {
-  item: Item;
+export interface Sighting extends LocalDifficulty {
+  item: string;
 }
 
 export interface Drift {
@@ -17,26 +17,24 @@ export interface Drift {
   drifted: boolean;
 }
 
-/** One difficulty for each item, weighting its sightings by their precision. */
-export function pooled<Item>(sightings: Sighting<Item>[]): Map<Item, LocalDifficulty> {
-  const items = new Map<Item, LocalDifficulty>();
+/** Adds sightings to a running difficulty for each item, weighting them by their precision. */
+export function pool(items: Map<string, LocalDifficulty>, sightings: Sighting[]): void {
   for (const { item, b, se } of sightings) {
     const sofar = items.get(item) ?? { b, se: Infinity };
     const precision = sofar.se ** -2 + se ** -2;
     items.set(item, { b: sofar.b + (b - sofar.b) / (se * se * precision), se: precision ** -0.5 });
   }
-  return items;
 }
 
 /**
  * How each item that two terms share has changed. The typical change is taken out, since a
  * stronger class makes every item look easier; so it takes a few common items to say anything.
  */
-export function driftBetween<Item>(
-  earlier: Map<Item, LocalDifficulty>,
-  later: Map<Item, LocalDifficulty>,
-): Map<Item, Drift> {
-  const changes = [...later].flatMap(([item, now]) => {
+export function driftBetween(
+  earlier: Map<string, LocalDifficulty>,
+  later: Sighting[],
+): Map<string, Drift> {
+  const changes = later.flatMap(({ item, ...now }) => {
     const then = earlier.get(item);
     return then ? [{ item, raw: now.b - then.b, se: Math.hypot(now.se, then.se) }] : [];
   });

@@ -79,9 +79,9 @@ function errorVariance({ students, columns }: Sheet, { score, shown }: Totals): 
 }
 
 /**
- * KR-20 counts some true variance as error when items differ in difficulty. Neighbours in
- * difficulty show how much, as in Molenaar and Sijtsma's method. The bias matters only beside the
- * narrow interval of a large class, and its estimate is noisy in a small one, so it fades in.
+ * KR-20 counts some true variance as error when items differ in difficulty, and neighbours in
+ * difficulty show how much. The bias matters only beside the narrow interval of a large class, and
+ * its estimate is noisy in a small one, so the correction fades in.
  */
 function overcount(sheet: Sheet, error: number): number {
   const marks = sheet.columns

@@ -57,7 +57,6 @@ export type QuizStatistics = ReliabilityResult & {
 /** `draws` runs beside `items`, for comparing groups of them. It is empty without convergence. */
 export type QuizAnalysis = QuizStatistics & { draws: ItemDraws[] };
 
-const MOST_SCORE_BARS = 20;
 export const ABILITY_STEP = 0.5;
 export const ABILITY_LIMIT = 3;
 
@@ -96,15 +95,13 @@ function analyseQuiz(sheet: QuizSheet, { answers, fit, seed, keys }: Context): Q
     return { ...evidence, findings: findingsFor(evidence, keys.get(column) ?? null) };
   };
 
-  const length = mean(totals.shown);
-  const steps = scoreSteps(length);
   return {
     quiz: sheet.quiz,
     students: sheet.students.length,
-    length,
+    length: mean(totals.shown),
     fixedForm: isFixedForm(sheet),
     meanScore: mean(totals.score),
-    scores: barsOf(totals.score, (score) => Math.round(score * steps) / steps),
+    scores: barsOf(totals.score, (score) => score),
     kr20: kr20(sheet),
     ...scoreReliability(sheet),
     items: sheet.columns.map(analyseItem),
@@ -118,12 +115,6 @@ function analyseQuiz(sheet: QuizSheet, { answers, fit, seed, keys }: Context): Q
       : null,
     draws: converged ? sheet.columns.map(({ item }) => itemDraws(fit.draws, item)) : [],
   };
-}
-
-/** How many bars span the scores. Each holds equally many possible scores, or some would bulge. */
-export function scoreSteps(length: number): number {
-  const questions = Math.round(length);
-  return questions / (2 * Math.ceil((questions / MOST_SCORE_BARS - 1) / 2) + 1);
 }
 
 export function abilityBar(theta: number): number {

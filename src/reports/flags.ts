@@ -62,7 +62,7 @@ export function explain(finding: Finding, item: ReportedItem): Explanation {
       };
     case 'low-discrimination':
       return {
-        message: `${name} barely tells students apart: low scorers got it right nearly as often as top scorers.`,
+        message: `${name} barely tells students apart: getting it right has little to do with doing well on the rest.`,
         remedy:
           'Look for unclear wording or a clue to the answer, and rewrite it before its next use.',
       };

@@ -1,5 +1,5 @@
-import { groupBy } from '../domain/grouping.js';
-import { driftBetween, pooled, type Drift, type Sighting } from '../psychometrics/drift.js';
+import { driftBetween, pool, type Drift, type Sighting } from '../psychometrics/drift.js';
+import type { LocalDifficulty } from '../psychometrics/item-fit.js';
 import type { QuizStatistics } from './analyse.js';
 import { byName } from './answer-log.js';
 import { FEWEST_FOR_FINDINGS } from './findings.js';
@@ -8,11 +8,11 @@ import { FEWEST_FOR_FINDINGS } from './findings.js';
 export interface Sitting {
   /** Any measure of time. */
   when: number;
-  sightings: Sighting<string>[];
+  sightings: Sighting[];
 }
 
 /** The items that were answered often enough, and not mis-keyed, to say how hard they were. */
-export function sightingsIn({ items }: QuizStatistics): Sighting<string>[] {
+export function sightingsIn({ items }: QuizStatistics): Sighting[] {
   return items.flatMap(({ item, n, fit, findings }) =>
     fit && n >= FEWEST_FOR_FINDINGS && findings[0]?.kind !== 'wrong-key'
       ? { item, ...fit.local }
@@ -22,16 +22,15 @@ export function sightingsIn({ items }: QuizStatistics): Sighting<string>[] {
 
 /** For each sitting, how its items have changed since the sittings at least `gap` before it. */
 export function driftOf(sittings: Sitting[], gap: number): Map<string, Drift>[] {
-  const byItem = groupBy(
-    sittings.flatMap(({ when, sightings }) => sightings.map((sighting) => ({ ...sighting, when }))),
-    ({ item }) => item,
-  );
-  return sittings.map(({ when, sightings }) => {
-    const earlier = sightings.flatMap(({ item }) =>
-      byItem.get(item)!.filter((other) => other.when <= when - gap),
-    );
-    return driftBetween(pooled(earlier), pooled(sightings));
-  });
+  const inOrder = sittings.toSorted((one, other) => one.when - other.when);
+  const earlier = new Map<string, LocalDifficulty>();
+  const drifts = new Map<Sitting, Map<string, Drift>>();
+  let next = 0;
+  for (const sitting of inOrder) {
+    while (inOrder[next]!.when <= sitting.when - gap) pool(earlier, inOrder[next++]!.sightings);
+    drifts.set(sitting, driftBetween(earlier, sitting.sightings));
+  }
+  return sittings.map((sitting) => drifts.get(sitting)!);
 }
 
 const SEASONS = [/winter/i, /spring/i, /summer/i, /fall|autumn/i];

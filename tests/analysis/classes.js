@@ -81,14 +81,12 @@ export function simulateChoices(
 ) {
   const world = simulation(seed);
   const { random, truth } = world;
-  const pulls = world
-    .addItems(items, itemSpread)
-    .map(() =>
-      range(options - 1).map(() => ({
-        level: 0.7 * normalQuantile(random()),
-        slope: 0.3 * normalQuantile(random()),
-      })),
-    );
+  const pulls = world.addItems(items, itemSpread).map(() =>
+    range(options - 1).map(() => ({
+      level: 0.7 * normalQuantile(random()),
+      slope: 0.3 * normalQuantile(random()),
+    })),
+  );
   return world.addStudents(students).map((student) =>
     pulls.map((distractors, item) => {
       const theta = truth.theta[student];

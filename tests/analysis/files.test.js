@@ -24,7 +24,7 @@ const CLEAN = 'student,item,correct\nZoë,007,1\nZoë,q 2,0\n';
 
 const SAVED_AS = {
   'a Windows spreadsheet':
-    '\uFEFFsep=;\r\nStudent;Item;Correct\r\nZoë;007;1,0\r\nZoë;q 2;0,0\r\n;;\r\n',
+    '\uFEFFsep=;\r\nStudent;Item;Correct\r\nZoë;007;1,0\r\nZoë;q\u00A02;0,0\r\n;;\r\n',
   'Unicode text': Buffer.from(`\uFEFF${CLEAN.replaceAll(',', '\t')}`, 'utf16le'),
   'a titled export':
     'Week 3, results\n\nStudent ID,Notes,Question,Correct\n Zoë ,"a, b",007, TRUE\n\nZoë,, "q 2",false',
@@ -66,6 +66,7 @@ test('what cannot be read is refused with its file, row and cause', async () => 
     [[`${CLEAN}"s,a,1\n`], /row 4: a quote is not closed/],
     [[Buffer.from(CLEAN, 'latin1')], /row 2: it is not UTF-8/],
     [[Buffer.from([0x50, 0x4b, 3, 4, 0, 0])], /not text\. Save it as CSV/],
+    [['student,item,choice\ns,a,A\nt,a,B\n', key], /one names options by number/],
     [['student,item,choice\ns,a,1\n'], /Give one with --key/],
     [['student,item,choice\ns,b,1\n', key], /row 2: item "b" has no key in .*key\.csv/],
     [

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { adviceFor, masteryByConcept } from '#itemwise/reports/advice';
+import { scoreChart } from '#itemwise/reports/charts/quiz-charts';
 import { findingsFor } from '#itemwise/reports/findings';
 import { verdictOn } from '#itemwise/reports/verdict';
 
@@ -89,4 +90,10 @@ test('a mis-keyed question does not count against its concept', () => {
       ['Osmosis', 0.9],
     ],
   );
+});
+
+test('the caption of the score chart counts exact scores, not whole bars', () => {
+  const scores = [15, 16, 25, 26].map((right) => ({ at: right / 32, students: 1 }));
+  const { summary } = scoreChart({ scores, meanScore: 0.64, students: 4, length: 32 });
+  assert.match(summary, /1 scored 80% or more and 1 scored under half/);
 });

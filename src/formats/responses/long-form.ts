@@ -81,6 +81,7 @@ export async function readResponses(
   });
 
   if (rows === 0) throw new Problem('invalid', `${path} has headings but no responses.`);
+  if (key) checkSameNaming(path, key, file);
   if (blanks > 0) {
     file.notes.push(
       `Counted ${counted(blanks, 'empty answer')} as omitted, and so wrong. Leave out the row of a question that was not shown.`,
@@ -89,12 +90,28 @@ export async function readResponses(
   return file;
 }
 
+/** Letters marked against numbers would make every answer wrong. */
+function checkSameNaming(path: string, key: AnswerKey, { options }: ResponseFile): void {
+  const isNumber = (id: string): boolean => /^\d+$/.test(id);
+  const mismatched = [...options].every(([item, spellings]) => {
+    const keyed = optionId(key.keys.get(item)!);
+    const others = [...spellings.keys()].filter((id) => id !== keyed);
+    return others.length > 1 && others.every((id) => isNumber(id) !== isNumber(keyed));
+  });
+  if (!mismatched) return;
+  throw new Problem(
+    'invalid',
+    `Of ${path} and ${key.path}, one names options by number and the other does not. Use the same names in both.`,
+  );
+}
+
 function markIn({ correct }: Cells): boolean {
   if (correct === undefined) {
     throw new RowFault('choices cannot be marked without a key. Give one with --key.');
   }
-  if (/^(1([.,]0{1,2})?|true|t|yes|y|correct|right)$/i.test(correct)) return true;
-  if (/^(0([.,]0+)?|false|f|no|n|incorrect|wrong|)$/i.test(correct)) return false;
+  const mark = Number(correct.replace(',', '.'));
+  if (mark === 1 || /^(true|t|yes|y|correct|right)$/i.test(correct)) return true;
+  if (mark === 0 || /^(false|f|no|n|incorrect|wrong)$/i.test(correct)) return false;
   throw new RowFault(
     `"${correct}" is neither right nor wrong. Use 1 or 0, and leave out the row of a question that was not shown.`,
   );

@@ -4,7 +4,7 @@ import { counted } from '../../domain/wording.js';
 import { clamp, logistic, mean, sum } from '../../psychometrics/arithmetic.js';
 import { conditionalReliability, CURVE_THETAS } from '../../psychometrics/information.js';
 import type { ObservedPoint } from '../../psychometrics/item-fit.js';
-import { ABILITY_LIMIT, ABILITY_STEP, abilityBar, scoreSteps, type Bar } from '../analyse.js';
+import { ABILITY_LIMIT, ABILITY_STEP, abilityBar, type Bar } from '../analyse.js';
 import { hasFault } from '../flags.js';
 import type { QuizReport, ReportedItem } from '../report.js';
 import { decimal, levelOf, percent } from '../wording.js';
@@ -21,6 +21,7 @@ import {
 type Statistics = QuizReport['statistics'];
 type Model = NonNullable<Statistics['model']>;
 
+const MOST_SCORE_BARS = 20;
 const MOST_LABELLED_IN_A_STACK = 7;
 
 function bars(values: Bar[], width: number): Plot.Markish {
@@ -33,20 +34,26 @@ function bars(values: Bar[], width: number): Plot.Markish {
 }
 
 export function scoreChart({ scores, meanScore, students, length }: Statistics): Chart {
-  const width = 1 / scoreSteps(length);
+  // Each bar holds the same odd number of possible scores, or some would bulge.
+  const questions = Math.round(length);
+  const width = (2 * Math.ceil((questions / MOST_SCORE_BARS - 1) / 2) + 1) / questions;
+  const binned = [...groupBy(scores, ({ at }) => Math.round(at / width))].map(([bar, inside]) => ({
+    at: bar * width,
+    students: sum(inside.map((score) => score.students)),
+  }));
   const total = (keep: (at: number) => boolean): number =>
     sum(scores.map((bar) => (keep(bar.at) ? bar.students : 0)));
   const summary = `The average score was ${percent(meanScore)}. Of ${counted(students, 'student')}, ${total((at) => at >= 0.8 - 1e-9)} scored 80% or more and ${total((at) => at < 0.5 - 1e-9)} scored under half.`;
   return draw(summary, {
     x: {
       ...axisBelow('Score'),
-      domain: [-width / 2, 1 + width / 2],
+      domain: [-width / 2, (Math.round(1 / width) + 0.5) * width],
       ticks: [0, 0.2, 0.4, 0.6, 0.8, 1],
       tickFormat: percent,
     },
     y: { ...axisBeside('Students'), tickFormat: wholeNumbersOnly, nice: true },
     marks: [
-      bars(scores, width),
+      bars(binned, width),
       Plot.ruleY([0]),
       Plot.ruleX([meanScore], { stroke: COLOURS.main, strokeWidth: 2, strokeDasharray: '4 3' }),
       Plot.text([meanScore], {
@@ -69,7 +76,7 @@ export function informationChart({ curve, peak }: Model): Chart {
     .filter(Boolean)
     .join(' and ');
   const summary = `The quiz is most precise for ${levelOf(peak.theta)}${ends ? `, and much less so for ${ends}` : ''}.`;
-  const reliabilityTicks = [0.3, 0.5, 0.7, 0.8, 0.9, 0.95]
+  const reliabilityTicks = [0.3, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95]
     .map((reliability) => reliability / (1 - reliability))
     .filter((information) => information <= top && information > top / 14);
   return draw(summary, {

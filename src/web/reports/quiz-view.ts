@@ -19,6 +19,7 @@ import {
 const LINES_SHOWN = 5;
 /** From this many students, most faulty questions show. */
 const SEARCHING_CLASS = 50;
+const MOST_ITEM_CHARTS = 200;
 
 /** What a line of advice offers: a button, or word that it has been seen to. */
 export type Action = { label: string; path: string } | { done: string } | null;
@@ -81,7 +82,7 @@ export async function quizView(report: QuizReport, around: Surroundings): Promis
     items: items.map((item) => ({
       ...itemView(item),
       anchor: anchorOf(item),
-      chart: charts.itemChart(item),
+      chart: items.length <= MOST_ITEM_CHARTS && charts.itemChart(item),
     })),
     methods: methodsOf(report, around.scale),
   };

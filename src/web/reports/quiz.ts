@@ -32,11 +32,14 @@ async function viewOf(
 }
 
 export const quizReportRoutes = [
-  get('/quizzes/:quizId/report', staff, async ({ session, params }) => {
+  get('/quizzes/:quizId/report', staff, async ({ session, params, raw }) => {
     const quiz = await loadQuiz(session, params.quizId);
     // The status comes first: read after the report, it could say "done" beside the one before.
     const status = await calibrationStatus(session);
-    const report = await loadReport(quiz);
+    const calibrating = status.state === 'queued' || status.state === 'running';
+    // The page's script asks every second and reads only the progress, so it is drawn no charts.
+    const isPoll = calibrating && raw.get('sec-fetch-dest') === 'empty';
+    const report = isPoll ? null : await loadReport(quiz);
     const since = report?.readAt ?? new Date(0);
     const newAnswers = await Attempts.exists({ ...ofQuiz(quiz), submittedAt: { $gt: since } });
     const regraded = quiz.regrades.some(({ at, undoneAt }) => (undoneAt ?? at) > since);
@@ -47,7 +50,7 @@ export const quizReportRoutes = [
       scripts: ['refresh'],
       quiz,
       status,
-      calibrating: status.state === 'queued' || status.state === 'running',
+      calibrating,
       newAnswers: newAnswers !== null,
       regraded,
       readAt: report?.readAt,

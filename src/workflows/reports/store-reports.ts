@@ -14,7 +14,7 @@ import type { StoredItemReport, StoredQuizReport } from '../../store/reports.js'
 import { packDraws, type CourseItem, type CourseQuizReport, type Pooling } from './stored.js';
 
 /** With fewer, a row of the admin's table would be as good as one student's marks. */
-export const FEWEST_FOR_ADMINS = 5;
+const FEWEST_FOR_ADMINS = 5;
 
 interface Run {
   superscored: boolean;

@@ -14,7 +14,7 @@ export interface CourseQuizReport extends QuizReport {
 export interface Pooling {
   wordingIds: string[];
   contribution: Contribution | null;
-  sightings: Sighting<string>[];
+  sightings: Sighting[];
 }
 
 /** By wording. */
