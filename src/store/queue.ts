@@ -75,5 +75,7 @@ export async function startWorking(): Promise<void> {
 export async function stopWorking(): Promise<void> {
   await agenda?.drain({ timeout: 3000, closeConnection: false });
   await agenda?.stop(false);
+  // Polls still in flight fail when the database closes, which is no fault.
+  agenda?.removeAllListeners('error').on('error', () => null);
   agenda = undefined;
 }
