@@ -1,0 +1,4 @@
+import { sandboxDriver } from './sandbox-driver.js';
+import { runSuite } from './suite.js';
+
+await runSuite(sandboxDriver('moodle'));
