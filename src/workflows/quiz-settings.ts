@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../domain/problem.js';
 import type { QuizSettings } from '../domain/quiz.js';
-import { checkPoints } from '../lms/gradebook/points.js';
+import { checkPoints } from '../lms/gradebook/assignment-rules.js';
 import { newId } from '../plumbing/ids.js';
 import { audit, type Actor } from '../store/audit.js';
 import { loadCourse } from '../store/courses.js';

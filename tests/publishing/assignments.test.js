@@ -80,3 +80,12 @@ test('a student cannot point a Canvas assignment at another quiz through its add
   assert.match((await canvas.launch(as)).text, /Questions\s*3/);
   assert.match((await canvas.launch({ ...as, claims })).text, /Questions\s*3/);
 });
+
+test('a Canvas student who opens the link without its assignment, and so without its dates, is refused', async () => {
+  const { course, activity } = await publishedQuiz(canvas);
+  const as = { person: canvas.sample.students[2], course, activity };
+  assert.equal((await canvas.launch(as)).status, 200);
+  const claims = (token) =>
+    delete token['https://purl.imsglobal.org/spec/lti-ags/claim/endpoint'].lineitem;
+  assert.equal((await canvas.launch({ ...as, claims })).status, 403);
+});

@@ -1,7 +1,7 @@
 import { LMS_NAMES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
-import { createsAssignments } from '../../lms/gradebook/points.js';
+import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { Attempts } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
 import { loadLink } from '../../store/links.js';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { versionKey } from '../../domain/item.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { standingRegrade } from '../../domain/scoring.js';
-import { createsAssignments } from '../../lms/gradebook/points.js';
+import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { withVersions } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isStaff, ROLES } from '../../domain/launch.js';
 import { Materials } from '../../store/materials.js';
 import { Members } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
@@ -12,12 +13,10 @@ export const relistJob = {
 /** Notices files that were hidden since they were read, so that students are no longer sent to them. */
 export async function relistMaterials(scope: InCourse): Promise<void> {
   if (!(await Materials.exists({ ...inCourse(scope), upload: null }))) return;
-  // Canvas lists files only for a teacher who has connected it.
-  for (const teacher of await Members.find({
-    ...inCourse(scope),
-    role: 'teacher',
-    enrolled: true,
-  }).lean()) {
-    if (!(await materialsOverview(teacher)).needsConsent) return;
+  // Canvas lists files only for somebody who has connected it.
+  const staff = { ...inCourse(scope), role: { $in: ROLES.filter(isStaff) }, enrolled: true };
+  for (const member of await Members.find(staff).lean()) {
+    const { needsConsent, faults } = await materialsOverview(member);
+    if (!needsConsent && faults.length === 0) return;
   }
 }

@@ -1,5 +1,6 @@
-import { isStaff, type LaunchLink, type Role } from '../../domain/launch.js';
+import { isStaff, takesQuizzes, type LaunchLink, type Role } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
+import { bypassesAssignment } from '../../lms/gradebook/assignment-rules.js';
 import type { Course } from '../../store/courses.js';
 import { linkIdOf, Links, type Link } from '../../store/links.js';
 import { holdsAll } from '../record-launch.js';
@@ -13,6 +14,9 @@ export async function bindLink(course: Course, launched: LaunchLink, role: Role)
   // Exactly the unique index, so that MongoDB itself settles a race between first launches.
   const filter = { institutionId, id: linkIdOf(courseId, launched.lmsId) };
   const stored = await Links.findOne(filter).lean();
+  if (stored?.lineItemUrl && takesQuizzes(role) && bypassesAssignment(course.lms, launched)) {
+    throw new Problem('forbidden', 'Open this quiz from its assignment.');
+  }
   const namedQuizId = launched.quizId;
   const lineItemUrl = launched.lineItemUrl ?? stored?.lineItemUrl ?? null;
   const fields = { courseId, title: launched.title, namedQuizId, lineItemUrl };

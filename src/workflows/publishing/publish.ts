@@ -5,7 +5,7 @@ import {
   hasAssignment,
   type Assignment,
 } from '../../lms/gradebook/line-items.js';
-import { checkPoints } from '../../lms/gradebook/points.js';
+import { checkPoints } from '../../lms/gradebook/assignment-rules.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import { Links } from '../../store/links.js';

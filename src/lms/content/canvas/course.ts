@@ -77,6 +77,14 @@ export async function listCanvasCourse(
   return { entries: arrange(entries, modules, pageIds), gaps: [...gaps] };
 }
 
+/** In a sequential module, whatever follows an item with a requirement waits for it. */
+function mustBeEarned({ require_sequential_progress, items }: Module, position: number): boolean {
+  return (
+    require_sequential_progress &&
+    items.slice(0, position).some((item) => item.completion_requirement)
+  );
+}
+
 /** Puts each entry under one module, by preference one that students can open. The rest follow. */
 function arrange(
   entries: ContentEntry[],
@@ -85,7 +93,7 @@ function arrange(
 ): ContentEntry[] {
   const unplaced = new Map(entries.map((entry) => [entry.key, entry]));
   const placements = modules.flatMap((module) =>
-    module.items.flatMap((item): ContentEntry[] => {
+    module.items.flatMap((item, position): ContentEntry[] => {
       const id = item.type === 'Page' ? pageIds.get(item.page_url ?? '') : item.content_id;
       const entry =
         item.type === 'ExternalUrl'
@@ -94,7 +102,7 @@ function arrange(
       if (entry === undefined) return [];
       const availability = strictest(entry.availability, {
         hidden: !module.published || !item.published,
-        locked: module.prerequisite_module_ids.length > 0,
+        locked: module.prerequisite_module_ids.length > 0 || mustBeEarned(module, position),
         opensAt: module.unlock_at,
       });
       return [{ ...entry, section: module.name, place: entry.place.slice(-1), availability }];

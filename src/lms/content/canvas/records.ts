@@ -66,6 +66,7 @@ export const itemRecord = z.object({
   title: z.string(),
   content_id: id.nullish(),
   page_url: z.string().nullish(),
+  completion_requirement: z.unknown().optional(),
   published,
 });
 export type ItemRecord = z.infer<typeof itemRecord>;
@@ -75,6 +76,7 @@ export const moduleRecord = z.object({
   name: z.string(),
   published,
   unlock_at: date,
+  require_sequential_progress: flag,
   prerequisite_module_ids: z.array(id).default([]),
   items: z.array(itemRecord).nullish(),
 });

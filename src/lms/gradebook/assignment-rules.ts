@@ -1,4 +1,4 @@
-import type { LmsKind } from '../../domain/launch.js';
+import type { LaunchLink, LmsKind } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 
 /** Moodle turns any other maximum into a failed form, or a column that silently stores nothing. */
@@ -12,3 +12,7 @@ export function checkPoints(lms: LmsKind, points: number): void {
 
 /** Only Canvas turns a line item into an assignment that students can open. */
 export const createsAssignments = (lms: LmsKind): boolean => lms === 'canvas';
+
+/** Canvas will launch a graded link apart from its assignment, with no line item and no dates. */
+export const bypassesAssignment = (lms: LmsKind, link: LaunchLink): boolean =>
+  lms === 'canvas' && link.lineItemUrl === null;
