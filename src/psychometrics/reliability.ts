@@ -36,7 +36,7 @@ export function scoreReliability(whole: Sheet): ReliabilityResult {
   }
 
   let error = errorVariance(sheet, totals);
-  if (isFixedForm(sheet)) error -= overcount(sheet, error);
+  if (isFixedForm(sheet)) error -= overcount(sheet, totals, error);
   const errorDegrees = (students - 1) * (mean(totals.shown) - 1);
   const at = (ratio: number): number => clamp(1 - (error / observed) * ratio, 0, 1);
   const value = at(1);
@@ -83,10 +83,12 @@ function errorVariance({ students, columns }: Sheet, { score, shown }: Totals): 
  * difficulty show how much. The bias matters only beside the narrow interval of a large class, and
  * its estimate is noisy in a small one, so the correction fades in.
  */
-function overcount(sheet: Sheet, error: number): number {
+function overcount(sheet: Sheet, { score }: Totals, error: number): number {
+  // Items of equal difficulty are ordered by their answers too, so that their names decide nothing.
   const marks = sheet.columns
-    .map(({ correct }) => correct)
-    .sort((one, other) => sum(one) - sum(other));
+    .map(({ correct }) => ({ correct, right: sum(correct), tie: correlation(correct, score) ?? 0 }))
+    .sort((one, other) => one.right - other.right || one.tie - other.tie)
+    .map(({ correct }) => correct);
   const links = marks.slice(1).map((next, at) => correlation(marks[at]!, next) ?? 0);
   const errors = marks.map(
     (item, at) => variance(item) * (1 - mean(links.slice(Math.max(0, at - 1), at + 1))),

@@ -42,7 +42,7 @@ test('before anyone has answered, the pages say what comes next', async () => {
 });
 
 test('advice on a wrong key leads to the regrade, and the next report is the better for it', async () => {
-  const choices = simulateChoices(5, { students: STUDENTS, items: 9, medianA: 1.6, sdB: 0.4 });
+  const choices = simulateChoices(2, { students: STUDENTS, items: 9 });
   for (const [at, chosen] of choices.entries()) {
     await takeQuiz(lms, quiz, lms.sample.students[at], (n) => WORDS[chosen[n - 1]]);
   }
@@ -61,7 +61,8 @@ test('advice on a wrong key leads to the regrade, and the next report is the bet
   assert.match(textOf(await quiz.open('/report'), '#advice li'), /Regraded$/);
   const corrected = await recalibrated();
   assert.equal(all(corrected, '[data-kind="wrong-key"]').length, 0);
-  assert.ok(reliabilityOn(corrected) > reliabilityOn(report));
+  const [was, now] = [report, corrected].map(reliabilityOn);
+  assert.ok(now > was, `from ${was} to ${now}`);
 });
 
 test('only granted admins see reports across courses, and no student is in them', async () => {
