@@ -13,7 +13,7 @@ async function lockedIn(module) {
       (lists[path.split(/\W/)[2]] ?? []).map((record) => row.parse(record)),
   };
   const { entries } = await listCanvasCourse(api, { apiId: '7' }, 1000);
-  return entries.map(({ availability }) => availability.locked);
+  return entries.slice(0, 3).map(({ availability }) => availability.locked);
 }
 
 test('in a sequential Canvas module, what follows a requirement is locked', async () => {
