@@ -48,6 +48,15 @@ test('folders, books, labels and attachments are read, and a hidden chapter is n
   );
 });
 
+test('sections that share a name stay apart', async () => {
+  const { section, add, pull } = await newCourse(site.moodle);
+  for (const name of ['a.txt', 'b.txt']) add(name, { section: section('New section') });
+  assert.deepEqual(pathsOf((await pull()).documents), [
+    'New section (1)/a.txt',
+    'New section (2)/b.txt',
+  ]);
+});
+
 test('an account that cannot see hidden material lists what is restricted without reading it', async () => {
   site.moodle.settings.serviceSeesHidden = false;
   const { add, rows } = await newCourse(site.moodle);
@@ -140,11 +149,12 @@ test('a subsection is as restricted as the section that holds it', async (t) => 
   const sections = [
     {
       id: 1,
+      section: 1,
       name: 'Outer',
       availability: group,
       modules: [{ id: 1, instance: 7, modname: 'subsection', name: 'Part' }],
     },
-    { id: 2, name: 'Part', component: 'mod_subsection', itemid: 7, modules: [label] },
+    { id: 2, section: 2, name: 'Part', component: 'mod_subsection', itemid: 7, modules: [label] },
   ];
   const moodle = await serve(t, ({ form }) => ({
     body: form.courseid ? sections : { courses: [] },

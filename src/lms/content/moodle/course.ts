@@ -1,4 +1,5 @@
 import { strictest, type Availability } from '../../../domain/availability.js';
+import { groupBy } from '../../../domain/grouping.js';
 import type { LaunchCourse } from '../../../domain/launch.js';
 import { inline, type ContentEntry, type Listing } from '../entry.js';
 import { moduleEntries, type ModuleContext } from './modules.js';
@@ -69,10 +70,22 @@ export async function listMoodleCourse(
 
   const summary = { key: 'summary', title: 'Course summary', availability: strictest() };
   const entries = [
-    ...sections.filter(({ component }) => !component).flatMap((s) => sectionEntries(s, {})),
+    ...toldApart(sections.filter(({ component }) => !component)).flatMap((s) =>
+      sectionEntries(s, {}),
+    ),
     ...inline({ ...summary, kind: 'syllabus' }, details.courses[0]?.summary),
   ];
   return { entries, gaps: [] };
+}
+
+/** Moodle calls every section that nobody has named "New section", so namesakes get their number. */
+function toldApart(sections: SectionRecord[]): SectionRecord[] {
+  const namesakes = groupBy(sections, ({ name }) => name);
+  return sections.map((section) =>
+    namesakes.get(section.name)?.length === 1
+      ? section
+      : { ...section, name: `${section.name} (${section.section})` },
+  );
 }
 
 /** `uservisible` speaks of our account, which may see what students cannot. */

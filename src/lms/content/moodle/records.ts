@@ -43,6 +43,7 @@ const sectionRecord = z.object({
   id: z.number(),
   name,
   summary: html,
+  section: z.number(),
   hiddenbynumsections: z.number().default(0),
   /** Set on a subsection, with the instance of the module that holds it. */
   component: z.string().nullish(),
