@@ -21,6 +21,7 @@ export const sandboxDriver = (kind) => async (page) => {
   return {
     name: `sandbox-${kind}`,
     kind,
+    admin,
     teacher,
     students,
     close: lms.close,
@@ -33,7 +34,6 @@ export const sandboxDriver = (kind) => async (page) => {
       // The tool's last page asks the LMS to close it.
       await page.locator('#close-registration').waitFor({ state: 'detached' });
       await page.locator('.tool').waitFor();
-      if (update) return;
       if (!lms.tools[0].enabled) await page.getByRole('button', { name: 'Activate' }).click();
       if (!canvas) await page.getByRole('button', { name: 'Show in activity chooser' }).click();
     },

@@ -46,10 +46,15 @@ export async function runSuite(startDriver, env) {
       }
     });
 
+  async function command(...args) {
+    const { status, stdout, stderr } = await itemwise(args, stack.env);
+    assert.equal(status, 0, stdout + stderr);
+    return stdout;
+  }
+
   /** Registers by a new invitation, and ends on its set-up page's tests. */
   async function register(options) {
-    const { stdout } = await itemwise(['invite', 'Sample University'], stack.env);
-    const setUpPage = /http\S+/.exec(stdout)[0];
+    const [setUpPage] = /http\S+/.exec(await command('invite', 'Sample University'));
     await page.goto(setUpPage);
     await lms.register(await page.innerText('#registration-url'), options);
     await page.goto(`${setUpPage}/tests`);
@@ -99,6 +104,13 @@ export async function runSuite(startDriver, env) {
     await lms.consent?.(tool);
     const tick = (name) => tool.getByRole('checkbox', { name });
     for (let n = 1; n <= 6; n++) assert.ok(await tick(`Lecture ${n}`).isChecked(), `Lecture ${n}`);
+    assert.equal(
+      await tool
+        .locator('details', { has: tick('Lecture 1') })
+        .getByText(/^Lecture/)
+        .count(),
+      3,
+    );
     const hidden = tool.locator('label', { hasText: /Midterm answer key.*Hidden/is });
     assert.equal(await hidden.locator('input').isChecked(), false);
     const cookie = await hidden.evaluate(
@@ -182,6 +194,12 @@ export async function runSuite(startDriver, env) {
     await picture('dashboard');
   });
 
+  step('the admin, who is not enrolled, is told how to get reports across courses', async () => {
+    const tool = await lms.open(lms.admin, activity);
+    await tool.getByRole('link', { name: 'All courses' }).click();
+    await tool.getByText('itemwise grant').waitFor();
+  });
+
   step('a copied course has the corrected quiz, its own grades and no attempts', async () => {
     const copied = await lms.copyCourse(activity);
     const tool = await lms.open(lms.teacher, copied);
@@ -213,8 +231,7 @@ export async function runSuite(startDriver, env) {
   }
 
   step('`itemwise doctor` finds no step missing', async () => {
-    const { status, stdout } = await itemwise(['doctor'], stack.env);
-    assert.equal(status, 0, stdout);
+    const stdout = await command('doctor');
     assert.match(stdout, /Itemwise has been opened from a course/);
     assert.doesNotMatch(stdout, /to do|fails/i);
   });

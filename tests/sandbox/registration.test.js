@@ -111,4 +111,5 @@ test('a Moodle tool is Pending until activated, and "Update" keeps its client id
     [updated.body.client_id, lms.tools.map(({ name }) => name)],
     [body.client_id, ['Itemwise', 'Renamed']],
   );
+  assert.equal(await pickers(), 1);
 });

@@ -122,9 +122,9 @@ export function registrationRoutes(site: Site): Router {
       return void response.json(registrationJson(update));
     }
     const details = detailsOf(request.body);
-    response.json(
-      registrationJson(update ? Object.assign(update, details) : addTool(site, details)),
-    );
+    // "Update" leaves the tool active, but takes it out of the activity chooser.
+    if (update) Object.assign(update, details, { inChooser: false });
+    response.json(registrationJson(update ?? addTool(site, details)));
   });
 
   return router.use(

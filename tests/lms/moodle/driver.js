@@ -67,7 +67,7 @@ export const moodleDriver = (site, admin) => async (page, toolUrl) => {
   }
 
   return {
-    ...{ name: 'moodle', kind: 'moodle', teacher, students, close },
+    ...{ name: 'moodle', kind: 'moodle', admin, teacher, students, close },
 
     async register(url, { update } = {}) {
       const earlier = await toolIds();
@@ -87,12 +87,13 @@ export const moodleDriver = (site, admin) => async (page, toolUrl) => {
       });
       const added = (await toolIds()).filter((id) => !earlier.includes(id));
       assert.equal(added.length, update ? 0 : 1);
-      if (update) return;
 
-      [typeId] = added;
-      undo(() => call('mod_lti_delete_tool_type', { id: typeId }));
+      typeId ??= added[0];
       const card = page.locator(`.tool-card[data-type-id="${typeId}"]`);
-      await card.getByText('Activate').click();
+      if (!update) {
+        undo(() => call('mod_lti_delete_tool_type', { id: typeId }));
+        await card.getByText('Activate').click();
+      }
       await card.getByText('Active', { exact: true }).waitFor();
       await card.locator('a.edit').click();
       await page
