@@ -17,6 +17,7 @@ import {
   approveDeployment,
   refuseIfTaken,
   registerPlatform,
+  registrationLike,
   unregister,
 } from '../workflows/install/register.js';
 import type { RegisterOptions } from './commands/admin.js';
@@ -54,6 +55,20 @@ const registerOptions = z.object({
   jwksUrl: webUrl.optional(),
 });
 
+function describeChange(before: Registration, after: Registration): string[] {
+  const credential = after.lms === 'canvas' ? 'API key' : 'web service token';
+  return [
+    before.apiBaseUrl !== after.apiBaseUrl && `That address replaces ${before.apiBaseUrl}.`,
+    'Its endpoints change only by these flags, and are now:',
+    `  --auth-url ${after.authUrl}`,
+    `  --token-url ${after.tokenUrl}`,
+    `  --jwks-url ${after.jwksUrl}`,
+    before.content !== null &&
+      after.content === null &&
+      `The ${credential} was for the old address, and must be entered again on a set-up page ("itemwise invite").`,
+  ].filter((line) => line !== false);
+}
+
 export async function register(nameOrId: string, options: RegisterOptions): Promise<void> {
   const { data, error } = registerOptions.safeParse(options);
   if (error) {
@@ -67,9 +82,18 @@ export async function register(nameOrId: string, options: RegisterOptions): Prom
     const institution = await institutionNamed(nameOrId);
     const platform = platformAt(options.lms, data.address, data.clientId);
     await refuseIfTaken(institution.id, platform.apiBaseUrl);
-    const registration = await registerPlatform({ ...platform, ...data, institution });
+    const stored = await registrationLike(institution.id, { ...platform, ...data });
+    const { issuer, authUrl, tokenUrl, jwksUrl } = stored ?? platform;
+    const endpoints = { issuer, authUrl, tokenUrl, jwksUrl };
+    const registration = await registerPlatform({
+      ...platform,
+      ...endpoints,
+      ...data,
+      institution,
+    });
     return [
       `Registered for ${institution.name}: ${describeRegistration(registration)}.`,
+      ...(stored ? describeChange(stored, registration) : []),
       `Its login address is ${toolConfiguration(institution.id).loginUrl}`,
       'Run "itemwise doctor" to test it.',
     ];

@@ -59,7 +59,9 @@ export type LaunchTarget =
   /** Deep Linking. `ticket` is the id under which the LMS's request is kept. */
   | { kind: 'picker'; ticket: string }
   /** `reviewOf` is the LMS id of the student whose work a gradebook or grader view asks for. */
-  | { kind: 'quiz'; link: LaunchLink; reviewOf: string | null };
+  | { kind: 'quiz'; link: LaunchLink; reviewOf: string | null }
+  /** Canvas's grader view, which comes with no link. Anyone can choose both ids. */
+  | { kind: 'review'; quizId: string; reviewOf: string };
 
 /** A verified launch, with every Canvas and Moodle difference already resolved. */
 export interface Launch {
@@ -76,4 +78,6 @@ export interface Launch {
   /** Null for a launch from the account menu. */
   course: LaunchCourse | null;
   target: LaunchTarget;
+  /** The origins that may frame its pages. Empty if they cannot be listed, and then any may. */
+  frameOrigins: string[];
 }

@@ -72,6 +72,7 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
     state,
     settings,
     url: '',
+    sharedOrigin: '',
     filesOrigin: '',
     origins: new Map(),
     tickets: new Map(),
@@ -107,8 +108,13 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
         school === firstSchool(site) ? site.url : await listeners.open(app),
       );
     }
-    if (kind === 'canvas')
+    if (kind === 'canvas') {
+      site.sharedOrigin = await listeners
+        .open(app, state.sharedPort)
+        .catch(() => listeners.open(app));
+      state.sharedPort = Number(new URL(site.sharedOrigin).port);
       site.filesOrigin = await listeners.open(createApp(watch, storageRoutes(site)));
+    }
   } catch (error) {
     await close();
     throw error;

@@ -4,7 +4,7 @@ import { flavourOf } from './flavours.js';
 import { invitationUrl } from './lti/registration.js';
 import { SCOPES } from './lti/vocabulary.js';
 import { webServiceToken } from './moodle/web-service.js';
-import { originOf, randomHex, type Site } from './site.js';
+import { loginOriginOf, originOf, randomHex, type Site } from './site.js';
 import { firstSchool } from './world/people.js';
 import type { ApiKey, School, Tool } from './world/records.js';
 import { addTool, deploy, newCanvasKeyId, type ToolDetails } from './world/tools.js';
@@ -61,9 +61,9 @@ export function installationOf(site: Site, tool: Tool, school = firstSchool(site
     clientId: tool.clientId,
     deploymentId: deploy(site, tool, school),
     guid: school.guid,
-    authUrl: site.url + flavour.paths.auth,
-    tokenUrl: site.url + flavour.paths.token,
-    jwksUrl: site.url + flavour.paths.jwks,
+    authUrl: loginOriginOf(site) + flavour.paths.auth,
+    tokenUrl: loginOriginOf(site) + flavour.paths.token,
+    jwksUrl: loginOriginOf(site) + flavour.paths.jwks,
     apiBaseUrl,
     apiKey: tool.apiKey && { id: tool.apiKey.id, secret: tool.apiKey.secret },
     serviceToken: site.kind === 'moodle' ? webServiceToken(site).value : undefined,

@@ -35,7 +35,7 @@ export function createApp(...routers: Router[]): Express {
     .use(showError);
 }
 
-/** The sandbox's listeners: one for each school, and one for Canvas's files. */
+/** The sandbox's listeners: one for each school, and Canvas's shared and file hosts. */
 export class Listeners {
   private readonly servers: Server[] = [];
 

@@ -6,6 +6,10 @@ export class Settings {
   tokenSeconds = 3600;
 
   // Canvas
+  /** False acts as a self-hosted Canvas, whose LTI endpoints are on the school's own host. */
+  sharedLoginHost = true;
+  /** Older versions do not name the school's host in their OpenID configuration. */
+  accountDomain = true;
   platformStorage = true;
   storageTarget: 'post_message_forwarding' | '_parent' = 'post_message_forwarding';
   /** False offers platform storage and never answers, as the mobile apps do. */

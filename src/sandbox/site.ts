@@ -7,8 +7,10 @@ export interface Site {
   kind: Kind;
   state: State;
   settings: Settings;
-  /** The first school's origin, which also serves logins and keys for the others. */
+  /** The first school's origin. */
   url: string;
+  /** Where hosted Canvas serves logins, keys and registration for every school. */
+  sharedOrigin: string;
   /** Origins by school id. */
   origins: Map<string, string>;
   /** Where Canvas redirects downloads. */
@@ -37,6 +39,10 @@ export const randomHex = (length: number): string => randomBytes(length / 2).toS
 
 export const originOf = (site: Site, record: { schoolId: string }): string =>
   site.origins.get(record.schoolId) ?? site.url;
+
+/** The origin of the LTI endpoints that a tool is given. */
+export const loginOriginOf = (site: Site): string =>
+  site.kind === 'canvas' && site.settings.sharedLoginHost ? site.sharedOrigin : site.url;
 
 /** Canvas adds this to the ids of records on another shard. */
 export const SHARD_OFFSET = 170_000_000_000_000_000n;

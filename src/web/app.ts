@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import express, { type Express, type RequestHandler } from 'express';
 import { Problem } from '../domain/problem.js';
 import { consentRouter } from './materials/consent.js';
-import { noteVisit, sendError, sendPage, sendReply } from './respond.js';
+import { noteVisit, sendError, sendPage, sendReply, setPolicy } from './respond.js';
 import type { Route } from './route.js';
 import { routes } from './routes.js';
 import { readSession } from './session.js';
@@ -10,9 +10,6 @@ import { ltiRouter } from './setup/lti.js';
 import { VIEWS } from './templates.js';
 
 const HEADERS = {
-  // Style attributes are allowed for MathML. Forms also post to the LMS, so they are not limited.
-  'Content-Security-Policy':
-    "default-src 'self'; style-src-attr 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'",
   // The session's token is in the address.
   'Referrer-Policy': 'no-referrer',
   'X-Content-Type-Options': 'nosniff',
@@ -25,6 +22,7 @@ function handlerOf(route: Route): RequestHandler<Record<string, string>> {
     const session = readSession(token, request);
     const base = `/s/${encodeURIComponent(token)}`;
     noteVisit(response, { session, base });
+    setPolicy(response, session.frameOrigins);
     const body: unknown = request.body;
     const reply = await route.answer({ session, params, query: request.query, body, raw: request });
     sendReply(response, base, reply);
@@ -36,7 +34,11 @@ export async function createApp(): Promise<Express> {
   app.use('/assets', express.static(fileURLToPath(new URL('assets/', VIEWS))));
   app.use('/scripts', express.static(fileURLToPath(new URL('../browser/', import.meta.url))));
   app.use((_request, response, next) => {
-    response.set(HEADERS);
+    setPolicy(response.set(HEADERS));
+    next();
+  });
+  app.use(['/setup', '/canvas/consent'], (_request, response, next) => {
+    setPolicy(response, ["'none'"]);
     next();
   });
 

@@ -11,10 +11,14 @@ function landingPath(
   { role, isAdmin, target, institutionId, issuer }: Launch,
   link: Link | null,
 ): string {
+  const studentPath = (quizId: string, lmsId: string): string =>
+    `/quizzes/${encodeURIComponent(quizId)}/students/${personIdOf(institutionId, issuer, lmsId)}`;
+  if (target.kind === 'review' && seesGrades(role))
+    return studentPath(target.quizId, target.reviewOf);
   if (isStaff(role)) {
     if (target.kind !== 'quiz') return '/quizzes';
     if (!link?.quizId || target.reviewOf === null || !seesGrades(role)) return '/assignment';
-    return `/quizzes/${link.quizId}/students/${personIdOf(institutionId, issuer, target.reviewOf)}`;
+    return studentPath(link.quizId, target.reviewOf);
   }
   if (takesQuizzes(role)) return link ? '/take' : '/welcome';
   return isAdmin ? '/admin' : '/welcome';
@@ -37,6 +41,7 @@ export async function enter(launch: Launch, request: Request, response: Response
     timeZone: course?.timeZone ?? settings().TIME_ZONE,
     link: link && target.kind === 'quiz' ? { id: link.id, limits: target.link.limits } : null,
     ticket: target.kind === 'picker' ? target.ticket : null,
+    frameOrigins: launch.frameOrigins,
   });
   response.redirect(303, base + landingPath({ ...launch, role }, link));
 }

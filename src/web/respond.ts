@@ -14,6 +14,16 @@ export interface Visit {
   base: string;
 }
 
+// Style attributes are allowed for MathML. Forms also post to the LMS, so they are not limited.
+const POLICY =
+  "default-src 'self'; style-src-attr 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'";
+
+/** Sets the content security policy. With no `framedBy`, any site may frame the page. */
+export function setPolicy(response: Response, framedBy: string[] = []): void {
+  const framing = framedBy.length > 0 ? `; frame-ancestors ${framedBy.join(' ')}` : '';
+  response.set('Content-Security-Policy', POLICY + framing);
+}
+
 const visits = new WeakMap<Response, Visit>();
 
 export function noteVisit(response: Response, visit: Visit): void {
@@ -86,6 +96,8 @@ function describe(error: unknown): { status: number; title: string; message: str
 export const sendError: ErrorRequestHandler = (error, request, response, next) => {
   if (response.headersSent) return next(error);
   const { status, ...page } = describe(error);
+  // A refused frame is blank, and would hide the reason.
+  setPolicy(response);
   if (request.accepts(['html', 'json']) === 'json') response.status(status).json(page);
   else sendPage(response, 'message', page, status);
 };

@@ -34,6 +34,7 @@ const sessionSchema = z.object({
     .nullable(),
   /** The Deep Linking request that the LMS is waiting on. */
   ticket: z.string().nullable(),
+  frameOrigins: z.array(z.string()),
   /** The cookie that must come with the token, where the address bar shows it. */
   browser: z.string().nullable(),
   expiresAt: z.number(),

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { toolConfiguration } from '#itemwise/lms/tool';
-import { forgetCachedRegistrations } from '#itemwise/store/registrations';
+import { forgetCachedRegistrations, Registrations } from '#itemwise/store/registrations';
 import { reportViewers } from '#itemwise/web/access';
-import { assertRefused, sessionOf, startLms, startTool } from '../launch/tool.js';
+import { assertRefused, connectLms, sessionOf, startLms, startTool } from '../launch/tool.js';
 import { itemwise } from '../support/cli.js';
 import { startModelServer } from '../support/model-server.js';
 
@@ -85,4 +85,23 @@ test('rotate-key publishes a second key, and refuses the wrong secret', async ()
   assert.match(wrong.stderr, /ITEMWISE_SECRET is not the one/);
   await succeeds('rotate-key');
   assert.equal((await (await fetch(`${tool.url}/lti/keys`)).json()).keys.length, 2);
+});
+
+test('register keeps the endpoints at a new address, and says that the API key is gone', async () => {
+  const issuer = 'https://own-issuer.invalid';
+  const { lms, institution, installed } = await connectLms('canvas', { issuer });
+  const again = async (address, ...flags) => {
+    const details = ['--lms', 'canvas-self-hosted', '--client-id', installed.clientId, ...flags];
+    const printed = await succeeds('register', institution.id, ...details, '--address', address);
+    const [stored, another] = await Registrations.find({ institutionId: institution.id });
+    assert.equal(another, undefined);
+    return { printed, kept: [stored.issuer, stored.authUrl, stored.tokenUrl, stored.jwksUrl] };
+  };
+  const { authUrl, tokenUrl, jwksUrl } = installed;
+  const flagged = await again(lms.url, '--token-url', `${tokenUrl}/2`);
+  assert.deepEqual(flagged.kept, [issuer, authUrl, `${tokenUrl}/2`, jwksUrl]);
+  assert.doesNotMatch(flagged.printed, /API key/);
+  const moved = await again(tool.url);
+  assert.deepEqual(moved.kept, flagged.kept);
+  assert.match(moved.printed, /API key .* must be entered again/);
 });

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, test } from 'node:test';
 import { platformAt, siteAddress } from '#itemwise/lms/install/addresses';
+import { discoverSite } from '#itemwise/lms/install/dynamic-registration';
 import { SCOPES } from '#itemwise/lms/scopes';
 import { toolConfiguration } from '#itemwise/lms/tool';
 import { Invitations } from '#itemwise/store/invitations';
@@ -54,6 +55,12 @@ describe('Canvas by Dynamic Registration', async () => {
     );
     assert.deepEqual([scopes, privacyLevel], [Object.values(SCOPES), 'name_only']);
     assert.deepEqual(Object.keys(unfinished(await tests())), ['First launch', 'Course content']);
+  });
+
+  test("keeps the school's own host, though every endpoint is on a shared one", async () => {
+    const { apiBaseUrl, tokenUrl } = await Registrations.findOne({ institutionId: institution.id });
+    assert.notEqual(new URL(tokenUrl).origin, lms.url);
+    assert.equal(apiBaseUrl, lms.url);
   });
 
   test('cannot use the invitation twice, or reach the set-up page from its address', async () => {
@@ -178,6 +185,52 @@ describe('Moodle by Dynamic Registration', async () => {
     await Invitations.updateMany({ institutionId: institution.id }, { expiresAt: new Date() });
     assertRefused(await tests(), 404, /invitation has expired/);
   });
+});
+
+test('a Canvas that names no host is at its endpoints, unless all schools share those', async (t) => {
+  const lms = await startLms('canvas', { sharedLoginHost: false, accountDomain: false });
+  const { url, institution } = await openInvitation(lms);
+  await lms.register(url);
+  const stored = await Registrations.findOne({ institutionId: institution.id });
+  assert.equal(stored.apiBaseUrl, lms.url);
+
+  // Discovery only reads this reply, and calls none of the addresses in it.
+  const configuration = JSON.stringify({
+    issuer: stored.issuer,
+    authorization_endpoint: stored.authUrl,
+    token_endpoint: stored.tokenUrl,
+    jwks_uri: stored.jwksUrl,
+    registration_endpoint: 'https://sso.canvaslms.com/api/lti/registrations',
+  });
+  const site = createServer((_, response) => response.end(configuration)).listen(0, '127.0.0.1');
+  t.after(() => site.close().closeAllConnections());
+  await once(site, 'listening');
+  const offer = { openid_configuration: `http://127.0.0.1:${site.address().port}/` };
+  await assert.rejects(discoverSite(offer), /school's own address.*by hand/);
+});
+
+test('a copy of a self-hosted Canvas does not replace the original', async () => {
+  const { lms, institution, installed } = await connectLms('canvas');
+  const copy = await startLms('canvas');
+  const { page } = await openInvitation(copy, institution);
+  const fields = { kind: 'canvas-self-hosted', address: copy.url, clientId: installed.clientId };
+  assertRefused(await page.submit('#by-hand form', fields), 422, /for another institution/);
+  assert.equal(sessionOf(await launchAsTeacher(lms)).institutionId, institution.id);
+});
+
+test('a wrong Moodle address registers nothing, and keeps the invitation', async () => {
+  const lms = await startLms('moodle');
+  const { page, institution } = await openInvitation(lms);
+  const { clientId } = lms.installTool(toolConfiguration());
+  const fields = { kind: 'moodle', clientId, address: `${lms.url}/calendar/view.php` };
+  const refused = await page.submit('#by-hand form', fields);
+  assertRefused(refused, 422, /no signing keys.*front page/);
+  await refused.submit('#by-hand form', { address: lms.url });
+  const stored = await Registrations.find({ institutionId: institution.id });
+  assert.deepEqual(
+    stored.map(({ issuer }) => issuer),
+    [lms.url],
+  );
 });
 
 test('Canvas by JSON key and form, keeping what was typed when it is refused', async () => {

@@ -45,7 +45,7 @@ async function openInCourse(site, { course = site.course, sessionStorage = true 
   );
   const frame = await (await page.waitForSelector('#tool-frame')).contentFrame();
   const session = async () => {
-    await frame.waitForURL(/\/s\//);
+    await frame.getByRole('link', { name: 'Course files' }).waitFor();
     return sessionOf({ url: frame.url() });
   };
   return { frame, seen, session };
@@ -73,9 +73,10 @@ for (const [kind, site] of Object.entries(sites)) {
 
 for (const storageTarget of ['post_message_forwarding', '_parent']) {
   test(`with no cookies, Canvas keeps the proof in ${storageTarget}`, async () => {
-    Object.assign(sites.canvas.lms.settings, { storageTarget });
+    const sharedLoginHost = storageTarget !== '_parent';
+    const site = await connectLms('canvas', {}, { storageTarget, sharedLoginHost });
     dropFramesCookies();
-    const { session, seen } = await openInCourse(sites.canvas, { sessionStorage: false });
+    const { session, seen } = await openInCourse(site, { sessionStorage: false });
     assert.equal((await session()).role, 'teacher');
     assert.equal(seen.viaScript, true);
   });
@@ -118,4 +119,19 @@ test("Dynamic Registration runs in the LMS's frame, and hands back to it", async
 
   await setup.reload();
   await setup.getByRole('heading', { name: `Canvas at ${lms.url}` }).waitFor();
+});
+
+test("a session's page shows in its own LMS's frame, and in no other site's", async () => {
+  const { frame, session } = await openInCourse(sites.canvas);
+  await session();
+  const { lms, course, instructor } = sites.moodle;
+  const page = await context.newPage();
+  await page.goto(lms.pageUrl(instructor, course));
+  await Promise.all([
+    page.waitForEvent('console', (message) => /frame-ancestors/.test(message.text())),
+    page.evaluate((src) => {
+      const { document } = window;
+      document.body.append(Object.assign(document.createElement('iframe'), { src }));
+    }, frame.url()),
+  ]);
 });

@@ -4,7 +4,7 @@ import { describe, test } from 'node:test';
 import { readClaims } from '#itemwise/lms/launch/claims';
 import { describeLaunch } from '#itemwise/lms/launch/describe';
 import { quizUrl, reviewUrl } from '#itemwise/lms/tool';
-import { Members } from '#itemwise/store/members';
+import { Members, personIdOf } from '#itemwise/store/members';
 import { needsShared, sharedPath } from '../support/shared.js';
 import { assertRefused, connectLms, courseOf, sessionOf, startTool } from './tool.js';
 
@@ -181,11 +181,27 @@ test("Moodle's submission review is let in, and names the student", async () => 
   assert.equal((await described(moodle, options)).target.reviewOf, students[1].sub);
 });
 
-test("Canvas's grader view names the student", async () => {
-  const { instructor: person, students } = canvas;
-  const activity = addQuiz(canvas, { url: reviewUrl('q1', students[1].sub), custom: {} });
-  const { target } = await described(canvas, { person, activity });
-  assert.deepEqual([target.link.quizId, target.reviewOf], ['q1', students[1].sub]);
+test("Canvas's grader view has no link, and opens a student's work for graders only", async () => {
+  const { lms, instructor, institution, installed, students } = canvas;
+  const [, student] = students;
+  const activity = addQuiz(canvas);
+  lms.setGrade(activity, student, 5);
+  lms.column(activity).grades[student.id].reviewUrl = reviewUrl('q/../2', student.sub);
+  const options = { activity, reviewOf: student };
+  assert.deepEqual((await described(canvas, { person: instructor, ...options })).target, {
+    kind: 'review',
+    quizId: 'q/../2',
+    reviewOf: student.sub,
+  });
+  const landing = async (person) => {
+    const page = await lms.launch({ person, ...options });
+    assert.equal(sessionOf(page).link, null);
+    return page.url.replace(/^.*?\/s\/[^/]+/, '');
+  };
+  const personId = personIdOf(institution.id, installed.issuer, student.sub);
+  assert.equal(await landing(instructor), `/quizzes/q%2F..%2F2/students/${personId}`);
+  assert.equal(await landing(enrolled(canvas, 'designer')), '/quizzes');
+  assert.equal(await landing(student), '/welcome');
 });
 
 test("a quiz's address opened in Canvas outside any assignment opens no quiz", async () => {

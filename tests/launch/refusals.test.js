@@ -202,6 +202,21 @@ describe('schools on one issuer', () => {
     );
   });
 
+  for (const knownBy of ['guid', 'host']) {
+    test(`cannot take another's launches by entering its deployment, if known by ${knownBy}`, async () => {
+      const lms = await startLms('canvas');
+      const theirs = lms.installTool(toolConfiguration());
+      const ours = lms.installTool({ ...toolConfiguration(), school: await lms.addSchool() });
+      await registerPlatform({
+        ...{ ...ours, institution: newInstitution(), lms: 'canvas' },
+        siteGuid: knownBy === 'guid' ? ours.guid : undefined,
+        deploymentId: theirs.deploymentId,
+      });
+      const page = await lms.launch({ person: lms.sample.instructor, course: lms.sample.course });
+      assertRefused(page, 403, new RegExp(`another school or address than ${lms.url}`));
+    });
+  }
+
   test('that are self-hosted with the same client id are never guessed between', async () => {
     const twins = [];
     for (const lms of [await startLms('canvas'), await startLms('canvas')]) {

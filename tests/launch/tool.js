@@ -35,15 +35,16 @@ export const newInstitution = () => ({ id: newId(), name: `College ${newId()}` }
 const sandboxes = [];
 after(() => Promise.all(sandboxes.map((lms) => lms.close())));
 
-export async function startLms(kind) {
+export async function startLms(kind, settings = {}) {
   const lms = await startSandbox({ kind });
+  Object.assign(lms.settings, settings);
   sandboxes.push(lms);
   return lms;
 }
 
 /** An LMS that is registered for an institution of its own. */
-export async function connectLms(kind, details = {}) {
-  const lms = await startLms(kind);
+export async function connectLms(kind, details = {}, settings = {}) {
+  const lms = await startLms(kind, settings);
   const institution = newInstitution();
   const installed = lms.installTool(toolConfiguration(institution.id));
   const registration = await registerPlatform({ institution, lms: kind, ...installed, ...details });

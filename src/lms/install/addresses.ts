@@ -29,6 +29,10 @@ export function lmsWithAuthUrl(authUrl: string): LmsKind | undefined {
 export const isSharedCanvasIssuer = (issuer: string): boolean =>
   /^https:\/\/canvas\.((beta|test)\.)?instructure\.com$/.test(issuer);
 
+/** Hosts that serve logins and keys for all of Instructure's customers, and no school's courses. */
+export const isSharedCanvasHost = (origin: string): boolean =>
+  isSharedCanvasIssuer(origin) || /^https:\/\/sso\.((beta|test)\.)?canvaslms\.com$/.test(origin);
+
 /** An address as people paste it: perhaps with no scheme, or from some page inside the site. */
 export const siteAddress = z
   .string()

@@ -5,11 +5,12 @@ import { Problem } from '../../domain/problem.js';
 import { send } from '../../plumbing/http.js';
 import { webUrl } from '../launch/claims.js';
 import { jsonIn } from '../reply.js';
-import { isSharedCanvasIssuer, lmsWithAuthUrl } from './addresses.js';
+import { isSharedCanvasHost, isSharedCanvasIssuer, lmsWithAuthUrl } from './addresses.js';
 import { CANVAS, registrationRequest, TOOL_CONFIGURATION } from './descriptions.js';
 
 const PLATFORM_CONFIGURATION = 'https://purl.imsglobal.org/spec/lti-platform-configuration';
 const SITE_GUID = `${CANVAS}account_lti_guid` as const;
+const SITE_DOMAIN = `${CANVAS}account_domain` as const;
 
 /** What an LMS adds to the registration address when it opens it. */
 export const registrationOffer = z.object({
@@ -27,7 +28,9 @@ const configurationSchema = z.object({
   token_endpoint: webUrl,
   jwks_uri: webUrl,
   registration_endpoint: webUrl,
-  [PLATFORM_CONFIGURATION]: z.object({ [SITE_GUID]: z.string().nullish() }).optional(),
+  [PLATFORM_CONFIGURATION]: z
+    .object({ [SITE_GUID]: z.string().nullish(), [SITE_DOMAIN]: z.string().nullish() })
+    .optional(),
 });
 
 const registered = z.object({
@@ -51,6 +54,18 @@ const headersFor = ({ registration_token: token }: RegistrationOffer): Record<st
   accept: 'application/json',
   ...(token && { authorization: `Bearer ${token}` }),
 });
+
+/** Hosted Canvas puts every endpoint on a shared host, and names the school's own beside them. */
+function canvasOrigin(configuration: z.infer<typeof configurationSchema>): string {
+  const { protocol, host } = new URL(configuration.registration_endpoint);
+  const domain = configuration[PLATFORM_CONFIGURATION]?.[SITE_DOMAIN] || host;
+  const origin = URL.parse(`${protocol}//${domain}`)?.origin;
+  if (origin && !isSharedCanvasHost(origin)) return origin;
+  throw new Problem(
+    'invalid',
+    "Canvas did not give your school's own address, which grades are sent to. Register by hand on the set-up page instead.",
+  );
+}
 
 /** Reads an LMS's configuration, and refuses one that claims to be some other site. */
 export async function discoverSite(offer: RegistrationOffer): Promise<Site> {
@@ -80,8 +95,7 @@ export async function discoverSite(offer: RegistrationOffer): Promise<Site> {
     ...{ lms, issuer, authUrl, registrationUrl: registration_endpoint },
     tokenUrl: configuration.token_endpoint,
     jwksUrl: configuration.jwks_uri,
-    // Of Canvas's endpoints, only this one is on the school's own host.
-    apiBaseUrl: lms === 'moodle' ? base : new URL(registration_endpoint).origin,
+    apiBaseUrl: lms === 'moodle' ? base : canvasOrigin(configuration),
     siteGuid: configuration[PLATFORM_CONFIGURATION]?.[SITE_GUID] ?? undefined,
   };
 }

@@ -36,6 +36,7 @@ const claimsSchema = z
     [`${LTI}roles` as const]: z.array(z.string()),
     [`${LTI}custom` as const]: orNull(z.record(z.string(), z.unknown())),
     [`${LTI}tool_platform` as const]: orNull(z.object({ guid: text })),
+    [`${LTI}launch_presentation` as const]: orNull(z.object({ return_url: webUrl })).catch(null),
     [`${LTI}for_user` as const]: orNull(z.object({ user_id: id })),
     [`${LTI}resource_link` as const]: orNull(z.object({ id, title: text })),
     [`${LTI}context` as const]: orNull(
@@ -59,6 +60,7 @@ const claimsSchema = z
     roles: claims[`${LTI}roles`],
     custom: claims[`${LTI}custom`] ?? {},
     siteGuid: claims[`${LTI}tool_platform`]?.guid ?? null,
+    returnUrl: claims[`${LTI}launch_presentation`]?.return_url ?? null,
     forUserId: claims[`${LTI}for_user`]?.user_id ?? null,
     link: claims[`${LTI}resource_link`],
     context: claims[`${LTI}context`],

@@ -63,9 +63,11 @@ function targetOf(lms: LmsKind, claims: Claims): LaunchTarget {
   const { link } = claims;
   const query = URL.parse(claims.targetUrl ?? '')?.searchParams;
   const quizId = custom(claims, 'quiz_id') ?? query?.get('quiz_id');
+  const reviewOf = claims.forUserId ?? query?.get('review_of') ?? null;
+  if (!link || !quizId) return { kind: 'home' };
   // Canvas launches any address for anyone, lending it the course's id. That is no assignment.
-  if (!link || !quizId || (lms === 'canvas' && link.id === claims.context?.id)) {
-    return { kind: 'home' };
+  if (lms === 'canvas' && link.id === claims.context?.id) {
+    return reviewOf ? { kind: 'review', quizId, reviewOf } : { kind: 'home' };
   }
   return {
     kind: 'quiz',
@@ -77,7 +79,7 @@ function targetOf(lms: LmsKind, claims: Claims): LaunchTarget {
       lineItemUrl: claims.grades?.lineitem ?? null,
       limits: limitsOf(claims),
     },
-    reviewOf: claims.forUserId ?? query?.get('review_of') ?? null,
+    reviewOf,
   };
 }
 
@@ -85,7 +87,7 @@ function targetOf(lms: LmsKind, claims: Claims): LaunchTarget {
 export function describeLaunch(
   lms: LmsKind,
   claims: Claims,
-): Omit<Launch, 'institutionId' | 'registrationId' | 'lms' | 'issuer'> {
+): Omit<Launch, 'institutionId' | 'registrationId' | 'lms' | 'issuer' | 'frameOrigins'> {
   const course = courseOf(lms, claims);
   const role = course === null ? 'none' : roleOf(claims.roles);
   const apiId = lms === 'moodle' ? claims.userId : custom(claims, 'canvas_user_id');

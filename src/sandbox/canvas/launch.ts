@@ -9,7 +9,7 @@ import { sendAutoForm } from '../pages/render.js';
 import { originOf, Refusal, type Site } from '../site.js';
 import { addActivity, columnsOf } from '../world/activities.js';
 import { schoolOf } from '../world/people.js';
-import type { Course } from '../world/records.js';
+import type { Activity, Course } from '../world/records.js';
 import { findTool } from '../world/tools.js';
 import { ISSUER, lineItemUrl, PATHS, servicesUrl } from './addresses.js';
 import { launchRoles } from './roles.js';
@@ -21,10 +21,15 @@ const REQUIRED =
     ' ',
   );
 
-function targetOf({ course, activity, reviewOf, placed, tool }: Launch): string {
-  const grade = course && activity && columnsOf(course, activity)[0]?.grades[reviewOf?.id ?? ''];
-  return grade?.reviewUrl ?? activity?.url ?? placed?.url ?? tool.launchUrl;
-}
+const submissionUrl = ({ course, activity, reviewOf }: Launch): string | undefined =>
+  course && activity && columnsOf(course, activity)[0]?.grades[reviewOf?.id ?? '']?.reviewUrl;
+
+const targetOf = (launch: Launch): string =>
+  submissionUrl(launch) ?? launch.activity?.url ?? launch.placed?.url ?? launch.tool.launchUrl;
+
+/** SpeedGrader launches a submission's bare address: no link, line item or link's custom values. */
+const linkOf = (launch: Launch): Activity | undefined =>
+  submissionUrl(launch) ? undefined : launch.activity;
 
 const storageTarget = ({ settings }: Site, launch: Launch): string | undefined =>
   launch.platformStorage ? settings.storageTarget : undefined;
@@ -45,7 +50,8 @@ export const loginForm = (site: Site, launch: Launch): AutoForm => ({
 });
 
 function courseClaims(site: Site, launch: Launch, course: Course): JWTPayload {
-  const { activity, tool } = launch;
+  const { tool } = launch;
+  const activity = linkOf(launch);
   const column = activity && columnsOf(course, activity)[0];
   const scope = agsScopes(tool.scopes);
   return {
@@ -72,7 +78,8 @@ function courseClaims(site: Site, launch: Launch, course: Course): JWTPayload {
 }
 
 function claimsOf(site: Site, launch: Launch): JWTPayload {
-  const { person, course, activity, placement } = launch;
+  const { person, course, placement } = launch;
+  const activity = linkOf(launch);
   const school = schoolOf(site, course ?? person);
   const origin = originOf(site, course ?? person);
   const context = course ? { id: course.contextId, title: course.title } : undefined;
@@ -91,7 +98,7 @@ function claimsOf(site: Site, launch: Launch): JWTPayload {
         },
       }
     : {
-        // A navigation launch borrows its context's id, which no line item can be attached to.
+        // A launch with no link borrows its context's id, which no line item can be attached to.
         [`${LTI}resource_link`]: activity
           ? { id: activity.linkId, title: activity.title, description: activity.description }
           : { ...(context ?? account), description: null },
@@ -103,7 +110,7 @@ function claimsOf(site: Site, launch: Launch): JWTPayload {
     locale: 'en',
     [`${LTI}target_link_uri`]: targetOf(launch),
     [`${LTI}roles`]: launchRoles(site, person, course),
-    [`${LTI}custom`]: customClaim(site, launch),
+    [`${LTI}custom`]: customClaim(site, launch, activity),
     [`${LTI}tool_platform`]: {
       guid: school.guid,
       name: school.name,

@@ -10,7 +10,7 @@ import {
   webUrl,
 } from '../lti/registration.js';
 import { CANVAS, PLATFORM_CONFIGURATION, TOOL_CONFIGURATION } from '../lti/vocabulary.js';
-import { Refusal, type Site } from '../site.js';
+import { loginOriginOf, Refusal, type Site } from '../site.js';
 import { firstSchool } from '../world/people.js';
 import type { Tool } from '../world/records.js';
 import { addTool } from '../world/tools.js';
@@ -139,13 +139,14 @@ export function registrationRoutes(site: Site): Router {
 
   router.get(PATHS.configuration, (_, response) => {
     const school = firstSchool(site);
+    const origin = loginOriginOf(site);
     response.json({
       issuer: ISSUER,
-      authorization_endpoint: site.url + PATHS.auth,
-      registration_endpoint: site.url + REGISTRATION_PATH,
-      jwks_uri: site.url + PATHS.jwks,
-      token_endpoint: site.url + PATHS.token,
-      authorization_server: new URL(site.url).host,
+      authorization_endpoint: origin + PATHS.auth,
+      registration_endpoint: origin + REGISTRATION_PATH,
+      jwks_uri: origin + PATHS.jwks,
+      token_endpoint: origin + PATHS.token,
+      authorization_server: new URL(origin).host,
       subject_types_supported: ['public'],
       ...OPENID_CONFIGURATION,
       [PLATFORM_CONFIGURATION]: {
@@ -157,6 +158,7 @@ export function registrationRoutes(site: Site): Router {
         })),
         [`${CANVAS}account_name`]: school.name,
         [`${CANVAS}account_lti_guid`]: school.guid,
+        ...(site.settings.accountDomain && { [`${CANVAS}account_domain`]: new URL(site.url).host }),
       },
     });
   });

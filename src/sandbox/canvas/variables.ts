@@ -3,7 +3,7 @@ import type { Launch } from '../lti/launch.js';
 import { originOf, type Site } from '../site.js';
 import { columnsOf } from '../world/activities.js';
 import { rolesIn } from '../world/people.js';
-import type { Course } from '../world/records.js';
+import type { Activity, Course } from '../world/records.js';
 
 const HISTORY_LIMIT = 1000;
 
@@ -66,13 +66,13 @@ function variablesOf(site: Site, launch: Launch): Map<string, Value> {
 }
 
 /** A variable that is unknown, inapplicable or empty arrives as its own name. */
-export function customClaim(site: Site, launch: Launch): Record<string, Value> {
+export function customClaim(site: Site, launch: Launch, link?: Activity): Record<string, Value> {
   const variables = variablesOf(site, launch);
   const expand = (text: string): Value => {
     const value = text.startsWith('$') ? variables.get(text.slice(1)) : undefined;
     if (value === undefined) return text;
     return site.settings.rawVariables ? value : String(value ?? text);
   };
-  const custom = { ...launch.tool.custom, ...launch.placed?.custom, ...launch.activity?.custom };
+  const custom = { ...launch.tool.custom, ...launch.placed?.custom, ...link?.custom };
   return Object.fromEntries(Object.entries(custom).map(([name, text]) => [name, expand(text)]));
 }

@@ -2,7 +2,7 @@ import { Router } from 'express';
 import { flavourOf } from '../flavours.js';
 import { fieldsOf } from '../http.js';
 import { resolveLaunch } from '../lti/launch.js';
-import type { Site } from '../site.js';
+import { loginOriginOf, type Site } from '../site.js';
 import { activityById } from '../world/activities.js';
 import { findCourse } from '../world/courses.js';
 import { findPerson, isStaff } from '../world/people.js';
@@ -26,7 +26,7 @@ export function frameOf(
     src: `${pathTo(person)}/launch?${new URLSearchParams(given)}`,
     canvas: site.kind === 'canvas',
     storageTarget: storage && storageTarget,
-    forwardingUrl: storage && storageTarget !== '_parent' && site.url + FORWARDING_PATH,
+    forwardingUrl: storage && storageTarget !== '_parent' && loginOriginOf(site) + FORWARDING_PATH,
   };
 }
 

@@ -213,6 +213,8 @@ export interface State {
   tools: Tool[];
   grants: Grant[];
   serviceTokens: Record<string, ServiceToken>;
+  /** The port of Canvas's shared host, which a tool may have kept from registering. */
+  sharedPort?: number;
   /** The token of Moodle's web service account. */
   webServiceToken?: { value: string; expired: boolean };
   sample: {

@@ -1,8 +1,9 @@
 import type { Launch } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import type { Claims } from '../../lms/launch/claims.js';
-import { mayApproveDeployment } from '../../lms/launch/deployments.js';
+import { mayApproveDeployment, namesSchool } from '../../lms/launch/deployments.js';
 import { describeLaunch } from '../../lms/launch/describe.js';
+import { frameOriginsOf } from '../../lms/launch/frame-origins.js';
 import { OPEN_AGAIN, type Login, type LoginRequest } from '../../lms/launch/login.js';
 import { verifyLaunch } from '../../lms/launch/verify.js';
 import { courseIdOf } from '../../store/courses.js';
@@ -48,6 +49,14 @@ async function ownerOf(login: Login, claims: Claims): Promise<Registration> {
     login.issuer,
     (candidate) => onPlatform(candidate) && candidate.deploymentIds.includes(deploymentId),
   );
+  // On a shared key, one school's administrator can enter the id of another's deployment.
+  if (owner?.lms === 'canvas' && namesSchool(owner, claims) === false) {
+    const origin = URL.parse(claims.grades?.lineitems ?? claims.rosterUrl ?? '')?.origin;
+    throw new Problem(
+      'forbidden',
+      `Deployment ${deploymentId} is approved for another school or address than ${origin ?? 'this one'}. Show this to whoever runs Itemwise.`,
+    );
+  }
   if (owner) return owner;
   const candidates = await findRegistrations(login.issuer, onPlatform);
   const [school, rival] = candidates.filter((candidate) => mayApproveDeployment(candidate, claims));
@@ -75,7 +84,14 @@ export async function admit(login: Login, token: string): Promise<Launch> {
   }
   const registration = await ownerOf(login, claims);
   const { institutionId, id: registrationId, lms, issuer } = registration;
-  const launch = { institutionId, registrationId, lms, issuer, ...describeLaunch(lms, claims) };
+  const launch = {
+    institutionId,
+    registrationId,
+    lms,
+    issuer,
+    ...describeLaunch(lms, claims),
+    frameOrigins: frameOriginsOf(registration, claims),
+  };
   if (claims.picker === null || launch.course === null) return launch;
   const owner = {
     institutionId,

@@ -1,15 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { Problem } from '../../domain/problem.js';
+import { messageOf, Problem } from '../../domain/problem.js';
 import {
   discoverSite,
   requestRegistration,
   type RegistrationOffer,
 } from '../../lms/install/dynamic-registration.js';
+import { downloadKeys } from '../../lms/launch/platform-keys.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Invitations, type Invitation } from '../../store/invitations.js';
 import { ACROSS_INSTITUTIONS } from '../../store/model.js';
 import type { Registration } from '../../store/registrations.js';
-import { refuseIfTaken, registerPlatform, type PlatformDetails } from './register.js';
+import { refuseIfTaken, refuseIfTwin, registerPlatform, type PlatformDetails } from './register.js';
 
 export const INVITATION_DAYS = 14;
 
@@ -56,10 +57,9 @@ async function redeem(
     );
   }
   try {
-    return await registerPlatform({
-      ...(await details()),
-      institution: { id: institutionId, name },
-    });
+    const platform = await details();
+    await refuseIfTwin(institutionId, platform);
+    return await registerPlatform({ ...platform, institution: { id: institutionId, name } });
   } catch (error) {
     await Invitations.updateOne(filter, { usedAt: null });
     throw error;
@@ -80,6 +80,12 @@ export function registerDynamically(
 export function registerByHand(invitation: Invitation, details: Details): Promise<Registration> {
   return redeem(invitation, async () => {
     await refuseIfTaken(invitation.institutionId, details.apiBaseUrl);
+    await downloadKeys(details.jwksUrl).catch((error: unknown) => {
+      throw new Problem(
+        'invalid',
+        `${messageOf(error)} Check the kind of LMS, and give the address of its front page.`,
+      );
+    });
     return details;
   });
 }

@@ -1,6 +1,7 @@
 import type { ContentAccess } from '../../domain/content-access.js';
 import type { Platform } from '../../domain/platform.js';
 import { Problem } from '../../domain/problem.js';
+import { isSharedCanvasIssuer } from '../../lms/install/addresses.js';
 import { platformIdOf } from '../../lms/launch/login.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Institutions } from '../../store/institutions.js';
@@ -67,6 +68,30 @@ export async function refuseIfTaken(institutionId: string, apiBaseUrl: string): 
       `${apiBaseUrl} is already registered under another name. To keep its quizzes and grades, whoever runs Itemwise must use the name that "itemwise institutions" shows.`,
     );
   }
+}
+
+/** A copy of a self-hosted Canvas has the original's issuer and client id, and would replace it. */
+export async function refuseIfTwin(institutionId: string, platform: Platform): Promise<void> {
+  const { issuer, clientId, jwksUrl } = platform;
+  const twin = await Registrations.findOne({ institutionId, issuer, clientId }).lean();
+  if (twin && twin.jwksUrl !== jwksUrl) {
+    throw new Problem(
+      'conflict',
+      `This would replace ${twin.apiBaseUrl}, which has the same issuer and client id. A second site, such as a test copy, needs an invitation for another institution. If the site has moved, whoever runs Itemwise can change it with "itemwise register".`,
+    );
+  }
+}
+
+/** The registration that standard details stand for. A self-hosted Canvas may have its own issuer. */
+export async function registrationLike(
+  institutionId: string,
+  { lms, clientId, issuer }: Platform,
+): Promise<Registration | undefined> {
+  const stored = await Registrations.find({ institutionId, lms, clientId }).lean();
+  return (
+    stored.find((each) => each.issuer === issuer) ??
+    stored.find((each) => lms === 'canvas' && !isSharedCanvasIssuer(each.issuer))
+  );
 }
 
 /**
