@@ -77,7 +77,7 @@ test('a client assertion must be fresh, addressed to the token URL and within sc
   for (const change of [
     { iat: now - 400 },
     { iat: now + 60 },
-    { aud: lms.url },
+    { aud: new URL(world.install.tokenUrl).origin },
     { jti: undefined },
   ]) {
     assert.equal((await world.requestToken(change)).body.error, 'invalid_request');

@@ -47,6 +47,17 @@ test('a folder becomes the first course, and its files are read when asked for',
   );
 });
 
+test("Canvas's shared host keeps its address over a restart", async (t) => {
+  const mongod = await startMongod(scratchFolder());
+  t.after(() => mongod.stop());
+  const tokenUrl = async () => {
+    const { install, close } = await practice('canvas', { mongoUri: mongod.uri });
+    await close();
+    return install.tokenUrl;
+  };
+  assert.equal(await tokenUrl(), await tokenUrl());
+});
+
 test('keys, registrations, files and grades survive a restart', async (t) => {
   const mongod = await startMongod(scratchFolder());
   t.after(() => mongod.stop());
