@@ -62,8 +62,9 @@ export function paperLayout(calls, documents) {
     .flatMap(({ passages }) => passages.map(({ text }) => text))
     .join('\n\n');
   const parts = (call, ...tags) => tags.flatMap((tag) => sectionsOf(call.prompt, tag)).join('\n');
+  let examples;
   const loop = algorithmCalls(calls).map((call) => {
-    const examples = parts(call, 'kept', 'dropped');
+    if (call.task === 'write') examples = parts(call, 'kept', 'dropped');
     const [question] = parts(call, 'question').split('\n\n');
     const rest =
       call.task === 'write'

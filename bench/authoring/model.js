@@ -16,21 +16,21 @@ import { quizRequest } from './quiz-request.js';
 
 const outOf = (values, holds) => `${values.filter(holds).length} of ${values.length}`;
 
-export async function run(figure, { count, planted, course }) {
+export async function run(figure, { count, planted, tokens, course }) {
   const settings = modelSettings();
   if (!settings) return console.log('skip  needs a model: see docs/model-writer.md');
   figure('model', settings.name);
   const request =
     count > 0 && (await quizRequest(course ?? sharedPath('courses/biology-bio180'), count));
-  if (request) await measureWriter(figure, settings, request);
+  if (request) await measureWriter(figure, settings, request, tokens);
   if (planted > 0) await measureJudge(figure, settings, planted);
 }
 
-async function measureWriter(figure, settings, request) {
+async function measureWriter(figure, settings, request, tokenAllowance) {
   const began = performance.now();
   const { items, attempts, usage, shortfall } = await writeWithModel(
     request,
-    new Model(settings, {}),
+    new Model(settings, { tokenAllowance }),
   );
   figure('time', (performance.now() - began) / 1000, { unit: ' s' });
   figure('items written', `${items.length} of ${request.count}`);

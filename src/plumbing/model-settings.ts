@@ -31,7 +31,7 @@ export const modelVariables = z.object({
     .optional()
     .describe('The address of an OpenAI-compatible server, usually ending in /v1. Unset: OpenAI.'),
   ITEMWISE_MODEL_CONCURRENCY: wholeNumber(1, 64)
-    .default(16)
+    .default(20)
     .describe('How many model calls one quiz makes at once. Use 1 for a small local server.'),
   ITEMWISE_MODEL_TIMEOUT_SECONDS: wholeNumber(1, 3600)
     .default(240)

@@ -4,7 +4,7 @@ import type { QuestionSet } from '../flaws/repeats.js';
 import { cite } from './citation.js';
 import { UnusableReply } from './failures.js';
 import { type Fault, FAULTS, type Finding } from './faults.js';
-import { type Feedback, feedbackSections, withKey } from './feedback.js';
+import { avoidSections, exampleSections, type Feedback, withKey } from './feedback.js';
 import { inspect } from './inspection.js';
 import { disputeOf, judge, solve } from './judges.js';
 import type { Ask } from './model.js';
@@ -47,7 +47,11 @@ export interface Attempt {
 
 export async function attemptQuestion(ask: Ask, assignment: Assignment): Promise<Attempt> {
   const { concept, brief, feedback, keyPosition, onStep } = assignment;
-  const background = promptOf(brief, feedbackSections(feedback, concept.name));
+  const background = promptOf(
+    brief,
+    exampleSections(feedback),
+    avoidSections(feedback, concept.name),
+  );
   const attempt: Attempt = {
     concept,
     draft: null,
@@ -95,7 +99,7 @@ async function review(
 
   onStep('Judging');
   const subject = `${concept.name} ${withKey(question)}`;
-  const background = promptOf(brief, feedbackSections(feedback, subject));
+  const background = promptOf(brief, avoidSections(feedback, subject));
   const objection = await judge(ask, background, concept.excerpt, question, source.quote);
   if (objection) return [objection, ...cues];
   if (cues.length > 0 && !attempt.revised) return cues;

@@ -31,22 +31,32 @@ export function withOptions({ stem, options }: Question): string {
   return `${stem} [${options.join(' | ')}]`.replace(/\s+/g, ' ').slice(0, LONGEST_EXAMPLE);
 }
 
-/** The first good and bad questions, which soon stop changing, then those near `subject`. */
-export function feedbackSections(feedback: Feedback, subject: string): string {
-  const { good, bad, turnedDown, covered } = feedback;
+/** The first good and bad drafts. They soon stop changing, so they come early in a prompt. */
+export function exampleSections({ good, bad }: Feedback): string {
   const dropped = bad
     .slice(0, EXAMPLES_OF_EACH)
     .map((question) => `${withOptions(question)} Dropped because ${question.reason}.`);
   return promptOf(
     section('kept', bulleted(good.slice(0, EXAMPLES_OF_EACH).map(withOptions))),
     section('dropped', bulleted(dropped)),
+  );
+}
+
+/** What not to ask again, of the questions nearest to `subject`. */
+export function avoidSections({ turnedDown, covered }: Feedback, subject: string): string {
+  return promptOf(
     section('turned_down', bulleted(nearest(turnedDown, subject, EXAMPLES_OF_EACH))),
     coveredSection(covered, subject),
   );
 }
 
 export function coveredSection(covered: Line[], subject: string): string {
-  return section('covered', bulleted(nearest(covered, subject, MOST_COVERED)));
+  const wanted = new Set(terms(subject));
+  const related =
+    covered.length > MOST_COVERED
+      ? covered.filter((line) => line.terms.some((term) => wanted.has(term)))
+      : covered;
+  return section('covered', bulleted(nearest(related, subject, MOST_COVERED)));
 }
 
 /** The lines that share most words with `subject`, so that prompts do not grow with the quiz. */

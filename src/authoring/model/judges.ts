@@ -19,8 +19,7 @@ const RULES = {
   logistics: 'it asks how the course is run, or what a syllabus or file contains',
   'not-in-materials':
     'it rests on an idea that the excerpt does not teach, or the cited sentence has no bearing on it. Be strict; a new situation for a taught idea is fine',
-  repeat:
-    'it tests the same idea as a question in <kept> or <covered>, or rehashes one in <dropped> or <turned_down>',
+  repeat: 'it tests the same idea as a question in <covered>, or rehashes one in <turned_down>',
   'outside-resource':
     'it needs a table, figure, calculator, software or link, or mentions the excerpt, which students do not see',
   'formula-plugging': 'it only puts numbers into a remembered formula',
@@ -36,7 +35,7 @@ type Rule = keyof typeof RULES;
 // With their examples these instructions pass 1,024 tokens, below which no provider caches them.
 export const JUDGE: Task<{ assessment: string; verdict: 'keep' | Rule }> = {
   name: 'judge',
-  instructions: `You decide whether the multiple-choice question in <question> belongs in a graded university quiz. It was written from <excerpt>. When given, <kept> and <dropped> show earlier decisions, <turned_down> what the instructor refused, and <covered> what other questions ask.
+  instructions: `You decide whether the multiple-choice question in <question> belongs in a graded university quiz. It was written from <excerpt>. When given, <turned_down> shows what the instructor refused, and <covered> what other questions ask.
 
 The verdict is the first of these that applies, or "keep" if none does:
 ${Object.entries(RULES)
@@ -75,7 +74,7 @@ Reply with JSON only: {"assessment": one or two sentences, saying what to change
   }),
 };
 
-/** Null when the question may be kept. `background` is the brief and the feedback. */
+/** Null when the question may be kept. `background` is the brief and what to avoid. */
 export async function judge(
   ask: Ask,
   background: string,

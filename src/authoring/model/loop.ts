@@ -82,12 +82,13 @@ export class Loop {
   }
 
   private async beginAttempts(): Promise<void> {
-    // Beginning enough to cover the likely failures saves a slow tail of single retries.
+    // Covering half the likely failures saves a slow tail of retries, and seldom buys a spare draft.
     const acceptance = (this.good + 4 * USUAL_ACCEPTANCE) / (this.attempts.length + 4);
+    const hoped = (1 + acceptance) / 2;
     while (
       this.limit === 'materials' &&
       this.running.length < this.model.settings.concurrency &&
-      this.good + this.running.length * acceptance < this.target
+      this.good + this.running.length * hoped < this.target
     ) {
       if (this.begun >= mostAttempts(this.request.count)) {
         this.limit = 'attempts';
