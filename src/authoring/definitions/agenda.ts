@@ -75,9 +75,9 @@ export class Agenda {
   }
 
   /** Lets others go first. False if the entry has already waited once. */
-  postpone(entry: Entry): boolean {
+  postpone(entry: Entry, weakOptions: number): boolean {
     if (entry.postponed) return false;
-    this.waiting.push({ ...entry, merit: entry.merit - 2, postponed: true });
+    this.waiting.push({ ...entry, merit: entry.merit - 2 - 2 * weakOptions, postponed: true });
     return true;
   }
 

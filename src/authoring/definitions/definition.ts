@@ -1,7 +1,7 @@
 // Finds the definitions in one sentence.
 import { isClause } from './grammar.js';
 import { ARTICLE, genusOf, namesIn, PATTERNS, type Match } from './patterns.js';
-import { endsLine, type Statement } from './statements.js';
+import { endsLine, isInBold, type Statement } from './statements.js';
 import { isPlural, isTerm } from './terms.js';
 
 export interface Definition extends Omit<Match, 'name'> {
@@ -53,7 +53,10 @@ function isEmphasised(name: string, statement: Statement): boolean {
 /** A line such as "Torque" or "What is torque?" with a noun phrase under it reads as an entry. */
 function underTitle(statement: Statement, title: Statement | undefined): Match | null {
   const { text, passage } = statement;
-  if (title?.passage !== passage || !/^(?:an?|the|any) /i.test(text)) return null;
+  if (title?.passage !== passage) return null;
+  // Under a heading, "Choosing a sample" is the next topic; under a term in bold, its meaning.
+  const isAction = /^\w+ing /.test(text) && title.role === 'opens-line' && isInBold(title);
+  if (!isAction && !/^(?:an?|the|any) /i.test(text)) return null;
   const asked = /\bwhat(?: is| are|['’]s) (?:an? |the )?([^?]+)\?$/i.exec(title.text)?.[1];
   const name = asked ?? (title.role === 'continues-line' ? '' : title.text.replace(/:$/, ''));
 
@@ -90,7 +93,9 @@ export function definitionsIn(statement: Statement, previous: Statement | undefi
   const found: Definition[] = [];
   for (const { name, ...meaning } of matches) {
     const [term = '', ...aliases] = namesIn(name);
-    const emphasised = isEmphasised(term, statement);
+    const emphasised =
+      isEmphasised(term, statement) ||
+      (name === titled?.name && previous?.role === 'opens-line' && isEmphasised(term, previous));
     if (
       !isTerm(term, emphasised || statement.inGlossary) ||
       found.some((other) => other.term === term)

@@ -2,8 +2,9 @@
 import { terms } from '../../materials/words.js';
 import { echoedWords } from './clues.js';
 import type { Course } from './course.js';
+import { meaningsOf } from './kinship.js';
 import type { Concept } from './lexicon.js';
-import { companionship, nearness, type Profile } from './nearness.js';
+import { areAkin, companionship, cosine, nearness, type Profile } from './nearness.js';
 import { GAP } from './patterns.js';
 import { isRival } from './rivals.js';
 import { wordingOf } from './statements.js';
@@ -14,6 +15,8 @@ export interface Distractor {
   text: string;
   rationale: string;
   nearness: number;
+  /** Never taught with the key, so it can be ruled out by its subject alone. */
+  offTopic: boolean;
 }
 
 export interface Choice {
@@ -28,11 +31,25 @@ export interface Choice {
 const MIN_NEARNESS = 1.5;
 /** The tests that read the materials are run on only this many of the nearest terms. */
 const SHORTLIST = 40;
+const SAME_KIND = 0.85;
 
 const byRank = (left: { rank: number }, right: { rank: number }): number => right.rank - left.rank;
 
-const namesWithin = (outer: Concept, { wording }: Concept): boolean =>
-  outer.wording.includes(wording) || outer.aliases.has(wording);
+const namesWithin = (outer: Concept, inner: Concept): boolean =>
+  outer.wording.includes(inner.wording) ||
+  outer.aliases.has(inner.wording) ||
+  meaningsOf(outer).some((sense) => meaningsOf(inner).includes(sense));
+
+/** A word that the course only uses in passing, such as "apartment", and that means nothing similar. */
+function isBystander(other: Profile, key: Profile): boolean {
+  const { definitions, marked } = other.concept;
+  return (
+    definitions.length + marked.length === 0 &&
+    !areAkin(key, other) &&
+    cosine(key.kind, other.kind) < SAME_KIND &&
+    cosine(key.meaning, other.meaning) === 0
+  );
+}
 
 /** Wrong options for a key, the best first. None could be defended as right. */
 export function* distractorsFor(
@@ -61,9 +78,14 @@ export function* distractorsFor(
       const { concept } = option.profile;
       const text = lexicon.spelling(concept, plural);
       const company = companionship(key.concept, concept, lexicon);
+      const offTopic =
+        company === 0 &&
+        key.place?.source.path !== option.profile.place?.source.path &&
+        !areAkin(key, option.profile);
       const agrees = isPlural(text) === plural;
       if (
         near + company < MIN_NEARNESS ||
+        isBystander(option.profile, key) ||
         isName(text) !== isName(keyText) ||
         (!agrees && clue.includes(GAP))
       )
@@ -71,19 +93,20 @@ export function* distractorsFor(
       return {
         option,
         text,
+        offTopic,
         near: near + company,
         rank: rank + company + preference(concept, near + company) - (agrees ? 0 : 3),
       };
     })
     .sort(byRank);
   const chosen: Concept[] = [];
-  for (const { option, text, near } of shortlist) {
+  for (const { option, text, near, offTopic } of shortlist) {
     const { concept } = option.profile;
     const repeats = chosen.some(
       (other) => namesWithin(other, concept) || namesWithin(concept, other),
     );
     if (repeats || isRival(option.profile, key, clue, lexicon)) continue;
     chosen.push(concept);
-    yield { concept, text, rationale: option.rationale(text), nearness: near };
+    yield { concept, text, rationale: option.rationale(text), nearness: near, offTopic };
   }
 }

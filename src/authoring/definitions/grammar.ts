@@ -49,7 +49,7 @@ export function isTechnical(phrase: string): boolean {
 const AUXILIARY =
   /^(?:is|are|was|were|has|have|had|can|cannot|could|may|might|will|would|should|must|do|does|did|\w+n't)$/;
 const RELATIVE =
-  /^(?:that|which|who|whom|whose|when|where|whereby|wherein|how|what|why|if|because|as)$/;
+  /^(?:that|which|who|whom|whose|when|where|whereby|wherein|how|what|why|if|unless|until|while|than|because|as)$/;
 const PREPOSITION =
   /^(?:of|in|on|for|to|by|with|from|between|at|within|without|into|through|during|about|among|across|against|under|over|around|along|toward|towards|due|per|inside|outside|near|after|before|via|versus|like|beyond|throughout|upon)$/;
 const DETERMINER =

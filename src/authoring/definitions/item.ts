@@ -15,7 +15,7 @@ import type { Candidate } from './strength.js';
 import { isName, isPlural } from './terms.js';
 
 const DISTRACTOR_COUNT = 3;
-/** Unless one wrong option is this near, the key can be found by its subject alone. */
+/** Unless two wrong options are this near, the key can be found by its subject alone. */
 const MIN_NEAREST = 2.1;
 
 function stemOf({ clue, definition }: Candidate, key: string, language: Language): string {
@@ -52,7 +52,7 @@ export function itemFrom(
   const standsOut =
     echoes.some((word) => !wrong.some((text) => terms(text).includes(word))) ||
     wrong.every((text) => isPlural(text) !== isPlural(keyText));
-  const tempts = distractors.some(({ nearness }) => nearness >= MIN_NEAREST);
+  const tempts = distractors.filter(({ nearness }) => nearness >= MIN_NEAREST).length >= 2;
   if (wrong.length < DISTRACTOR_COUNT || standsOut || !tempts) return null;
   const item: DraftItem = {
     stem: stemOf(candidate, keyText, language),

@@ -2,7 +2,7 @@
 import type { Passage } from '../../domain/passage.js';
 import { terms } from '../../materials/words.js';
 import { related, sensesOf, type PartOfSpeech, type Sense } from '../wordnet.js';
-import { singular, wordClass } from './grammar.js';
+import { nounPhrase, singular, wordClass } from './grammar.js';
 import type { Concept, Lexicon } from './lexicon.js';
 import type { Statement } from './statements.js';
 import { headOf } from './terms.js';
@@ -21,6 +21,8 @@ const KINDS = {
 
 /** To share a parent as broad as "compound" is to share little. */
 const MAX_SISTERS = 40;
+
+const COLLECTION = /^(?:(?:an?|the) )?(?:group|set|series|class|collection|family) of (.+)/i;
 
 type Vector = Map<string, number>;
 
@@ -72,7 +74,10 @@ export function profileOf(
 ): Profile {
   const head = singular(headOf(concept.name));
   const senses = sensesOf(concept.name, 'noun');
-  const genus = described.genus && singular(described.genus);
+  // "A group of techniques" is no more like "a group of organisms" than techniques are like organisms.
+  const members = COLLECTION.exec(described.text)?.[1];
+  const named = (members && nounPhrase(members)?.head) || described.genus;
+  const genus = named && singular(named);
   return {
     concept,
     place: described.place,
@@ -98,6 +103,11 @@ function closenessInText(left: Statement | undefined, right: Statement | undefin
 
 export function shareParent(key: Profile, other: Profile): boolean {
   return key.parents.some((parent) => other.parents.includes(parent));
+}
+
+/** Their names or the dictionary relate them, wherever they are taught. */
+export function areAkin(key: Profile, other: Profile): boolean {
+  return shareParent(key, other) || key.nameWords.some((word) => other.nameWords.includes(word));
 }
 
 export function nearness(key: Profile, other: Profile): number {

@@ -5,6 +5,7 @@ import { echoedWords } from './clues.js';
 import { isKindOf, meaningsOf, seemsKindOf } from './kinship.js';
 import type { Concept, Lexicon } from './lexicon.js';
 import { cosine, listedTogether, shareParent, type Profile } from './nearness.js';
+import type { Statement } from './statements.js';
 
 const MAX_LIKENESS = 0.45;
 const MAX_FIT = 0.75;
@@ -52,6 +53,19 @@ function mayHoldEachOther(key: Profile, other: Profile, lexicon: Lexicon): boole
   );
 }
 
+/** An author who defines two terms in one short list means them to be told apart. */
+function definedSideBySide(left: Concept, right: Concept): boolean {
+  const entriesOf = ({ definitions }: Concept): Statement[] =>
+    definitions.flatMap(({ pattern, statement }) =>
+      pattern === 'entry' && !statement.inGlossary ? statement : [],
+    );
+  return entriesOf(left).some(({ passage, position }) =>
+    entriesOf(right).some(
+      (other) => other.passage === passage && Math.abs(other.position - position) <= 3,
+    ),
+  );
+}
+
 function areSisters(key: Profile, other: Profile, lexicon: Lexicon): boolean {
   return (
     shareParent(key, other) ||
@@ -59,6 +73,7 @@ function areSisters(key: Profile, other: Profile, lexicon: Lexicon): boolean {
       key.genus === other.genus &&
       key.head === other.head &&
       key.genus !== key.head) ||
+    definedSideBySide(key.concept, other.concept) ||
     listedTogether(key.concept, other.concept, lexicon)
   );
 }

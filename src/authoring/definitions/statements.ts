@@ -71,6 +71,25 @@ function clean(sentence: string): Pick<Statement, 'text' | 'emphasised'> {
   };
 }
 
+/** A reminder at the top of a lecture does not make the lecture a syllabus. */
+function isAboutTheCourse({ locator, text }: Passage): boolean {
+  const logistics = text.split('\n').filter(logisticsIn).join('');
+  // A locator in quotation marks is only the opening words.
+  const title = locator.startsWith('“') ? '' : locator;
+  return (
+    NOT_TEACHING.test(title) || Boolean(logisticsIn(title)) || logistics.length > text.length / 10
+  );
+}
+
+function definitionColumnIn(header: string[]): number {
+  const listsTerms = /^(?:key )?(?:term|concept|word)s?$/i.test(header[1] ?? '');
+  return header.findIndex(
+    (cell) =>
+      /^(?:definitions?|meanings?|what it (?:means|is))$/i.test(cell) ||
+      (listsTerms && /^(?:description|explanation)s?$/i.test(cell)),
+  );
+}
+
 /** Each line worth reading, with the form it is read in: a row of definitions reads as an entry. */
 function* teachingLines({ text }: Passage): Generator<{ line: string; entry?: string }> {
   let afterQuestion = false;
@@ -80,11 +99,11 @@ function* teachingLines({ text }: Passage): Generator<{ line: string; entry?: st
       const cells = line.split('|').map((cell) => cell.replaceAll('*', '').trim());
       if (definitionColumn > 1)
         yield { line, entry: `**${cells[1]}**: ${cells[definitionColumn]}` };
-      else definitionColumn = cells.findIndex((cell) => /^(?:definition|meaning)$/i.test(cell));
+      else definitionColumn = definitionColumnIn(cells);
     } else if (line.trim() !== '' && !(afterQuestion && OFFERED_ANSWER.test(line))) {
       definitionColumn = -1;
       afterQuestion = /\?|_{3}|^\d+[.)] /.test(line.replaceAll('\\', ''));
-      yield { line };
+      if (!logisticsIn(line)) yield { line };
     }
   }
 }
@@ -98,7 +117,7 @@ export function statementsIn(documents: CourseDocument[], language: Language): S
       const { locator } = passage;
       const inGlossary = language.glossary.test(`${path} ${locator}`);
       if (language !== ENGLISH && !inGlossary) continue;
-      if (NOT_TEACHING.test(locator) || logisticsIn(`${locator} ${passage.text}`)) continue;
+      if (isAboutTheCourse(passage)) continue;
       for (const { line, entry } of teachingLines(passage)) {
         const level = /^#+(?= )/.exec(line)?.[0].length;
         if (level)

@@ -34,7 +34,7 @@ const PATTERN_STRENGTH: Record<Definition['pattern'], number> = {
 
 /** Wordings that writers keep for definitions. */
 const DEFINING =
-  /^any |\b(?:(?:by|in|through|at|to|along|over|on|from|under|for) which|whereby|the (?:\w+ )?(?:study|process|act|ability|tendency|belief|idea|practice|degree|amount|number|ratio|set|rate|measure) (?:of|to|that)|(?:occurs?|happens?|arises?) when|(?:states|holds) that|measures how)\b/i;
+  /^any |\b(?:(?:by|in|through|at|to|along|over|on|from|under|for) which|whereby|the (?:\w+ )?(?:study|process|act|ability|tendency|belief|idea|doctrine|theory|practice|degree|amount|number|ratio|set|rate|measure) (?:of|to|that)|(?:occurs?|happens?|arises?) when|(?:states|holds) that|measures how)\b/i;
 
 /** From 0 to 2: the dictionary describes the term in the same words, or as the same kind of thing. */
 function dictionarySupport({ term, genus }: Definition, clue: string): number {
@@ -79,7 +79,10 @@ function evidenceFromWording({
   // "A widget is a ..." speaks of all widgets; "the widget is a ..." may speak of one.
   const general =
     pattern === 'is-a' &&
-    statement.wording.replace(/ an /g, ' a ').includes(` a${concept.wording}is `);
+    statement.wording
+      .replace(/ an /g, ' a ')
+      .replace(/ was /g, ' is ')
+      .includes(` a${concept.wording}is `);
   return [
     [general, 1],
     [DEFINING.test(clue), 1],
@@ -134,6 +137,19 @@ function strengthOf(draft: Draft, inRun: boolean, lexicon: Lexicon): number {
   );
 }
 
+/** Entries built alike: "Fixed cost: ..." and "Sunk cost: ...", or each a way of doing something. */
+function areParallel(left: Draft, right: Draft): boolean {
+  const pair = [left, right];
+  const sharesAWord = terms(left.concept.name).some((word) =>
+    terms(right.concept.name).includes(word),
+  );
+  return (
+    pair.every(({ definition }) => definition.pattern === 'entry') &&
+    ((sharesAWord && !endsInLabel(left.concept.name)) ||
+      pair.every(({ clue, definition }) => definition.emphasised && /^\w+ing /.test(clue)))
+  );
+}
+
 /** Every definition that is fit to ask, the surest first. */
 export function candidatesIn(lexicon: Lexicon): Candidate[] {
   const drafts = [...lexicon.concepts.values()].flatMap((concept) =>
@@ -142,16 +158,23 @@ export function candidatesIn(lexicon: Lexicon): Candidate[] {
       return clue === null ? [] : { concept, definition, clue };
     }),
   );
-  const formal = drafts.filter(
-    ({ clue }) => /^(?:an?|the|any) /i.test(clue) && !clue.includes(GAP),
+  const isFormal = ({ clue }: Draft): boolean =>
+    /^(?:an?|the|any) /i.test(clue) && !clue.includes(GAP);
+  const listable = drafts.filter(
+    (draft) => isFormal(draft) || draft.definition.pattern === 'entry',
   );
-  const formalAt = new Map(formal.map((draft) => [draft.definition.statement.position, draft]));
+  const draftAt = new Map(listable.map((draft) => [draft.definition.statement.position, draft]));
   /** Several terms described one after another are a list of definitions. */
   const isInRun = (draft: Draft): boolean => {
     const { statement } = draft.definition;
-    const neighbours = [-3, -2, -1, 1, 2, 3].map((step) => formalAt.get(statement.position + step));
-    const alike = neighbours.filter((other) => other && other.concept !== draft.concept);
-    return formalAt.get(statement.position) === draft && alike.length >= 2;
+    const neighbours = [-3, -2, -1, 1, 2, 3].map((step) => draftAt.get(statement.position + step));
+    const alike = neighbours.filter(
+      (other) =>
+        other &&
+        other.concept !== draft.concept &&
+        ((isFormal(draft) && isFormal(other)) || areParallel(draft, other)),
+    );
+    return draftAt.get(statement.position) === draft && alike.length >= 2;
   };
   return drafts
     .map((draft) => ({ ...draft, strength: strengthOf(draft, isInRun(draft), lexicon) }))

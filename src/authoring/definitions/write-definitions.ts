@@ -26,7 +26,7 @@ const PREFERENCE_FOR_NEARNESS = {
   hardest: (nearness: number) => nearness,
 };
 
-/** A question with a wrong option less near than this waits until better ones are used. */
+/** A question with a wrong option off its topic, or less near than this, waits until better ones are used. */
 const TEMPTING = 3;
 
 /** Bounds the time spent on a long list of terms that cannot be told apart. */
@@ -55,8 +55,10 @@ function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
     const made = itemFrom(entry.candidate, course, preference);
     failuresInARow = made ? 0 : failuresInARow + 1;
     if (!made || asked.findRepeat(made.item)) continue;
-    if (made.distractors.some(({ nearness }) => nearness < TEMPTING) && agenda.postpone(entry))
-      continue;
+    const weak = made.distractors.filter(
+      ({ nearness, offTopic }) => offTopic || nearness < TEMPTING,
+    );
+    if (weak.length > 0 && agenda.postpone(entry, weak.length)) continue;
     items.push(made.item);
     asked.add(made.item);
     agenda.markWritten(entry);
