@@ -15,8 +15,10 @@ const PDF_HANDICAP = 1.5;
  * Keeps one of each set of documents that say the same, the fullest and cleanest, and each passage
  * that recurs across documents (credits, a standard closing slide) only once.
  */
-export function distinctDocuments(all: CourseDocument[]): {
-  documents: CourseDocument[];
+export function distinctDocuments<Document extends CourseDocument>(
+  all: Document[],
+): {
+  documents: Document[];
   skipped: SkippedFile[];
 } {
   const candidates = all.map((document) => {

@@ -9,7 +9,8 @@ import { createParser, PARSE_LIMITS } from './parsing/pool.js';
 import { macroSources } from './readers/latex/includes.js';
 
 export interface Extraction {
-  documents: CourseDocument[];
+  /** `notice` says what part of a file gave no text. */
+  documents: (CourseDocument & { notice?: string })[];
   skipped: SkippedFile[];
 }
 

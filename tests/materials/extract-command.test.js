@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { itemwise, scratchFolder } from '../support/cli.js';
 import { needsShared, sharedPath } from '../support/shared.js';
+import { pdf } from './fixtures.js';
 
 const course = scratchFolder();
 const LECTURE = 'Dunes move downwind as sand rolls over their crests.';
@@ -57,4 +58,12 @@ test('old Word and PowerPoint files are read', needsShared('courses'), async () 
   ]) {
     assert.match((await itemwise(['extract', join(lectures, file), '--json'])).stdout, expected);
   }
+});
+
+test('a PDF says which of its pages gave no text', async () => {
+  const file = join(scratchFolder(), 'part scanned.pdf');
+  writeFileSync(file, pdf([[[72, 300, LECTURE]], [], []]));
+  const { status, stdout } = await itemwise(['extract', file]);
+  assert.equal(status, 0);
+  assert.match(stdout, /1 passage\. No text on 2 of its 3 pages \(2, 3\)/);
 });

@@ -20,7 +20,9 @@ function summary({ documents, skipped }: Extraction): string {
   const total = documents.reduce((sum, { passages }) => sum + passages.length, 0);
   return [
     `Read ${counted(documents.length, 'document')} into ${counted(total, 'passage')}.`,
-    ...documents.map(({ path, passages }) => `  ${path}: ${counted(passages.length, 'passage')}`),
+    ...documents.map(({ path, passages, notice }) =>
+      [`  ${path}: ${counted(passages.length, 'passage')}`, notice].filter(Boolean).join('. '),
+    ),
     ...(skipped.length > 0 ? [`Skipped ${counted(skipped.length, 'file')}.`] : []),
     ...skipped.map(({ path, reason }) => `  ${path}: ${reason}`),
   ].join('\n');

@@ -19,6 +19,12 @@ export interface Section {
   blocks: string[];
 }
 
+export interface Reading {
+  sections: Section[];
+  /** Says what part of the file gave no text. */
+  notice?: string;
+}
+
 const HEADING = /^(#{1,6}) (.+)$/;
 const BOLD_LINE = /^\*\*([^*\n]{3,80})\*\*$/;
 

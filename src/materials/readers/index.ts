@@ -1,7 +1,7 @@
 import type { Passage } from '../../domain/passage.js';
 import { messageOf, Problem } from '../../domain/problem.js';
 import { type CourseFile, type Format, formatOf } from '../file-types.js';
-import { type Section, toPassages } from '../passages/sections.js';
+import { type Reading, type Section, toPassages } from '../passages/sections.js';
 import { decodeText } from './text.js';
 import type { Unpacked } from './zip.js';
 
@@ -10,7 +10,7 @@ export interface ParseJob extends CourseFile {
   macros: Uint8Array[];
 }
 
-export type Parsed = { passages: Passage[] } | Unpacked | { reason: string };
+export type Parsed = { passages: Passage[]; notice?: string } | Unpacked | { reason: string };
 
 /** Keeps a document well inside MongoDB's 16 MB; about 1,500 pages of a textbook. */
 const MAX_TEXT_BYTES = 8_000_000;
@@ -19,11 +19,15 @@ export async function parseFile(job: ParseJob): Promise<Parsed> {
   const format = formatOf(job.path) ?? 'text';
   try {
     if (format === 'zip') return await (await import('./zip.js')).unpackCourseFiles(job);
-    const passages = toPassages(await readSections(format, job));
+    const { sections, notice }: Reading =
+      format === 'pdf'
+        ? await (await import('./pdf.js')).readPdf(job.bytes)
+        : { sections: await readSections(format, job) };
+    const passages = toPassages(sections);
     if (Buffer.byteLength(JSON.stringify(passages)) > MAX_TEXT_BYTES) {
       return { reason: `Holds over ${MAX_TEXT_BYTES / 1e6} MB of text. Split it into chapters.` };
     }
-    if (passages.length > 0) return { passages };
+    if (passages.length > 0) return notice ? { passages, notice } : { passages };
     return {
       reason:
         format === 'latex'
@@ -44,12 +48,10 @@ export async function parseFile(job: ParseJob): Promise<Parsed> {
 
 // Each reader is loaded on first use, so that a Markdown file does not wait for the PDF library.
 async function readSections(
-  format: Exclude<Format, 'zip'>,
+  format: Exclude<Format, 'zip' | 'pdf'>,
   { bytes, macros }: ParseJob,
 ): Promise<Section[]> {
   switch (format) {
-    case 'pdf':
-      return (await import('./pdf.js')).readPdf(bytes);
     case 'docx':
     case 'pptx':
     case 'odt':

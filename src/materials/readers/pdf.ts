@@ -4,7 +4,7 @@ import { Problem } from '../../domain/problem.js';
 import { passwordProtected } from '../file-types.js';
 import { recurring, withoutBuildUps } from '../passages/boilerplate.js';
 import { MONOSPACED } from '../passages/inline.js';
-import { isHeading, type Section } from '../passages/sections.js';
+import { isHeading, type Reading } from '../passages/sections.js';
 import { pageBlocks } from './pdf-blocks.js';
 import { withLigaturesRestored } from './pdf-ligatures.js';
 import { type Fragment, type Line, linesOf, usualSize } from './pdf-lines.js';
@@ -28,7 +28,7 @@ const OPTIONS = {
   cMapUrl: fileURLToPath(new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'))) + '/',
 };
 
-export async function readPdf(bytes: Uint8Array): Promise<Section[]> {
+export async function readPdf(bytes: Uint8Array): Promise<Reading> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), OPTIONS).catch((error: Error) => {
     throw error.name === 'PasswordException' ? passwordProtected() : error;
   });
@@ -103,7 +103,7 @@ function refuseIfUnreadable(pageTexts: string[]): void {
 
 const MARGIN = 0.12;
 
-function pageSections(pages: Page[]): Section[] {
+function pageSections(pages: Page[]): Reading {
   const bodySize = usualSize(pages.flatMap(({ lines }) => lines));
   // Slide titles are in the margin too, but they are larger than the text.
   const inMargin = ({ y, size }: Line, height: number): boolean =>
@@ -121,5 +121,17 @@ function pageSections(pages: Page[]): Section[] {
     const title = isSlide ? blocks.find(isHeading)?.replace(/^#+ /, '') : undefined;
     return { place: `page ${position + 1}`, title, blocks };
   });
-  return withLigaturesRestored(withoutBuildUps(sections));
+  const textless = sections.flatMap(({ blocks }, at) => (blocks.length === 0 ? at + 1 : []));
+  return {
+    sections: withLigaturesRestored(withoutBuildUps(sections)),
+    notice: textless.length > 0 ? noticeOf(textless, pages.length) : undefined,
+  };
+}
+
+const MAX_PAGES_NAMED = 10;
+
+function noticeOf(textless: number[], total: number): string {
+  const named = textless.slice(0, MAX_PAGES_NAMED).join(', ');
+  const more = textless.length > MAX_PAGES_NAMED ? ' and more' : '';
+  return `No text on ${textless.length} of its ${total} pages (${named}${more}). Pictures are not read: run OCR on it if these hold words.`;
 }
