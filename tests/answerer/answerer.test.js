@@ -107,3 +107,8 @@ test('with no materials there are flaws and no second opinion', () => {
     [['none-of-the-above', false]],
   );
 });
+
+test('one word of the stem beside an option is an accident, not evidence', () => {
+  const stem = 'Which channel shows the summit?';
+  assert.equal(answerer({ stem, options: ['Delta', 'Cirque'] }), null);
+});

@@ -2,7 +2,7 @@ import type { Citation, CourseDocument } from '../../domain/passage.js';
 import { terms } from '../../materials/words.js';
 import { reversalIn } from '../flaws/wording.js';
 import { Corpus } from './corpus.js';
-import { findings } from './measures.js';
+import { findings, type Findings } from './measures.js';
 import { standsFor, type Unkeyed } from './question-form.js';
 import { score, softmax, weighable } from './weights.js';
 
@@ -35,7 +35,8 @@ export function createAnswerer(documents: CourseDocument[]): (question: Unkeyed)
       plain.map((position) => options[position] ?? ''),
       corpus,
     );
-    if (!found.some(({ strength }) => strength >= leastStrength(question, corpus))) return null;
+    const least = leastStrength(question, found, corpus);
+    if (!found.some(({ strength }) => strength >= least)) return null;
 
     const reversed = reversalIn(stem) !== undefined;
     const plainScores = weighable(found.map(({ measures }) => measures)).map(
@@ -61,10 +62,16 @@ export function createAnswerer(documents: CourseDocument[]): (question: Unkeyed)
 
 /**
  * The share of the stem and an option that one sentence must hold to be evidence. The more of the
- * question's words the materials never use, the likelier that a weak match is an accident.
+ * question's words the materials never use, and the fewer of the stem's that meet in a sentence, the
+ * likelier that a weak match is an accident.
  */
-function leastStrength({ stem, options }: Unkeyed, corpus: Corpus): number {
+function leastStrength({ stem, options }: Unkeyed, found: Findings[], corpus: Corpus): number {
   const used = [...new Set(terms([stem, ...options].join(' ')))];
   const known = used.filter((term) => corpus.holding(term).length > 0).length / used.length;
-  return Math.min(0.4, 0.1 / known ** 3);
+  const asked = new Set(terms(stem));
+  const meeting = found.map(
+    ({ evidence }) => new Set(terms(evidence?.quote ?? '').filter((term) => asked.has(term))).size,
+  );
+  const doubt = known ** -3;
+  return Math.min(0.4, doubt * Math.max(0.1, (0.16 * doubt) / Math.max(...meeting, 0)));
 }
