@@ -11,7 +11,9 @@ const Answers = mongoose.model(
   new mongoose.Schema({ student: { type: String, index: true }, choices: Object }),
 );
 
-lti.setup('a key for the benchmark', { url }, { cookies: { secure: true, sameSite: 'None' } });
+// A class's tokens are signed before any is posted, which can take longer than the usual 10 s.
+const options = { cookies: { secure: true, sameSite: 'None' }, tokenMaxAge: 60 };
+lti.setup('a key for the benchmark', { url }, options);
 lti.onConnect((token, request, response) => response.send(`<h1>Quiz for ${token.user}</h1>`));
 lti.app.post('/choice', async ({ body }, response) => {
   const choice = { [`choices.${body.itemId}`]: body };

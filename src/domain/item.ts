@@ -9,7 +9,10 @@ export interface Question {
 }
 
 export type Author =
-  { kind: 'model'; model: string } | { kind: 'definitions' } | { kind: 'person'; personId: string };
+  | { kind: 'model'; model: string }
+  | { kind: 'definitions' }
+  | { kind: 'built-in' }
+  | { kind: 'person'; personId: string };
 
 /** The outcome of one flaw rule, judge or second opinion. */
 export interface Verdict {
@@ -28,7 +31,7 @@ export interface DraftItem extends Question {
   source: Citation | null;
   author: Author;
   verdicts: Verdict[];
-  /** The final judge's rating, 1 (easy) to 10 (hard); null when no model judged it. */
+  /** The final judge's or the instructor's rating, from 1 (easy) to 10 (hard). */
   judgedDifficulty: number | null;
 }
 

@@ -68,6 +68,8 @@ export interface Quiz {
   /** Oldest first. */
   regrades: Regrade[];
   allowances: Allowance[];
+  /** Its questions are shared by many courses, so its keys are never released. */
+  isPretest: boolean;
   /** When it was first sent to the LMS. */
   publishedAt: Date | null;
   createdAt: Date;

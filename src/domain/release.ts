@@ -1,7 +1,7 @@
 import type { Quiz, Release } from './quiz.js';
 import { latest } from './terms.js';
 
-type Releasing = Pick<Quiz, 'settings' | 'allowances'>;
+type Releasing = Pick<Quiz, 'settings' | 'allowances' | 'isPretest'>;
 
 /**
  * When the last extension ends; null if the quiz never closes. An LMS's lock date does not
@@ -42,6 +42,6 @@ export function releasedParts(quiz: Releasing, facts: ReleaseFacts): Released {
   const due = (when: Release): boolean =>
     when !== 'withheld' && (over || (when === 'on-submit' && facts.studentIsDone));
   const score = isScoreReleased(quiz, facts.now);
-  const key = score && due(quiz.settings.release.key);
+  const key = score && !quiz.isPretest && due(quiz.settings.release.key);
   return { score, key, explanations: key && due(quiz.settings.release.explanations) };
 }

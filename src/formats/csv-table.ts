@@ -130,6 +130,11 @@ function rowFrom<Name extends string>(cells: string[], header: Header<Name>): Ro
   return isHeading ? null : row;
 }
 
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file.',
+  EISDIR: 'it is a folder, and a CSV file is needed.',
+};
+
 function asProblem(error: unknown, path: string, rowNumber: number): unknown {
   if (error instanceof RowFault) {
     return new Problem('invalid', `${path}, row ${rowNumber}: ${error.message}`);
@@ -138,8 +143,7 @@ function asProblem(error: unknown, path: string, rowNumber: number): unknown {
     const row = Number(error.records) + 1;
     return new Problem('invalid', `${path}, row ${row}: a quote is not closed, or is misplaced.`);
   }
-  const isSystemError = error instanceof Error && 'syscall' in error;
-  return isSystemError
-    ? new Problem('not-found', `Cannot read ${path}: ${messageOf(error)}`)
-    : error;
+  if (!(error instanceof Error && 'syscall' in error && 'code' in error)) return error;
+  const cause = CAUSES[String(error.code)] ?? messageOf(error);
+  return new Problem('not-found', `Cannot read ${path}: ${cause}`);
 }

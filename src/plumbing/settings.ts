@@ -64,6 +64,16 @@ export const variables = z.object({
   INSTITUTION_TOKEN_BUDGET: wholeNumber(0, 1e12)
     .default(100_000_000)
     .describe('Model tokens that one institution may use in a calendar month.'),
+  SMTP_URL: z
+    .url({ protocol: /^smtps?$/ })
+    .optional()
+    .describe(
+      'The mail server for digests, such as smtps://user:password@host. Unset, none is offered.',
+    ),
+  MAIL_FROM: z
+    .email()
+    .optional()
+    .describe("The digests' sender. Unset: itemwise at the host of PUBLIC_URL."),
   LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')

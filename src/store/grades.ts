@@ -58,6 +58,7 @@ export const Grades = defineOwnedModel<Grade>(
   },
   [
     [{ institutionId: 1, courseId: 1, linkId: 1, personId: 1 }, { unique: true }],
+    [{ institutionId: 1, state: 1 }],
     [{ dueAt: 1 }, { partialFilterExpression: { dueAt: { $gte: new Date(0) } } }],
   ],
 );

@@ -5,6 +5,8 @@ export interface Institution {
   name: string;
   /** People whom the operator has let read reports across all of its courses. */
   reportViewers: string[];
+  /** Its own pre-test; null means the built-in one. */
+  pretest: { courseId: string; quizId: string } | null;
   /** The scheduled time of the last nightly run that was started. */
   lastNightAt: Date | null;
   /** The job that claimed that run, and alone may repeat it. */
@@ -17,6 +19,7 @@ export const Institutions = defineModel<Institution>(
     id: text,
     name: text,
     reportViewers: { type: embedded, default: [] },
+    pretest: { type: embedded, default: null },
     lastNightAt: optionalDate,
     lastNightRunId: optionalText,
   },

@@ -17,6 +17,12 @@ export interface Member extends InCourse {
   enrolled: boolean;
   /** An accommodation: every time limit in this course is multiplied by it. */
   timeMultiplier: number;
+  /** Staff: when they last dismissed the news of changed reports. */
+  newsSeenAt: Date | null;
+  /** Staff: where their digest goes, how far it has reported, and the last night it was due. */
+  digestTo: string | null;
+  digestedAt: Date | null;
+  digestNight: Date | null;
 }
 
 export const Members = defineOwnedModel<Member>(
@@ -31,8 +37,15 @@ export const Members = defineOwnedModel<Member>(
     uncounted: { type: Boolean, default: false },
     enrolled: { type: Boolean, default: true },
     timeMultiplier: { type: Number, default: 1 },
+    newsSeenAt: Date,
+    digestTo: String,
+    digestedAt: Date,
+    digestNight: Date,
   },
-  [[{ institutionId: 1, courseId: 1, personId: 1 }, { unique: true }]],
+  [
+    [{ institutionId: 1, courseId: 1, personId: 1 }, { unique: true }],
+    [{ digestNight: 1 }, { partialFilterExpression: { digestTo: { $type: 'string' } } }],
+  ],
 );
 
 export function personIdOf(institutionId: string, issuer: string, lmsId: string): string {

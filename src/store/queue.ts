@@ -79,3 +79,35 @@ export async function stopWorking(): Promise<void> {
   agenda?.removeAllListeners('error').on('error', () => null);
   agenda = undefined;
 }
+
+export interface JobCount {
+  name: string;
+  pending: number;
+  failed: number;
+}
+
+/** An institution's jobs that are yet to end, or failed within a week. Those that succeed are removed. */
+export function jobsOf(institutionId: string): Promise<JobCount[]> {
+  const pending = { $or: ['$nextRunAt', '$lockedAt'] };
+  const lately = new Date(Date.now() - 7 * 24 * 3600_000);
+  return database()
+    .collection('jobs')
+    .aggregate<JobCount>([
+      {
+        $match: {
+          'data.institutionId': institutionId,
+          $expr: { $or: [pending, { $gt: ['$failedAt', lately] }] },
+        },
+      },
+      {
+        $group: {
+          _id: '$name',
+          pending: { $sum: { $toInt: pending } },
+          failed: { $sum: { $toInt: { $gt: ['$failCount', 0] } } },
+        },
+      },
+      { $set: { name: '$_id' } },
+      { $sort: { name: 1 } },
+    ])
+    .toArray();
+}

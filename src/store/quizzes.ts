@@ -29,6 +29,7 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     settings: embedded,
     regrades: [embedded],
     allowances: [embedded],
+    isPretest: { type: Boolean, default: false },
     publishedAt: optionalDate,
     createdAt: Date,
     copiedFrom: { type: embedded, default: null },

@@ -29,6 +29,9 @@ export interface StoredQuizReport extends OfQuiz {
   /** How many questions have a fault that may change grades. */
   faults: number;
   converged: boolean;
+  /** What the next run is compared with, and the last difference that a run made. */
+  outline: { students: number; reliability: number | null; advice: Record<string, string> };
+  change?: { at: Date; summary: string; newAdvice: string[] };
   reportJson: string;
   /** What the institution's summary reads of it, and its items' thinned draws in base 64. */
   poolingJson: string;
@@ -49,6 +52,8 @@ export const QuizReports = defineOwnedModel<StoredQuizReport>(
     reliability: { type: embedded, default: null },
     faults: Number,
     converged: Boolean,
+    outline: embedded,
+    change: embedded,
     reportJson: text,
     poolingJson: text,
     draws: String,
@@ -107,6 +112,7 @@ export const ItemReports = defineOwnedModel<StoredItemReport>(
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
     [{ institutionId: 1, courseId: 1, quizId: 1 }],
+    [{ institutionId: 1, wordingId: 1 }],
     [{ institutionId: 1, urgency: -1, n: -1, id: 1 }],
     [{ institutionId: 1, flags: 1, urgency: -1, n: -1, id: 1 }],
     [{ institutionId: 1, 'a.median': 1, id: 1 }],

@@ -23,7 +23,7 @@ export interface WritingJob extends Actor {
   quizId: string;
   task: WritingTask;
   /** Fixed at the start, so that a job taken up after a crash asks the same questions. */
-  avoid: { existing: Question[]; rejected: Question[] };
+  examples: { proven: Question[]; existing: Question[]; rejected: Question[] };
   state: 'running' | 'done' | 'failed' | 'cancelled';
   /** How often a worker has taken it up. */
   runs: number;
@@ -42,7 +42,7 @@ export const WritingJobs = defineOwnedModel<WritingJob>(
     id: text,
     quizId: text,
     task: embedded,
-    avoid: embedded,
+    examples: embedded,
     state: text,
     runs: { type: Number, default: 0 },
     progress: embedded,

@@ -3,6 +3,7 @@ import { regradeRoutes } from './grades/regrade.js';
 import { sheetRoutes } from './grades/sheet.js';
 import { studentRoutes } from './grades/student.js';
 import { materialRoutes } from './materials/routes.js';
+import { assemblyRoutes } from './quizzes/assembly.js';
 import { bankRoutes } from './quizzes/bank.js';
 import { editRoutes } from './quizzes/edit.js';
 import { homeRoutes } from './quizzes/home.js';
@@ -10,6 +11,8 @@ import { publishRoutes } from './quizzes/publish.js';
 import { reviewRoutes } from './quizzes/review.js';
 import { settingsRoutes } from './quizzes/settings.js';
 import { writeRoutes } from './quizzes/write.js';
+import { newsRoutes } from './reports/news.js';
+import { operationRoutes } from './reports/operations.js';
 import { reportRoutes } from './reports/routes.js';
 import type { Route } from './route.js';
 import { takeRoutes } from './take/routes.js';
@@ -23,6 +26,7 @@ export const routes: Route[] = [
   reviewRoutes,
   settingsRoutes,
   bankRoutes,
+  assemblyRoutes,
   publishRoutes,
   sheetRoutes,
   regradeRoutes,
@@ -30,4 +34,6 @@ export const routes: Route[] = [
   questionReportRoutes,
   materialRoutes,
   reportRoutes,
+  newsRoutes,
+  operationRoutes,
 ].flat();

@@ -59,3 +59,21 @@ export function selectByInformation(
   }
   return [...chosen].map((at) => candidates[at]!);
 }
+
+/**
+ * The fewest items whose predicted reliability reaches the target, or the best `most` of them.
+ * Every concept is covered if `most` allows that.
+ */
+export function shortestReaching(
+  candidates: Candidate[],
+  audience: Audience,
+  target: number,
+  most: number,
+): Candidate[] {
+  const concepts = new Set(candidates.map(({ concept }) => concept)).size;
+  for (let length = concepts <= most ? concepts : 1; ; length++) {
+    const chosen = selectByInformation(candidates, audience, length);
+    const isLast = length >= Math.min(most, candidates.length);
+    if (isLast || predictedReliability(chosen, audience) >= target) return chosen;
+  }
+}

@@ -13,7 +13,7 @@ import { regradableQuestions } from './regrade.js';
 /** A roster older than this is read again when an instructor looks at the grades. */
 const STALE_MS = 10 * 60_000;
 
-const DELIVERY: Record<GradeState, { label: string; tone: string }> = {
+export const DELIVERY: Record<GradeState, { label: string; tone: string }> = {
   sending: { label: 'Sending', tone: '' },
   delivered: { label: 'In the gradebook', tone: 'good' },
   held: { label: 'Held', tone: '' },

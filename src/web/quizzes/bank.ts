@@ -11,6 +11,8 @@ import { repeated, textField, wholeNumberField } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
 import { authorLabel, markedOptions } from './marking.js';
 
+const PAGE_SIZE = 25;
+
 const searchForm = z.object({
   words: textField('The search', 200),
   course: z.string().default(''),
@@ -24,7 +26,7 @@ const bankRef = z
   .pipe(z.tuple([z.string(), z.string(), z.coerce.number<string>()]))
   .transform(([courseId, itemId, version]) => ({ courseId, itemId, version }));
 
-const reuseForm = z.object({ item: repeated.pipe(z.array(bankRef)) });
+export const reuseForm = z.object({ item: repeated.pipe(z.array(bankRef)) });
 
 export const bankRoutes = [
   get('/bank', staff, async ({ session, query }) => {
@@ -35,7 +37,9 @@ export const bankRoutes = [
       .map(({ courseId }) => courseId)
       .filter((id) => [id, ''].includes(search.course));
     const words = search.words.split(/\s+/).filter(Boolean);
-    const { items, more } = await searchBank(session.institutionId, courseIds, words, search.page);
+    const window = { skip: (search.page - 1) * PAGE_SIZE, limit: PAGE_SIZE + 1 };
+    const found = await searchBank(session.institutionId, courseIds, words, window);
+    const items = found.slice(0, PAGE_SIZE);
     const queryFor = (page: number): string =>
       new URLSearchParams({ ...search, page: String(page) }).toString();
     const data = {
@@ -52,7 +56,7 @@ export const bankRoutes = [
         inQuiz: quiz?.entries.some(({ itemId }) => itemId === item.itemId),
       })),
       previous: search.page > 1 && queryFor(search.page - 1),
-      next: more && queryFor(search.page + 1),
+      next: found.length > PAGE_SIZE && queryFor(search.page + 1),
     };
     return { view: 'quiz/bank', data };
   }),

@@ -9,7 +9,14 @@ import {
 } from '../../workflows/authoring/edit-item.js';
 import { loadEntry, questionNumber, type Entry } from '../../workflows/authoring/entries.js';
 import { staff } from '../access.js';
-import { repeated, requiredText, textField, typedValues } from '../fields.js';
+import {
+  blankOr,
+  repeated,
+  requiredText,
+  textField,
+  typedValues,
+  wholeNumberField,
+} from '../fields.js';
 import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 
 const MOST_OPTIONS = 8;
@@ -30,6 +37,7 @@ const itemForm = z
     answer: z.coerce.number('Choose which option is right.'),
     explanation: textField('The explanation', 5000),
     concept: textField('The concept', 200),
+    judgedDifficulty: blankOr(wholeNumberField('The difficulty', 1, 10)),
   })
   .transform(({ option, rationale, answer, ...rest }): TypedItem => {
     const filled = option.flatMap((text, row) => (text === '' ? [] : { text, row }));

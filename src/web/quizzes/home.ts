@@ -6,6 +6,7 @@ import { inCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { answerCopyRequest } from '../../workflows/publishing/copy-quiz.js';
 import { anyone, staff } from '../access.js';
+import { newsFor } from '../reports/news.js';
 import { get, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 
@@ -49,6 +50,7 @@ export const homeRoutes = [
       submitted: submissions.get(quiz.id) ?? 0,
     }));
     const data = {
+      ...(await newsFor(session)),
       title: course.title,
       tab: 'quizzes',
       quizzes: rows,

@@ -18,6 +18,7 @@ export function explainsKey(item: ItemVersion, regrades: Regrade[]): boolean {
 }
 
 export function authorLabel(author: Author): string {
+  if (author.kind === 'built-in') return 'Built into Itemwise';
   if (author.kind === 'model') return `Written by ${author.model}`;
   return author.kind === 'definitions'
     ? 'Written by the definition writer'

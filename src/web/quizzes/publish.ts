@@ -10,6 +10,7 @@ import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { mayAllowCopy } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
 import { staff } from '../access.js';
+import { newsFor } from '../reports/news.js';
 import { get, post } from '../route.js';
 import { markedOptions } from './marking.js';
 
@@ -56,6 +57,7 @@ export const publishRoutes = [
       QuestionReports.countDocuments({ ...ofQuiz(quiz), reply: null }),
     ]);
     const data = {
+      ...(await newsFor(session)),
       title: quiz.title,
       quiz,
       questions: questionsPerAttempt(quiz),

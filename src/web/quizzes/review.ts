@@ -3,6 +3,7 @@ import { versionKey } from '../../domain/item.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { standingRegrade } from '../../domain/scoring.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
+import { wordingsFoundFaulty } from '../../store/item-reviews.js';
 import { withVersions } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';
@@ -22,6 +23,7 @@ async function questionsOf(quiz: StoredQuiz): Promise<object[]> {
     quiz,
     entries.flatMap(({ item }) => item.source?.path ?? []),
   );
+  const retired = await wordingsFoundFaulty(quiz.institutionId);
   return entries.map(({ item, approved }) => {
     const regrade = standingRegrade(item.wordingId, quiz.regrades);
     return {
@@ -32,6 +34,7 @@ async function questionsOf(quiz: StoredQuiz): Promise<object[]> {
       options: markedOptions(item, quiz.regrades),
       regraded: regrade && describeRule(regrade.rule, item),
       staleExplanation: item.explanation !== '' && !explainsKey(item, quiz.regrades),
+      retired: retired.includes(item.wordingId),
       hiddenSource: item.source !== null && !visible.has(item.source.path),
       concerns: item.verdicts.filter(({ passed }) => !passed),
       passes: item.verdicts.filter(({ passed }) => passed),

@@ -4,13 +4,14 @@ import { describeScales } from '../../reports/comparison-wording.js';
 import type { FindingKind } from '../../reports/findings.js';
 import { FLAGS } from '../../reports/flags.js';
 import { decimal, decimalOrDash, interval } from '../../reports/wording.js';
-import type { StoredItemReport } from '../../store/reports.js';
+
 import { loadSummary } from '../../workflows/reports/load.js';
 import {
   ITEM_ORDERS,
   QUIZ_ORDERS,
   searchItems,
   searchQuizzes,
+  type ItemRow,
   type Window,
 } from '../../workflows/reports/search.js';
 import { reportViewers } from '../access.js';
@@ -33,6 +34,7 @@ const itemQuery = z.object({
   ...common,
   flag: z.enum(['', 'any', ...keysOf(FLAGS)]).default(''),
   author: z.enum(['', 'generated', 'human']).default(''),
+  review: z.enum(['', 'open', 'faulty', 'sound']).default(''),
   order: z.enum(keysOf(ITEM_ORDERS)).default('urgent'),
 });
 
@@ -76,11 +78,17 @@ async function adminPage(
   };
 }
 
-function itemRow(row: StoredItemReport): object {
+function itemRow(row: ItemRow): object {
   const [a, b] = [row.a, row.b].map(
     (it) => it && { value: decimal(it.median), interval: interval(it) },
   );
-  return { ...row, a, b, flags: row.flags.map((kind) => FLAGS[kind as FindingKind]) };
+  return {
+    ...row,
+    reviewable: row.review ?? row.flags.length > 0,
+    a,
+    b,
+    flags: row.flags.map((kind) => FLAGS[kind as FindingKind]),
+  };
 }
 
 export const adminRoutes = [

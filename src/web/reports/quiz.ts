@@ -54,6 +54,7 @@ export const quizReportRoutes = [
       newAnswers: newAnswers !== null,
       regraded,
       readAt: report?.readAt,
+      change: report?.change,
       report: report && (await viewOf(session, quiz, report)),
     };
     return { view: 'reports/quiz', data };

@@ -60,7 +60,7 @@ async function resultPage(
     released,
     score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
     reports: Object.fromEntries(reports.map((report) => [report.itemId, report])),
-    keyRelease: quiz.settings.release.key,
+    keyRelease: quiz.isPretest ? 'withheld' : quiz.settings.release.key,
     questions: await questionsFor(quiz, attempt, released),
   };
   return { view: 'take/result', data };

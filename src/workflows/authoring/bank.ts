@@ -1,15 +1,15 @@
 import { isStaff, ROLES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
-import { correctedKeyId } from '../../domain/scoring.js';
+import { correctedKeyId, standingRegrade } from '../../domain/scoring.js';
 import type { Actor } from '../../store/audit.js';
 import { Courses } from '../../store/courses.js';
+import { wordingsFoundFaulty } from '../../store/item-reviews.js';
 import { asNextVersionIn, ItemVersions, type StoredItemVersion } from '../../store/items.js';
 import { Members } from '../../store/members.js';
+import type { Owned } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { Rejections } from '../../store/rejections.js';
 import { addItems, checkRoomFor } from './entries.js';
-
-const PAGE_SIZE = 25;
 
 /** The courses of any term in which this person is staff, the current one first. */
 export async function bankCourses(actor: Actor): Promise<{ courseId: string; title: string }[]> {
@@ -35,32 +35,58 @@ export async function bankCourses(actor: Actor): Promise<{ courseId: string; tit
 const literally = (word: string): RegExp =>
   new RegExp(word.replace(/[^\p{L}\p{N}]/gu, '\\$&'), 'i');
 
-/** The latest version of each item that was not rejected and holds every word, newest first. */
+/**
+ * Matches what may be reused: not a pre-test's question, whose key another quiz could release, nor
+ * one that was rejected, found faulty, or so flawed that it had to be credited or dropped.
+ */
+async function reusable(
+  institutionId: string,
+  courseIds: string[],
+): Promise<Owned & Record<string, unknown>> {
+  const scope = { institutionId, courseId: { $in: courseIds } };
+  const [rejected, shared, faulty, regraded] = await Promise.all([
+    Rejections.distinct('itemId', scope),
+    Quizzes.distinct('entries.itemId', { ...scope, isPretest: true }),
+    wordingsFoundFaulty(institutionId),
+    Quizzes.find({ ...scope, 'regrades.0': { $exists: true } }, 'regrades').lean(),
+  ]);
+  const unscored = regraded.flatMap(({ regrades }) =>
+    regrades
+      .map(({ wordingId }) => wordingId)
+      .filter((id) => (standingRegrade(id, regrades)?.rule.kind ?? 'accept') !== 'accept'),
+  );
+  return {
+    ...scope,
+    itemId: { $nin: [...rejected, ...shared] },
+    wordingId: { $nin: [...faulty, ...unscored] },
+  };
+}
+
+/** The latest version of each reusable item that holds every word, newest first. */
 export async function searchBank(
   institutionId: string,
   courseIds: string[],
   words: string[],
-  page: number,
-): Promise<{ items: StoredItemVersion[]; more: boolean }> {
-  const scope = { institutionId, courseId: { $in: courseIds } };
-  const rejected = await Rejections.distinct('itemId', scope);
+  { skip, limit }: { skip: number; limit: number },
+): Promise<StoredItemVersion[]> {
+  const { wordingId, ...items } = await reusable(institutionId, courseIds);
   const holds = words.map(literally).map((word) => ({
     $match: {
       $or: [{ stem: word }, { 'options.text': word }, { concept: word }, { 'source.path': word }],
     },
   }));
-  const items = await ItemVersions.aggregate<StoredItemVersion>([
-    { $match: { ...scope, itemId: { $nin: rejected } } },
+  return ItemVersions.aggregate<StoredItemVersion>([
+    { $match: items },
     { $sort: { createdAt: -1, version: -1 } },
     { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
     { $replaceWith: '$latest' },
+    { $match: { wordingId } },
     ...holds,
     { $sort: { createdAt: -1, itemId: 1 } },
-    { $skip: (page - 1) * PAGE_SIZE },
-    { $limit: PAGE_SIZE + 1 },
+    { $skip: skip },
+    { $limit: limit },
     { $unset: '_id' },
   ]);
-  return { items: items.slice(0, PAGE_SIZE), more: items.length > PAGE_SIZE };
 }
 
 /** The items with the key that a regrade gave them, so that reuse does not bring a mistake back. */
@@ -96,8 +122,14 @@ export async function reuseItems(actor: Actor, quiz: StoredQuiz, refs: BankRef[]
   if (wanted.length === 0)
     throw new Problem('invalid', 'Tick at least one question that is not in the quiz yet.');
   checkRoomFor(quiz, wanted.length);
-  const found = await ItemVersions.find({ institutionId, $or: wanted }).lean();
-  const distinct = [...new Map(found.map((item) => [item.itemId, item])).values()];
+  const found = await ItemVersions.find({
+    ...(await reusable(institutionId, [...allowed])),
+    $or: wanted,
+  }).lean();
+  const byId = new Map(found.map((item) => [item.itemId, item]));
+  const distinct = [...new Set(wanted.map(({ itemId }) => itemId))].flatMap(
+    (id) => byId.get(id) ?? [],
+  );
   const items = await Promise.all(
     (await withCorrectedKeys(institutionId, distinct)).map((item) => asNextVersionIn(quiz, item)),
   );

@@ -1,11 +1,11 @@
 import type { Journal, TokenUsage } from '../../authoring/request.js';
 import { settings } from '../../plumbing/settings.js';
-import { inCourse, type InCourse, type Owned } from '../../store/model.js';
+import { inCourse, type InCourse } from '../../store/model.js';
 import { ModelCalls, type WritingJob } from '../../store/writing-jobs.js';
 
-async function usageOf(filter: Owned & Record<string, unknown>): Promise<TokenUsage> {
+export async function usageOfJob({ institutionId, id }: WritingJob): Promise<TokenUsage> {
   const [total] = await ModelCalls.aggregate<TokenUsage>([
-    { $match: filter },
+    { $match: { institutionId, jobId: id } },
     {
       $group: {
         _id: null,
@@ -20,25 +20,33 @@ async function usageOf(filter: Owned & Record<string, unknown>): Promise<TokenUs
 
 export const totalOf = ({ input, output }: TokenUsage): number => input + output;
 
-export function usageOfJob({ institutionId, id }: WritingJob): Promise<TokenUsage> {
-  return usageOf({ institutionId, jobId: id });
+/** Each course's tokens in this calendar month, the largest first. */
+export function spendByCourse(
+  institutionId: string,
+): Promise<{ courseId: string; tokens: number }[]> {
+  const now = new Date();
+  return ModelCalls.aggregate([
+    {
+      $match: {
+        institutionId,
+        at: { $gte: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth())) },
+      },
+    },
+    { $group: { _id: '$courseId', tokens: { $sum: { $add: ['$input', '$output'] } } } },
+    { $set: { courseId: '$_id' } },
+    { $sort: { tokens: -1 } },
+  ]);
 }
 
-/** What the tighter of the course's and the institution's budgets leaves for this calendar month. */
+/** What the tighter of the course's and the institution's budgets leaves for this month. */
 export async function tokensLeft({ institutionId, courseId }: InCourse): Promise<number> {
-  const now = new Date();
-  const at = { $gte: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth())) };
-  const [course, institution] = await Promise.all([
-    usageOf({ institutionId, at, courseId }),
-    usageOf({ institutionId, at }),
-  ]);
+  const spend = await spendByCourse(institutionId);
+  const course = spend.find((row) => row.courseId === courseId)?.tokens ?? 0;
+  const institution = spend.reduce((total, { tokens }) => total + tokens, 0);
   const { COURSE_TOKEN_BUDGET, INSTITUTION_TOKEN_BUDGET } = settings();
   return Math.max(
     0,
-    Math.min(
-      COURSE_TOKEN_BUDGET - totalOf(course),
-      INSTITUTION_TOKEN_BUDGET - totalOf(institution),
-    ),
+    Math.min(COURSE_TOKEN_BUDGET - course, INSTITUTION_TOKEN_BUDGET - institution),
   );
 }
 

@@ -19,7 +19,10 @@ import {
 } from './entries.js';
 import { asDraft, firstVersion, sameWords } from './versions.js';
 
-export type TypedItem = Pick<DraftItem, keyof Question | 'explanation' | 'rationales' | 'concept'>;
+export type TypedItem = Pick<
+  DraftItem,
+  keyof Question | 'explanation' | 'rationales' | 'concept' | 'judgedDifficulty'
+>;
 
 /** The same checks that a written question gets, beside the quiz's other questions. */
 async function verdictsOn(
@@ -54,7 +57,6 @@ export async function writeOwnItem(
     source: null,
     author: { kind: 'person', personId: actor.personId },
     verdicts: await verdictsOn(quiz, typed, null),
-    judgedDifficulty: null,
   };
   const item = firstVersion(draft, []);
   await addItems(quiz, [item], true);

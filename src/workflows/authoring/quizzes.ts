@@ -2,16 +2,22 @@ import { Problem } from '../../domain/problem.js';
 import { DEFAULT_SETTINGS } from '../../domain/quiz.js';
 import { newId } from '../../plumbing/ids.js';
 import type { Actor } from '../../store/audit.js';
+import { Institutions } from '../../store/institutions.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { WritingJobs } from '../../store/writing-jobs.js';
 
-export async function createQuiz(actor: Actor, title: string): Promise<StoredQuiz> {
+export async function createQuiz(
+  actor: Actor,
+  title: string,
+  isPretest = false,
+): Promise<StoredQuiz> {
   const id = newId();
   await Quizzes.create({
     ...inCourse(actor),
     id,
     title,
+    isPretest,
     settings: DEFAULT_SETTINGS,
     createdAt: new Date(),
   });
@@ -21,6 +27,9 @@ export async function createQuiz(actor: Actor, title: string): Promise<StoredQui
 /** Only a quiz that was never sent to the LMS can go. Its questions stay in the course's bank. */
 export async function deleteDraft(actor: Actor, quizId: string): Promise<void> {
   const quiz = await loadQuiz(actor, quizId);
+  if (await Institutions.exists({ id: quiz.institutionId, 'pretest.quizId': quiz.id })) {
+    throw new Problem('conflict', "This is the institution's pre-test, so it cannot be deleted.");
+  }
   const unsent = { ...quizFilter(quiz), publishedAt: null, assignmentRequestedAt: null };
   if ((await Quizzes.deleteOne(unsent)).deletedCount === 0) {
     throw new Problem('conflict', 'A published quiz cannot be deleted, because grades rest on it.');

@@ -10,6 +10,7 @@ import { enqueueOnce } from '../../store/queue.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { Rejections } from '../../store/rejections.js';
 import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
+import { lessonsFrom } from '../assembly/lessons.js';
 import { tokensLeft, totalOf } from './budget.js';
 import { checkRoomFor, loadEntry } from './entries.js';
 import { writingJob } from './run-writing.js';
@@ -42,9 +43,14 @@ export async function requestWriting(
     .sort('-at')
     .limit(REMEMBERED_REJECTIONS)
     .lean();
-  const avoid = {
+  const { best, worst } = await lessonsFrom(quiz);
+  const examples = {
+    proven: best,
     existing: (await loadVersions(quiz, quiz.entries)).map(asQuestion),
-    rejected: (await loadVersions(quiz, [...unwanted, ...rejections])).map(asQuestion),
+    rejected: [
+      ...(await loadVersions(quiz, [...unwanted, ...rejections])).map(asQuestion),
+      ...worst,
+    ],
   };
   const id = newId();
   try {
@@ -53,7 +59,7 @@ export async function requestWriting(
       id,
       personId: actor.personId,
       task,
-      avoid,
+      examples,
       state: 'running',
       progress: { message: 'Waiting to start', done: 0 },
       createdAt: new Date(),
@@ -85,7 +91,7 @@ export async function queueForgottenWriting(): Promise<void> {
 }
 
 export function latestWritingJob(quiz: InCourse & { id: string }): Promise<WritingJob | null> {
-  return WritingJobs.findOne(ofQuiz(quiz), '-avoid').sort('-createdAt').lean();
+  return WritingJobs.findOne(ofQuiz(quiz), '-examples').sort('-createdAt').lean();
 }
 
 export async function cancelWriting(quiz: StoredQuiz): Promise<void> {

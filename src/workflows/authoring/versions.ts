@@ -27,10 +27,11 @@ export function firstVersion(
   draft: DraftItem,
   documents: CourseDocument[],
   itemId = newId(),
+  makeId = newId,
 ): ItemVersion {
   const { answer, rationales, ...rest } = draft;
   const options = draft.options.map((text, at) => ({
-    id: newId(),
+    id: makeId(),
     text,
     rationale: rationales[at] ?? '',
   }));
@@ -40,7 +41,7 @@ export function firstVersion(
     ...rest,
     itemId,
     version: 1,
-    wordingId: newId(),
+    wordingId: makeId(),
     options,
     keyId: key.id,
     explainedId: key.id,

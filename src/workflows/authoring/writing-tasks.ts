@@ -50,7 +50,7 @@ async function write(
   const { title: courseTitle } = await loadCourse(job);
   const seed = Number.parseInt(job.id.slice(0, 8), 16);
   const { items, shortfall } = await writeQuiz(
-    { ...brief, ...job.avoid, courseTitle, documents: asChosen(documents), seed },
+    { ...brief, ...job.examples, courseTitle, documents: asChosen(documents), seed },
     context,
   );
   // Writing without a model never yields, so a cancellation may not have been noticed yet.

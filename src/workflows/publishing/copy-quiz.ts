@@ -4,6 +4,7 @@ import { correctedKeyId, ruleFor, standingRegrade } from '../../domain/scoring.j
 import { derivedId } from '../../plumbing/ids.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { courseIdOf, type Course } from '../../store/courses.js';
+import { wordingsFoundFaulty } from '../../store/item-reviews.js';
 import { asNextVersionIn, insertVersions, withVersions } from '../../store/items.js';
 import { Links, type Link } from '../../store/links.js';
 import { Members } from '../../store/members.js';
@@ -26,6 +27,7 @@ async function copyInto(
 ): Promise<string> {
   const { institutionId, courseId } = target;
   const id = copyIdIn(courseId, namedQuizId);
+  const retired = await wordingsFoundFaulty(institutionId);
   const entries = await Promise.all(
     (await withVersions(source, source.entries)).map(async ({ item, approved }) => ({
       item: await asNextVersionIn(target, {
@@ -33,7 +35,10 @@ async function copyInto(
         keyId: correctedKeyId(item, source.regrades),
       }),
       // A question that had to be credited or dropped needs another look before it is used again.
-      approved: approved && ruleFor(item, source.regrades).kind === 'accept',
+      approved:
+        approved &&
+        !retired.includes(item.wordingId) &&
+        ruleFor(item, source.regrades).kind === 'accept',
     })),
   );
   await insertVersions(
@@ -43,6 +48,7 @@ async function copyInto(
   const copy = {
     courseId,
     title: source.title,
+    isPretest: source.isPretest,
     entries: entries.map(({ item: { itemId, version }, approved }) => ({
       itemId,
       version,

@@ -32,9 +32,11 @@ function quizLines(quiz: FileQuiz): string[] {
   const { title, statistics, items } = quiz;
   const { students, meanScore, kr20, model } = statistics;
   const { sentence, details } = verdictOn(quiz);
-  const peak = model
-    ? ` Peak reliability ${decimal(model.peak.reliability)} at ability ${decimal(model.peak.theta)}.`
-    : '';
+  // Without a headline, the peak would be the prior's alone.
+  const peak =
+    model && statistics.reliability
+      ? ` Peak reliability ${decimal(model.peak.reliability)} at ability ${decimal(model.peak.theta)}.`
+      : '';
   return [
     `Quiz ${title}: ${counted(students, 'student')}, ${counted(items.length, 'item')}, mean score ${percent(meanScore)}`,
     sentence,

@@ -1,10 +1,11 @@
 import { withDrift } from '../../reports/report.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
-import { InstitutionSummaries, QuizReports } from '../../store/reports.js';
+import { InstitutionSummaries, QuizReports, type StoredQuizReport } from '../../store/reports.js';
 import type { CourseQuizReport, Drifts, InstitutionSummary } from './stored.js';
 
 export interface LoadedReport extends CourseQuizReport {
   readAt: Date;
+  change: StoredQuizReport['change'];
   /** How many other courses share this one's scale; null until that is worked out. */
   linkedCourses: number | null;
 }
@@ -18,6 +19,7 @@ export async function loadReport(quiz: StoredQuiz): Promise<LoadedReport | null>
     ...report,
     items: report.items.map((item) => withDrift(item, drifts[item.item])),
     readAt: stored.readAt,
+    change: stored.change,
     linkedCourses: stored.linkedCourses ?? null,
   };
 }

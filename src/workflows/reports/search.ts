@@ -1,4 +1,5 @@
 import type { FindingKind } from '../../reports/findings.js';
+import { ItemReviews, type ItemReview } from '../../store/item-reviews.js';
 import { ItemReports, QuizReports } from '../../store/reports.js';
 import type { StoredItemReport, StoredQuizReport } from '../../store/reports.js';
 
@@ -36,6 +37,7 @@ export interface ItemSearch {
   text: string;
   flag: FindingKind | 'any' | '';
   author: 'generated' | 'human' | '';
+  review: ItemReview['status'] | 'open' | '';
   order: keyof typeof ITEM_ORDERS;
 }
 
@@ -63,11 +65,18 @@ function filterOf(
   };
 }
 
-export function searchItems(
+export type ItemRow = StoredItemReport & { review: ItemReview['status'] | undefined };
+
+export async function searchItems(
   institutionId: string,
-  { text, flag, author, order }: ItemSearch,
+  { text, flag, author, review, order }: ItemSearch,
   window: Window,
-): Promise<StoredItemReport[]> {
+): Promise<ItemRow[]> {
+  const reviews = await ItemReviews.find({ institutionId }, 'wordingId status').lean();
+  const statusOf = new Map(reviews.map(({ wordingId, status }) => [wordingId, status]));
+  const reviewed = [...statusOf.keys()].filter(
+    (id) => review === 'open' || statusOf.get(id) === review,
+  );
   const filter = {
     ...filterOf(
       institutionId,
@@ -77,8 +86,10 @@ export function searchItems(
     ),
     ...(flag && (flag === 'any' ? { urgency: { $gt: 0 } } : { flags: flag })),
     ...(author && { generated: author === 'generated' }),
+    ...(review && { wordingId: review === 'open' ? { $nin: reviewed } : { $in: reviewed } }),
   };
-  return ItemReports.find(filter, null, window).sort(ITEM_ORDERS[order].sort).lean();
+  const rows = await ItemReports.find(filter, null, window).sort(ITEM_ORDERS[order].sort).lean();
+  return rows.map((row) => ({ ...row, review: statusOf.get(row.wordingId) }));
 }
 
 export type QuizRow = Omit<StoredQuizReport, 'reportJson' | 'poolingJson' | 'draws'>;

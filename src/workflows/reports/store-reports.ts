@@ -2,6 +2,7 @@ import type { ItemVersion } from '../../domain/item.js';
 import { optionLetter } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
 import type { ItemAnalysis, QuizAnalysis } from '../../reports/analyse.js';
+import { changeBetween, outlineOf, type Outline } from '../../reports/change.js';
 import { contributionOf } from '../../reports/comparison.js';
 import { hasFault, urgencyOf } from '../../reports/flags.js';
 import { sightingsIn } from '../../reports/terms.js';
@@ -16,6 +17,8 @@ import { packDraws, type CourseItem, type CourseQuizReport, type Pooling } from 
 /** With fewer, a row of the admin's table would be as good as one student's marks. */
 const FEWEST_FOR_ADMINS = 5;
 
+const NEWS_LINES = 3;
+
 interface Run {
   superscored: boolean;
   readAt: Date;
@@ -28,9 +31,10 @@ export async function storeReports(
   run: Run,
 ): Promise<void> {
   const filter = inCourse(scope);
-  const [course, quizzes, versions] = await Promise.all([
+  const [course, earlier, quizzes, versions] = await Promise.all([
     loadCourse(scope),
-    Quizzes.find(filter, 'id title entries publishedAt createdAt').lean(),
+    QuizReports.find(filter, 'quizId outline').lean(),
+    Quizzes.find(filter, 'id title entries isPretest publishedAt createdAt').lean(),
     ItemVersions.find(filter, '-sourcePassage -verdicts -explanation')
       .sort({ itemId: 1, version: 1 })
       .lean(),
@@ -43,7 +47,8 @@ export async function storeReports(
       courseTitle: course.title,
       quizTitle: quiz.title,
     };
-    return names ? recordsOf(analysis, quiz, versions, { ...run, names }) : [];
+    const before = earlier.find(({ quizId }) => quizId === analysis.quiz)?.outline;
+    return names ? recordsOf(analysis, quiz, versions, { ...run, names, before }) : [];
   });
 
   const rows = records.flatMap((record) => record.rows);
@@ -86,7 +91,7 @@ function recordsOf(
   { draws, ...analysis }: QuizAnalysis,
   quiz: StoredQuiz,
   versions: ItemVersion[],
-  { superscored, readAt, names }: Run & { names: Names },
+  { superscored, readAt, names, before }: Run & { names: Names; before: Outline | undefined },
 ): Records {
   const { items: analysed, ...statistics } = analysis;
   const items = analysed
@@ -95,13 +100,20 @@ function recordsOf(
   const generated = new Set(items.filter((item) => item.generated).map(({ item }) => item));
   const pooling: Pooling = {
     wordingIds: analysed.map(({ item }) => item),
-    contribution: contributionOf(analysis, (item) =>
-      generated.has(item) ? 'generated' : 'human-written',
-    ),
+    // As in the paper, a pre-test sets the scale and belongs to neither group.
+    contribution: quiz.isPretest
+      ? null
+      : contributionOf(analysis, (item) => (generated.has(item) ? 'generated' : 'human-written')),
     sightings: sightingsIn(analysis),
   };
+  const outline = outlineOf({ statistics, items, superscored });
+  const change = changeBetween(before, outline);
   const report = {
     ...names,
+    outline,
+    ...(change && {
+      change: { ...change, newAdvice: change.newAdvice.slice(0, NEWS_LINES), at: new Date() },
+    }),
     readAt,
     publishedAt: quiz.publishedAt ?? quiz.createdAt,
     students: statistics.students,

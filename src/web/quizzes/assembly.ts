@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { Problem } from '../../domain/problem.js';
+import { approvedEntries } from '../../domain/quiz.js';
+import { decimal } from '../../reports/wording.js';
+import { loadQuiz } from '../../store/quizzes.js';
+import { assemble, conceptOf } from '../../workflows/assembly/assemble.js';
+import { addPretest, adoptAsPretest } from '../../workflows/assembly/pretest.js';
+import { shorten } from '../../workflows/assembly/shorten.js';
+import { reuseItems } from '../../workflows/authoring/bank.js';
+import { MOST_QUESTIONS } from '../../workflows/authoring/entries.js';
+import { createQuiz } from '../../workflows/authoring/quizzes.js';
+import { reportViewers, staff } from '../access.js';
+import { requiredText, textField, wholeNumberField } from '../fields.js';
+import { get, parseForm, post } from '../route.js';
+import { reuseForm } from './bank.js';
+
+const TARGET = 'The reliability to reach must be from 0.5 to 0.95.';
+
+const assemblyForm = z.object({
+  words: textField('The search', 200),
+  target: z.coerce.number(TARGET).min(0.5, TARGET).max(0.95, TARGET).default(0.7),
+  most: wholeNumberField('The most questions', 1, 50).default(15),
+});
+
+const newQuizForm = reuseForm.extend({ title: requiredText('The title', 200) });
+
+export const assemblyRoutes = [
+  get('/bank/assemble', staff, async ({ session, query }) => {
+    const form = parseForm(assemblyForm, query);
+    const assembly = await assemble(session, form.words.split(/\s+/), form.target, form.most);
+    const { items, reliability } = assembly;
+    const data = {
+      ...assembly,
+      title: 'Assemble a quiz',
+      tab: 'bank',
+      form,
+      covered: new Set(items.map(conceptOf)).size,
+      reliability: reliability === null ? null : decimal(reliability),
+      fallsShort: reliability !== null && reliability < form.target,
+    };
+    return { view: 'quiz/assemble', data };
+  }),
+
+  get('/quizzes/:quizId/shorten', staff, async ({ session, params, query }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const now = approvedEntries(quiz).length;
+    const lengthField = wholeNumberField('The length', 1, MOST_QUESTIONS).default(
+      Math.max(1, Math.floor(0.7 * now)),
+    );
+    const { length } = parseForm(z.object({ length: lengthField }), query);
+    const { items, reliability, movement } = await shorten(quiz, length);
+    const data = {
+      title: 'A shorter quiz',
+      quiz,
+      now,
+      wanted: length,
+      items,
+      newTitle: `${quiz.title.slice(0, 190)} (short)`,
+      before: decimal(reliability.before),
+      after: decimal(reliability.after),
+      students: movement.students,
+      moved: Math.round(movement.moved * movement.students),
+    };
+    return { view: 'quiz/shorten', data };
+  }),
+
+  post('/bank/assemble', staff, async ({ session, body }) => {
+    const { title, item } = parseForm(newQuizForm, body);
+    if (item.length === 0)
+      throw new Problem('invalid', 'There are no questions to make a quiz of.');
+    const quiz = await createQuiz(session, title);
+    await reuseItems(session, quiz, item);
+    return {
+      redirect: `/quizzes/${quiz.id}`,
+      notice: 'Here is the new quiz. Its questions wait for your approval.',
+    };
+  }),
+
+  post('/bank/pretest', staff, async ({ session }) => ({
+    redirect: `/quizzes/${await addPretest(session)}`,
+  })),
+
+  post(
+    '/admin/pretest/:quizId',
+    async (session) => staff(await reportViewers(session)),
+    async ({ session, params }) => {
+      await adoptAsPretest(session, await loadQuiz(session, params.quizId));
+      return {
+        redirect: `/quizzes/${params.quizId}`,
+        notice: 'Courses that add the pre-test now get these questions.',
+      };
+    },
+  ),
+];

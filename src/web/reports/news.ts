@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { loadMember } from '../../store/members.js';
+import { canSendMail, setDigest } from '../../workflows/reports/digest.js';
+import { markNewsSeen, newsSince } from '../../workflows/reports/news.js';
+import { staff } from '../access.js';
+import { blankOr } from '../fields.js';
+import { parseForm, post } from '../route.js';
+import type { CourseSession } from '../session.js';
+
+const digestForm = z.object({
+  address: blankOr(z.email('That is not an e-mail address.').max(254)),
+});
+
+/** What the pages that an instructor lands on need, to show what is new since they last looked. */
+export async function newsFor(session: CourseSession): Promise<object> {
+  const { newsSeenAt, digestTo } = await loadMember(session, session.personId);
+  return {
+    news: await newsSince(session, newsSeenAt),
+    digest: canSendMail() && { address: digestTo },
+  };
+}
+
+export const newsRoutes = [
+  post('/news/seen', staff, async ({ session }) => {
+    await markNewsSeen(session);
+    return { redirect: '/assignment' };
+  }),
+
+  post('/news/digest', staff, async ({ session, body }) => {
+    const { address } = parseForm(digestForm, body);
+    await setDigest(session, address);
+    return {
+      redirect: '/quizzes',
+      notice: address
+        ? 'You will get an e-mail after a night on which a report changes.'
+        : 'You will get no more e-mails.',
+    };
+  }),
+];

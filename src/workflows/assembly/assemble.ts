@@ -1,0 +1,92 @@
+import { terms } from '../../materials/words.js';
+import {
+  predictedReliability,
+  shortestReaching,
+} from '../../psychometrics/exams/by-information.js';
+import { selectHardest } from '../../psychometrics/exams/hardest-first.js';
+import type { Actor } from '../../store/audit.js';
+import type { StoredItemVersion } from '../../store/items.js';
+import { storedDocuments } from '../../store/materials.js';
+import { ItemReports } from '../../store/reports.js';
+import { bankCourses, searchBank } from '../authoring/bank.js';
+import { audienceOf } from './audience.js';
+
+const MOST_CANDIDATES = 500;
+/** The share of a question's words that the course's files must have for it to belong there. */
+const LEAST_MATCH = 0.7;
+const MIDDLING = 5;
+
+export interface Assembly {
+  items: StoredItemVersion[];
+  /** Null when it was put together without answers to go by. */
+  reliability: number | null;
+  candidates: number;
+  concepts: number;
+}
+
+export const conceptOf = ({ concept }: { concept: string }): string => concept.toLowerCase();
+
+/** The bank's items that are this course's own, or whose words its files have. */
+async function candidatesFor(actor: Actor, words: string[]): Promise<StoredItemVersion[]> {
+  const courseIds = (await bankCourses(actor)).map(({ courseId }) => courseId);
+  const items = await searchBank(actor.institutionId, courseIds, words, {
+    skip: 0,
+    limit: MOST_CANDIDATES,
+  });
+  const passages = (await storedDocuments(actor)).flatMap((document) => document.passages);
+  const taught = new Set(passages.flatMap(({ text }) => terms(text)));
+  return items.filter(({ courseId, stem, options, keyId }) => {
+    if (courseId === actor.courseId || taught.size === 0) return true;
+    const asked = terms(`${stem} ${options.find(({ id }) => id === keyId)?.text}`);
+    return asked.filter((term) => taught.has(term)).length >= LEAST_MATCH * asked.length;
+  });
+}
+
+/** By information when enough of the bank has been calibrated, and else hardest first. */
+export async function assemble(
+  actor: Actor,
+  words: string[],
+  target: number,
+  most: number,
+): Promise<Assembly> {
+  const items = await candidatesFor(actor, words);
+  const wordingId = { $in: items.map((item) => item.wordingId) };
+  const rows = await ItemReports.find({
+    institutionId: actor.institutionId,
+    wordingId,
+    a: { $ne: null },
+  })
+    .sort('n')
+    .lean();
+  // Sorted by size, so a wording's largest sitting is the one that stays.
+  const estimates = new Map(rows.map((row) => [row.wordingId, row]));
+  const calibrated = items.flatMap((item, at) => {
+    const { a, b, flags } = estimates.get(item.wordingId) ?? {};
+    return a && b && !flags?.includes('wrong-key')
+      ? { item: at, concept: conceptOf(item), a: a.median, b: b.median }
+      : [];
+  });
+
+  if (calibrated.length === 0 || calibrated.length < Math.min(most, items.length) / 2) {
+    const rated = items.map((item) => ({
+      item,
+      concept: conceptOf(item),
+      difficulty: item.judgedDifficulty ?? MIDDLING,
+    }));
+    const chosen = selectHardest(rated, most).map(({ item }) => item);
+    return {
+      items: chosen,
+      reliability: null,
+      candidates: items.length,
+      concepts: new Set(items.map(conceptOf)).size,
+    };
+  }
+  const audience = await audienceOf(actor);
+  const chosen = shortestReaching(calibrated, audience, target, most);
+  return {
+    items: chosen.flatMap(({ item }) => items[item] ?? []),
+    reliability: predictedReliability(chosen, audience),
+    candidates: calibrated.length,
+    concepts: new Set(calibrated.map(({ concept }) => concept)).size,
+  };
+}

@@ -1,0 +1,72 @@
+import { PRETEST_QUESTIONS } from '../../authoring/pretest-items.js';
+import type { ItemVersion } from '../../domain/item.js';
+import { Problem } from '../../domain/problem.js';
+import { approvedEntries } from '../../domain/quiz.js';
+import { correctedKeyId } from '../../domain/scoring.js';
+import { derivedId } from '../../plumbing/ids.js';
+import { audit, type Actor } from '../../store/audit.js';
+import { Institutions } from '../../store/institutions.js';
+import { asNextVersionIn, loadVersions } from '../../store/items.js';
+import { inCourse } from '../../store/model.js';
+import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { addItems } from '../authoring/entries.js';
+import { createQuiz } from '../authoring/quizzes.js';
+import { firstVersion } from '../authoring/versions.js';
+
+/** Their ids derive from their words, so every course gets the same ones. */
+function builtInItems(): ItemVersion[] {
+  return PRETEST_QUESTIONS.map((question) => {
+    const itemId = derivedId('pre-test', question.stem, ...question.options);
+    const draft = {
+      ...question,
+      explanation: '',
+      rationales: [],
+      source: null,
+      verdicts: [],
+      judgedDifficulty: null,
+    };
+    let made = 0;
+    return firstVersion({ ...draft, author: { kind: 'built-in' } }, [], itemId, () =>
+      derivedId(itemId, made++),
+    );
+  });
+}
+
+async function pretestItems(institutionId: string): Promise<ItemVersion[]> {
+  const { pretest } = await Institutions.findOne({ id: institutionId }).orFail().lean();
+  if (!pretest) return builtInItems();
+  const source = await loadQuiz({ institutionId, courseId: pretest.courseId }, pretest.quizId);
+  const items = await loadVersions(source, approvedEntries(source));
+  return items.map((item) => ({ ...item, keyId: correctedKeyId(item, source.regrades) }));
+}
+
+/** Gives the course a quiz of the institution's pre-test, or finds the one it has. */
+export async function addPretest(actor: Actor): Promise<string> {
+  const items = await pretestItems(actor.institutionId);
+  const same = {
+    ...inCourse(actor),
+    isPretest: true,
+    'entries.itemId': { $all: items.map(({ itemId }) => itemId) },
+  };
+  const existing = await Quizzes.findOne(same, 'id').lean();
+  if (existing) return existing.id;
+  const quiz = await createQuiz(actor, 'Pre-test', true);
+  await addItems(quiz, await Promise.all(items.map((item) => asNextVersionIn(quiz, item))), true);
+  return quiz.id;
+}
+
+/** Makes an administrator's own quiz the pre-test that courses get from now on. */
+export async function adoptAsPretest(actor: Actor, quiz: StoredQuiz): Promise<void> {
+  if (approvedEntries(quiz).length === 0)
+    throw new Problem('conflict', 'Approve its questions first.');
+  await Quizzes.updateOne(quizFilter(quiz), { $set: { isPretest: true } });
+  await Institutions.updateOne(
+    { id: quiz.institutionId },
+    { $set: { pretest: { courseId: quiz.courseId, quizId: quiz.id } } },
+  );
+  await audit(actor, quiz.id, "Made this the institution's pre-test.");
+}
+
+export async function useBuiltInPretest(institutionId: string): Promise<void> {
+  await Institutions.updateOne({ id: institutionId }, { $set: { pretest: null } });
+}

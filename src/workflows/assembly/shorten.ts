@@ -1,0 +1,57 @@
+import { Problem } from '../../domain/problem.js';
+import { approvedEntries } from '../../domain/quiz.js';
+import { cohortMovement, type Movement } from '../../psychometrics/cohorts.js';
+import {
+  predictedReliability,
+  selectByInformation,
+} from '../../psychometrics/exams/by-information.js';
+import { totalsOf } from '../../psychometrics/sheet.js';
+import { sheetsOf } from '../../reports/answers.js';
+import { loadVersions, type StoredItemVersion } from '../../store/items.js';
+import type { StoredQuiz } from '../../store/quizzes.js';
+import { readCourse } from '../calibration/read-course.js';
+import { loadReport } from '../reports/load.js';
+import { conceptOf } from './assemble.js';
+import { audienceOf } from './audience.js';
+
+export interface Shortened {
+  items: StoredItemVersion[];
+  /** Both predicted, so that they can be compared. */
+  reliability: { before: number; after: number };
+  /** Between the top 27%, the middle and the bottom 27%, on the answers already given. */
+  movement: Movement;
+}
+
+/** The most informative `length` of a quiz's questions. Nothing is changed. */
+export async function shorten(quiz: StoredQuiz, length: number): Promise<Shortened> {
+  const [report, items, audience] = await Promise.all([
+    loadReport(quiz),
+    loadVersions(quiz, approvedEntries(quiz)),
+    audienceOf(quiz),
+  ]);
+  const candidates = items.flatMap((item, at) => {
+    const { a, b } = report?.items.find((reported) => reported.item === item.wordingId) ?? {};
+    return a && b ? { item: at, concept: conceptOf(item), a: a.median, b: b.median } : [];
+  });
+  const answers = await readCourse(quiz, report?.superscored ?? false);
+  const sheet = sheetsOf(answers).find((one) => one.quiz === quiz.id);
+  if (!sheet || candidates.length === 0) {
+    throw new Problem(
+      'conflict',
+      'Shortening goes by the answers. Open the report and recalibrate it first.',
+    );
+  }
+  const chosen = selectByInformation(candidates, audience, length);
+  const kept = items.filter((_, at) => chosen.some(({ item }) => item === at));
+  const columns = sheet.columns.filter(({ item }) =>
+    kept.some(({ wordingId }) => wordingId === answers.items[item]?.id),
+  );
+  return {
+    items: kept,
+    reliability: {
+      before: predictedReliability(candidates, audience),
+      after: predictedReliability(chosen, audience),
+    },
+    movement: cohortMovement(totalsOf(sheet).score, totalsOf({ ...sheet, columns }).score),
+  };
+}
