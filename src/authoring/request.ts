@@ -17,6 +17,8 @@ export interface QuizRequest {
   existing: Question[];
   /** Turned down by this course's instructors. */
   rejected: Question[];
+  /** The course's most discriminating past questions, which become the first good examples. */
+  proven?: Question[];
 }
 
 export interface TokenUsage {

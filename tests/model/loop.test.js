@@ -193,6 +193,15 @@ test('existing and rejected questions are shown to the model, and not written ag
   assert.ok(linesOf(call, 'covered')[0].includes(kept.stem));
 });
 
+test("the course's proven questions are the first good examples", async (t) => {
+  const { write, callsTo } = await scripted(t);
+  const proven = [
+    { stem: 'Why does clay drain slowly?', options: ['Small pores', 'Large pores'], answer: 0 },
+  ];
+  await write({ count: 1, proven });
+  assert.match(linesOf(callsTo('write')[0], 'kept')[0], /Why does clay drain slowly/);
+});
+
 test("the instructor's wishes reach the planner, the writer and the judge", async (t) => {
   const { write, calls } = await scripted(t);
   await write({

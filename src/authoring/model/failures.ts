@@ -16,7 +16,7 @@ export type Unusable = keyof typeof UNUSABLE;
 
 /** One reply that cannot be used. It costs one draft; only many of them fail the job. */
 export class UnusableReply extends Problem {
-  constructor(readonly cause: Unusable) {
+  constructor(override readonly cause: Unusable) {
     super('upstream', `The model's replies ${UNUSABLE[cause]}.`);
   }
 }

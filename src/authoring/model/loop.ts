@@ -53,7 +53,12 @@ export class Loop {
   ) {
     const existing = request.existing.map(withKey).map(lineOf);
     const turnedDown = request.rejected.map(withOptions).map(lineOf);
-    this.learned = { good: [], bad: [], turnedDown, covered: [...existing] };
+    this.learned = {
+      good: [...(request.proven ?? [])],
+      bad: [],
+      turnedDown,
+      covered: [...existing],
+    };
     this.planner = new Planner(request, existing, model);
     this.known = new QuestionSet([...request.existing, ...request.rejected]);
     this.random = seededRandom(request.seed);
