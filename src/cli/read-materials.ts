@@ -23,6 +23,7 @@ export async function readMaterials(fileOrFolder: string): Promise<CourseDocumen
   if (documents.length > 0 || skipped.length > 1) {
     for (const { path, reason } of skipped) console.error(`Skipped ${path}: ${reason}`);
   }
+  for (const { path, notice } of documents) if (notice) console.error(`${path}: ${notice}`);
   if (documents.length === 0) throw nothingReadable(fileOrFolder, extraction);
   return documents;
 }

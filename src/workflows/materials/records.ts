@@ -14,7 +14,12 @@ export function outcomeOf({ documents, skipped }: Extraction): Outcome {
     documentPaths: documents.map(({ path }) => path),
     passageCount: documents.reduce((sum, { passages }) => sum + passages.length, 0),
     purpose: first && others.length === 0 ? documentPurpose(first) : null,
-    skipped,
+    skipped: [
+      ...skipped,
+      ...documents.flatMap(({ path, notice }) =>
+        notice ? { path: `${path} (in part)`, reason: notice } : [],
+      ),
+    ],
     readAt: new Date(),
   };
 }
