@@ -14,8 +14,7 @@ const PULL_B = 4;
 /** Moves every stand-in this share of the way towards what the present state says. */
 export function learnStandIns(
   { byItem: { starts, entries }, itemCount }: Model,
-  { theta, logA, b, standIns, abilityInformation }: State,
-  itemSlopes: Float64Array,
+  { theta, logA, b, itemSlopes, standIns, abilityInformation }: State,
   rate: number,
 ): void {
   for (let student = 0; student < theta.length; student++) abilityInformation[student]! *= 1 - rate;

@@ -62,16 +62,17 @@ export function varianceAt(x: number): number {
 
 /**
  * The log likelihood's gradient, to about 0.002 a response. That only steers a trajectory, whose
- * end is judged by `logLikelihood`. `abilities` holds each ability, then the slope to add to;
- * `itemSlopes` gets each item's slope in log a, then in b.
+ * end is judged by `logLikelihood`. `abilitySlopes` gets each ability and then its slope, side by
+ * side for speed; `itemSlopes` gets each item's slope in log a, then in b.
  */
-export function addSlopes(
+export function findSlopes(
   { items, starts, entries }: Pairs,
-  abilities: Float64Array,
-  logA: Float64Array,
-  b: Float64Array,
-  itemSlopes: Float64Array,
+  { theta, logA, b, abilitySlopes, itemSlopes }: Point,
 ): void {
+  for (let student = 0; student < theta.length; student++) {
+    abilitySlopes[2 * student] = theta[student]!;
+    abilitySlopes[2 * student + 1] = 0;
+  }
   for (let row = 0; row < starts.length - 1; row++) {
     const first = items[2 * row]!;
     const second = items[2 * row + 1]!;
@@ -85,14 +86,14 @@ export function addSlopes(
     let secondMoment = 0;
     for (let at = starts[row]!, end = starts[row + 1]!; at < end; at = (at + 1) | 0) {
       const entry = entries[at]!;
-      const steps = abilities[entry >> 4]! * STEPS_PER_UNIT;
+      const steps = abilitySlopes[entry >> 4]! * STEPS_PER_UNIT;
       const onFirst = residualAt(firstA * steps + firstOrigin, entry & 3);
       const onSecond = residualAt(secondA * steps + secondOrigin, (entry >> 2) & 3);
       firstSum += onFirst;
       secondSum += onSecond;
       firstMoment += onFirst * steps;
       secondMoment += onSecond * steps;
-      abilities[(entry >> 4) | 1]! += firstA * onFirst + secondA * onSecond;
+      abilitySlopes[(entry >> 4) | 1]! += firstA * onFirst + secondA * onSecond;
     }
     // The first goes last, in case the two are one item.
     itemSlopes[2 * second] = secondA * (secondMoment / STEPS_PER_UNIT - b[second]! * secondSum);

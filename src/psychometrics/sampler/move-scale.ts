@@ -105,7 +105,7 @@ function staysInRange({ least, most }: Moments, logStretch: number): boolean {
 }
 
 function rescale(
-  { theta, logA, b }: State,
+  { theta, logA, b, abilitySlopes, itemSlopes }: State,
   students: Span,
   items: Span,
   shift: number,
@@ -115,10 +115,12 @@ function rescale(
   for (let at = students.from; at < students.to; at++) {
     const student = students.entries[at]!;
     theta[student] = (theta[student]! + shift) * stretch;
+    abilitySlopes[2 * student + 1]! /= stretch;
   }
   for (let at = items.from; at < items.to; at++) {
     const item = items.entries[at]!;
     b[item] = (b[item]! + shift) * stretch;
     logA[item]! -= logStretch;
+    itemSlopes[2 * item + 1]! /= stretch;
   }
 }

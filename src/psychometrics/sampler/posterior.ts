@@ -1,5 +1,5 @@
 import { Guides } from './guides.js';
-import { addSlopes } from './likelihood.js';
+import { findSlopes } from './likelihood.js';
 import type { Model } from './model.js';
 import { logHyperprior } from './move-hyper.js';
 import { MAX_LOG_A, MU_A, MU_B, S_A, S_B, type Point } from './state.js';
@@ -20,9 +20,8 @@ export class Posterior implements Point {
   readonly logA: Float64Array;
   readonly b: Float64Array;
   readonly hyper: Float64Array;
-  /** The likelihood's slopes there, as `addSlopes` leaves them. */
   readonly itemSlopes: Float64Array;
-  private readonly abilities: Float64Array;
+  readonly abilitySlopes: Float64Array;
   private readonly guides: Guides;
 
   constructor(
@@ -40,7 +39,7 @@ export class Posterior implements Point {
     this.b = new Float64Array(itemCount);
     this.hyper = new Float64Array(4);
     this.itemSlopes = new Float64Array(2 * itemCount);
-    this.abilities = new Float64Array(2 * studentCount);
+    this.abilitySlopes = new Float64Array(2 * studentCount);
   }
 
   /** Sets `position` from the parameters. */
@@ -62,7 +61,7 @@ export class Posterior implements Point {
     position[hyperFrom + S_B] = Math.log(hyper[S_B]!);
   }
 
-  /** Sets the parameters from `position`. */
+  /** Sets the parameters, and the likelihood's slopes, from `position`. */
   place(): void {
     const { position, hyperFrom, logA, b, hyper } = this;
     const { freeItems, fixedHyper } = this.model;
@@ -80,17 +79,14 @@ export class Posterior implements Point {
       logA[item] = meanA[item]! + offA;
       b[item] = meanB[item]! - tilt[item]! * offA + position[at + 1]! * sdB[item]!;
     }
+    findSlopes(this.model.pairs, this);
   }
 
+  /** Sets `slope` from the likelihood's slopes. */
   findSlope(): void {
-    const { theta, abilities, slope } = this;
+    const { theta, abilitySlopes, slope } = this;
     for (let student = 0; student < theta.length; student++) {
-      abilities[2 * student] = theta[student]!;
-      abilities[2 * student + 1] = -theta[student]!;
-    }
-    addSlopes(this.model.pairs, abilities, this.logA, this.b, this.itemSlopes);
-    for (let student = 0; student < theta.length; student++) {
-      slope[student] = abilities[2 * student + 1]!;
+      slope[student] = abilitySlopes[2 * student + 1]! - theta[student]!;
     }
     this.findPopulationSlope();
   }
@@ -172,4 +168,6 @@ export function copyPoint(from: Point, to: Point): void {
   to.logA.set(from.logA);
   to.b.set(from.b);
   to.hyper.set(from.hyper);
+  to.abilitySlopes.set(from.abilitySlopes);
+  to.itemSlopes.set(from.itemSlopes);
 }

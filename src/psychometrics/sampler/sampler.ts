@@ -1,6 +1,6 @@
 import { normal, uniform } from '../random.js';
 import { Guides, learnStandIns } from './guides.js';
-import { logLikelihood } from './likelihood.js';
+import { findSlopes, logLikelihood } from './likelihood.js';
 import type { Model } from './model.js';
 import { moveHyper } from './move-hyper.js';
 import { moveGroupScales, moveWholeScale } from './move-scale.js';
@@ -28,7 +28,7 @@ export class Sampler {
   private readonly trajectory: Trajectory;
   private readonly guides: Guides;
   /** At the state. The hyperparameter and scale moves leave it as it is. */
-  private logLikelihood: number;
+  private logLikelihood = 0;
 
   constructor(
     private readonly model: Model,
@@ -37,14 +37,13 @@ export class Sampler {
     this.posterior = new Posterior(model, state.standIns);
     this.trajectory = new Trajectory(this.posterior, state.generator);
     this.guides = new Guides(state.standIns);
-    this.logLikelihood = logLikelihood(model.byItem, state);
+    this.evaluate();
     this.setScale();
   }
 
   warmUp(): void {
-    const { model, state } = this;
+    const { state } = this;
     for (let round = 0; round < SETTLING_ROUNDS; round++) this.settle();
-    this.logLikelihood = logLikelihood(model.byItem, state);
     for (let round = 0; round < TUNING_ROUNDS; round++) {
       // This rate weights each round by the square of its number, and so forgets the start.
       const rate = 3 / (round + 4);
@@ -68,7 +67,7 @@ export class Sampler {
     }
     if (!model.fixedHyper && model.byItem.entries.length < FEW_RESPONSES) {
       moveSteepness(model, state);
-      this.logLikelihood = logLikelihood(model.byItem, state);
+      this.evaluate();
     }
     const groups = model.groupItems.starts.length - 1;
     if (model.fixedHyper || groups > 1) moveGroupScales(model, state);
@@ -98,6 +97,12 @@ export class Sampler {
       }
     }
     moveGroupScales(model, state);
+    this.evaluate();
+  }
+
+  private evaluate(): void {
+    findSlopes(this.model.pairs, this.state);
+    this.logLikelihood = logLikelihood(this.model.byItem, this.state);
   }
 
   /** Moves the tuning this share of the way towards what the present state says. */
@@ -106,7 +111,7 @@ export class Sampler {
     const { hyperInformation, typicalHyper } = state;
     posterior.enter(state);
     posterior.findSlope();
-    learnStandIns(model, state, posterior.itemSlopes, rate);
+    learnStandIns(model, state, rate);
     state.hyper.forEach((value, at) => (typicalHyper[at]! += rate * (value - typicalHyper[at]!)));
     // A slope's mean square is the information, but only once the chain has found the posterior.
     if (rate < 0.25) {

@@ -17,6 +17,9 @@ export interface Point {
   logA: Float64Array;
   b: Float64Array;
   hyper: Float64Array;
+  /** The log likelihood's gradient there, as `findSlopes` lays it out. */
+  abilitySlopes: Float64Array;
+  itemSlopes: Float64Array;
 }
 
 /** One chain, as plain data that any thread can take up. */
@@ -46,6 +49,8 @@ export function startingState(model: Model, seed: number, chain: number): State 
     logA: scattered(model.itemCount, 0.3),
     b: scattered(model.itemCount, 1),
     hyper,
+    abilitySlopes: new Float64Array(2 * model.studentCount),
+    itemSlopes: new Float64Array(2 * model.itemCount),
     standIns: new Float64Array(model.itemCount * STAND_IN_TERMS),
     stepSize: 2 * (model.studentCount + 2 * model.itemCount + 4) ** -0.25,
     abilityInformation: new Float64Array(model.studentCount),
