@@ -80,8 +80,8 @@ const FAILURES = {
   'a refused limit': [refusal(400, { message: 'max_tokens is too large' }), 2, /TOKENS_FIELD/],
   'a web page': [{ headers: { 'content-type': 'text/html' }, body: '<p>Hello' }, 1, /ends in \/v1/],
   'broken JSON': [{ body: '{"choices' }, 1, /ends in \/v1/],
-  'a filtered prompt': [refusal(400, { code: 'content_filter' }), 1, /content filter/],
-  prose: [saying({ content: 'Certainly!' }), 1, /supports structured outputs/],
+  'a filtered prompt': [refusal(400, { code: 'content_filter' }), 2, /content filter/],
+  prose: [saying({ content: 'Certainly!' }), 2, /supports structured outputs/],
 };
 for (const [name, [answer, tries, fix]] of Object.entries(FAILURES)) {
   test(`${name} is a problem that names the fix`, async (t) => {
@@ -103,6 +103,12 @@ test('a reply that starts and then stalls times out', async (t) => {
   });
   await assert.rejects(write(ONE, {}, { timeoutSeconds: 1 }), /ITEMWISE_MODEL_TIMEOUT_SECONDS/);
   assert.equal(calls.length, 2);
+});
+
+test('a plan that is cut off is asked for once more', async (t) => {
+  const answers = [saying({ content: '{"excerpt1": [' }, 'length')];
+  const { write } = await scripted(t, { intercept: () => answers.shift() });
+  assert.equal((await write(ONE)).items.length, 1);
 });
 
 test('one refusal costs one draft, and its tokens are counted', async (t) => {

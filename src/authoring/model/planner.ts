@@ -71,9 +71,15 @@ export class Planner {
     this.rounds += 1;
     const excerpts = this.unread.splice(0, Math.max(wanted, LEAST_READ));
     const each = Math.min(MOST_PER_EXCERPT, Math.max(2, Math.ceil((2 * wanted) / excerpts.length)));
-    const calls = batchesOf(excerpts).map((batch) =>
-      this.conceptsIn(batch, each, this.model.askerFor(-++this.calls)),
-    );
+    const calls = batchesOf(excerpts).map((batch) => {
+      const first = this.model.askerFor(-++this.calls);
+      const second = this.model.askerFor(-++this.calls);
+      // A short quiz rests on one planning call, so one bad reply must not end it.
+      return this.conceptsIn(batch, each, first).catch((error: unknown) => {
+        if (!(error instanceof UnusableReply)) throw error;
+        return this.conceptsIn(batch, each, second);
+      });
+    });
     const results = await Promise.allSettled(calls);
     const lists = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
     for (const result of results) {
