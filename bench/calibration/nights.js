@@ -95,8 +95,11 @@ export async function measureNights(report, name, seed) {
 
 async function studyCost() {
   const folder = folderOf('study-1');
-  const { cpu } = await inNewProcess('timed-fit.js', [folder, '1']);
-  return cpu / readSet(folder).responses.correct.length;
+  const times = [];
+  for (const seed of ['1', '2', '3'])
+    times.push((await inNewProcess('timed-fit.js', [folder, seed])).cpu);
+  // The quickest, since a fit that had to run on would flatter the nightly job.
+  return Math.min(...times) / readSet(folder).responses.correct.length;
 }
 
 async function timedNight(env) {

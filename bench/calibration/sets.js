@@ -1,6 +1,6 @@
 // The reference data sets, and fresh ones from the reference simulator.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { scratchFolder } from '../../tests/support/cli.js';
@@ -8,10 +8,13 @@ import { sharedPath } from '../../tests/support/shared.js';
 
 const rowsOf = (folder, file) => parse(readFileSync(join(folder, file)), { columns: true });
 
+let scratch;
+export const newFolder = () => mkdtempSync(join((scratch ??= scratchFolder()), 'set-'));
+
 /** The folder of a stored set, or of one simulated now from a name such as `study-7`. */
 export function folderOf(name) {
   if (existsSync(sharedPath(`irt/data/${name}`))) return sharedPath(`irt/data/${name}`);
-  const folder = scratchFolder();
+  const folder = newFolder();
   execFileSync(process.execPath, [sharedPath('irt/simulate.mjs'), ...name.split('-'), folder]);
   return folder;
 }

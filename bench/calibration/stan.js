@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { summarise, unpack } from '#itemwise/psychometrics/sampler/summaries';
-import { scratchFolder } from '../../tests/support/cli.js';
 import { STAN_MODEL } from './peers-install.js';
+import { newFolder } from './sets.js';
 
 const CHAINS = 4;
 const COMPARED = /^((a|b|theta)\.\d+|mu_a|mu_b|s_a|s_b)$/;
@@ -13,7 +13,7 @@ const COMPARED = /^((a|b|theta)\.\d+|mu_a|mu_b|s_a|s_b)$/;
  * diverges at Stan's defaults, so `careful` gives it smaller steps and more draws.
  */
 export function runStan(responses, { centred, careful }) {
-  const folder = scratchFolder();
+  const folder = newFolder();
   writeFileSync(join(folder, 'data.json'), JSON.stringify(dataOf(responses, centred)));
   const perChain = careful ? 4000 : 1000;
   const sample = `sample num_samples=${perChain} adapt delta=${careful ? 0.99 : 0.8}`;
