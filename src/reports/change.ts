@@ -7,34 +7,28 @@ import { decimal } from './wording.js';
 export interface Outline {
   students: number;
   reliability: number | null;
-  /** Each piece of advice, by its kind and question. */
-  advice: Record<string, string>;
+  /** The to-do list, in order, with when each line first appeared. */
+  advice: { key: string; message: string; since: Date }[];
 }
 
-export interface Change {
-  /** Counts only: it names no student, question or key. */
-  summary: string;
-  newAdvice: string[];
-}
-
-export function outlineOf(report: QuizReport): Outline {
-  const advice = adviceFor(report).map((line): [string, string] => [
-    'item' in line ? `${line.kind} ${line.item.item}` : line.kind,
-    line.message,
-  ]);
+export function outlineOf(report: QuizReport, before: Outline | undefined, now: Date): Outline {
+  const advice = adviceFor(report).map((line) => {
+    const key = 'item' in line ? `${line.kind} ${line.item.item}` : line.kind;
+    const since = before?.advice.find((earlier) => earlier.key === key)?.since ?? now;
+    return { key, message: line.message, since };
+  });
   const { students, reliability } = report.statistics;
-  return { students, reliability: reliability?.value ?? null, advice: Object.fromEntries(advice) };
+  return { students, reliability: reliability?.value ?? null, advice };
 }
 
-/** Null when nothing that an instructor would notice has changed. */
-export function changeBetween(before: Outline | undefined, after: Outline): Change | null {
+/** In counts that name no student, question or key. Null if an instructor would notice no change. */
+export function changeBetween(before: Outline | undefined, after: Outline): string | null {
   const [was, is] = [before?.reliability ?? null, after.reliability].map((value) =>
     value === null ? null : decimal(value),
   );
-  const newAdvice = Object.entries(after.advice).flatMap(([key, message]) =>
-    before?.advice[key] ? [] : message,
-  );
-  const gone = Object.keys(before?.advice ?? {}).filter((key) => !after.advice[key]).length;
+  const onlyIn = (one?: Outline, other?: Outline): number =>
+    one?.advice.filter(({ key }) => !other?.advice.some((line) => line.key === key)).length ?? 0;
+  const [fresh, gone] = [onlyIn(after, before), onlyIn(before, after)];
   const joined = after.students - (before?.students ?? 0);
   const sentences = [
     joined > 0 &&
@@ -42,8 +36,8 @@ export function changeBetween(before: Outline | undefined, after: Outline): Chan
         ? `${counted(joined, 'more student')} answered.`
         : `First report, on ${counted(joined, 'student')}.`),
     is && is !== was && (was ? `Reliability went from ${was} to ${is}.` : `Reliability is ${is}.`),
-    newAdvice.length > 0 && `${counted(newAdvice.length, 'new thing')} to look at.`,
+    fresh > 0 && `${counted(fresh, 'new thing')} to look at.`,
     gone > 0 && `${counted(gone, 'earlier concern')} no longer showing.`,
-  ].filter(Boolean);
-  return sentences.length === 0 ? null : { summary: sentences.join(' '), newAdvice };
+  ];
+  return sentences.filter(Boolean).join(' ') || null;
 }

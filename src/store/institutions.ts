@@ -7,6 +7,8 @@ export interface Institution {
   reportViewers: string[];
   /** Its own pre-test; null means the built-in one. */
   pretest: { courseId: string; quizId: string } | null;
+  /** Every question that was ever a pre-test's. None may be reused, even once its quiz is gone. */
+  pretestItemIds: string[];
   /** The scheduled time of the last nightly run that was started. */
   lastNightAt: Date | null;
   /** The job that claimed that run, and alone may repeat it. */
@@ -20,6 +22,7 @@ export const Institutions = defineModel<Institution>(
     name: text,
     reportViewers: { type: embedded, default: [] },
     pretest: { type: embedded, default: null },
+    pretestItemIds: [String],
     lastNightAt: optionalDate,
     lastNightRunId: optionalText,
   },

@@ -30,8 +30,12 @@ export interface StoredQuizReport extends OfQuiz {
   faults: number;
   converged: boolean;
   /** What the next run is compared with, and the last difference that a run made. */
-  outline: { students: number; reliability: number | null; advice: Record<string, string> };
-  change?: { at: Date; summary: string; newAdvice: string[] };
+  outline: {
+    students: number;
+    reliability: number | null;
+    advice: { key: string; message: string; since: Date }[];
+  };
+  change?: { at: Date; summary: string };
   reportJson: string;
   /** What the institution's summary reads of it, and its items' thinned draws in base 64. */
   poolingJson: string;

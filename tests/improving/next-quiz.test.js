@@ -114,10 +114,10 @@ test('shortening drops the useless question, counts who would move, and makes a 
 test('with answers, a higher aim takes more questions, and shows the predicted reliability', async () => {
   const [low, high] = [
     await bank('/assemble?most=9&target=0.5'),
-    await bank('/assemble?most=9&target=0.7'),
+    await bank('/assemble?most=9&target=0.8'),
   ];
-  assert.ok(numbersOn(low).length < numbersOn(high).length);
-  assert.ok(Number(/is (0\.\d+)/.exec(textOf(high, '#assembly'))[1]) >= 0.7);
+  assert.ok(numbersOn(low).length < numbersOn(high).length, textOf(high, '#assembly'));
+  assert.ok(Number(/is (0\.\d+)/.exec(textOf(high, '#assembly'))[1]) >= 0.8);
 });
 
 test('a question that the admin confirms as faulty leaves the queue and the bank', async () => {
@@ -166,6 +166,11 @@ test('two courses get the same pre-test, whose keys no setting releases and no q
   const result = await takeQuiz(lms, { ...one, activity: await assign(lms, one) }, students[0], 0);
   assert.match(result.text, /has not released the right answers/);
   assert.deepEqual(all(result, '.option.good'), []);
+  assert.doesNotMatch((await bank('?words=recipe')).text, /rice/);
+});
+
+test("a deleted pre-test's questions stay out of the bank", async () => {
+  await (await pretestIn(otherCourse)).review.submit('form[action$=delete]');
   assert.doesNotMatch((await bank('?words=recipe')).text, /rice/);
 });
 

@@ -1,5 +1,5 @@
-import { mean, range } from '../arithmetic.js';
-import { conditionalReliability, itemInformation, type ItemParameters } from '../information.js';
+import { logistic, mean, range } from '../arithmetic.js';
+import type { ItemParameters } from '../information.js';
 import { normalQuantile } from '../normal-quantile.js';
 
 const NODES = 25;
@@ -15,21 +15,38 @@ export interface Audience {
   sd: number;
 }
 
-function curvesOf(items: ItemParameters[], audience: Audience): number[][] {
+/** At each ability of the audience, a score's expected value and its error variance. */
+type Curve = { expected: number; error: number }[];
+
+const NO_ITEMS: Curve = range(NODES).map(() => ({ expected: 0, error: 0 }));
+
+function curvesOf(items: ItemParameters[], audience: Audience): Curve[] {
   const thetas = range(NODES).map(
     (node) => audience.mean + audience.sd * normalQuantile((node + 0.5) / NODES),
   );
-  return items.map(({ a, b }) => thetas.map((theta) => itemInformation(a, b, theta)));
+  return items.map(({ a, b }) =>
+    thetas
+      .map((theta) => logistic(a * (theta - b)))
+      .map((p) => ({ expected: p, error: p * (1 - p) })),
+  );
 }
 
-const added = (total: number[], curve: number[]): number[] =>
-  total.map((information, node) => information + curve[node]!);
+const added = (total: Curve, curve: Curve): Curve =>
+  total.map(({ expected, error }, node) => ({
+    expected: expected + curve[node]!.expected,
+    error: error + curve[node]!.error,
+  }));
 
-const averageReliability = (curve: number[]): number => mean(curve.map(conditionalReliability));
+/** How much the number right says about ability: the share of its variance that is not error. */
+function reliabilityOf(curve: Curve): number {
+  const centre = mean(curve.map(({ expected }) => expected));
+  const signal = mean(curve.map(({ expected }) => (expected - centre) ** 2));
+  return signal === 0 ? 0 : signal / (signal + mean(curve.map(({ error }) => error)));
+}
 
-/** Conditional reliability, averaged over the audience. */
+/** Of the number-right score, which is what students get and the report's headline measures. */
 export function predictedReliability(items: ItemParameters[], audience: Audience): number {
-  return averageReliability(curvesOf(items, audience).reduce(added, Array<number>(NODES).fill(0)));
+  return reliabilityOf(curvesOf(items, audience).reduce(added, NO_ITEMS));
 }
 
 /**
@@ -44,13 +61,13 @@ export function selectByInformation(
   const curves = curvesOf(candidates, audience);
   const uncovered = new Set(candidates.map(({ concept }) => concept));
   const chosen = new Set<number>();
-  let total = Array<number>(NODES).fill(0);
+  let total = NO_ITEMS;
   while (chosen.size < Math.min(length, candidates.length)) {
     const mustCover = uncovered.size >= length - chosen.size;
     const gains = candidates.map(({ concept }, at) =>
       chosen.has(at) || (mustCover && !uncovered.has(concept))
         ? -1
-        : averageReliability(added(total, curves[at]!)),
+        : reliabilityOf(added(total, curves[at]!)),
     );
     const best = gains.reduce((top, gain, at) => (gain > gains[top]! ? at : top), 0);
     chosen.add(best);

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { decimal } from '../../reports/wording.js';
 import { loadQuiz } from '../../store/quizzes.js';
 import { assemble, conceptOf } from '../../workflows/assembly/assemble.js';
 import { addPretest, adoptAsPretest } from '../../workflows/assembly/pretest.js';
 import { shorten } from '../../workflows/assembly/shorten.js';
-import { reuseItems } from '../../workflows/authoring/bank.js';
+import { bankItems, reuseItems } from '../../workflows/authoring/bank.js';
 import { MOST_QUESTIONS } from '../../workflows/authoring/entries.js';
 import { createQuiz } from '../../workflows/authoring/quizzes.js';
 import { reportViewers, staff } from '../access.js';
@@ -66,10 +65,9 @@ export const assemblyRoutes = [
 
   post('/bank/assemble', staff, async ({ session, body }) => {
     const { title, item } = parseForm(newQuizForm, body);
-    if (item.length === 0)
-      throw new Problem('invalid', 'There are no questions to make a quiz of.');
+    const items = await bankItems(session, item);
     const quiz = await createQuiz(session, title);
-    await reuseItems(session, quiz, item);
+    await reuseItems(quiz, items);
     return {
       redirect: `/quizzes/${quiz.id}`,
       notice: 'Here is the new quiz. Its questions wait for your approval.',

@@ -1,11 +1,6 @@
 import { z } from 'zod';
 import { loadQuiz } from '../../store/quizzes.js';
-import {
-  bankCourses,
-  reuseItems,
-  searchBank,
-  withCorrectedKeys,
-} from '../../workflows/authoring/bank.js';
+import { bankCourses, reuseItems, searchBank, bankItems } from '../../workflows/authoring/bank.js';
 import { staff } from '../access.js';
 import { repeated, textField, wholeNumberField } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
@@ -48,7 +43,7 @@ export const bankRoutes = [
       search,
       quiz,
       courses,
-      items: (await withCorrectedKeys(session.institutionId, items)).map((item) => ({
+      items: items.map((item) => ({
         ...item,
         author: authorLabel(item.author),
         options: markedOptions(item, []),
@@ -62,11 +57,8 @@ export const bankRoutes = [
   }),
 
   post('/quizzes/:quizId/reuse', staff, async ({ session, params, body }) => {
-    await reuseItems(
-      session,
-      await loadQuiz(session, params.quizId),
-      parseForm(reuseForm, body).item,
-    );
+    const quiz = await loadQuiz(session, params.quizId);
+    await reuseItems(quiz, await bankItems(session, parseForm(reuseForm, body).item));
     return {
       redirect: `/quizzes/${params.quizId}`,
       notice: 'Added. The questions wait for your approval.',

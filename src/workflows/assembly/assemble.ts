@@ -4,6 +4,8 @@ import {
   shortestReaching,
 } from '../../psychometrics/exams/by-information.js';
 import { selectHardest } from '../../psychometrics/exams/hardest-first.js';
+import type { FindingKind } from '../../reports/findings.js';
+import { isFault } from '../../reports/flags.js';
 import type { Actor } from '../../store/audit.js';
 import type { StoredItemVersion } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
@@ -21,6 +23,8 @@ export interface Assembly {
   /** Null when it was put together without answers to go by. */
   reliability: number | null;
   candidates: number;
+  /** Left out because nobody has answered them, so their effect cannot be predicted. */
+  unanswered: number;
   concepts: number;
 }
 
@@ -49,22 +53,23 @@ export async function assemble(
   target: number,
   most: number,
 ): Promise<Assembly> {
-  const items = await candidatesFor(actor, words);
-  const wordingId = { $in: items.map((item) => item.wordingId) };
+  const fitting = await candidatesFor(actor, words);
+  const wordingId = { $in: fitting.map((item) => item.wordingId) };
   const rows = await ItemReports.find({
     institutionId: actor.institutionId,
     wordingId,
-    a: { $ne: null },
   })
     .sort('n')
     .lean();
   // Sorted by size, so a wording's largest sitting is the one that stays.
   const estimates = new Map(rows.map((row) => [row.wordingId, row]));
+  const items = fitting.filter(
+    (item) =>
+      !estimates.get(item.wordingId)?.flags.some((kind) => isFault({ kind: kind as FindingKind })),
+  );
   const calibrated = items.flatMap((item, at) => {
-    const { a, b, flags } = estimates.get(item.wordingId) ?? {};
-    return a && b && !flags?.includes('wrong-key')
-      ? { item: at, concept: conceptOf(item), a: a.median, b: b.median }
-      : [];
+    const { a, b } = estimates.get(item.wordingId) ?? {};
+    return a && b ? { item: at, concept: conceptOf(item), a: a.median, b: b.median } : [];
   });
 
   if (calibrated.length === 0 || calibrated.length < Math.min(most, items.length) / 2) {
@@ -78,6 +83,7 @@ export async function assemble(
       items: chosen,
       reliability: null,
       candidates: items.length,
+      unanswered: 0,
       concepts: new Set(items.map(conceptOf)).size,
     };
   }
@@ -87,6 +93,7 @@ export async function assemble(
     items: chosen.flatMap(({ item }) => items[item] ?? []),
     reliability: predictedReliability(chosen, audience),
     candidates: calibrated.length,
+    unanswered: items.length - calibrated.length,
     concepts: new Set(calibrated.map(({ concept }) => concept)).size,
   };
 }

@@ -1,9 +1,9 @@
-import { asQuestion, type Question } from '../../domain/item.js';
+import { asQuestion, type ItemVersion, type Question } from '../../domain/item.js';
 import { ItemVersions } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { ItemReports } from '../../store/reports.js';
-import { withCorrectedKeys } from '../authoring/bank.js';
+import { reuseRules } from '../authoring/reuse-rules.js';
 
 const EXAMPLES = 5;
 /** With fewer answers, an item's discrimination mostly restates that of the others. */
@@ -16,6 +16,7 @@ export async function lessonsFrom(
 ): Promise<{ best: Question[]; worst: Question[] }> {
   const course = inCourse(scope);
   const pretests = await Quizzes.distinct('id', { ...course, isPretest: true });
+  const { usable } = await reuseRules(course.institutionId, [course.courseId]);
   const rows = await ItemReports.find({
     ...course,
     quizId: { $nin: pretests },
@@ -24,22 +25,21 @@ export async function lessonsFrom(
   })
     .sort('-a.low id')
     .lean();
-  const questionsOf = async (chosen: typeof rows): Promise<Question[]> => {
-    const wordingIds = [...new Set(chosen.map(({ wordingId }) => wordingId))].slice(0, EXAMPLES);
+  const itemsOf = async (chosen: typeof rows): Promise<ItemVersion[]> => {
+    const wordingIds = [...new Set(chosen.map(({ wordingId }) => wordingId))];
     const versions = await ItemVersions.find({ ...course, wordingId: { $in: wordingIds } })
       .sort('-version')
       .lean();
-    const latest = wordingIds.flatMap(
-      (id) => versions.find(({ wordingId }) => wordingId === id) ?? [],
-    );
-    return (await withCorrectedKeys(course.institutionId, latest)).map(asQuestion);
+    return wordingIds.flatMap((id) => versions.find(({ wordingId }) => wordingId === id) ?? []);
   };
+  const sound = await itemsOf(
+    rows.filter(({ flags }) => flags.every((flag) => flag === 'unused-distractor')),
+  );
+  const poor = await itemsOf(
+    rows.filter(({ flags }) => flags.some((flag) => POOR.includes(flag))).reverse(),
+  );
   return {
-    best: await questionsOf(
-      rows.filter(({ flags }) => flags.every((flag) => flag === 'unused-distractor')),
-    ),
-    worst: await questionsOf(
-      rows.filter(({ flags }) => flags.some((flag) => POOR.includes(flag))).reverse(),
-    ),
+    best: usable(sound).slice(0, EXAMPLES).map(asQuestion),
+    worst: poor.slice(0, EXAMPLES).map(asQuestion),
   };
 }

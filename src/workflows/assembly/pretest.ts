@@ -2,7 +2,6 @@ import { PRETEST_QUESTIONS } from '../../authoring/pretest-items.js';
 import type { ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
-import { correctedKeyId } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { Institutions } from '../../store/institutions.js';
@@ -11,6 +10,7 @@ import { inCourse } from '../../store/model.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { addItems } from '../authoring/entries.js';
 import { createQuiz } from '../authoring/quizzes.js';
+import { reuseRules } from '../authoring/reuse-rules.js';
 import { firstVersion } from '../authoring/versions.js';
 
 /** Their ids derive from their words, so every course gets the same ones. */
@@ -34,10 +34,19 @@ function builtInItems(): ItemVersion[] {
 
 async function pretestItems(institutionId: string): Promise<ItemVersion[]> {
   const { pretest } = await Institutions.findOne({ id: institutionId }).orFail().lean();
-  if (!pretest) return builtInItems();
-  const source = await loadQuiz({ institutionId, courseId: pretest.courseId }, pretest.quizId);
-  const items = await loadVersions(source, approvedEntries(source));
-  return items.map((item) => ({ ...item, keyId: correctedKeyId(item, source.regrades) }));
+  const { retiredWordingIds, corrected } = await reuseRules(
+    institutionId,
+    pretest ? [pretest.courseId] : [],
+  );
+  const source =
+    pretest && (await loadQuiz({ institutionId, courseId: pretest.courseId }, pretest.quizId));
+  const items = source ? await loadVersions(source, approvedEntries(source)) : builtInItems();
+  return items.filter(({ wordingId }) => !retiredWordingIds.includes(wordingId)).map(corrected);
+}
+
+async function barFromReuse(institutionId: string, items: { itemId: string }[]): Promise<void> {
+  const $each = items.map(({ itemId }) => itemId);
+  await Institutions.updateOne({ id: institutionId }, { $addToSet: { pretestItemIds: { $each } } });
 }
 
 /** Gives the course a quiz of the institution's pre-test, or finds the one it has. */
@@ -50,6 +59,7 @@ export async function addPretest(actor: Actor): Promise<string> {
   };
   const existing = await Quizzes.findOne(same, 'id').lean();
   if (existing) return existing.id;
+  await barFromReuse(actor.institutionId, items);
   const quiz = await createQuiz(actor, 'Pre-test', true);
   await addItems(quiz, await Promise.all(items.map((item) => asNextVersionIn(quiz, item))), true);
   return quiz.id;
@@ -59,6 +69,17 @@ export async function addPretest(actor: Actor): Promise<string> {
 export async function adoptAsPretest(actor: Actor, quiz: StoredQuiz): Promise<void> {
   if (approvedEntries(quiz).length === 0)
     throw new Problem('conflict', 'Approve its questions first.');
+  const shared = {
+    'entries.itemId': { $in: quiz.entries.map(({ itemId }) => itemId) },
+    id: { $ne: quiz.id },
+  };
+  if (await Quizzes.exists({ institutionId: quiz.institutionId, ...shared, isPretest: false })) {
+    throw new Problem(
+      'conflict',
+      'Another quiz has some of these questions and could release their keys. Write the pre-test afresh.',
+    );
+  }
+  await barFromReuse(quiz.institutionId, quiz.entries);
   await Quizzes.updateOne(quizFilter(quiz), { $set: { isPretest: true } });
   await Institutions.updateOne(
     { id: quiz.institutionId },

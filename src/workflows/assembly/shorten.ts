@@ -5,10 +5,13 @@ import {
   predictedReliability,
   selectByInformation,
 } from '../../psychometrics/exams/by-information.js';
+import { mediansOf } from '../../psychometrics/information.js';
 import { totalsOf } from '../../psychometrics/sheet.js';
 import { sheetsOf } from '../../reports/answers.js';
+import { hasFault } from '../../reports/flags.js';
 import { loadVersions, type StoredItemVersion } from '../../store/items.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
+import { reuseRules } from '../authoring/reuse-rules.js';
 import { readCourse } from '../calibration/read-course.js';
 import { loadReport } from '../reports/load.js';
 import { conceptOf } from './assemble.js';
@@ -24,13 +27,18 @@ export interface Shortened {
 
 /** The most informative `length` of a quiz's questions. Nothing is changed. */
 export async function shorten(quiz: StoredQuiz, length: number): Promise<Shortened> {
-  const [report, items, audience] = await Promise.all([
+  const [report, approved, audience, { usable }] = await Promise.all([
     loadReport(quiz),
     loadVersions(quiz, approvedEntries(quiz)),
     audienceOf(quiz),
+    reuseRules(quiz.institutionId, [quiz.courseId]),
   ]);
+  if (quiz.isPretest)
+    throw new Problem('conflict', "A pre-test's questions cannot be put in another quiz.");
+  const items = usable(approved);
   const candidates = items.flatMap((item, at) => {
-    const { a, b } = report?.items.find((reported) => reported.item === item.wordingId) ?? {};
+    const { a, b } =
+      report?.items.find((one) => one.item === item.wordingId && !hasFault(one)) ?? {};
     return a && b ? { item: at, concept: conceptOf(item), a: a.median, b: b.median } : [];
   });
   const answers = await readCourse(quiz, report?.superscored ?? false);
@@ -49,7 +57,10 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
   return {
     items: kept,
     reliability: {
-      before: predictedReliability(candidates, audience),
+      before: predictedReliability(
+        report?.items.flatMap(({ a, b }) => (a && b ? mediansOf({ a, b }) : [])) ?? [],
+        audience,
+      ),
       after: predictedReliability(chosen, audience),
     },
     movement: cohortMovement(totalsOf(sheet).score, totalsOf({ ...sheet, columns }).score),

@@ -39,20 +39,32 @@ export class Run {
   /** Fits every course of the institution at once, and stores its scale and all the reports. */
   async calibrateTogether(courseIds: string[]): Promise<void> {
     await this.mark(courseIds, 'running');
-    await this.forCourses(courseIds, async () => {
-      const settled = await this.report(await this.read(courseIds), null);
-      if (settled) await this.settle(settled);
+    const courses = await this.read(courseIds);
+    const joint = await fitOnThread({ courses, settled: null }).catch((err: unknown) => {
+      log.error({ err, institutionId: this.institutionId }, 'A joint fit failed');
     });
+    if (joint?.settled) {
+      await this.store(courses, joint);
+      return this.settle(joint.settled);
+    }
+    // One course can keep the whole from converging, and must not cost the others their estimates.
+    for (const course of courses) await this.fitApart(course);
   }
 
   /** Fits one course given the institution's scale, or by itself until there is one. */
   async calibrateApart(courseId: string): Promise<void> {
     await this.mark([courseId], 'running');
-    for (const course of await this.read([courseId])) {
-      await this.forCourses([courseId], async () => {
-        await this.report([course], await this.settledFor(course));
-      });
-    }
+    for (const course of await this.read([courseId])) await this.fitApart(course);
+  }
+
+  private fitApart(course: CourseAnswers): Promise<void> {
+    return this.forCourses([course.courseId], async () => {
+      const courses = [course];
+      await this.store(
+        courses,
+        await fitOnThread({ courses, settled: await this.settledFor(course) }),
+      );
+    });
   }
 
   async settle({ hyper, anchors }: Settled): Promise<void> {
@@ -72,9 +84,9 @@ export class Run {
     };
   }
 
-  private async report(courses: CourseAnswers[], given: Settled | null): Promise<Settled | null> {
+  private async store(courses: CourseAnswers[], { analyses }: FittedCourses): Promise<void> {
     const { institutionId, superscored, readAt } = this;
-    const { analyses, settled } = await fitOnThread({ courses, settled: given });
+
     for (const [at, { courseId }] of courses.entries()) {
       await this.forCourses([courseId], async () => {
         const [course, analysed] = [{ institutionId, courseId }, analyses[at]!];
@@ -84,7 +96,6 @@ export class Run {
         await this.mark([courseId], 'idle');
       });
     }
-    return settled;
   }
 
   private async forCourses(courseIds: string[], work: () => Promise<void>): Promise<void> {

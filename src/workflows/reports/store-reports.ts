@@ -17,8 +17,6 @@ import { packDraws, type CourseItem, type CourseQuizReport, type Pooling } from 
 /** With fewer, a row of the admin's table would be as good as one student's marks. */
 const FEWEST_FOR_ADMINS = 5;
 
-const NEWS_LINES = 3;
-
 interface Run {
   superscored: boolean;
   readAt: Date;
@@ -101,19 +99,19 @@ function recordsOf(
   const pooling: Pooling = {
     wordingIds: analysed.map(({ item }) => item),
     // As in the paper, a pre-test sets the scale and belongs to neither group.
-    contribution: quiz.isPretest
-      ? null
-      : contributionOf(analysis, (item) => (generated.has(item) ? 'generated' : 'human-written')),
+    contribution:
+      quiz.isPretest || statistics.students < FEWEST_FOR_ADMINS
+        ? null
+        : contributionOf(analysis, (item) => (generated.has(item) ? 'generated' : 'human-written')),
     sightings: sightingsIn(analysis),
   };
-  const outline = outlineOf({ statistics, items, superscored });
-  const change = changeBetween(before, outline);
+  const at = new Date();
+  const outline = outlineOf({ statistics, items, superscored }, before, at);
+  const summary = changeBetween(before, outline);
   const report = {
     ...names,
     outline,
-    ...(change && {
-      change: { ...change, newAdvice: change.newAdvice.slice(0, NEWS_LINES), at: new Date() },
-    }),
+    ...(summary && { change: { summary, at } }),
     readAt,
     publishedAt: quiz.publishedAt ?? quiz.createdAt,
     students: statistics.students,
