@@ -1,12 +1,13 @@
 // How few questions from a calibrated bank match a random 20-question quiz, judged by the truth.
 import { logistic, mean, range } from '#itemwise/psychometrics/arithmetic';
 import {
+  cautious,
   predictedReliability,
   selectByInformation,
   shortestReaching,
 } from '#itemwise/psychometrics/exams/by-information';
 import { selectHardest } from '#itemwise/psychometrics/exams/hardest-first';
-import { mediansOf } from '#itemwise/psychometrics/information';
+
 import { normalQuantile } from '#itemwise/psychometrics/normal-quantile';
 import { fitModelSync } from '#itemwise/psychometrics/sampler/fit-model';
 import { simulation } from '../../tests/support/simulate.js';
@@ -40,7 +41,7 @@ function trial(seed) {
   const bank = fitModelSync(responses, { seed }).items.map((estimate, item) => ({
     item,
     concept: String(item % CONCEPTS),
-    ...mediansOf(estimate),
+    ...cautious(estimate),
     truth: { a: truth.a[item], b: truth.b[item] },
   }));
   const randomQuizzes = range(50).map(() => world.pick(bank, 20));

@@ -114,10 +114,10 @@ test('shortening drops the useless question, counts who would move, and makes a 
 test('with answers, a higher aim takes more questions, and shows the predicted reliability', async () => {
   const [low, high] = [
     await bank('/assemble?most=9&target=0.5'),
-    await bank('/assemble?most=9&target=0.8'),
+    await bank('/assemble?most=9&target=0.7'),
   ];
   assert.ok(numbersOn(low).length < numbersOn(high).length, textOf(high, '#assembly'));
-  assert.ok(Number(/is (0\.\d+)/.exec(textOf(high, '#assembly'))[1]) >= 0.8);
+  assert.ok(Number(/is (0\.\d+)/.exec(textOf(high, '#assembly'))[1]) >= 0.7);
 });
 
 test('a question that the admin confirms as faulty leaves the queue and the bank', async () => {

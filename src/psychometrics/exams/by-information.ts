@@ -1,4 +1,5 @@
 import { logistic, mean, range } from '../arithmetic.js';
+import type { ItemEstimate } from '../fit.js';
 import type { ItemParameters } from '../information.js';
 import { normalQuantile } from '../normal-quantile.js';
 
@@ -13,6 +14,19 @@ export interface Candidate extends ItemParameters {
 export interface Audience {
   mean: number;
   sd: number;
+}
+
+/** Sharper than this, a multiple-choice item is a fluke of its sample. */
+const MOST_DISCRIMINATION = 2.5;
+/** A median further than this above its interval's lower end rests on few answers. */
+const MOST_OVER_LOW = 1.5;
+
+/**
+ * Parameters to plan a quiz by. Picking the best of many items also picks the luckiest, and a small
+ * class can give one a discrimination that would promise a reliable quiz of a single question.
+ */
+export function cautious({ a, b }: ItemEstimate): ItemParameters {
+  return { a: Math.min(a.median, MOST_OVER_LOW * a.low, MOST_DISCRIMINATION), b: b.median };
 }
 
 /** At each ability of the audience, a score's expected value and its error variance. */

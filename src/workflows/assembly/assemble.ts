@@ -1,5 +1,6 @@
 import { terms } from '../../materials/words.js';
 import {
+  cautious,
   predictedReliability,
   shortestReaching,
 } from '../../psychometrics/exams/by-information.js';
@@ -69,7 +70,7 @@ export async function assemble(
   );
   const calibrated = items.flatMap((item, at) => {
     const { a, b } = estimates.get(item.wordingId) ?? {};
-    return a && b ? { item: at, concept: conceptOf(item), a: a.median, b: b.median } : [];
+    return a && b ? { item: at, concept: conceptOf(item), ...cautious({ a, b }) } : [];
   });
 
   if (calibrated.length === 0 || calibrated.length < Math.min(most, items.length) / 2) {

@@ -2,10 +2,11 @@ import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { cohortMovement, type Movement } from '../../psychometrics/cohorts.js';
 import {
+  cautious,
   predictedReliability,
   selectByInformation,
 } from '../../psychometrics/exams/by-information.js';
-import { mediansOf } from '../../psychometrics/information.js';
+
 import { totalsOf } from '../../psychometrics/sheet.js';
 import { sheetsOf } from '../../reports/answers.js';
 import { hasFault } from '../../reports/flags.js';
@@ -39,7 +40,7 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
   const candidates = items.flatMap((item, at) => {
     const { a, b } =
       report?.items.find((one) => one.item === item.wordingId && !hasFault(one)) ?? {};
-    return a && b ? { item: at, concept: conceptOf(item), a: a.median, b: b.median } : [];
+    return a && b ? { item: at, concept: conceptOf(item), ...cautious({ a, b }) } : [];
   });
   const answers = await readCourse(quiz, report?.superscored ?? false);
   const sheet = sheetsOf(answers).find((one) => one.quiz === quiz.id);
@@ -58,7 +59,7 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
     items: kept,
     reliability: {
       before: predictedReliability(
-        report?.items.flatMap(({ a, b }) => (a && b ? mediansOf({ a, b }) : [])) ?? [],
+        report?.items.flatMap(({ a, b }) => (a && b ? cautious({ a, b }) : [])) ?? [],
         audience,
       ),
       after: predictedReliability(chosen, audience),
