@@ -16,17 +16,19 @@ export interface ServeOptions {
 }
 
 /** A worker in a process of its own, so that its work never delays a page. It is restarted if it dies. */
-function superviseWorker(databaseUri: string): () => Promise<void> {
+function superviseWorker(databaseUri: string, stop: Promise<void>): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
+  // Ctrl-C reaches the worker at once, and that exit is not a crash.
+  void stop.then(() => stopping.abort());
   const supervised = (async () => {
     while (!signal.aborted) {
       const env = { ...process.env, MONGODB_URI: databaseUri };
       const worker = fork(new URL('main.js', import.meta.url), ['worker'], { env });
-      const stop = (): boolean => worker.kill();
-      signal.addEventListener('abort', stop);
+      const kill = (): boolean => worker.kill();
+      signal.addEventListener('abort', kill);
       await once(worker, 'exit');
-      signal.removeEventListener('abort', stop);
+      signal.removeEventListener('abort', kill);
       await sleep(2000, null, { signal }).then(
         () => log.error('The worker stopped, and is being started again'),
         () => null,
@@ -50,7 +52,7 @@ export async function serve(options: ServeOptions, withWorker: boolean): Promise
   const model = modelSettings();
   await withServices(async (services) => {
     const { local, databaseUri } = services;
-    if (withWorker) services.onClose(superviseWorker(databaseUri));
+    if (withWorker) services.onClose(superviseWorker(databaseUri, stop));
     services.onClose(await listen());
     let address = settings().PUBLIC_URL;
     if (local) {

@@ -166,7 +166,11 @@ export async function runSuite(startDriver, env) {
   step("a regrade reaches the gradebook, but a teacher's own grade is shown and kept", async () => {
     await lms.overrideGrade(activity, second, 9);
     const tool = await openGrades();
-    await tool.locator('[data-regrade]').last().click();
+    // By keyboard: the live list above it can grow, and move it from under a click.
+    await tool
+      .locator('[data-regrade]')
+      .nth(QUESTIONS - 1)
+      .press('Enter');
     const { key, other } = answers.pop();
     const option = (text) =>
       tool.locator('label.option', { has: tool.getByText(text, { exact: true }) });
@@ -184,7 +188,7 @@ export async function runSuite(startDriver, env) {
     const tool = await openGrades();
     await tool.getByRole('button', { name: 'Read the gradebook now' }).click();
     await rowOf(tool, third).getByText('Not started').waitFor();
-    assert.equal(await rowOf(tool, first).getAttribute('data-state'), 'delivered');
+    await rowOf(tool, first).getByText('In the gradebook', { exact: true }).waitFor();
     await picture('grades');
   });
 

@@ -35,6 +35,8 @@ export async function openChromium(options = {}) {
     executablePath: findChromium(),
     // This list replaces Playwright's, which also turns storage partitioning off as nobody's browser does.
     args: ['--disable-quic', '--disable-gpu', `--disable-features=${UNWANTED_FEATURES}`],
+    // Canvas resizes and scrolls the frame just after it loads, which would move a click's target.
+    slowMo: 120,
     viewport: { width: 1280, height: 900 },
     ...options,
   });
