@@ -10,6 +10,7 @@ import {
   text,
   type InCourse,
 } from './model.js';
+import { sharingReads } from './shared-reads.js';
 
 /** What the latest launches said of a course. Jobs reach its LMS services through this. */
 export interface Course extends InCourse, LaunchCourse {
@@ -50,8 +51,10 @@ export function courseIdOf(institutionId: string, issuer: string, lmsId: string)
   return derivedId('course', institutionId, issuer, lmsId);
 }
 
+export const findCourse = sharingReads((filter: InCourse) => Courses.findOne(filter).lean().exec());
+
 export async function loadCourse(scope: InCourse): Promise<Course> {
-  const course = await Courses.findOne(inCourse(scope)).lean();
+  const course = await findCourse(inCourse(scope));
   if (course === null) throw new Problem('not-found', 'Open Itemwise again from your course.');
   return course;
 }

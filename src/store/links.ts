@@ -1,6 +1,7 @@
 import { Problem } from '../domain/problem.js';
 import { derivedId } from '../plumbing/ids.js';
 import { defineOwnedModel, inCourse, optionalText, text, type InCourse } from './model.js';
+import { sharingReads } from './shared-reads.js';
 
 /** An LMS assignment that opens a quiz. Attempts and grades belong to a link. */
 export interface Link extends InCourse {
@@ -40,8 +41,15 @@ export function linkIdOf(courseId: string, lmsId: string): string {
   return derivedId('link', courseId, lmsId);
 }
 
+const findOne = sharingReads((filter: InCourse & { id: string }) =>
+  Links.findOne(filter).lean().exec(),
+);
+
+export const findLink = (scope: InCourse, id: string): Promise<Link | null> =>
+  findOne({ ...inCourse(scope), id });
+
 export async function loadLink(scope: InCourse, id: string): Promise<Link> {
-  const link = await Links.findOne({ ...inCourse(scope), id }).lean();
+  const link = await findLink(scope, id);
   if (link === null) throw new Problem('not-found', 'Open the assignment again from your course.');
   return link;
 }

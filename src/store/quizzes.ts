@@ -9,6 +9,7 @@ import {
   text,
   type InCourse,
 } from './model.js';
+import { sharingReads } from './shared-reads.js';
 
 export interface StoredQuiz extends InCourse, Quiz {
   /** The quiz in another course that this is a copy of. */
@@ -54,8 +55,12 @@ export function ofQuiz(quiz: InCourse & { id: string }): InCourse & { quizId: st
   return { ...inCourse(quiz), quizId: quiz.id };
 }
 
+const findQuiz = sharingReads((filter: InCourse & { id: string }) =>
+  Quizzes.findOne(filter).lean().exec(),
+);
+
 export async function loadQuiz(scope: InCourse, id: string): Promise<StoredQuiz> {
-  const quiz = await Quizzes.findOne({ ...inCourse(scope), id }).lean();
+  const quiz = await findQuiz({ ...inCourse(scope), id });
   if (quiz === null) throw new Problem('not-found', 'This course has no such quiz.');
   return quiz;
 }

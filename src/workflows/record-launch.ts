@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { countsInStatistics, type Launch, type LaunchCourse } from '../domain/launch.js';
-import { courseIdOf, Courses, noteResponsesChanged, type Course } from '../store/courses.js';
+import {
+  courseIdOf,
+  Courses,
+  findCourse,
+  noteResponsesChanged,
+  type Course,
+} from '../store/courses.js';
 import { Members, personIdOf } from '../store/members.js';
 import type { InCourse } from '../store/model.js';
 
@@ -31,7 +37,7 @@ async function recordCourse(
     // Moodle knows only each person's own zone, so the course takes its teacher's.
     timeZone: role === 'teacher' ? claimed.timeZone : null,
   });
-  const stored = await Courses.findOne(scope).lean();
+  const stored = await findCourse(scope);
   if (stored !== null && holdsAll(stored, fields)) return stored;
   const options = { upsert: true, returnDocument: 'after' } as const;
   return Courses.findOneAndUpdate(scope, { $set: fields }, options).lean();
@@ -47,9 +53,11 @@ async function recordMember(scope: InCourse, personId: string, launch: Launch): 
     ...(uncounted && { uncounted }),
   };
   const filter = { ...scope, personId };
-  const stored = await Members.findOne(filter).lean();
-  if (holdsAll(stored, fields)) return;
-  await Members.updateOne(filter, { $set: fields }, { upsert: true });
+  const stored = await Members.findOneAndUpdate(
+    filter,
+    { $set: fields },
+    { upsert: true, projection: 'uncounted' },
+  ).lean();
   // Answers that they gave as a student must now leave the statistics.
   if (uncounted && stored?.uncounted === false) await noteResponsesChanged(scope);
 }

@@ -2,7 +2,7 @@ import { isStaff, takesQuizzes, type LaunchLink, type Role } from '../../domain/
 import { Problem } from '../../domain/problem.js';
 import { bypassesAssignment } from '../../lms/gradebook/assignment-rules.js';
 import type { Course } from '../../store/courses.js';
-import { linkIdOf, Links, type Link } from '../../store/links.js';
+import { findLink, linkIdOf, Links, type Link } from '../../store/links.js';
 import { holdsAll } from '../record-launch.js';
 import { NOT_READY } from '../taking/standing.js';
 import { resolveQuiz } from './copy-quiz.js';
@@ -13,7 +13,7 @@ export async function bindLink(course: Course, launched: LaunchLink, role: Role)
   const { institutionId, courseId } = course;
   // Exactly the unique index, so that MongoDB itself settles a race between first launches.
   const filter = { institutionId, id: linkIdOf(courseId, launched.lmsId) };
-  const stored = await Links.findOne(filter).lean();
+  const stored = await findLink(course, filter.id);
   if (stored?.lineItemUrl && takesQuizzes(role) && bypassesAssignment(course.lms, launched)) {
     throw new Problem('forbidden', 'Open this quiz from its assignment.');
   }

@@ -30,13 +30,16 @@ export async function standingOf(student: Student): Promise<Standing> {
   const { personId, link } = student;
   const { quizId } = await loadLink(student, link.id);
   if (quizId === null) throw new Problem('conflict', NOT_READY);
-  const [quiz, member, attempts] = await Promise.all([
+  const [quiz, attempts] = await Promise.all([
     loadQuiz(student, quizId),
-    loadMember(student, personId),
+
     Attempts.find({ ...inCourse(student), quizId, personId, linkId: link.id })
       .sort('number')
       .lean(),
   ]);
+  const member = quiz.settings.minutes
+    ? await loadMember(student, personId)
+    : { personId, timeMultiplier: 1 };
   return {
     quiz,
     terms: termsFor(quiz, member, link.limits),
