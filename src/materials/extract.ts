@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import pLimit from 'p-limit';
 import type { CourseDocument, SkippedFile } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
+import { isolated, PARSE_LIMITS } from '../plumbing/parsing/pool.js';
 import { distinctDocuments } from './distinct.js';
 import { type CourseFile, formatOf, unreadableReason } from './file-types.js';
 import { listFiles, type Source } from './folder.js';
-import { createParser, PARSE_LIMITS } from './parsing/pool.js';
+import type { parseFile } from './readers/index.js';
 import { macroSources } from './readers/latex/includes.js';
 
 export interface Extraction {
@@ -16,7 +17,10 @@ export interface Extraction {
 
 type OnProgress = (done: number, total: number) => void;
 
-const parse = createParser(PARSE_LIMITS);
+const parse = isolated<typeof parseFile>(
+  new URL('./readers/index.js', import.meta.url),
+  'parseFile',
+);
 
 /**
  * Reads each file into a document, or names it with the reason why not. A zip gives a document for

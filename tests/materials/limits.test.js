@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { MAX_FILE_BYTES, MEGABYTE, unreadableReason } from '#itemwise/materials/file-types';
-import { createParser, PARSE_LIMITS } from '#itemwise/materials/parsing/pool';
+import { createPool, PARSE_LIMITS } from '#itemwise/plumbing/parsing/pool';
 import { docx, extract, openDocument, pdf, zip } from './fixtures.js';
 
 const GOOD = 'Glaciers carve valleys.';
@@ -81,21 +81,23 @@ test('zips are opened two deep, and a bad entry costs only itself', async () => 
   );
 });
 
+const READERS = new URL(import.meta.resolve('#itemwise/materials/readers/index'));
+const parser = (limits) => createPool({ ...PARSE_LIMITS, ...limits })(READERS, 'parseFile');
 const job = (text) => ({ path: 'a.md', bytes: Buffer.from(text), macros: [] });
 const HUGE = job('- *a* b\n'.repeat(1_000_000));
 
 test('a parse past the time limit is stopped while this thread stays free', async () => {
   let ticks = 0;
   const ticking = setInterval(() => ticks++, 10);
-  const { reason } = await createParser({ ...PARSE_LIMITS, seconds: 0.5 })(HUGE);
+  const refusal = await parser({ seconds: 0.5 })(HUGE).catch((error) => error);
   clearInterval(ticking);
-  assert.match(reason, /over 0.5 seconds/);
+  assert.match(refusal.message, /over 0.5 seconds/);
   assert.ok(ticks > 1);
 });
 
 test('a parser that runs out of memory dies alone, and the next file gets a new one', async () => {
-  const parse = createParser({ ...PARSE_LIMITS, megabytes: 250, processes: 1 });
-  const [first, second] = await Promise.all([parse(HUGE), parse(job(GOOD))]);
-  assert.match(first.reason, /over 250 MB of memory/);
-  assert.equal(second.passages[0].text, GOOD);
+  const parse = parser({ megabytes: 250, processes: 1 });
+  const [first, second] = await Promise.allSettled([parse(HUGE), parse(job(GOOD))]);
+  assert.match(first.reason.message, /over 250 MB of memory/);
+  assert.equal(second.value.passages[0].text, GOOD);
 });

@@ -1,8 +1,6 @@
 // A thread of the parsing process. It still runs when a parser is stuck, and it counts the memory
 // that V8's heap limit misses: buffers and native code.
-import { MEGABYTE } from '../file-types.js';
-
-const maxBytes = Number(process.argv[2]) * MEGABYTE;
+const maxBytes = Number(process.argv[2]) * 2 ** 20;
 const parent = process.ppid;
 
 setInterval(() => {

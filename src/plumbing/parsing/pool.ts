@@ -1,9 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import type { Parsed, ParseJob } from '../readers/index.js';
+import { Problem, type ProblemKind } from '../../domain/problem.js';
 
-export interface ParseLimits {
+interface ParseLimits {
   seconds: number;
   megabytes: number;
   processes: number;
@@ -17,11 +17,26 @@ export const PARSE_LIMITS: ParseLimits = {
 
 const IDLE_MS = 10_000;
 
+export interface Call {
+  module: string;
+  name: string;
+  inputs: unknown[];
+}
+
+export type Outcome =
+  { value: unknown } | { kind: ProblemKind; message: string } | { error: unknown };
+
+/** Wraps the function that `module` exports as `name`. It must take and give plain data. */
+type Isolate = <Parser extends (...inputs: never[]) => unknown>(
+  module: URL,
+  name: string,
+) => (...inputs: Parameters<Parser>) => Promise<Awaited<ReturnType<Parser>>>;
+
 /**
  * Parses files in child processes, so that a parser that hangs, swells or crashes in native code
  * costs one file. A process is kept for the next file, and never keeps this one alive.
  */
-export function createParser(limits: ParseLimits): (job: ParseJob) => Promise<Parsed> {
+export function createPool(limits: ParseLimits): Isolate {
   const idle = new Map<ChildProcess, NodeJS.Timeout>();
   const inTurn = pLimit(limits.processes);
 
@@ -50,17 +65,17 @@ export function createParser(limits: ParseLimits): (job: ParseJob) => Promise<Pa
     idle.set(child, setTimeout(retire, IDLE_MS).unref());
   }
 
-  function run(job: ParseJob): Promise<Parsed> {
+  function run(call: Call): Promise<Outcome> {
     const child = take();
     return new Promise((resolve, reject) => {
       const stopListening = (): void => {
         clearTimeout(deadline);
         child.removeAllListeners('message').removeAllListeners('exit');
       };
-      const giveUp = (reason: string): void => {
+      const giveUp = (message: string): void => {
         stopListening();
         child.kill('SIGKILL');
-        resolve({ reason });
+        resolve({ kind: 'invalid', message });
       };
       const deadline = setTimeout(() => {
         giveUp(`Reading it took over ${limits.seconds} seconds. Split it into smaller files.`);
@@ -73,18 +88,26 @@ export function createParser(limits: ParseLimits): (job: ParseJob) => Promise<Pa
         giveUp(
           signal === 'SIGKILL' || signal === 'SIGABRT'
             ? `Reading it took over ${limits.megabytes} MB of memory. Split it into smaller files.`
-            : 'The reader crashed on it, so it may be damaged. Save it again, or as PDF.',
+            : 'The reader crashed on it, so it may be damaged. Open it and save it again.',
         );
       });
-      child.once('message', (parsed: Parsed) => {
+      child.once('message', (outcome: Outcome) => {
         stopListening();
         release(child);
-        resolve(parsed);
+        resolve(outcome);
       });
       // A failed send means the process has died, which 'exit' reports.
-      child.send(job, () => undefined);
+      child.send(call, () => undefined);
     });
   }
 
-  return (job) => inTurn(run, job);
+  return (module, name) =>
+    async (...inputs) => {
+      const outcome = await inTurn(run, { module: module.href, name, inputs });
+      if ('value' in outcome) return outcome.value as never;
+      throw 'error' in outcome ? outcome.error : new Problem(outcome.kind, outcome.message);
+    };
 }
+
+/** The one pool that course files, banks and response files share. */
+export const isolated = createPool(PARSE_LIMITS);
