@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { Problem } from '../domain/problem.js';
 
 export const MEGABYTE = 2 ** 20;
 export const MAX_FILE_BYTES = 100 * MEGABYTE;
@@ -54,6 +53,3 @@ export function unreadableReason(path: string, size: number): string | null {
   if (size <= MAX_FILE_BYTES) return null;
   return `Larger than the limit of ${MAX_FILE_BYTES / MEGABYTE} MB. Split it, or compress its pictures.`;
 }
-
-export const passwordProtected = (): Problem =>
-  new Problem('invalid', 'Protected by a password. Save a copy without one.');

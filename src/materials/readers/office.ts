@@ -1,13 +1,13 @@
 import { zipSync } from 'fflate';
 import { type OfficeContentNode, parseOffice } from 'officeparser';
+import { passwordProtected, zipEntries } from '../../archives/zip.js';
 import { Problem } from '../../domain/problem.js';
-import { MEGABYTE, passwordProtected } from '../file-types.js';
+import { MEGABYTE } from '../file-types.js';
 import { escapeHtml, htmlBlocks, parseHtml } from '../passages/html-blocks.js';
 import { MONOSPACED } from '../passages/inline.js';
 import { type Section, sectionsByHeading, slideSections } from '../passages/sections.js';
 import { readOtherOffice } from './other-office.js';
 import { slidesInOrder } from './pptx-parts.js';
-import { zipEntries } from './zip.js';
 
 /** How the container of old Office files begins. New ones are put in it when given a password. */
 const COMPOUND_FILE = Buffer.from('d0cf11e0', 'hex');

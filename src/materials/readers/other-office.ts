@@ -1,6 +1,6 @@
 import { toMarkdownBytes } from '@firecrawl/anydoc';
 import { Problem } from '../../domain/problem.js';
-import { passwordProtected } from '../file-types.js';
+import { passwordProtected } from '../../archives/zip.js';
 import { withoutBuildUps } from '../passages/boilerplate.js';
 import { htmlBlocks, parseHtml } from '../passages/html-blocks.js';
 import { type Section, sectionsByHeading } from '../passages/sections.js';

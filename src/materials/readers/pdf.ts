@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { getDocumentProxy } from 'unpdf';
 import { Problem } from '../../domain/problem.js';
-import { passwordProtected } from '../file-types.js';
+import { passwordProtected } from '../../archives/zip.js';
 import { recurring, withoutBuildUps } from '../passages/boilerplate.js';
 import { MONOSPACED } from '../passages/inline.js';
 import { isHeading, type Reading } from '../passages/sections.js';

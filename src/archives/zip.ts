@@ -1,0 +1,52 @@
+import { buffer } from 'node:stream/consumers';
+import yauzl from 'yauzl';
+import { Problem } from '../domain/problem.js';
+
+const MAX_ENTRIES = 5000;
+const MAX_UNPACKED_MEGABYTES = 250;
+
+/** What one file has used of the limits, the zips inside it included. */
+interface Spent {
+  entries: number;
+  bytes: number;
+}
+
+export interface ZipEntry {
+  name: string;
+  size: number;
+  read: () => Promise<Buffer>;
+}
+
+const pastLimit = (what: string): Problem =>
+  new Problem('too-large', `Unpacks to more than ${what}. Split it into smaller files.`);
+
+export const passwordProtected = (): Problem =>
+  new Problem('invalid', 'Protected by a password. Save a copy without one.');
+
+export const isZip = (bytes: Uint8Array): boolean =>
+  bytes[0] === 0x50 && bytes[1] === 0x4b && (bytes[2] === 3 || bytes[2] === 5);
+
+/** Lists a zip. Reading counts towards the limits, and stops at an entry's declared size. */
+export async function zipEntries(
+  bytes: Uint8Array,
+  spent: Spent = { entries: 0, bytes: 0 },
+): Promise<ZipEntry[]> {
+  const zip = await yauzl.fromBufferPromise(Buffer.from(bytes), { decodeStrings: false });
+  spent.entries += zip.entryCount;
+  if (spent.entries > MAX_ENTRIES) throw pastLimit(`${MAX_ENTRIES.toLocaleString('en')} files`);
+  const entries: ZipEntry[] = [];
+  for await (const entry of zip.eachEntry()) {
+    const read = async (): Promise<Buffer> => {
+      if (entry.isEncrypted()) throw passwordProtected();
+      spent.bytes += entry.uncompressedSize;
+      if (spent.bytes > MAX_UNPACKED_MEGABYTES * 2 ** 20) {
+        throw pastLimit(`${MAX_UNPACKED_MEGABYTES} MB`);
+      }
+      return buffer(await zip.openReadStreamPromise(entry));
+    };
+    // Names are only ever labels, never places on disk. macOS writes UTF-8 without saying so.
+    const name = entry.fileNameRaw.toString().replaceAll('\\', '/');
+    if (!name.endsWith('/')) entries.push({ name, size: entry.uncompressedSize, read });
+  }
+  return entries;
+}
