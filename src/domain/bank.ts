@@ -1,0 +1,46 @@
+import type { DraftItem, Question } from './item.js';
+
+/** The formats a bank is written in, each with its name for people and its file's extension. */
+export const BANK_FORMATS = {
+  qti: { label: 'Canvas QTI 1.2', extension: 'zip' },
+  moodle: { label: 'Moodle XML', extension: 'xml' },
+  gift: { label: 'GIFT', extension: 'gift' },
+  aiken: { label: 'Aiken', extension: 'txt' },
+  csv: { label: 'CSV', extension: 'csv' },
+  xlsx: { label: 'Excel', extension: 'xlsx' },
+  jsonl: { label: 'JSONL', extension: 'jsonl' },
+} as const;
+export type BankFormat = keyof typeof BANK_FORMATS;
+
+export const MAX_BANK_BYTES = 50 * 2 ** 20;
+
+/** Text that a file does not give is empty, and there is one rationale for each option. */
+export interface BankItem
+  extends Question, Pick<DraftItem, 'explanation' | 'rationales' | 'concept'> {
+  /** Its id or title in the file, or failing that its number there. */
+  id: string | number;
+}
+
+/** Questions on their way in or out. */
+export interface Bank {
+  title: string;
+  items: BankItem[];
+  /** By `<sha256>.<png, jpg, gif or webp>`. Text shows one as `![alt](image:<that name>)`. */
+  images: Map<string, Uint8Array>;
+}
+
+/** A question, or a part of one, that did not come through. */
+export interface Omission {
+  name: string;
+  /** Such as "line 12" or "quiz.xml, line 40". */
+  place: string;
+  reason: string;
+  /** Whether the question itself came through, without the part that `reason` names. */
+  kept: boolean;
+}
+
+export const TRUE_FALSE = ['True', 'False'];
+
+/** A true/false question is one with exactly these options, so no record needs to mark it. */
+export const isTrueFalse = ({ options }: Pick<Question, 'options'>): boolean =>
+  options.length === 2 && options.every((option, place) => option === TRUE_FALSE[place]);
