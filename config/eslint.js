@@ -3,7 +3,15 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const CORE = ['domain', 'psychometrics', 'materials', 'authoring', 'formats', 'reports'];
+const CORE = [
+  'domain',
+  'psychometrics',
+  'archives',
+  'materials',
+  'authoring',
+  'formats',
+  'reports',
+];
 const SERVICES = [...CORE, 'plumbing', 'lms', 'store'];
 
 /** What each folder of src/ may import, beside itself. See docs/architecture.md. */
@@ -13,8 +21,9 @@ const MAY_IMPORT = {
   sandbox: [],
   browser: [],
   plumbing: ['domain'],
-  materials: ['domain'],
-  formats: ['domain'],
+  archives: ['domain'],
+  materials: ['domain', 'archives', 'plumbing'],
+  formats: ['domain', 'archives'],
   authoring: ['domain', 'materials'],
   reports: ['domain', 'psychometrics'],
   lms: ['domain', 'plumbing'],
