@@ -1,4 +1,6 @@
-import { versionKey, type ItemVersion, type VersionRef } from '../domain/item.js';
+import { imagesOf } from '../domain/images.js';
+import { asQuestion, versionKey, type ItemVersion, type VersionRef } from '../domain/item.js';
+import { keepImages } from './images.js';
 import {
   defineOwnedModel,
   embedded,
@@ -31,7 +33,10 @@ export const ItemVersions = defineOwnedModel<StoredItemVersion>(
     judgedDifficulty: Number,
     createdAt: Date,
   },
-  [[{ institutionId: 1, courseId: 1, itemId: 1, version: 1 }, { unique: true }]],
+  [
+    [{ institutionId: 1, courseId: 1, itemId: 1, version: 1 }, { unique: true }],
+    [{ institutionId: 1, 'author.personId': 1 }],
+  ],
 );
 
 /** Each reference with the version it names, in the order given. */
@@ -56,9 +61,22 @@ export async function loadVersions(
   return (await withVersions(scope, refs)).map(({ item }) => item);
 }
 
+/** The names of the images that the versions show, feedback included. */
+export function imageNamesOf(versions: ItemVersion[]): string[] {
+  const shown = versions.flatMap((item) =>
+    imagesOf({
+      ...asQuestion(item),
+      explanation: item.explanation,
+      rationales: item.options.map(({ rationale }) => rationale),
+    }),
+  );
+  return [...new Set(shown.map(({ name }) => name))];
+}
+
 /** Stores versions in a course. One that is already there is left as it is. */
 export async function insertVersions(scope: InCourse, versions: ItemVersion[]): Promise<void> {
   if (versions.length === 0) return;
+  await keepImages(scope, imageNamesOf(versions));
   await ItemVersions.bulkWrite(
     versions.map((item) => ({
       updateOne: {

@@ -2,7 +2,9 @@ import type { DraftItem, ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import type { QuizEntry } from '../../domain/quiz.js';
 import { audit, type Actor } from '../../store/audit.js';
+import { keepImages } from '../../store/images.js';
 import {
+  imageNamesOf,
   insertVersions,
   ItemVersions,
   newestVersion,
@@ -90,6 +92,7 @@ export async function reviseEntry(
     (await newestVersion(quiz, entry.itemId)) + 1,
     keepKey,
   );
+  await keepImages(quiz, imageNamesOf([next]));
   try {
     await ItemVersions.create({ ...next, ...inCourse(quiz) });
   } catch (error) {
