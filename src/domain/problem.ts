@@ -1,3 +1,5 @@
+import { counted } from './wording.js';
+
 export type ProblemKind =
   | 'invalid' // the input is wrong
   | 'expired' // the person must launch again
@@ -5,6 +7,7 @@ export type ProblemKind =
   | 'not-found'
   | 'conflict' // right input at the wrong moment
   | 'too-large'
+  | 'too-soon'
   | 'upstream'; // the LMS or the model failed
 
 /** A failure whose message is written for the person who met it: the cause, then the fix. */
@@ -16,6 +19,16 @@ export class Problem extends Error {
   ) {
     super(message, options);
     this.name = 'Problem';
+  }
+}
+
+/** A limit on rate was reached. The same request will be taken after `seconds`. */
+export class TooSoon extends Problem {
+  constructor(
+    cause: string,
+    readonly seconds: number,
+  ) {
+    super('too-soon', `${cause} Try again in ${counted(seconds, 'second')}.`);
   }
 }
 

@@ -8,6 +8,7 @@ import { routes } from './routes.js';
 import { readSession } from './session.js';
 import { ltiRouter } from './setup/lti.js';
 import { VIEWS } from './templates.js';
+import { releaseUpload } from './upload.js';
 
 const HEADERS = {
   // The session's token is in the address.
@@ -24,8 +25,10 @@ function handlerOf(route: Route): RequestHandler<Record<string, string>> {
     noteVisit(response, { session, base });
     setPolicy(response, session.frameOrigins);
     const body: unknown = request.body;
-    const reply = await route.answer({ session, params, query: request.query, body, raw: request });
-    sendReply(response, base, reply);
+    const reply = await route
+      .answer({ session, params, query: request.query, body, raw: request })
+      .finally(() => releaseUpload(request));
+    await sendReply(response, base, reply);
   };
 }
 

@@ -1,7 +1,9 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import type { ErrorRequestHandler, Response } from 'express';
 import { z } from 'zod';
 import { isStaff, LMS_NAMES, seesGrades } from '../domain/launch.js';
-import { Problem, type ProblemKind } from '../domain/problem.js';
+import { Problem, TooSoon, type ProblemKind } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { seal, unseal } from '../plumbing/secrets.js';
 import type { PageData, Reply } from './route.js';
@@ -56,10 +58,19 @@ export function sendPage(response: Response, view: string, data: PageData, statu
   response.status(status).send(renderTemplate('layout', { ...inputs, content }));
 }
 
-export function sendReply(response: Response, base: string, reply: Reply): void {
+const readerLeft = z.object({ code: z.literal('ERR_STREAM_PREMATURE_CLOSE') });
+
+async function sendFile(response: Response, content: string | Buffer | Readable): Promise<void> {
+  if (!(content instanceof Readable)) return void response.send(content);
+  await pipeline(content, response).catch((error: unknown) => {
+    if (!readerLeft.safeParse(error).success) throw error;
+  });
+}
+
+export async function sendReply(response: Response, base: string, reply: Reply): Promise<void> {
   if ('view' in reply) sendPage(response, reply.view, reply.data, reply.status);
   else if ('json' in reply) response.json(reply.json);
-  else if ('download' in reply) response.attachment(reply.download).send(reply.content);
+  else if ('download' in reply) await sendFile(response.attachment(reply.download), reply.content);
   else {
     const target = new URL(base + reply.redirect, 'http://itemwise');
     if (reply.notice) target.searchParams.set('notice', seal('notice', reply.notice));
@@ -74,6 +85,7 @@ const PROBLEM_PAGES: Record<ProblemKind, { status: number; title: string }> = {
   'not-found': { status: 404, title: 'Not found' },
   conflict: { status: 409, title: 'That cannot be done now' },
   'too-large': { status: 413, title: 'That is too large' },
+  'too-soon': { status: 429, title: 'Please wait a moment' },
   upstream: { status: 502, title: 'Another service did not answer as expected' },
 };
 
@@ -96,6 +108,7 @@ function describe(error: unknown): { status: number; title: string; message: str
 export const sendError: ErrorRequestHandler = (error, request, response, next) => {
   if (response.headersSent) return next(error);
   const { status, ...page } = describe(error);
+  if (error instanceof TooSoon) response.set('Retry-After', String(error.seconds));
   // A refused frame is blank, and would hide the reason.
   setPolicy(response);
   if (request.accepts(['html', 'json']) === 'json') response.status(status).json(page);

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Request } from 'express';
 import type { z } from 'zod';
 import { Problem } from '../domain/problem.js';
@@ -15,7 +16,7 @@ export type Reply =
   | View
   | { redirect: string; notice?: string }
   | { json: unknown }
-  | { download: string; content: string | Buffer };
+  | { download: string; content: string | Buffer | Readable };
 
 /** A template's inputs. `title` heads the browser tab; `tab` marks a menu entry as current. */
 export interface PageData {

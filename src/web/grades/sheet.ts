@@ -7,6 +7,7 @@ import { requestCollection, sendAgain } from '../../workflows/grades/collect.js'
 import { gradeSheets, type Sheet, type SheetRow } from '../../workflows/grades/sheet.js';
 import { graders } from '../access.js';
 import { blankOr } from '../fields.js';
+import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
 import { regradableQuestions } from './regrade.js';
 
@@ -87,7 +88,7 @@ export const sheetRoutes = [
     return { view: 'grades/sheet', data };
   }),
 
-  get('/quizzes/:quizId/grades/export', graders, async ({ session, params }) => {
+  get('/quizzes/:quizId/grades/export', costly(graders), async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const { points } = quiz.settings;
     const inPoints = (share: number | null = null): number | null =>
@@ -107,7 +108,7 @@ export const sheetRoutes = [
     return { download: 'grades.csv', content: toCsv([COLUMNS, ...rows]) };
   }),
 
-  post('/quizzes/:quizId/grades/collect', graders, async ({ session, params }) => {
+  post('/quizzes/:quizId/grades/collect', costly(graders), async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
     await requestCollection(quiz);
     return {

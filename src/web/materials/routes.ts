@@ -3,12 +3,14 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
+import { MAX_FILE_BYTES, MEGABYTE } from '../../materials/file-types.js';
 import { disconnect, isConnected } from '../../workflows/materials/consent.js';
 import { otherStoredPaths } from '../../workflows/materials/overview.js';
 import { pathStep } from '../../workflows/materials/paths.js';
 import { addUploads, removeUpload } from '../../workflows/materials/uploads.js';
 import { staff } from '../access.js';
 import { requiredText } from '../fields.js';
+import { costly } from '../limits.js';
 import {
   get,
   orShowAgain,
@@ -19,9 +21,10 @@ import {
   type Route,
 } from '../route.js';
 import type { CourseSession } from '../session.js';
+import { receiveFiles } from '../upload.js';
 import { materialPicker } from './picker.js';
-import { receiveFiles, UPLOAD_LIMITS } from './upload.js';
 
+const UPLOAD_LIMITS = { files: 100, megabytes: MAX_FILE_BYTES / MEGABYTE };
 const MOST_REASONS_SHOWN = 3;
 
 async function filesPage(session: CourseSession): Promise<{ view: string; data: PageData }> {
@@ -43,7 +46,8 @@ async function filesPage(session: CourseSession): Promise<{ view: string; data: 
 }
 
 async function upload(session: CourseSession, request: Request): Promise<Reply> {
-  const { documents, skipped } = await addUploads(session, await receiveFiles(request));
+  const files = await receiveFiles(request, UPLOAD_LIMITS);
+  const { documents, skipped } = await addUploads(session, files);
   const reasons = skipped
     .slice(0, MOST_REASONS_SHOWN)
     .map(({ path, reason }) => `${pathStep(posix.basename(path))}: ${reason}`);
@@ -69,7 +73,7 @@ export const materialRoutes: Route[] = [
     data: { title: 'Course files', tab: 'materials', picker: await materialPicker(session) },
   })),
 
-  post('/materials/upload', staff, ({ session, raw }) =>
+  post('/materials/upload', costly(staff), ({ session, raw }) =>
     orShowAgain(
       () => upload(session, raw),
       () => filesPage(session),
