@@ -16,6 +16,18 @@ const UNWANTED_FEATURES = [
   'PreconnectToSearch',
 ];
 
+// Canvas resizes and scrolls a frame just after it loads, which would move a click's target.
+// Playwright holds a click back for as long as its target ignores the pointer.
+const IGNORE_POINTER_UNTIL_SETTLED = `if (window !== top) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('body { pointer-events: none }');
+  document.adoptedStyleSheets = [sheet];
+  addEventListener('load', async () => {
+    for (let paints = 0; paints < 4; paints++) await new Promise(requestAnimationFrame);
+    document.adoptedStyleSheets = [];
+  });
+}`;
+
 /** CHROMIUM_PATH, else a Chromium or Chrome on PATH, else Playwright's own download. */
 export function findChromium() {
   const onPath = ['chromium', 'chromium-browser', 'google-chrome'].map((name) =>
@@ -33,13 +45,18 @@ export async function openChromium(options = {}) {
   writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: findChromium(),
-    // This list replaces Playwright's, which also turns storage partitioning off as nobody's browser does.
-    args: ['--disable-quic', '--disable-gpu', `--disable-features=${UNWANTED_FEATURES}`],
-    // Canvas resizes and scrolls the frame just after it loads, which would move a click's target.
-    slowMo: 120,
+    args: [
+      '--disable-quic',
+      '--disable-gpu',
+      // This list replaces Playwright's, which also turns storage partitioning off as nobody's browser does.
+      `--disable-features=${UNWANTED_FEATURES}`,
+      // Until a frame in another process is first painted, a click on it goes to the page around it.
+      '--disable-site-isolation-trials',
+    ],
     viewport: { width: 1280, height: 900 },
     ...options,
   });
+  await context.addInitScript(IGNORE_POINTER_UNTIL_SETTLED);
   context.setDefaultTimeout(60_000);
   return context;
 }
