@@ -62,7 +62,8 @@ export async function measureNights(report, name, seed) {
     const converged = await QuizReports.countDocuments({ institutionId, converged: true });
     figure('quizzes with a converged report', converged, { atLeast: simulated.quizzes.length });
 
-    for (const [course, sitting] of late) await storeAttempts(course, sitting);
+    for (const [course, sitting] of late)
+      await storeAttempts(course, sitting, { submittedAt: new Date() });
     const second = await timedNight(env);
     figure('a night with 5% changed, CPU', second.cpu, { unit: ' s' });
     figure('that as a share of the first', (100 * second.cpu) / first.cpu, {

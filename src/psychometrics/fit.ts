@@ -44,7 +44,9 @@ export interface Draws {
   count: number;
   a: Float32Array;
   b: Float32Array;
+  /** Only every `thetaEvery`th draw: `theta[(i * count + d) / thetaEvery]`. */
   theta: Float32Array;
+  thetaEvery: number;
   /** Four parameters, in the order of `HYPERPARAMETERS`. */
   hyper: Float32Array;
 }

@@ -7,8 +7,9 @@ export const THINNED = 200;
 export function thinned(draws: Draws, name: 'a' | 'b' | 'theta', index: number): Float32Array {
   const kept = new Float32Array(THINNED);
   const all = draws[name];
+  const count = name === 'theta' ? draws.count / draws.thetaEvery : draws.count;
   for (let draw = 0; draw < THINNED; draw++) {
-    kept[draw] = all[index * draws.count + Math.floor((draw * draws.count) / THINNED)]!;
+    kept[draw] = all[index * count + Math.floor((draw * count) / THINNED)]!;
   }
   return kept;
 }

@@ -30,7 +30,7 @@ export const CourseCalibrations = defineOwnedModel<CourseCalibration>(
   [[{ institutionId: 1, courseId: 1 }, { unique: true }], [{ institutionId: 1, state: 1 }]],
 );
 
-interface Interval {
+export interface Interval {
   median: number;
   low: number;
   high: number;
@@ -42,45 +42,63 @@ export interface Scale extends Owned {
   /** Submitted attempts at the time. */
   attempts: number;
   superscored: boolean;
+  /** The anchors reflect the answers submitted by then. */
+  readAt: Date;
   storedAt: Date;
 }
 
 export const Scales = defineOwnedModel<Scale>(
   'scales',
-  { hyper: embedded, attempts: Number, superscored: Boolean, storedAt: Date },
+  { hyper: embedded, attempts: Number, superscored: Boolean, readAt: Date, storedAt: Date },
   [[{ institutionId: 1 }, { unique: true }]],
 );
 
 /** An item that several courses shared in that fit. */
 export interface Anchor extends Owned {
   identity: string;
-  estimate: { a: Interval; b: Interval };
-  storedAt: Date;
+  estimate: { a: Interval; b: Interval; correlation: number };
+  readAt: Date;
 }
 
 export const Anchors = defineOwnedModel<Anchor>(
   'anchors',
-  { identity: text, estimate: embedded, storedAt: Date },
+  { identity: text, estimate: embedded, readAt: Date },
   [[{ institutionId: 1, identity: 1 }, { unique: true }]],
 );
+
+type Estimates = Map<string, Anchor['estimate']>;
 
 /** The scale goes last, so a crash part way leaves the joint fit still due. */
 export async function storeScale(
   scale: Omit<Scale, 'storedAt'>,
-  anchors: Map<string, Anchor['estimate']>,
+  anchors: Estimates,
 ): Promise<void> {
-  const { institutionId } = scale;
-  const storedAt = new Date();
+  const { institutionId, readAt } = scale;
+  await writeAnchors({ institutionId }, anchors, readAt, { upsert: true });
+  await Anchors.deleteMany({ institutionId, readAt: { $lt: readAt } });
+  await Scales.updateOne({ institutionId }, { ...scale, storedAt: new Date() }, { upsert: true });
+}
+
+/** An anchor that is already past `since` stays, so that a repeat counts no answer twice. */
+export async function storeMovedAnchors(
+  { institutionId, since, readAt }: Owned & { since: Date; readAt: Date },
+  anchors: Estimates,
+): Promise<void> {
+  const behind = { institutionId, readAt: { $lte: since } };
+  await writeAnchors(behind, anchors, readAt, { upsert: false });
+  await Scales.updateOne(behind, { readAt });
+}
+
+async function writeAnchors(
+  filter: Owned,
+  anchors: Estimates,
+  readAt: Date,
+  { upsert }: { upsert: boolean },
+): Promise<void> {
   const writes = [...anchors].map(([identity, estimate]) => ({
-    updateOne: {
-      filter: { institutionId, identity },
-      update: { $set: { estimate, storedAt } },
-      upsert: true,
-    },
+    updateOne: { filter: { ...filter, identity }, update: { $set: { estimate, readAt } }, upsert },
   }));
   if (writes.length > 0) await Anchors.collection.bulkWrite(writes);
-  await Anchors.deleteMany({ institutionId, storedAt: { $lt: storedAt } });
-  await Scales.updateOne({ institutionId }, { ...scale, storedAt: new Date() }, { upsert: true });
 }
 
 export async function markQueued(institutionId: string, courseIds: string[]): Promise<void> {

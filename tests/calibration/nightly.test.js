@@ -115,11 +115,37 @@ describe('calibration through the queue', () => {
     const second = await quizzesOf(courses);
     assert.deepEqual(refitted(first, second), [false, true, false]);
     assert.equal(second[1].statistics.students, 41);
-    assert.deepEqual(second[1].items[wordingOf(0)].b, first[0].items[wordingOf(0)].b);
+    const [moved, held] = [second[1], first[0]].map(({ items }) => items[wordingOf(0)].b.median);
+    assert.ok(Math.abs(moved - held) < 1e-6);
 
     await Scales.updateOne(scope, { storedAt: new Date(Date.now() - 7 * 24 * 3600_000) });
     await runNight('large');
     assert.deepEqual(refitted(second, await quizzesOf(courses)), [true, true, true]);
+  });
+
+  test('between joint fits new answers move the anchors, and are counted once', async () => {
+    const { courses, sittings } = await largeInstitution('moving');
+    const anchorB = async () => (await reportsOf(courses[1])).quiz.items[wordingOf(0)].b;
+    await runNight('moving');
+    const first = await anchorB();
+
+    const { rows } = sittings[1];
+    const missing = rows.map(({ student, options }) => ({
+      student: 1000 + student,
+      options: options.with(0, 1),
+    }));
+    await storeAttempts(courses[1], { ...sittings[1], rows: missing }, { submittedAt: new Date() });
+    const { readAt } = await Scales.findOne({ institutionId: 'moving' }).lean();
+    await runNight('moving');
+    const second = await anchorB();
+    assert.ok(second.median > first.median + (first.high - first.low) / 4);
+
+    // As if the night had crashed before its last write.
+    await Scales.updateOne({ institutionId: 'moving' }, { readAt });
+    await runNight('moving');
+    await storeAttempts(courses[1], newcomer(sittings[1]));
+    await runNight('moving');
+    assert.ok(Math.abs((await anchorB()).median - second.median) < 1e-6);
   });
 
   test('"Recalibrate now" fits one course of a large institution, once however often run', async () => {

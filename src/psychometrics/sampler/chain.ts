@@ -39,9 +39,11 @@ export function runLeg({ model, record, seed, chain, thinning, state }: Leg): St
 
 function keep({ theta, logA, b, hyper }: State, record: Recording, draw: number): void {
   const { students, items, draws } = record;
-  const { count } = draws;
-  for (let at = 0; at < students.length; at++)
-    draws.theta[at * count + draw] = theta[students[at]!]!;
+  const { count, thetaEvery } = draws;
+  if (draw % thetaEvery === 0) {
+    for (let at = 0; at < students.length; at++)
+      draws.theta[(at * count + draw) / thetaEvery] = theta[students[at]!]!;
+  }
   for (let at = 0; at < items.length; at++) {
     draws.a[at * count + draw] = Math.exp(logA[items[at]!]!);
     draws.b[at * count + draw] = b[items[at]!]!;
@@ -49,11 +51,13 @@ function keep({ theta, logA, b, hyper }: State, record: Recording, draw: number)
   for (let at = 0; at < hyper.length; at++) draws.hyper[at * count + draw] = hyper[at]!;
 }
 
-function dropEveryOther({ a, b, theta, hyper, count }: Draws, first: number, length: number): void {
-  for (const values of [a, b, theta, hyper]) {
-    for (let start = first; start < values.length; start += count) {
-      for (let draw = 0; draw < length / 2; draw++) {
-        values[start + draw] = values[start + 2 * draw + 1]!;
+function dropEveryOther(draws: Draws, first: number, length: number): void {
+  for (const name of ['a', 'b', 'theta', 'hyper'] as const) {
+    const values = draws[name];
+    const every = name === 'theta' ? draws.thetaEvery : 1;
+    for (let start = first / every; start < values.length; start += draws.count / every) {
+      for (let draw = 0; draw < length / every / 2; draw++) {
+        values[start + draw] = values[start + 2 * draw]!;
       }
     }
   }

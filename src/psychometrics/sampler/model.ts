@@ -58,7 +58,7 @@ export function indices(length: number): Int32Array {
 }
 
 /** Leaves out whatever has row -1. Rows are sorted, so the order of the input changes nothing. */
-function toRows(rowCount: number, rowOf: Int32Array, entryAt: (at: number) => number): Rows {
+export function toRows(rowCount: number, rowOf: Int32Array, entryAt: (at: number) => number): Rows {
   const starts = new Int32Array(rowCount + 1);
   for (const row of rowOf) if (row >= 0) starts[row + 1]!++;
   for (let row = 0; row < rowCount; row++) starts[row + 1]! += starts[row]!;

@@ -8,6 +8,7 @@ import {
   type Fit,
   type Responses,
 } from '../fit.js';
+import { THINNED } from '../thinned.js';
 import { indices, type Given } from './model.js';
 import type { State } from './state.js';
 import { unpack, type Summary } from './summaries.js';
@@ -17,6 +18,8 @@ const CHAINS = 4;
 const DRAWS_PER_CHAIN = 1000;
 const MAX_RHAT = 1.01;
 const MIN_BULK_ESS = 400;
+/** Past this many, abilities keep only the draws that reports use, and are not judged. */
+const MOST_FULLY_KEPT_ABILITIES = 20_000;
 const PARAMETERS_PER_TASK = 1000;
 
 export interface FitOptions {
@@ -75,23 +78,26 @@ function* all<T extends Task>(tasks: T[]): Plan<Results[T['kind']][]> {
 
 function emptyDraws(students: number, items: number, perChain: number): Draws {
   const count = CHAINS * perChain;
-  const room = (parameters: number): Float32Array =>
-    new Float32Array(new SharedArrayBuffer(4 * parameters * count));
+  const thetaEvery = students > MOST_FULLY_KEPT_ABILITIES ? count / THINNED : 1;
+  const room = (parameters: number, kept = count): Float32Array =>
+    new Float32Array(new SharedArrayBuffer(4 * parameters * kept));
   const hyper = room(HYPERPARAMETERS.length);
-  return { chains: CHAINS, count, a: room(items), b: room(items), theta: room(students), hyper };
+  const theta = room(students, count / thetaEvery);
+  return { chains: CHAINS, count, a: room(items), b: room(items), theta, thetaEvery, hyper };
 }
 
 function* summariseFit(draws: Draws, items: Int32Array, given: Given | undefined): Plan<Fit> {
-  const { chains, count } = draws;
+  const { chains, thetaEvery } = draws;
   const tasks = [];
   for (const whole of [draws.theta, draws.a, draws.b, draws.hyper]) {
+    const count = whole === draws.theta ? draws.count / thetaEvery : draws.count;
     for (let start = 0; start < whole.length; start += PARAMETERS_PER_TASK * count) {
       const values = whole.subarray(start, start + PARAMETERS_PER_TASK * count);
       tasks.push({ kind: 'summaries' as const, values, shape: { chains, count } });
     }
   }
   const summaries = (yield* all(tasks)).flatMap(unpack);
-  const theta = summaries.splice(0, draws.theta.length / count);
+  const theta = summaries.splice(0, (draws.theta.length * thetaEvery) / draws.count);
   const a = summaries.splice(0, items.length);
   const b = summaries.splice(0, items.length);
   const anchorAt = (at: number): Fit['items'][number] | undefined =>
@@ -103,8 +109,12 @@ function* summariseFit(draws: Draws, items: Int32Array, given: Given | undefined
     abilities: theta.map(({ mean, sd }) => ({ mean, sd })),
     hyper: given?.hyper ?? (Object.fromEntries(hyper) as Fit['hyper']),
     diagnostics: worstOf(
-      theta.concat(a.filter(isFree), b.filter(isFree), given ? [] : summaries),
-      count,
+      (thetaEvery === 1 ? theta : []).concat(
+        a.filter(isFree),
+        b.filter(isFree),
+        given ? [] : summaries,
+      ),
+      draws.count,
     ),
     draws,
   };

@@ -1,6 +1,7 @@
 // Decides what to fit. A small institution is fitted whole every time. A large one is fitted whole
 // once a week for its scale, and its courses are then fitted apart, in batches, given that scale.
 import { log } from '../../plumbing/log.js';
+import { anchorFrom } from '../../psychometrics/anchors.js';
 import { fitModel } from '../../psychometrics/sampler/fit-model.js';
 import { Attempts } from '../../store/attempts.js';
 import { CourseCalibrations, markQueued, Scales } from '../../store/calibrations.js';
@@ -9,6 +10,7 @@ import type { InCourse, Owned } from '../../store/model.js';
 import { enqueue } from '../../store/queue.js';
 import { summariseInstitution } from '../reports/summarise.js';
 import { SEED } from './fit-courses.js';
+import { moveAnchors } from './move-anchors.js';
 import { enoughForScale, poolCourses } from './pool-courses.js';
 import { batchJob } from './request.js';
 import { Run, submittedIn } from './run.js';
@@ -22,8 +24,8 @@ const PENDING = { state: { $in: ['queued', 'running'] as const } };
 
 export async function calibrateInstitution({ institutionId }: Owned): Promise<void> {
   if (await isCheap(institutionId)) return calibrateWhole(institutionId);
-  await renewScaleIfDue(institutionId).catch((err: unknown) => {
-    log.error({ err, institutionId }, 'A joint fit failed, so the last scale stays');
+  await renewScale(institutionId).catch((err: unknown) => {
+    log.error({ err, institutionId }, 'The scale could not be renewed, so the last one stays');
   });
   const stale = await staleCourses(institutionId);
   await markQueued(institutionId, stale);
@@ -78,7 +80,8 @@ async function coursesOf(institutionId: string): Promise<string[]> {
   return [...new Set(lists.flat())].sort();
 }
 
-async function renewScaleIfDue(institutionId: string): Promise<void> {
+/** By a joint fit if one is due, and otherwise by moving its anchors. */
+async function renewScale(institutionId: string): Promise<void> {
   const run = new Run(institutionId);
   const fresh = await Scales.exists({
     institutionId,
@@ -86,16 +89,17 @@ async function renewScaleIfDue(institutionId: string): Promise<void> {
     storedAt: { $gt: new Date(Date.now() - SCALE_LIFE_MS) },
     attempts: { $gt: (await Attempts.countDocuments(submittedIn(institutionId))) / 2 },
   });
-  if (fresh) return;
+  if (fresh) return moveAnchors(institutionId);
   const courses = await run.read(await coursesOf(institutionId));
   const { responses, numbers, shared } = poolCourses(enoughForScale(courses));
   const onlyItems = shared.map((identity) => numbers.get(identity)!);
-  const { hyper, items, diagnostics } = await fitModel(responses, { seed: SEED, onlyItems });
+  const fit = await fitModel(responses, { seed: SEED, onlyItems });
+  const { hyper, diagnostics } = fit;
   if (!diagnostics.converged)
     throw new Error(`It did not converge: ${JSON.stringify(diagnostics)}`);
   await run.settle({
     hyper,
-    anchors: new Map(shared.map((identity, at) => [identity, items[at]!])),
+    anchors: new Map(shared.map((identity, at) => [identity, anchorFrom(fit, at)])),
   });
 }
 

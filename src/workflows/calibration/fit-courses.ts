@@ -1,5 +1,6 @@
 // Runs on a worker thread: it takes and gives plain data, and touches no database.
-import type { Fit, ItemEstimate } from '../../psychometrics/fit.js';
+import { anchorFrom, type Anchor } from '../../psychometrics/anchors.js';
+import type { Fit } from '../../psychometrics/fit.js';
 import { fitModelSync } from '../../psychometrics/sampler/fit-model.js';
 import { analyseQuizzes, type QuizAnalysis } from '../../reports/analyse.js';
 import { partOf, poolCourses } from './pool-courses.js';
@@ -11,7 +12,7 @@ export const SEED = 1;
 /** What a joint fit settles for later fits of single courses. Anchors are by identity. */
 export interface Settled {
   hyper: Fit['hyper'];
-  anchors: Map<string, ItemEstimate>;
+  anchors: Map<string, Anchor>;
 }
 
 export interface FitRequest {
@@ -30,7 +31,7 @@ export default function fitCourses({ courses, settled }: FitRequest): FittedCour
   const { responses, numbers, shared, places } = poolCourses(courses);
   if (responses.itemCount === 0) return { analyses: courses.map(() => []), settled: null };
   const anchors = new Map(
-    [...(settled?.anchors ?? [])].map(([identity, estimate]) => [numbers.get(identity)!, estimate]),
+    [...(settled?.anchors ?? [])].map(([identity, { a, b }]) => [numbers.get(identity)!, { a, b }]),
   );
   const given = settled ? { hyper: settled.hyper, anchors } : undefined;
   const fit = fitModelSync(responses, { seed: SEED, given });
@@ -41,7 +42,9 @@ export default function fitCourses({ courses, settled }: FitRequest): FittedCour
       return error as Error;
     }
   });
-  const found = new Map(shared.map((identity) => [identity, fit.items[numbers.get(identity)!]!]));
+  const found = new Map(
+    shared.map((identity) => [identity, anchorFrom(fit, numbers.get(identity)!)]),
+  );
   return {
     analyses,
     settled: fit.diagnostics.converged ? { hyper: fit.hyper, anchors: found } : null,

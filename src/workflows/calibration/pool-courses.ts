@@ -70,7 +70,7 @@ export function enoughForScale(courses: CourseAnswers[]): CourseAnswers[] {
 
 /** One course's part of a pooled fit, numbered as the course's own answers are. */
 export function partOf(fit: Fit, { firstStudent, studentCount, items }: Place): Fit {
-  const { count, a, b, theta } = fit.draws;
+  const { count, a, b, theta, thetaEvery } = fit.draws;
   const ofItems = (draws: Float32Array): Float32Array => {
     const part = new Float32Array(items.length * count);
     items.forEach((item, at) =>
@@ -87,7 +87,7 @@ export function partOf(fit: Fit, { firstStudent, studentCount, items }: Place): 
       ...fit.draws,
       a: ofItems(a),
       b: ofItems(b),
-      theta: theta.subarray(firstStudent * count, end * count),
+      theta: theta.subarray((firstStudent * count) / thetaEvery, (end * count) / thetaEvery),
     },
   };
 }

@@ -18,7 +18,11 @@ const SCORED_FIELDS = 'quizId personId startedAt choices shown.itemId shown.word
 const BATCH_SIZE = 200;
 
 /** What students chose, marked against the keys as they stand now. */
-export async function readCourse(scope: InCourse, superscore: boolean): Promise<CourseAnswers> {
+export async function readCourse(
+  scope: InCourse,
+  superscore: boolean,
+  submittedBy?: Date,
+): Promise<CourseAnswers> {
   const course = inCourse(scope);
   const [quizzes, staff] = await Promise.all([
     Quizzes.find(course, 'id regrades').lean(),
@@ -29,7 +33,7 @@ export async function readCourse(scope: InCourse, superscore: boolean): Promise<
     ...course,
     quizId: { $in: [...regrades.keys()] },
     personId: { $nin: staff },
-    submittedAt: { $ne: null },
+    submittedAt: submittedBy ? { $lte: submittedBy } : { $ne: null },
   };
   const log = new AnswerLog();
   const keys = new Map<string, Set<string>>();

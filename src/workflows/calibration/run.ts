@@ -68,9 +68,9 @@ export class Run {
   }
 
   async settle({ hyper, anchors }: Settled): Promise<void> {
-    const { institutionId, superscored } = this;
+    const { institutionId, superscored, readAt } = this;
     const attempts = await Attempts.countDocuments(submittedIn(institutionId));
-    await storeScale({ institutionId, hyper, attempts, superscored }, anchors);
+    await storeScale({ institutionId, hyper, attempts, superscored, readAt }, anchors);
   }
 
   private async settledFor({ identities }: CourseAnswers): Promise<Settled | null> {

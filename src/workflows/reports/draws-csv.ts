@@ -18,9 +18,14 @@ export function* drawsCsv({ answers, fit: { draws } }: FileAnalysis): Generator<
   const perChain = draws.count / draws.chains;
   for (let draw = 0; draw < draws.count; draw++) {
     let line = `${1 + Math.floor(draw / perChain)},${1 + (draw % perChain)}`;
-    for (const values of [draws.hyper, draws.a, draws.b, draws.theta]) {
+    for (const values of [draws.hyper, draws.a, draws.b]) {
       for (let at = draw; at < values.length; at += draws.count)
         line += `,${values[at]!.toPrecision(7)}`;
+    }
+    for (let student = 0; student < answers.studentIds.length; student++) {
+      // Empty where a large fit did not keep this draw of the abilities.
+      const at = (student * draws.count + draw) / draws.thetaEvery;
+      line += Number.isInteger(at) ? `,${draws.theta[at]!.toPrecision(7)}` : ',';
     }
     yield `${line}\n`;
   }
