@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { describeImages } from '../../domain/images.js';
 import { toCsv } from '../../formats/csv.js';
 import { describeScales } from '../../reports/comparison-wording.js';
 import type { FindingKind } from '../../reports/findings.js';
 import { FLAGS } from '../../reports/flags.js';
 import { decimal, decimalOrDash, interval } from '../../reports/wording.js';
-
 import { loadSummary } from '../../workflows/reports/load.js';
 import {
   ITEM_ORDERS,
@@ -12,10 +12,11 @@ import {
   searchItems,
   searchQuizzes,
   type ItemRow,
-  type Window,
 } from '../../workflows/reports/search.js';
 import { reportViewers } from '../access.js';
-import { textField, wholeNumberField } from '../fields.js';
+import { textField } from '../fields.js';
+import { costly } from '../limits.js';
+import { paged, pageField } from '../paging.js';
 import { get, parseForm, type Reply } from '../route.js';
 import { comparisonView } from './comparison-view.js';
 
@@ -25,10 +26,7 @@ const MOST_EXPORTED = 100_000;
 const keysOf = <Key extends string>(choices: Record<Key, unknown>): Key[] =>
   Object.keys(choices) as Key[];
 
-const common = {
-  text: textField('The search', 200).transform((text) => text.replaceAll('\0', '')),
-  page: wholeNumberField('The page', 1, 100_000).default(1),
-};
+const common = { text: textField('The search', 200), page: pageField };
 
 const itemQuery = z.object({
   ...common,
@@ -39,23 +37,6 @@ const itemQuery = z.object({
 });
 
 const quizQuery = z.object({ ...common, order: z.enum(keysOf(QUIZ_ORDERS)).default('urgent') });
-
-/** One page of rows. Counting them all would cost more the larger the institution. */
-async function paged<Row>(
-  { page, ...filters }: { page: number } & object,
-  search: (window: Window) => Promise<Row[]>,
-): Promise<{ rows: Row[]; pager: object }> {
-  const rows = await search({ skip: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE + 1 });
-  const queryOf = (number: number): string =>
-    new URLSearchParams({ ...filters, page: String(number) }).toString();
-  const pager = {
-    page,
-    query: queryOf(page),
-    previous: page > 1 && queryOf(page - 1),
-    next: rows.length > PAGE_SIZE && queryOf(page + 1),
-  };
-  return { rows: rows.slice(0, PAGE_SIZE), pager };
-}
 
 type Summary = NonNullable<Awaited<ReturnType<typeof loadSummary>>>;
 
@@ -95,14 +76,14 @@ export const adminRoutes = [
   get('/admin', reportViewers, ({ session: { institutionId }, query }) =>
     adminPage(institutionId, 'questions', async () => {
       const search = parseForm(itemQuery, query);
-      const { rows, pager } = await paged(search, (window) =>
+      const { rows, pager } = await paged(PAGE_SIZE, search, (window) =>
         searchItems(institutionId, search, window),
       );
       return { search, rows: rows.map(itemRow), pager, orders: ITEM_ORDERS, flags: FLAGS };
     }),
   ),
 
-  get('/admin/questions.csv', reportViewers, async ({ session, query }) => {
+  get('/admin/questions.csv', costly(reportViewers), async ({ session, query }) => {
     const rows = await searchItems(session.institutionId, parseForm(itemQuery, query), {
       skip: 0,
       limit: MOST_EXPORTED,
@@ -126,7 +107,8 @@ export const adminRoutes = [
     ];
     const cells = rows.map(
       ({ courseTitle, quizTitle, name, stem, concept, generated, n, p, a, b, flags }) => [
-        ...[courseTitle, quizTitle, name, stem, concept, generated ? 'generated' : 'human', n, p],
+        ...[courseTitle, quizTitle, name, describeImages(stem), concept],
+        ...[generated ? 'generated' : 'human', n, p],
         ...[a, b].flatMap((it) => (it ? [it.median, it.low, it.high] : [null, null, null])),
         flags.join(' '),
       ],
@@ -137,7 +119,7 @@ export const adminRoutes = [
   get('/admin/quizzes', reportViewers, ({ session: { institutionId }, query }) =>
     adminPage(institutionId, 'quizzes', async () => {
       const search = parseForm(quizQuery, query);
-      const { rows, pager } = await paged(search, (window) =>
+      const { rows, pager } = await paged(PAGE_SIZE, search, (window) =>
         searchQuizzes(institutionId, search, window),
       );
       const shown = rows.map(({ reliability, ...row }) => ({

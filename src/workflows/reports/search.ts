@@ -2,6 +2,7 @@ import type { FindingKind } from '../../reports/findings.js';
 import { ItemReviews, type ItemReview } from '../../store/item-reviews.js';
 import { ItemReports, QuizReports } from '../../store/reports.js';
 import type { StoredItemReport, StoredQuizReport } from '../../store/reports.js';
+import { literally, type Window } from '../../store/search.js';
 
 // Each order has an index, so a page costs the same in any size of institution.
 export const ITEM_ORDERS = {
@@ -46,18 +47,13 @@ export interface QuizSearch {
   order: keyof typeof QUIZ_ORDERS;
 }
 
-export interface Window {
-  skip: number;
-  limit: number;
-}
-
 function filterOf(
   institutionId: string,
   text: string,
   fields: string[],
   { needs }: Order,
 ): Record<string, unknown> {
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+  const pattern = literally(text);
   return {
     institutionId,
     ...(text && { $or: fields.map((field) => ({ [field]: pattern })) }),
