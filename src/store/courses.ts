@@ -22,6 +22,10 @@ export interface Course extends InCourse, LaunchCourse {
   /** When its roster and gradebook were last read. */
   collectedAt: Date | null;
   collectionRequestedAt: Date | null;
+  /** The UTC day of its latest launch. */
+  openedOn: Date;
+  /** When the retention setting last removed its students' data. */
+  studentsRemovedAt: Date | null;
 }
 
 export const Courses = defineOwnedModel<Course>(
@@ -42,6 +46,8 @@ export const Courses = defineOwnedModel<Course>(
     responsesChangedAt: optionalDate,
     collectedAt: optionalDate,
     collectionRequestedAt: optionalDate,
+    openedOn: Date,
+    studentsRemovedAt: optionalDate,
   },
   [[{ institutionId: 1, courseId: 1 }, { unique: true }]],
 );

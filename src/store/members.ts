@@ -25,6 +25,12 @@ export interface Member extends InCourse {
   digestNight: Date | null;
 }
 
+/** Stands for an erased person in a record that is other people's too. */
+export const ERASED = 'erased';
+
+/** Compares names whatever their case and accents. */
+export const BY_NAME = { locale: 'en', strength: 1 };
+
 export const Members = defineOwnedModel<Member>(
   'members',
   {
@@ -44,6 +50,9 @@ export const Members = defineOwnedModel<Member>(
   },
   [
     [{ institutionId: 1, courseId: 1, personId: 1 }, { unique: true }],
+    [{ institutionId: 1, personId: 1 }],
+    [{ institutionId: 1, apiId: 1 }],
+    [{ institutionId: 1, name: 1 }, { collation: BY_NAME }],
     [{ digestNight: 1 }, { partialFilterExpression: { digestTo: { $type: 'string' } } }],
   ],
 );
@@ -63,6 +72,7 @@ export async function loadMember(scope: InCourse, personId: string): Promise<Mem
 export async function namesIn(scope: InCourse): Promise<(personId: string) => string> {
   const members = await Members.find(inCourse(scope), 'personId name lmsId').lean();
   const names = new Map(members.map((member) => [member.personId, displayName(member)]));
+  names.set(ERASED, 'Someone whose data was erased');
   return (personId) => names.get(personId) ?? 'Someone in another course';
 }
 

@@ -5,6 +5,8 @@ import { defineModel, text } from './model.js';
 /** Step `n` takes stored data from format `n + 1` to the next, and must be safe to run twice. */
 const STEPS: (() => Promise<void>)[] = [];
 
+export const FORMAT = STEPS.length + 1;
+
 const Formats = defineModel<{ id: string; version: number }>(
   'format',
   { id: text, version: Number },
@@ -14,17 +16,16 @@ const Formats = defineModel<{ id: string; version: number }>(
 /** Builds the indexes and brings stored data up to this release's format. */
 export async function migrate(): Promise<void> {
   await Promise.all(Object.values(mongoose.models).map((model) => model.init()));
-  const current = STEPS.length + 1;
   const filter = { id: 'data' };
   const { version } = await Formats.findOneAndUpdate(
     filter,
-    { $setOnInsert: { version: current } },
+    { $setOnInsert: { version: FORMAT } },
     { upsert: true, returnDocument: 'after' },
   ).lean();
-  if (version > current) {
+  if (version > FORMAT) {
     throw new Problem(
       'conflict',
-      `The database has format ${version}, but this Itemwise reads up to ${current}. Upgrade Itemwise.`,
+      `The database has format ${version}, but this Itemwise reads up to ${FORMAT}. Upgrade Itemwise.`,
     );
   }
   for (const [index, step] of STEPS.slice(version - 1).entries()) {

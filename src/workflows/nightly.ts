@@ -8,6 +8,7 @@ import { enqueue } from '../store/queue.js';
 import { requestNightlyCalibration } from './calibration/request.js';
 import { requestCollection } from './grades/collect.js';
 import { relistJob } from './materials/relist.js';
+import { applyRetention } from './privacy/retention.js';
 
 /** A course with no submission or regrade for this long is over, and its gradebook is left alone. */
 const ACTIVE_MS = 120 * 24 * 3600_000;
@@ -45,6 +46,7 @@ export async function runNight({
     { $set: { lastNightAt: night, lastNightRunId: runId } },
   );
   if (matchedCount === 0) return;
+  await applyRetention(institutionId);
   await requestNightlyCalibration(institutionId);
   const active = {
     institutionId,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { countsInStatistics, type Launch, type LaunchCourse } from '../domain/launch.js';
+import { countsInStatistics, isStaff, type Launch, type LaunchCourse } from '../domain/launch.js';
 import {
   courseIdOf,
   Courses,
@@ -9,6 +9,7 @@ import {
 } from '../store/courses.js';
 import { Members, personIdOf } from '../store/members.js';
 import type { InCourse } from '../store/model.js';
+import { admitAfterErasure, refuseErasedCourse } from './privacy/standing.js';
 
 /** Most launches tell us nothing new, and a read costs far less than a journalled write. */
 export function holdsAll(stored: object | null, fields: object): boolean {
@@ -36,9 +37,11 @@ async function recordCourse(
     scopes: claimed.scopes.length > 0 ? claimed.scopes : null,
     // Moodle knows only each person's own zone, so the course takes its teacher's.
     timeZone: role === 'teacher' ? claimed.timeZone : null,
+    openedOn: new Date(new Date().setUTCHours(0, 0, 0, 0)),
   });
   const stored = await findCourse(scope);
   if (stored !== null && holdsAll(stored, fields)) return stored;
+  if (stored === null && !isStaff(role)) await refuseErasedCourse(scope);
   const options = { upsert: true, returnDocument: 'after' } as const;
   return Courses.findOneAndUpdate(scope, { $set: fields }, options).lean();
 }
@@ -68,11 +71,11 @@ export async function recordLaunch(
 ): Promise<{ personId: string; course: Course | null }> {
   const { institutionId, issuer } = launch;
   const personId = personIdOf(institutionId, issuer, launch.person.lmsId);
-  if (launch.course === null) return { personId, course: null };
-  const scope = { institutionId, courseId: courseIdOf(institutionId, issuer, launch.course.lmsId) };
-  const [course] = await Promise.all([
-    recordCourse(scope, launch, launch.course),
-    recordMember(scope, personId, launch),
-  ]);
+  const courseId = launch.course && courseIdOf(institutionId, issuer, launch.course.lmsId);
+  await admitAfterErasure({ ...launch, courseId, personId });
+  if (launch.course === null || courseId === null) return { personId, course: null };
+  const scope = { institutionId, courseId };
+  const course = await recordCourse(scope, launch, launch.course);
+  await recordMember(scope, personId, launch);
   return { personId, course };
 }

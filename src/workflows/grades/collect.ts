@@ -106,5 +106,6 @@ export async function sendAgain(
     await Grades.updateOne(key, { $addToSet: { ours: replacing } });
     await audit(actor, quizId, "Replaced a gradebook edit with Itemwise's grade.", personId);
   }
+  await Grades.updateOne(key, { requested: true });
   await queueGrades([key]);
 }

@@ -2,6 +2,7 @@ import { countsInStatistics } from '../../domain/launch.js';
 import { readRoster } from '../../lms/gradebook/roster.js';
 import type { ServiceClient } from '../../lms/service-client.js';
 import type { Course } from '../../store/courses.js';
+import { erasedAmong } from '../../store/erasures.js';
 import { Members, personIdOf } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 
@@ -14,6 +15,8 @@ export async function syncRoster(course: Course, client: ServiceClient): Promise
     personId: personIdOf(course.institutionId, course.issuer, entry.lmsId),
   }));
   if (entries.length === 0) return;
+  const listed = entries.map(({ personId }) => personId);
+  const erased = await erasedAmong('person', listed);
   await Members.bulkWrite(
     entries.map(({ personId, lmsId, name, role }) => ({
       updateOne: {
@@ -26,10 +29,10 @@ export async function syncRoster(course: Course, client: ServiceClient): Promise
           },
           $setOnInsert: { lmsId, role },
         },
-        upsert: true,
+        // Only their own launch brings an erased person back into a course.
+        upsert: !erased.has(personId),
       },
     })),
   );
-  const listed = entries.map(({ personId }) => personId);
   await Members.updateMany({ ...scope, personId: { $nin: listed } }, { $set: { enrolled: false } });
 }

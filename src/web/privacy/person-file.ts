@@ -1,0 +1,102 @@
+// One person's export: a page to read, and the same as JSON.
+import { readFileSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { imagesIn } from '../../domain/images.js';
+import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
+import { optionLetter } from '../../domain/wording.js';
+import type { ReceivedChoice, StoredAttempt } from '../../store/attempts.js';
+import { IMAGE_FOLDER, imageFiles, zipOf } from '../../workflows/privacy/archive.js';
+import { recordsOfPerson } from '../../workflows/privacy/person-records.js';
+import { workOf, type Work } from '../../workflows/privacy/person-work.js';
+import type { Scope } from '../../workflows/privacy/selections.js';
+import { NOTHING, questionsFor } from '../take/questions.js';
+import { renderTemplate, VIEWS } from '../templates.js';
+
+async function attemptView({ quiz, ...work }: Work, attempt: StoredAttempt): Promise<object> {
+  const { id, number, startedAt, deadline, submittedAt, firstSubmittedAt, shown } = attempt;
+  const { timedOut, reopenedUntil, lmsClosesAt } = attempt;
+  const released = submittedAt === null ? NOTHING : work.released;
+  const placed = ({ itemId, optionId, receivedAt }: ReceivedChoice): object => {
+    const at = shown.findIndex((item) => item.itemId === itemId);
+    const option = optionLetter(shown[at]!.optionIds.indexOf(optionId));
+    return { question: at + 1, option, receivedAt };
+  };
+  return {
+    ...{ id, number, startedAt, deadline, submittedAt, timedOut },
+    ...{ firstSubmittedAt, reopenedUntil, lmsClosesAt },
+    score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
+    questions: await questionsFor(quiz, attempt, released),
+    history: attempt.history.map(placed),
+    lateChoices: attempt.lateChoices.map(placed),
+  };
+}
+
+async function workView(work: Work): Promise<object> {
+  const { course, assignment, quiz, attempts, grade, released } = work;
+  const { points } = quiz.settings;
+  const inPoints = (share: number | null = null): number | null =>
+    released.score && share !== null ? share * points : null;
+  return {
+    ...{ course, assignment, quiz: quiz.title, points, released },
+    grade: inPoints(gradeOf(attempts, quiz)),
+    inGradebook: inPoints(grade?.inGradebook),
+    delivery: grade && { state: grade.state, reason: grade.reason, sent: grade.ours.map(inPoints) },
+    attempts: await Promise.all(attempts.map((attempt) => attemptView(work, attempt))),
+  };
+}
+
+const LABELS: Partial<Record<string, string>> = {
+  at: 'When',
+  lmsId: 'LTI id',
+  apiId: 'LMS id',
+  uncounted: 'Left out of statistics',
+  digestTo: 'Address for digests',
+};
+
+const labelOf = (field: string): string =>
+  LABELS[field] ??
+  field
+    .replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
+    .replace(/^./, (first) => first.toUpperCase());
+
+function inWords(value: unknown): string {
+  if (value instanceof Date) return `${value.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value === 'string' || typeof value === 'number') return String(value);
+  if (Array.isArray(value)) return value.map(inWords).join('; ');
+  return factsOf(value ?? {})
+    .map(({ label, text }) => `${label}: ${text}`)
+    .join(', ');
+}
+
+function factsOf(record: object): { label: string; text: string }[] {
+  return Object.entries(record)
+    .map(([field, value]) => ({ label: labelOf(field), text: inWords(value) }))
+    .filter(({ text }) => text !== '');
+}
+
+function* textsIn(value: unknown): Generator<string> {
+  if (typeof value === 'string') yield value;
+  else if (value instanceof Object) for (const part of Object.values(value)) yield* textsIn(part);
+}
+
+/** A zip of all that is stored about a person in an institution, or in one course of it. */
+export async function personFile(scope: Scope, personId: string): Promise<Readable> {
+  const assignments = [];
+  for await (const work of workOf(scope, personId)) assignments.push(await workView(work));
+  const kinds = await recordsOfPerson(scope, personId);
+  const data = { personId, exportedAt: new Date(), kinds, assignments };
+  const page = renderTemplate('privacy/person', {
+    ...data,
+    kinds: kinds.map(({ label, records }) => ({ label, records: records.map(factsOf) })),
+    css: readFileSync(new URL('assets/itemwise.css', VIEWS), 'utf8'),
+    imageFolder: IMAGE_FOLDER,
+  });
+  // Only those in the questions as released, so never a hidden explanation's.
+  const shown = [...textsIn(assignments)].flatMap(imagesIn).map(({ name }) => name);
+  return zipOf([
+    ['data.html', () => [page]],
+    ['data.json', () => [JSON.stringify(data, null, 2)]],
+    ...imageFiles(scope.institutionId, new Set(shown)),
+  ]);
+}

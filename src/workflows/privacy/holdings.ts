@@ -1,0 +1,253 @@
+// Every collection, with what export, erasure and retention do to it. A test fails for one that
+// is missing. Records go in this order: those that start work first, those that find the rest last.
+import type { mongo } from 'mongoose';
+import { isStaff, ROLES } from '../../domain/launch.js';
+import { ERASED } from '../../store/members.js';
+
+type Document = mongo.Document;
+
+/** A field that holds the id of a person or course. */
+export interface Mention {
+  field: string;
+  /** Takes the id out of a record that is others' too. Without this, the record is deleted. */
+  remove?: (id: string) => Document | Document[];
+}
+
+export interface PersonMention extends Mention {
+  label: string;
+  /** The projection for their export. Null where `person-work.ts` gives it, as far as released. */
+  shown: ((id: string) => Document) | null;
+}
+
+export interface Holding {
+  label: string;
+  /** Deleted with its course and institution, with its institution only, or never. */
+  owner: 'course' | 'institution' | 'install';
+  /** Where its owners' ids are, if not in `institutionId` and `courseId`. */
+  keys?: { institutionId: string; courseId?: string };
+  /** Narrows what goes with a course, where several can own one record. */
+  soleOwner?: (courseId: string) => Document;
+  /** Fields left out of exports: secrets, mostly. */
+  omitted?: string[];
+  people?: PersonMention[];
+  /** Mentions of a course other than its own. */
+  courses?: Mention[];
+  /** The students' part, which retention deletes, or changes if `update` is given. */
+  students?: { where: Document; update?: Document };
+}
+
+const only =
+  (...fields: string[]) =>
+  (): Document =>
+    Object.fromEntries(['courseId', ...fields].map((field) => [field, 1]));
+
+const allBut =
+  (...fields: string[]) =>
+  (): Document =>
+    Object.fromEntries(['institutionId', 'personId', ...fields].map((field) => [field, 0]));
+
+/** A report on fewer students is as good as their own marks. */
+const FEWEST_ANONYMOUS = 5;
+const ALL = { where: {} };
+const set = (field: string, value: unknown) => (): Document => ({ $set: { [field]: value } });
+
+/** Of the elements of an array, those whose `key` is the id. */
+const own = (array: string, key: string, id: string): Document => ({
+  $filter: { input: `$${array}`, cond: { $eq: [`$$this.${key}`, { $literal: id }] } },
+});
+
+const eachOf = (input: unknown, value: Document): Document => ({ $map: { input, in: value } });
+
+export const HOLDINGS: Record<string, Holding> = {
+  registrations: { label: 'LMS registrations', owner: 'institution', omitted: ['content'] },
+  invitations: { label: 'Invitations', owner: 'institution', omitted: ['id'] },
+  jobs: {
+    label: 'Queued jobs',
+    owner: 'course',
+    keys: { institutionId: 'data.institutionId', courseId: 'data.courseId' },
+    courses: [{ field: 'data.courseIds', remove: (id) => ({ $pull: { 'data.courseIds': id } }) }],
+    omitted: ['failReason'],
+  },
+  writingJobs: {
+    label: 'Requests to write questions',
+    owner: 'course',
+    people: [
+      {
+        field: 'personId',
+        label: 'Requests to write questions',
+        shown: only('quizId', 'task.kind', 'task.brief', 'state', 'createdAt'),
+      },
+    ],
+  },
+  // Before attempts, or a delivery could work out a lower grade from those that are left.
+  grades: {
+    label: 'Grades',
+    owner: 'course',
+    people: [{ field: 'personId', label: 'Grades', shown: null }],
+    students: ALL,
+  },
+  attempts: {
+    label: 'Attempts',
+    owner: 'course',
+    people: [{ field: 'personId', label: 'Attempts', shown: null }],
+    students: ALL,
+  },
+  questionReports: {
+    label: 'Reported questions',
+    owner: 'course',
+    people: [{ field: 'personId', label: 'Reported questions', shown: allBut('id') }],
+    students: ALL,
+  },
+  audit: {
+    label: 'History entries',
+    owner: 'course',
+    people: [
+      {
+        field: 'studentId',
+        label: 'Changes that staff made for them',
+        shown: only('quizId', 'summary', 'at'),
+      },
+      {
+        field: 'personId',
+        label: 'Changes that they made',
+        shown: only('quizId', 'summary', 'at'),
+        remove: set('personId', ERASED),
+      },
+    ],
+    students: { where: { studentId: { $ne: null } } },
+  },
+  picker_tickets: {
+    label: 'Unfinished choices of a quiz',
+    owner: 'course',
+    omitted: ['id', 'settings'],
+    people: [
+      { field: 'personId', label: 'Unfinished choices of a quiz', shown: only('createdAt') },
+    ],
+  },
+  canvasGrants: {
+    label: 'Canvas connections',
+    owner: 'institution',
+    omitted: ['sealed'],
+    people: [{ field: 'personId', label: 'Canvas connections', shown: only('keyId') }],
+  },
+  itemReviews: {
+    label: "Administrators' verdicts on questions",
+    owner: 'institution',
+    people: [
+      {
+        field: 'personId',
+        label: 'Verdicts on questions',
+        shown: allBut(),
+        remove: set('personId', ERASED),
+      },
+    ],
+  },
+  links: {
+    label: 'Assignments',
+    owner: 'course',
+    courses: [{ field: 'awaitsCourseId', remove: set('awaitsCourseId', null) }],
+  },
+  quizzes: {
+    label: 'Quizzes',
+    owner: 'course',
+    people: [
+      {
+        field: 'allowances.personId',
+        label: 'Extensions and extra attempts',
+        shown: (id) => ({
+          courseId: 1,
+          quizId: '$id',
+          granted: eachOf(own('allowances', 'personId', id), {
+            closesAt: '$$this.closesAt',
+            extraAttempts: '$$this.extraAttempts',
+          }),
+        }),
+        remove: (personId) => ({ $pull: { allowances: { personId } } }),
+      },
+      {
+        field: 'regrades.by',
+        label: 'Quizzes that they regraded',
+        shown: (id) => ({
+          courseId: 1,
+          quizId: '$id',
+          regrades: eachOf(own('regrades', 'by', id), {
+            kind: '$$this.rule.kind',
+            at: '$$this.at',
+            undoneAt: '$$this.undoneAt',
+          }),
+        }),
+        remove: (id) => {
+          const by = { $cond: [{ $eq: ['$$this.by', { $literal: id }] }, ERASED, '$$this.by'] };
+          return [
+            { $set: { regrades: eachOf('$regrades', { $mergeObjects: ['$$this', { by }] }) } },
+          ];
+        },
+      },
+    ],
+    courses: [{ field: 'copiedFrom.courseId', remove: set('copiedFrom', null) }],
+    students: {
+      where: { 'allowances.0': { $exists: true } },
+      update: { $set: { allowances: [] } },
+    },
+  },
+  itemVersions: {
+    label: 'Versions of questions',
+    owner: 'course',
+    people: [
+      {
+        field: 'author.personId',
+        label: 'Questions that they wrote',
+        shown: () => ({ ...only('version', 'stem', 'createdAt')(), options: '$options.text' }),
+        remove: set('author.personId', ERASED),
+      },
+    ],
+  },
+  images: {
+    label: 'Images',
+    owner: 'course',
+    keys: { institutionId: 'institutionId', courseId: 'courseIds' },
+    soleOwner: (id) => ({ courseIds: { $in: [[id], []] } }),
+    courses: [{ field: 'courseIds', remove: (id) => ({ $pull: { courseIds: id } }) }],
+    omitted: ['bytes', 'courseIds'],
+  },
+  rejections: { label: 'Rejected questions', owner: 'course' },
+  materials: { label: 'Course files', owner: 'course' },
+  documents: { label: 'Texts of course files', owner: 'course' },
+  modelCalls: { label: 'Model calls', owner: 'course' },
+  // Without this record or any attempt, no night refits the course, so its reports stay as they are.
+  courseCalibrations: { label: 'Calibration states', owner: 'course', students: ALL },
+  quizReports: {
+    label: 'Quiz reports',
+    owner: 'course',
+    students: { where: { students: { $lt: FEWEST_ANONYMOUS } } },
+  },
+  itemReports: { label: 'Question statistics', owner: 'course' },
+  anchors: { label: 'Estimates of shared questions', owner: 'institution' },
+  scales: { label: 'Scales', owner: 'institution' },
+  institutionSummaries: { label: 'Summaries', owner: 'institution' },
+  members: {
+    label: 'Course memberships',
+    owner: 'course',
+    people: [{ field: 'personId', label: 'Course memberships', shown: allBut() }],
+    students: { where: { role: { $nin: ROLES.filter(isStaff) } } },
+  },
+  courses: { label: 'Courses', owner: 'course' },
+  institutions: {
+    label: 'Institutions',
+    owner: 'institution',
+    keys: { institutionId: 'id' },
+    people: [
+      {
+        field: 'reportViewers',
+        label: 'Grants to read reports',
+        shown: only('name'),
+        remove: (id) => ({ $pull: { reportViewers: id } }),
+      },
+    ],
+    courses: [{ field: 'pretest.courseId', remove: set('pretest', null) }],
+  },
+  erasures: { label: 'Erasures', owner: 'install' },
+  format: { label: 'Format version', owner: 'install' },
+  signing_keys: { label: 'Signing keys', owner: 'install' },
+  spent_nonces: { label: 'Used launches', owner: 'install' },
+};

@@ -1,0 +1,28 @@
+import { Attempts } from '../../store/attempts.js';
+import { Grades } from '../../store/grades.js';
+import { Quizzes } from '../../store/quizzes.js';
+import type { Scope } from './selections.js';
+
+const MARKED = { rescoreId: { $type: 'string' } } as const;
+
+/**
+ * How many grades have yet to reach the gradebook, counting attempts that a deadline will submit.
+ * It looks at each stage in the order that a grade passes them, so none slips between two looks.
+ */
+export async function gradesOwed(scope: Scope, personId?: string): Promise<number> {
+  const theirs = { ...scope, ...(personId && { personId }) };
+  const regraded = await Quizzes.distinct('id', { ...scope, ...MARKED });
+  const unqueued = await Attempts.countDocuments({
+    ...theirs,
+    $or: [
+      { submittedAt: null, deadline: { $ne: null } },
+      MARKED,
+      { submittedAt: { $ne: null }, quizId: { $in: regraded } },
+    ],
+  });
+  const queued = await Grades.countDocuments({
+    ...theirs,
+    $or: [{ state: { $in: ['sending', 'refused'] } }, { state: 'held', reason: { $ne: null } }],
+  });
+  return unqueued + queued;
+}

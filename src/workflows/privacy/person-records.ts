@@ -1,0 +1,54 @@
+import { database } from '../../plumbing/database.js';
+import { Courses } from '../../store/courses.js';
+import { Quizzes } from '../../store/quizzes.js';
+import { HOLDINGS } from './holdings.js';
+import { ownedBy, type Scope } from './selections.js';
+
+export interface RecordsOfKind {
+  label: string;
+  records: Record<string, unknown>[];
+}
+
+interface Stored extends Record<string, unknown> {
+  courseId?: string;
+  quizId?: string | null;
+}
+
+async function withTitles({ institutionId }: Scope, stored: Stored[]): Promise<Stored[]> {
+  const among = (key: 'courseId' | 'quizId'): { $in: string[] } => ({
+    $in: [...new Set(stored.flatMap((record) => record[key] ?? []))],
+  });
+  const [courses, quizzes] = await Promise.all([
+    Courses.find({ institutionId, courseId: among('courseId') }, 'courseId title').lean(),
+    Quizzes.find({ institutionId, id: among('quizId') }, 'id title').lean(),
+  ]);
+  const titles = new Map([
+    ...courses.map(({ courseId, title }) => [courseId, title] as const),
+    ...quizzes.map(({ id, title }) => [id, title] as const),
+  ]);
+  return stored.map(({ courseId, quizId, ...fields }) => ({
+    ...(courseId && { course: titles.get(courseId) }),
+    ...(quizId && { quiz: titles.get(quizId) ?? 'A deleted draft' }),
+    ...fields,
+  }));
+}
+
+/** The person's own part of every record that names them, but for attempts and grades. */
+export async function recordsOfPerson(scope: Scope, personId: string): Promise<RecordsOfKind[]> {
+  const kinds = [];
+  for (const [collection, holding] of Object.entries(HOLDINGS).reverse()) {
+    const owned = ownedBy(scope, holding);
+    for (const { field, label, shown } of holding.people ?? []) {
+      if (owned === null || shown === null) continue;
+      const stored = await database()
+        .collection(collection)
+        .find<Stored>(
+          { ...owned, [field]: personId },
+          { projection: { ...shown(personId), _id: 0 } },
+        )
+        .toArray();
+      if (stored.length > 0) kinds.push({ label, records: await withTitles(scope, stored) });
+    }
+  }
+  return kinds;
+}

@@ -1,0 +1,57 @@
+import { groupBy } from '../../domain/grouping.js';
+import type { Released } from '../../domain/release.js';
+import { termsFor } from '../../domain/terms.js';
+import { Attempts, type StoredAttempt } from '../../store/attempts.js';
+import { loadCourse } from '../../store/courses.js';
+import { Grades, type Grade } from '../../store/grades.js';
+import { loadLink } from '../../store/links.js';
+import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { releasedTo } from '../taking/standing.js';
+import type { Scope } from './selections.js';
+
+/** What one person did on one assignment, and how much of the result they may see. */
+export interface Work {
+  course: string;
+  assignment: string;
+  quiz: StoredQuiz;
+  attempts: StoredAttempt[];
+  grade: Grade | undefined;
+  released: Released;
+}
+
+export async function* workOf(scope: Scope, personId: string): AsyncGenerator<Work> {
+  const theirs = { ...scope, personId };
+  const [attempts, grades] = await Promise.all([
+    Attempts.find(theirs).sort('startedAt').lean(),
+    Grades.find(theirs).lean(),
+  ]);
+  for (const [linkId, [first]] of groupBy([...attempts, ...grades], (one) => one.linkId)) {
+    const [course, link] = await Promise.all([loadCourse(first), loadLink(first, linkId)]);
+    const onLink = attempts.filter((attempt) => attempt.linkId === linkId);
+    const grade = grades.find((one) => one.linkId === linkId);
+    // An assignment can have been pointed at another quiz since.
+    const quizIds = new Set([
+      ...onLink.map(({ quizId }) => quizId),
+      ...(link.quizId ? [link.quizId] : []),
+    ]);
+    for (const quizId of quizIds) {
+      const quiz = await loadQuiz(first, quizId);
+      // Without a launch the LMS's limit on attempts is unknown, which can only hold a key back.
+      const limits = { opensAt: null, dueAt: null, closesAt: null, attempts: null };
+      const student = { ...first, link: { id: linkId, limits }, masquerading: false };
+      const standing = {
+        quiz,
+        terms: termsFor(quiz, { personId, timeMultiplier: 1 }, limits),
+        attempts: onLink.filter((attempt) => attempt.quizId === quizId),
+      };
+      yield {
+        course: course.title,
+        assignment: link.title,
+        quiz,
+        attempts: standing.attempts,
+        grade: quizId === link.quizId ? grade : undefined,
+        released: await releasedTo(student, standing),
+      };
+    }
+  }
+}

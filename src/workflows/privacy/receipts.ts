@@ -1,0 +1,63 @@
+// A receipt is an erasure's time and keyed hash. It names nobody, and repeats the erasure on a
+// database restored from an earlier backup.
+import { Problem } from '../../domain/problem.js';
+import { database } from '../../plumbing/database.js';
+import { Courses } from '../../store/courses.js';
+import { Erasures, hashOf, type Erasure } from '../../store/erasures.js';
+import { Institutions } from '../../store/institutions.js';
+import { erase } from './erase.js';
+import { HOLDINGS } from './holdings.js';
+import { ownedBy, type Subject } from './selections.js';
+
+const RECEIPT = /erased-(\d{13})-([0-9a-f]{64})/g;
+
+export const receiptOf = ({ erasedAt, hash }: Erasure): string =>
+  `erased-${erasedAt.getTime()}-${hash}`;
+
+export async function listReceipts(): Promise<string[]> {
+  return (await Erasures.find().sort('erasedAt').lean()).map(receiptOf);
+}
+
+async function* everySubject(): AsyncGenerator<Subject> {
+  for (const institutionId of await Institutions.distinct('id')) {
+    const people = new Set<string>();
+    for (const [name, holding] of Object.entries(HOLDINGS)) {
+      const filter = ownedBy({ institutionId }, holding) ?? {};
+      for (const { field } of holding.people ?? []) {
+        for (const id of await database().collection(name).distinct(field, filter)) {
+          if (typeof id === 'string') people.add(id);
+        }
+      }
+    }
+    for (const id of people) yield { kind: 'person', institutionId, id };
+    for (const id of await Courses.distinct('courseId', { institutionId })) {
+      yield { kind: 'course', institutionId, id };
+    }
+    yield { kind: 'institution', institutionId, id: institutionId };
+  }
+}
+
+/** Repeats the erasures whose receipts are anywhere in a text, unless this database has them. */
+export async function applyReceipts(text: string): Promise<{ unknown: number; erased: number }> {
+  const receipts = [...text.matchAll(RECEIPT)].sort();
+  if (receipts.length === 0) {
+    throw new Problem('invalid', 'The file holds no receipt. A receipt starts with "erased-".');
+  }
+  const unknown = new Map<string, Date>();
+  for (const [, time, hash = ''] of receipts) {
+    const erasedAt = new Date(Number(time));
+    if (!(await Erasures.exists({ hash, erasedAt: { $gte: erasedAt } })))
+      unknown.set(hash, erasedAt);
+  }
+  let erased = 0;
+  for await (const subject of everySubject()) {
+    if (!unknown.has(hashOf(subject))) continue;
+    await erase(subject);
+    erased++;
+  }
+  // Those whom the backup never held must stay off the roster too.
+  for (const [hash, erasedAt] of unknown) {
+    await Erasures.updateOne({ hash }, { $max: { erasedAt } }, { upsert: true });
+  }
+  return { unknown: unknown.size, erased };
+}
