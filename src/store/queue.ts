@@ -1,17 +1,30 @@
+import { hostname } from 'node:os';
 import { MongoBackend } from '@agendajs/mongo-backend';
-import { Agenda, exponential, type Job } from 'agenda';
+import { Agenda, exponential, Job } from 'agenda';
+import mongoose from 'mongoose';
 import type { z } from 'zod';
 import { database } from '../plumbing/database.js';
 import { log } from '../plumbing/log.js';
 
-/** A killed worker's jobs pass to another after this long. */
+/** A killed worker's jobs pass to another after this long. An election takes about 12 seconds. */
 const LOCK_MS = 20_000;
+const HEARTBEAT_MS = 2000;
+const FAILURES_KEPT_SECONDS = 7 * 24 * 3600;
+const WORKER = `${hostname()}:${process.pid}`;
+
+// Agenda drops a job whose lock grew old before it began, as in a slow election, but goes on
+// counting it against its kind's limit. The worker would never take that kind again.
+Job.prototype.isExpired = () => Promise.resolve(false);
+
+const jobs = (): mongoose.mongo.Collection => database().collection('jobs');
 
 let agenda: Agenda | undefined;
 
 function queue(): Agenda {
   agenda ??= new Agenda({
-    backend: new MongoBackend({ mongo: database(), collection: 'jobs', ensureIndex: true }),
+    // If Agenda built its own index, a failure to do so would end the process that queues a job.
+    backend: new MongoBackend({ mongo: database(), collection: 'jobs', ensureIndex: false }),
+    name: WORKER,
     processEvery: 500,
     defaultLockLifetime: LOCK_MS,
     removeOnComplete: true,
@@ -42,19 +55,32 @@ export async function enqueueOnce<Data>(kind: JobKind<Data>, data: Data): Promis
     .save();
 }
 
+/** The filters that find the jobs running here, for as long as no other worker has taken them. */
+const held = new Set<object>();
+
 async function holdingLock(job: Job, run: () => Promise<void>): Promise<void> {
+  const _id = new mongoose.Types.ObjectId(job.attrs._id);
+  const mine = { _id, lastModifiedBy: WORKER, lockedAt: { $ne: null } };
+  // By the database's clock, since a renewal may wait out an election before it is written.
   const renew = (): void => {
-    job.touch().catch((err: unknown) => log.warn({ err }, 'A job lost its lock'));
+    jobs()
+      .updateOne(mine, { $currentDate: { lockedAt: true } })
+      .catch((err: unknown) => log.warn({ err }, "A job's lock was not renewed"));
   };
-  const heartbeat = setInterval(renew, LOCK_MS / 4);
+  const heartbeat = setInterval(renew, HEARTBEAT_MS);
+  held.add(mine);
   try {
     await run();
   } finally {
     clearInterval(heartbeat);
+    held.delete(mine);
   }
 }
 
-/** Has this process run jobs of a kind. One that throws is tried again, up to five times. */
+/**
+ * Has this process run jobs of a kind. One that throws is tried again, up to five times. A worker
+ * that stalls goes on afterwards, so two may run one job at once.
+ */
 export function work<Data>(
   kind: JobKind<Data>,
   run: (data: Data) => Promise<void>,
@@ -68,16 +94,23 @@ export function work<Data>(
 }
 
 export async function startWorking(): Promise<void> {
+  await jobs().createIndexes([
+    { key: { name: 1, nextRunAt: 1, priority: -1, lockedAt: 1 } },
+    { key: { 'data.institutionId': 1 } },
+    { key: { lastFinishedAt: 1 }, expireAfterSeconds: FAILURES_KEPT_SECONDS },
+  ]);
   await queue().start();
 }
 
-/** Gives running jobs a moment to end. Any that do not are taken up again after a restart. */
+/** Gives running jobs a moment to end. Any that do not are handed to the next worker. */
 export async function stopWorking(): Promise<void> {
   await agenda?.drain({ timeout: 3000, closeConnection: false });
   await agenda?.stop(false);
   // Polls still in flight fail when the database closes, which is no fault.
   agenda?.removeAllListeners('error').on('error', () => null);
   agenda = undefined;
+  if (held.size === 0) return;
+  await jobs().updateMany({ $or: [...held] }, { $set: { lockedAt: null, nextRunAt: new Date() } });
 }
 
 export interface JobCount {
@@ -89,9 +122,8 @@ export interface JobCount {
 /** An institution's jobs that are yet to end, or failed within a week. Those that succeed are removed. */
 export function jobsOf(institutionId: string): Promise<JobCount[]> {
   const pending = { $or: ['$nextRunAt', '$lockedAt'] };
-  const lately = new Date(Date.now() - 7 * 24 * 3600_000);
-  return database()
-    .collection('jobs')
+  const lately = new Date(Date.now() - 1000 * FAILURES_KEPT_SECONDS);
+  return jobs()
     .aggregate<JobCount>([
       {
         $match: {
