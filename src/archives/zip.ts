@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import yauzl from 'yauzl';
 import { Problem } from '../domain/problem.js';
 
@@ -26,6 +25,12 @@ export const passwordProtected = (): Problem =>
 export const isZip = (bytes: Uint8Array): boolean =>
   bytes[0] === 0x50 && bytes[1] === 0x4b && (bytes[2] === 3 || bytes[2] === 5);
 
+/** Refuses entries that are too large together, before any of them is unpacked. */
+export function checkRoomFor(entries: { size: number }[], spentBytes = 0): void {
+  const total = entries.reduce((sum, { size }) => sum + size, spentBytes);
+  if (total > MAX_UNPACKED_MEGABYTES * 2 ** 20) throw pastLimit(`${MAX_UNPACKED_MEGABYTES} MB`);
+}
+
 /** Lists a zip. Reading counts towards the limits, and stops at an entry's declared size. */
 export async function zipEntries(
   bytes: Uint8Array,
@@ -38,11 +43,14 @@ export async function zipEntries(
   for await (const entry of zip.eachEntry()) {
     const read = async (): Promise<Buffer> => {
       if (entry.isEncrypted()) throw passwordProtected();
+      checkRoomFor([{ size: entry.uncompressedSize }], spent.bytes);
       spent.bytes += entry.uncompressedSize;
-      if (spent.bytes > MAX_UNPACKED_MEGABYTES * 2 ** 20) {
-        throw pastLimit(`${MAX_UNPACKED_MEGABYTES} MB`);
+      const unpacked = Buffer.alloc(entry.uncompressedSize);
+      let filled = 0;
+      for await (const chunk of await zip.openReadStreamPromise(entry)) {
+        filled += (chunk as Buffer).copy(unpacked, filled);
       }
-      return buffer(await zip.openReadStreamPromise(entry));
+      return unpacked;
     };
     // Names are only ever labels, never places on disk. macOS writes UTF-8 without saying so.
     const name = entry.fileNameRaw.toString().replaceAll('\\', '/');

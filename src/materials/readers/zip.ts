@@ -1,4 +1,4 @@
-import { zipEntries } from '../../archives/zip.js';
+import { checkRoomFor, zipEntries } from '../../archives/zip.js';
 import type { SkippedFile } from '../../domain/passage.js';
 import { messageOf, Problem } from '../../domain/problem.js';
 import { type CourseFile, formatOf, isClutter, unreadableReason } from '../file-types.js';
@@ -17,8 +17,10 @@ export async function unpackCourseFiles(outermost: CourseFile): Promise<Unpacked
   const unpacked: Unpacked = { files: [], skipped: [] };
 
   async function unpack(zip: CourseFile, depth: number): Promise<void> {
-    for (const { name, size, read } of await zipEntries(zip.bytes, spent)) {
-      if (isClutter(name)) continue;
+    const entries = (await zipEntries(zip.bytes, spent)).filter(({ name }) => !isClutter(name));
+    const readable = entries.filter(({ name, size }) => unreadableReason(name, size) === null);
+    checkRoomFor(readable, spent.bytes);
+    for (const { name, size, read } of entries) {
       const path = `${zip.path}/${name}`;
       const skip = (reason: string): void => void unpacked.skipped.push({ path, reason });
       const reason = unreadableReason(path, size);
