@@ -13,6 +13,9 @@ export const BANK_FORMATS = {
 export type BankFormat = keyof typeof BANK_FORMATS;
 
 export const MAX_BANK_BYTES = 50 * 2 ** 20;
+export const MAX_OPTIONS = 26;
+/** Of a stem, an option or a piece of feedback. */
+export const MAX_TEXT_LENGTH = 20_000;
 
 /** Text that a file does not give is empty, and there is one rationale for each option. */
 export interface BankItem
