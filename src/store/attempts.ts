@@ -43,9 +43,11 @@ export const Attempts = defineOwnedModel<StoredAttempt>(
     rescoreId: { type: String, default: null },
   },
   [
-    [{ institutionId: 1, id: 1 }, { unique: true }],
+    [{ institutionId: 1, courseId: 1, id: 1 }, { unique: true }],
     [{ institutionId: 1, courseId: 1, quizId: 1, personId: 1 }],
-    [{ submittedAt: 1, deadline: 1 }],
+    [{ institutionId: 1, personId: 1 }],
+    [{ quizId: 1 }, { partialFilterExpression: { submittedAt: null } }],
+    [{ deadline: 1 }, { partialFilterExpression: { submittedAt: null } }],
     [{ rescoreId: 1 }, { partialFilterExpression: { rescoreId: { $type: 'string' } } }],
   ],
 );

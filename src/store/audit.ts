@@ -24,7 +24,11 @@ export const AuditEntries = defineOwnedModel<AuditEntry>(
     summary: text,
     at: Date,
   },
-  [[{ institutionId: 1, courseId: 1, quizId: 1, at: -1 }]],
+  [
+    [{ institutionId: 1, courseId: 1, quizId: 1, at: -1 }],
+    [{ institutionId: 1, personId: 1 }],
+    [{ institutionId: 1, studentId: 1 }],
+  ],
 );
 
 export async function audit(

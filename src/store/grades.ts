@@ -36,6 +36,8 @@ export interface Grade extends GradeKey {
   announced: { attemptId: string; submittedAt: Date } | null;
   /** What the gradebook held when it was last read. */
   inGradebook: number | null;
+  /** An instructor asked for it to be sent, whatever the gradebook holds. */
+  requested: boolean;
 }
 
 export const Grades = defineOwnedModel<Grade>(
@@ -55,10 +57,12 @@ export const Grades = defineOwnedModel<Grade>(
     ours: [Number],
     announced: { type: Object, default: null },
     inGradebook: { type: Number, default: null },
+    requested: { type: Boolean, default: false },
   },
   [
     [{ institutionId: 1, courseId: 1, linkId: 1, personId: 1 }, { unique: true }],
     [{ institutionId: 1, state: 1 }],
+    [{ institutionId: 1, personId: 1 }],
     [{ dueAt: 1 }, { partialFilterExpression: { dueAt: { $gte: new Date(0) } } }],
   ],
 );

@@ -26,6 +26,8 @@ export const PickerTickets = defineOwnedModel<PickerTicket>(
   },
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
+    [{ institutionId: 1, courseId: 1 }],
+    [{ institutionId: 1, personId: 1 }],
     [{ createdAt: 1 }, { expireAfterSeconds: 24 * 3600 }],
   ],
 );

@@ -27,5 +27,6 @@ export const QuestionReports = defineOwnedModel<QuestionReport>(
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
     [{ institutionId: 1, courseId: 1, quizId: 1, personId: 1 }],
+    [{ institutionId: 1, personId: 1 }],
   ],
 );

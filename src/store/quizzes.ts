@@ -41,6 +41,9 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     [{ institutionId: 1, id: 1 }, { unique: true }],
     [{ institutionId: 1, courseId: 1, createdAt: -1 }],
     [{ institutionId: 1, 'entries.itemId': 1 }],
+    [{ institutionId: 1, 'regrades.by': 1 }],
+    [{ institutionId: 1, 'allowances.personId': 1 }],
+    [{ institutionId: 1, 'copiedFrom.courseId': 1 }],
     [{ rescoreId: 1 }, { partialFilterExpression: { rescoreId: { $type: 'string' } } }],
   ],
 );

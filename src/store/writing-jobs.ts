@@ -15,7 +15,9 @@ export interface WritingBrief {
 export type WritingTask =
   | { kind: 'add'; brief: WritingBrief }
   | { kind: 'replace'; itemId: string }
-  | { kind: 'distractor'; itemId: string; optionId: string };
+  | { kind: 'distractor'; itemId: string; optionId: string }
+  /** Of `examples.existing`. Its `quizId` is the bank's, from `bankJobScope`. */
+  | { kind: 'rate'; wordingIds: string[] };
 
 /** One request to a writer, and how it is going. */
 export interface WritingJob extends Actor {
@@ -53,7 +55,8 @@ export const WritingJobs = defineOwnedModel<WritingJob>(
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
     [{ institutionId: 1, courseId: 1, quizId: 1, createdAt: -1 }],
-    [{ state: 1, runs: 1 }],
+    [{ institutionId: 1, personId: 1 }],
+    [{ state: 1 }],
     // One at a time for a quiz, so that a double click pays once.
     [
       { institutionId: 1, quizId: 1 },
@@ -85,5 +88,9 @@ export const ModelCalls = defineOwnedModel<ModelCall>(
     output: Number,
     at: Date,
   },
-  [[{ institutionId: 1, jobId: 1, key: 1 }], [{ institutionId: 1, at: 1, courseId: 1 }]],
+  [
+    [{ institutionId: 1, jobId: 1, key: 1 }],
+    [{ institutionId: 1, at: 1, courseId: 1 }],
+    [{ institutionId: 1, courseId: 1 }],
+  ],
 );

@@ -36,9 +36,9 @@ async function queueMarkedAttempts(): Promise<void> {
   const courses = new Map(attempts.map((attempt) => [attempt.courseId, attempt]));
   await Promise.all([...courses.values()].map(noteResponsesChanged));
   await Attempts.bulkWrite(
-    attempts.map(({ institutionId, id, rescoreId }) => ({
+    attempts.map(({ institutionId, courseId, id, rescoreId }) => ({
       updateOne: {
-        filter: { institutionId, id, rescoreId },
+        filter: { institutionId, courseId, id, rescoreId },
         update: { $set: { rescoreId: null } },
       },
     })),

@@ -1,6 +1,7 @@
 import { dealItems, type ShownItem } from '../../domain/attempt.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
+import type { Random } from '../../domain/random.js';
 import { ruleFor } from '../../domain/scoring.js';
 import { barrierTo, deadlineOf, type Barrier } from '../../domain/terms.js';
 import { derivedId } from '../../plumbing/ids.js';
@@ -18,10 +19,13 @@ export const BARRIERS: Record<Barrier, string> = {
 };
 
 /** The questions of a new attempt: approved, not dropped, drawn and shuffled as the quiz says. */
-export async function drawItems(quiz: StoredQuiz): Promise<ShownItem[]> {
+export async function drawItems(
+  quiz: StoredQuiz,
+  random: Random = Math.random,
+): Promise<ShownItem[]> {
   const approved = await loadVersions(quiz, approvedEntries(quiz));
   const pool = approved.filter((item) => ruleFor(item, quiz.regrades).kind !== 'drop');
-  return dealItems(pool, quiz.settings, Math.random);
+  return dealItems(pool, quiz.settings, random);
 }
 
 /** The id of the attempt under way, which is started if there is none. */

@@ -1,6 +1,6 @@
 import { newId } from '../../plumbing/ids.js';
 import { Attempts, type StoredAttempt } from '../../store/attempts.js';
-import { ACROSS_INSTITUTIONS } from '../../store/model.js';
+import { ACROSS_INSTITUTIONS, inCourse } from '../../store/model.js';
 import { GRACE_MS, noSuchAttempt, ownAttempt, refuseMasquerade } from './answer.js';
 import type { Student } from './standing.js';
 
@@ -25,10 +25,11 @@ export async function closeOverdueAttempts(): Promise<void> {
 
 /** The attempt as it should stand now, without waiting for a worker to notice its deadline. */
 export async function closeIfOverdue(attempt: StoredAttempt): Promise<StoredAttempt> {
-  const { institutionId, id, submittedAt, deadline } = attempt;
+  const { id, submittedAt, deadline } = attempt;
   if (submittedAt !== null || deadline === null || deadline > new Date()) return attempt;
-  await closeAtDeadline({ institutionId, id });
-  return Attempts.findOne({ institutionId, id }).orFail().lean();
+  const filter = { ...inCourse(attempt), id };
+  await closeAtDeadline(filter);
+  return Attempts.findOne(filter).orFail().lean();
 }
 
 /** Submitting twice is harmless: the first time stands. */
