@@ -7,8 +7,7 @@ import { log } from '../plumbing/log.js';
 import { modelSettings } from '../plumbing/model-settings.js';
 import { settings } from '../plumbing/settings.js';
 import { listen } from '../web/listen.js';
-import { withServices } from './services.js';
-import { stopRequested } from './stopping.js';
+import { runUntilStopped } from './stopping.js';
 
 export interface ServeOptions {
   course?: string;
@@ -21,9 +20,14 @@ function superviseWorker(databaseUri: string, stop: Promise<void>): () => Promis
   const { signal } = stopping;
   // Ctrl-C reaches the worker at once, and that exit is not a crash.
   void stop.then(() => stopping.abort());
+  const { MONITOR_PORT } = settings();
+  const env = {
+    ...process.env,
+    MONGODB_URI: databaseUri,
+    MONITOR_PORT: MONITOR_PORT === undefined ? '' : String(MONITOR_PORT + 1),
+  };
   const supervised = (async () => {
     while (!signal.aborted) {
-      const env = { ...process.env, MONGODB_URI: databaseUri };
       const worker = fork(new URL('main.js', import.meta.url), ['worker'], { env });
       const kill = (): boolean => worker.kill();
       signal.addEventListener('abort', kill);
@@ -48,9 +52,8 @@ export async function serve(options: ServeOptions, withWorker: boolean): Promise
       '--course and --lms are for local mode. Unset PUBLIC_URL to use them.',
     );
   }
-  const stop = stopRequested();
   const model = modelSettings();
-  await withServices(async (services) => {
+  await runUntilStopped(async (services, stop) => {
     const { local, databaseUri } = services;
     if (withWorker) services.onClose(superviseWorker(databaseUri, stop));
     services.onClose(await listen());
@@ -73,7 +76,5 @@ export async function serve(options: ServeOptions, withWorker: boolean): Promise
     console.log(
       `\nItemwise is ready: ${address}\n\nQuestions come from ${writer}. Ctrl-C stops everything.`,
     );
-    await stop;
   });
-  process.exit();
 }

@@ -25,7 +25,7 @@ export async function withServices<T>(run: (services: Services) => Promise<T>): 
     if (databaseUri === undefined) {
       const mongod = await startMongod(join(ITEMWISE_DATA, 'mongodb'));
       closers.unshift(() => mongod.stop());
-      databaseUri = `${mongod.uri}/itemwise`;
+      databaseUri = mongod.uriOf('itemwise');
     }
     // Sample people and grades never mix with real ones.
     await connectDatabase(databaseUri, local ? 'itemwise-local' : undefined);

@@ -1,11 +1,60 @@
+import { Problem } from '../domain/problem.js';
+import { log } from '../plumbing/log.js';
+import { settings } from '../plumbing/settings.js';
+import { setReady } from '../web/monitoring/health.js';
+import { startMonitor } from '../web/monitoring/monitor.js';
+import { withServices, type Services } from './services.js';
+
+/** Time to close the database, once work under way has had its own. */
+const CLOSING_SECONDS = 5;
+
 /**
  * Resolves when this process is told to stop. The handlers stay, so that a second signal, as when
  * both the terminal and npm pass on Ctrl-C, does not cut the shutdown short.
  */
-export function stopRequested(): Promise<void> {
+function stopRequested(): Promise<void> {
   return new Promise((resolve) => {
     // A worker whose parent was killed sees only its channel close.
     for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect'])
       process.on(event, () => resolve());
   });
+}
+
+/** Node would print the error whole, with whatever request or document it carries. */
+function crash(err: unknown): never {
+  log.fatal({ err }, 'Itemwise met a fault and is stopping');
+  process.exit(1);
+}
+
+function limitShutdown(): void {
+  const { DRAIN_SECONDS, SHUTDOWN_SECONDS } = settings();
+  const giveUp = (): void => {
+    log.error('Stopping took too long, so what is left passes to the next process');
+    process.exit(1);
+  };
+  setTimeout(giveUp, (DRAIN_SECONDS + SHUTDOWN_SECONDS + CLOSING_SECONDS) * 1000);
+}
+
+/** The life of a web or worker process: it starts, is monitored, and stops in a bounded time. */
+export async function runUntilStopped(
+  start: (services: Services, stop: Promise<void>) => Promise<void>,
+): Promise<never> {
+  const stop = stopRequested();
+  // Ten frames do not reach from the database driver back to our own code.
+  Error.stackTraceLimit = 25;
+  process.on('uncaughtException', crash);
+  await withServices(async (services) => {
+    services.onClose(await startMonitor());
+    await start(services, stop);
+    log.info('Started');
+    await stop;
+    setReady(false);
+    log.info('Stopping');
+    limitShutdown();
+  }).catch((error: unknown) => {
+    if (error instanceof Problem) throw error;
+    crash(error);
+  });
+  // A job cut short may still hold timers and threads. Another worker takes it up.
+  process.exit();
 }

@@ -1,15 +1,12 @@
 import { startWorker } from '../jobs/worker.js';
 import { modelSettings } from '../plumbing/model-settings.js';
-import { withServices } from './services.js';
-import { stopRequested } from './stopping.js';
+import { setReady } from '../web/monitoring/health.js';
+import { runUntilStopped } from './stopping.js';
 
 export async function work(): Promise<void> {
-  const stop = stopRequested();
   modelSettings();
-  await withServices(async (services) => {
+  await runUntilStopped(async (services) => {
     services.onClose(await startWorker());
-    await stop;
+    setReady(true);
   });
-  // A job cut short may still hold timers and threads. Another worker takes it up.
-  process.exit();
 }

@@ -13,6 +13,7 @@ import { freePort } from './ports.js';
 export interface Mongod {
   /** Without a database name. */
   uri: string;
+  uriOf(database: string): string;
   stop(): Promise<void>;
 }
 
@@ -77,10 +78,18 @@ export async function startMongod(folder: string): Promise<Mongod> {
       server.kill();
       await exited;
     };
-    return { uri: `mongodb://127.0.0.1:${port}`, stop };
+    return {
+      uri: `mongodb://127.0.0.1:${port}`,
+      uriOf: (name) => `mongodb://127.0.0.1:${port}/${name}`,
+      stop,
+    };
   }
   if (fault.includes('DBPathInUse')) {
-    return { uri: `mongodb://127.0.0.1:${lastPort}`, stop: () => Promise.resolve() };
+    return {
+      uri: `mongodb://127.0.0.1:${lastPort}`,
+      uriOf: (name) => `mongodb://127.0.0.1:${lastPort}/${name}`,
+      stop: () => Promise.resolve(),
+    };
   }
   throw new Problem('upstream', `MongoDB did not start on ${folder}. ${fault}`);
 }

@@ -40,6 +40,23 @@ export const variables = z.object({
     .describe('The data folder, for the MongoDB that Itemwise starts and for local mode.'),
   HOST: z.string().default('127.0.0.1').describe('The interface to listen on.'),
   PORT: wholeNumber(1, 65535).default(4100).describe('The port to listen on.'),
+  MONITOR_PORT: wholeNumber(1, 65534)
+    .optional()
+    .describe(
+      'The port for metrics and health checks. Under `start`, the worker takes the next one. Unset, there are no metrics.',
+    ),
+  MONITOR_HOST: z
+    .string()
+    .default('127.0.0.1')
+    .describe('The interface for MONITOR_PORT, which asks for no password.'),
+  DRAIN_SECONDS: wholeNumber(0, 300)
+    .default(0)
+    .describe(
+      'How long a web process that is told to stop goes on serving, so that a load balancer sees it is not ready.',
+    ),
+  SHUTDOWN_SECONDS: wholeNumber(1, 600)
+    .default(20)
+    .describe('How long work under way then has to finish.'),
   ALLOW_PRIVATE_ADDRESSES: z
     .stringbool()
     .default(false)
@@ -64,6 +81,11 @@ export const variables = z.object({
   INSTITUTION_TOKEN_BUDGET: wholeNumber(0, 1e12)
     .default(100_000_000)
     .describe('Model tokens that one institution may use in a calendar month.'),
+  STUDENT_DATA_DAYS: wholeNumber(30, 36_500)
+    .optional()
+    .describe(
+      "Removes students' data from courses that nobody has opened for this many days (docs/data.md). Unset, nothing is removed.",
+    ),
   SMTP_URL: z
     .url({ protocol: /^smtps?$/ })
     .optional()

@@ -1,27 +1,49 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { messageOf, Problem } from '../domain/problem.js';
+import { createServer, type Server } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Request, Response } from 'express';
+import { log } from '../plumbing/log.js';
 import { settings } from '../plumbing/settings.js';
 import { createApp } from './app.js';
+import { bind } from './bind.js';
+import { answerHealthCheck, setReady } from './monitoring/health.js';
+import { observeRequest } from './monitoring/requests.js';
 
-const LAST_REQUESTS_MS = 5000;
+async function finishRequests(server: Server): Promise<void> {
+  const closed = once(server.close(), 'close');
+  // A connection that was busy would otherwise be kept alive after its answer.
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const impatience = setTimeout(() => {
+    log.warn('Requests that did not finish in time were cut off');
+    server.closeAllConnections();
+  }, settings().SHUTDOWN_SECONDS * 1000);
+  await closed;
+  clearInterval(sweep);
+  clearTimeout(impatience);
+}
 
 /** Serves the pages. Resolves to a way to stop that lets requests under way finish. */
 export async function listen(): Promise<() => Promise<void>> {
-  const { HOST, PORT } = settings();
+  const { HOST, PORT, DRAIN_SECONDS } = settings();
+  const app = await createApp();
+  let stopping = false;
   // Longer than a proxy's idle time, so that it never sends a save down a closing connection.
-  const server = createServer({ keepAliveTimeout: 125_000 }, await createApp());
-  try {
-    await once(server.listen(PORT, HOST), 'listening');
-  } catch (error) {
-    throw new Problem(
-      'conflict',
-      `Cannot listen on port ${PORT} (${messageOf(error)}). Stop what is using it, perhaps another Itemwise, or set PORT.`,
-    );
-  }
+  const server = createServer({ keepAliveTimeout: 125_000 }, (request, response) => {
+    if (stopping) response.setHeader('Connection', 'close');
+    if (answerHealthCheck(request, response)) return;
+    observeRequest(request, response);
+    // Express's own last resort would print the error's message.
+    app(request as Request, response as Response, (err: unknown) => {
+      log.error({ err }, 'An answer was cut short');
+      response.destroy();
+    });
+  });
+  await bind(server, HOST, PORT, 'PORT');
+  setReady(true);
   return async () => {
-    const impatience = setTimeout(() => server.closeAllConnections(), LAST_REQUESTS_MS);
-    await once(server.close(), 'close');
-    clearTimeout(impatience);
+    stopping = true;
+    setReady(false);
+    await sleep(DRAIN_SECONDS * 1000);
+    await finishRequests(server);
   };
 }
