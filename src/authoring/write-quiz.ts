@@ -1,11 +1,12 @@
 // The one way from course files to checked questions, for the pages and the command line.
-import type { DraftItem } from '../domain/item.js';
+import type { DraftItem, Unkeyed } from '../domain/item.js';
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
 import { createChecker } from './check-items.js';
 import { otherDistractor, writeDefinitionItems } from './definitions/write-definitions.js';
 import { replaceDistractor, withOption } from './model/distractor.js';
 import type { Model } from './model/model.js';
+import { rateInBatches, type Rating } from './model/rater.js';
 import { NO_USAGE } from './model/tokens.js';
 import { writeWithModel } from './model/write-with-model.js';
 import type {
@@ -49,6 +50,17 @@ export async function rewriteDistractor(
     : withOtherTerm(item, position, documents);
   const [result = changed] = checked([changed], documents);
   return { item: result, usage: model?.usage ?? NO_USAGE };
+}
+
+/** A concept and a difficulty for each question, a batch at a time. */
+export async function* rateQuestions(
+  courseTitle: string,
+  questions: Unkeyed[],
+  context: WritingContext,
+): AsyncGenerator<Rating[]> {
+  if (context.model === null)
+    throw new Problem('conflict', 'No model is set up to rate questions.');
+  yield* rateInBatches(courseTitle, questions, await connect(context.model, context));
 }
 
 /** The SDK is slow to load, and the definition writer has no use for it. */

@@ -97,6 +97,13 @@ const REPLIES = {
       difficulty: 1 + Math.floor(10 * chanceOf(stem)),
     };
   },
+  rate: (prompt) => ({
+    ratings: sectionsOf(prompt, 'question').map((question, at) => ({
+      number: at + 1,
+      concept: longWords(question)[0] ?? 'other',
+      difficulty: 1 + Math.floor(10 * chanceOf(question)),
+    })),
+  }),
   distractor(prompt) {
     const { stem, options } = questionIn(prompt);
     const taken = [stem, ...options, ...sectionsOf(prompt, 'notes')].join(' ');
@@ -106,7 +113,7 @@ const REPLIES = {
 
 /**
  * `latency` is milliseconds, or a function of the call. `script` may hold, for each task (plan,
- * write, cite, judge, solve, distractor), `(usualReply, call) => reply`. `intercept(call, response)` may
+ * write, cite, judge, solve, rate, distractor), `(usualReply, call) => reply`. `intercept(call, response)` may
  * return `{ status, headers, body }` to send instead, or a promise that holds the call up.
  * Gives `env` for a process, `settings` for `writeQuiz`, and the `calls` received so far.
  */

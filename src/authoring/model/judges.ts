@@ -99,12 +99,16 @@ export async function judge(
 // Room for a typed or imported question, which may have more than four options.
 const LETTERS = Array.from({ length: 10 }, (_, position) => optionLetter(position));
 
+export const difficulty = z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+export const DIFFICULTY_SCALE =
+  '1 to 10 for a student of this course, where 2 is recalling a term, 5 is applying one idea to a new case, and 8 is combining ideas against a tempting wrong option';
+
 const solution = z.object({
   working: z.string(),
   answer: z.enum([...LETTERS, 'none']),
   alsoRight: z.enum([...LETTERS, 'none']),
   fitsCourse: z.boolean(),
-  difficulty: z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]),
+  difficulty,
 });
 
 /** `choice` is the position of the option chosen, or -1 for none. */
@@ -121,7 +125,7 @@ Reply with JSON only, with these fields:
 - answer: the letter of the right option, or "none" if no option is right
 - alsoRight: the letter of a second option that a well-prepared student could defend, or "none" if the others are all wrong
 - fitsCourse: true if it tests subject matter that the excerpt teaches and can be answered without seeing the excerpt, otherwise false
-- difficulty: 1 to 10 for a student of this course, where 2 is recalling a term, 5 is applying one idea to a new case, and 8 is combining ideas against a tempting wrong option`,
+- difficulty: ${DIFFICULTY_SCALE}`,
   reply: solution,
 };
 

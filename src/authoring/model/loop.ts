@@ -16,7 +16,7 @@ const MOST_UNUSABLE = 6;
 /** The share of drafts taken to be good until this job has shown its own. */
 export const USUAL_ACCEPTANCE = 0.7;
 
-export const mostAttempts = (count: number): number => 6 * count + 6;
+const mostAttempts = (count: number): number => 6 * count + 6;
 
 /** What stopped the loop, if it has too few questions. */
 export type Limit = 'materials' | 'attempts' | 'allowance';

@@ -1,15 +1,24 @@
 import { z } from 'zod';
 import { approvedEntries } from '../../domain/quiz.js';
+import { modelSettings } from '../../plumbing/model-settings.js';
 import { decimal } from '../../reports/wording.js';
+import type { Actor } from '../../store/audit.js';
 import { loadQuiz } from '../../store/quizzes.js';
-import { assemble, conceptOf } from '../../workflows/assembly/assemble.js';
+import { assemble, conceptOf, type Assembly } from '../../workflows/assembly/assemble.js';
 import { addPretest, adoptAsPretest } from '../../workflows/assembly/pretest.js';
 import { shorten } from '../../workflows/assembly/shorten.js';
 import { bankItems, reuseItems } from '../../workflows/authoring/bank.js';
 import { MOST_QUESTIONS } from '../../workflows/authoring/entries.js';
 import { createQuiz } from '../../workflows/authoring/quizzes.js';
+import {
+  bankJobScope,
+  cancelWriting,
+  latestWritingJob,
+  requestRating,
+} from '../../workflows/authoring/request-writing.js';
 import { reportViewers, staff } from '../access.js';
 import { requiredText, textField, wholeNumberField } from '../fields.js';
+import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
 import { reuseForm } from './bank.js';
 
@@ -21,23 +30,47 @@ const assemblyForm = z.object({
   most: wholeNumberField('The most questions', 1, 50).default(15),
 });
 
+const assembleFor = (actor: Actor, form: z.infer<typeof assemblyForm>): Promise<Assembly> =>
+  assemble(actor, form.words.split(/\s+/), form.target, form.most);
+
 const newQuizForm = reuseForm.extend({ title: requiredText('The title', 200) });
 
 export const assemblyRoutes = [
   get('/bank/assemble', staff, async ({ session, query }) => {
     const form = parseForm(assemblyForm, query);
-    const assembly = await assemble(session, form.words.split(/\s+/), form.target, form.most);
+    // The job first: once it reads as done, the items that are read next have their ratings.
+    const job = await latestWritingJob(bankJobScope(session));
+    const assembly = await assembleFor(session, form);
     const { items, reliability } = assembly;
     const data = {
       ...assembly,
       title: 'Assemble a quiz',
       tab: 'bank',
+      scripts: ['refresh'],
       form,
+      job,
+      hasModel: modelSettings() !== null,
       covered: new Set(items.map(conceptOf)).size,
       reliability: reliability === null ? null : decimal(reliability),
       fallsShort: reliability !== null && reliability < form.target,
     };
     return { view: 'quiz/assemble', data };
+  }),
+
+  post('/bank/rate', costly(staff), async ({ session, body }) => {
+    const form = parseForm(assemblyForm, body);
+    await requestRating(session, (await assembleFor(session, form)).unrated);
+    const query = new URLSearchParams({
+      words: form.words,
+      target: `${form.target}`,
+      most: `${form.most}`,
+    });
+    return { redirect: `/bank/assemble?${query.toString()}` };
+  }),
+
+  post('/bank/rate/cancel', staff, async ({ session }) => {
+    await cancelWriting(bankJobScope(session));
+    return { redirect: '/bank/assemble' };
   }),
 
   get('/quizzes/:quizId/shorten', staff, async ({ session, params, query }) => {

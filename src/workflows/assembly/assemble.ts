@@ -1,3 +1,4 @@
+import { replaceImages } from '../../domain/images.js';
 import { terms } from '../../materials/words.js';
 import {
   cautious,
@@ -13,6 +14,7 @@ import { storedDocuments } from '../../store/materials.js';
 import { ItemReports } from '../../store/reports.js';
 import { bankCourses, searchBank } from '../authoring/bank.js';
 import { audienceOf } from './audience.js';
+import { withRatings } from './ratings.js';
 
 const MOST_CANDIDATES = 500;
 /** The share of a question's words that the course's files must have for it to belong there. */
@@ -27,6 +29,8 @@ export interface Assembly {
   /** Left out because nobody has answered them, so their effect cannot be predicted. */
   unanswered: number;
   concepts: number;
+  /** The candidates with no difficulty from an instructor or a model. */
+  unrated: StoredItemVersion[];
 }
 
 export const conceptOf = ({ concept }: { concept: string }): string => concept.toLowerCase();
@@ -42,7 +46,8 @@ async function candidatesFor(actor: Actor, words: string[]): Promise<StoredItemV
   const taught = new Set(passages.flatMap(({ text }) => terms(text)));
   return items.filter(({ courseId, stem, options, keyId }) => {
     if (courseId === actor.courseId || taught.size === 0) return true;
-    const asked = terms(`${stem} ${options.find(({ id }) => id === keyId)?.text}`);
+    const withKey = `${stem} ${options.find(({ id }) => id === keyId)?.text}`;
+    const asked = terms(replaceImages(withKey, ({ alt }) => alt));
     return asked.filter((term) => taught.has(term)).length >= LEAST_MATCH * asked.length;
   });
 }
@@ -54,7 +59,7 @@ export async function assemble(
   target: number,
   most: number,
 ): Promise<Assembly> {
-  const fitting = await candidatesFor(actor, words);
+  const fitting = await withRatings(actor, await candidatesFor(actor, words));
   const wordingId = { $in: fitting.map((item) => item.wordingId) };
   const rows = await ItemReports.find({
     institutionId: actor.institutionId,
@@ -68,6 +73,7 @@ export async function assemble(
     (item) =>
       !estimates.get(item.wordingId)?.flags.some((kind) => isFault({ kind: kind as FindingKind })),
   );
+  const unrated = items.filter(({ judgedDifficulty }) => judgedDifficulty === null);
   const calibrated = items.flatMap((item, at) => {
     const { a, b } = estimates.get(item.wordingId) ?? {};
     return a && b ? { item: at, concept: conceptOf(item), ...cautious({ a, b }) } : [];
@@ -85,6 +91,7 @@ export async function assemble(
       reliability: null,
       candidates: items.length,
       unanswered: 0,
+      unrated,
       concepts: new Set(items.map(conceptOf)).size,
     };
   }
@@ -95,6 +102,7 @@ export async function assemble(
     reliability: predictedReliability(chosen, audience),
     candidates: calibrated.length,
     unanswered: items.length - calibrated.length,
+    unrated,
     concepts: new Set(calibrated.map(({ concept }) => concept)).size,
   };
 }

@@ -1,3 +1,4 @@
+import { showsImages } from '../../domain/images.js';
 import { asQuestion, type ItemVersion, type Question } from '../../domain/item.js';
 import { ItemVersions } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
@@ -39,7 +40,11 @@ export async function lessonsFrom(
     rows.filter(({ flags }) => flags.some((flag) => POOR.includes(flag))).reverse(),
   );
   return {
-    best: usable(sound).slice(0, EXAMPLES).map(asQuestion),
+    // A writer cannot draw, so a question on an image is no example to follow.
+    best: usable(sound)
+      .map(asQuestion)
+      .filter((question) => !showsImages(question))
+      .slice(0, EXAMPLES),
     worst: poor.slice(0, EXAMPLES).map(asQuestion),
   };
 }

@@ -1,7 +1,7 @@
 import { estimateTokens } from '../../authoring/write-quiz.js';
-import { asQuestion } from '../../domain/item.js';
+import { asQuestion, type ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
-import { newId } from '../../plumbing/ids.js';
+import { derivedId, newId } from '../../plumbing/ids.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
 import type { Actor } from '../../store/audit.js';
 import { loadVersions } from '../../store/items.js';
@@ -33,7 +33,7 @@ export async function checkBudget(scope: InCourse, count: number): Promise<void>
 export async function requestWriting(
   actor: Actor,
   quiz: StoredQuiz,
-  task: WritingTask,
+  task: Exclude<WritingTask, { kind: 'rate' }>,
 ): Promise<void> {
   await checkBudget(quiz, task.kind === 'add' ? task.brief.count : 1);
   if (task.kind === 'add') checkRoomFor(quiz, task.brief.count);
@@ -52,26 +52,42 @@ export async function requestWriting(
       ...worst,
     ],
   };
-  const id = newId();
-  try {
-    await WritingJobs.create({
-      ...ofQuiz(quiz),
-      id,
+  const busy = 'Questions are already being written for this quiz. Wait for that, or cancel it.';
+  await startJob({ ...ofQuiz(quiz), personId: actor.personId, task, examples }, busy);
+}
+
+/** A course's bank stands in for a quiz, so that it too has one job at a time. */
+export const bankJobScope = (scope: InCourse): InCourse & { id: string } => ({
+  ...inCourse(scope),
+  id: derivedId('bank', scope.courseId),
+});
+
+/** Starts a background job in which the model gives each item a concept and a difficulty. */
+export async function requestRating(actor: Actor, items: ItemVersion[]): Promise<void> {
+  if (items.length === 0) return;
+  await startJob(
+    {
+      ...ofQuiz(bankJobScope(actor)),
       personId: actor.personId,
-      task,
-      examples,
-      state: 'running',
-      progress: { message: 'Waiting to start', done: 0 },
-      createdAt: new Date(),
-    });
+      task: { kind: 'rate', wordingIds: items.map(({ wordingId }) => wordingId) },
+      examples: { proven: [], existing: items.map(asQuestion), rejected: [] },
+    },
+    "This course's questions are already being rated.",
+  );
+}
+
+async function startJob(
+  job: Actor & Pick<WritingJob, 'quizId' | 'task' | 'examples'>,
+  ifBusy: string,
+): Promise<void> {
+  const id = newId();
+  const progress = { message: 'Waiting to start', done: 0 };
+  try {
+    await WritingJobs.create({ ...job, id, state: 'running', progress, createdAt: new Date() });
   } catch (error) {
-    if (!isDuplicateKey(error)) throw error;
-    throw new Problem(
-      'conflict',
-      'Questions are already being written for this quiz. Wait for that, or cancel it.',
-    );
+    throw isDuplicateKey(error) ? new Problem('conflict', ifBusy) : error;
   }
-  await enqueueOnce(writingJob, { institutionId: quiz.institutionId, id });
+  await enqueueOnce(writingJob, { institutionId: job.institutionId, id });
 }
 
 /** Queues the jobs whose request died between storing and queueing them. */
@@ -94,7 +110,7 @@ export function latestWritingJob(quiz: InCourse & { id: string }): Promise<Writi
   return WritingJobs.findOne(ofQuiz(quiz), '-examples').sort('-createdAt').lean();
 }
 
-export async function cancelWriting(quiz: StoredQuiz): Promise<void> {
+export async function cancelWriting(quiz: InCourse & { id: string }): Promise<void> {
   await WritingJobs.updateOne(
     { ...ofQuiz(quiz), state: 'running' },
     { $set: { state: 'cancelled' } },

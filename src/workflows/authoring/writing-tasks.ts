@@ -8,6 +8,7 @@ import { loadCourse } from '../../store/courses.js';
 import { insertVersions, loadVersions } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { WritingJobs, type WritingBrief, type WritingJob } from '../../store/writing-jobs.js';
+import { rateBank } from '../assembly/ratings.js';
 import { pullMaterials } from '../materials/pull.js';
 import { storedDocuments } from '../../store/materials.js';
 import { currentDraft } from './edit-item.js';
@@ -161,6 +162,8 @@ async function replaceDistractor(
 /** Whatever a writer adds or changes waits for the instructor's approval. */
 export async function performTask(job: WritingJob, context: WritingContext): Promise<TaskResult> {
   const { task } = job;
+  if (task.kind === 'rate')
+    return { skipped: [], outcome: await rateBank(job, task.wordingIds, context) };
   const quiz = await loadQuiz(job, job.quizId);
   const nothingToSay = { outcome: null, skipped: [] };
   if (quiz.entries.some(({ itemId }) => itemId === itemIdOf(job, 0))) return nothingToSay;

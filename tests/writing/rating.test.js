@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { eventually } from '../support/eventually.js';
+import { sectionsOf, startModelServer } from '../support/model-server.js';
+import { all, draftQuiz, textOf, typedQuestion } from '../support/quiz.js';
+import { useStack } from '../support/stack.js';
+
+/** Question n has difficulty n, up to 10, and one of two concepts. Question 2 is passed over. */
+const rate = (_, { prompt }) => ({
+  ratings: sectionsOf(prompt, 'question').flatMap((question, at) => {
+    const n = Number(/number (\d+)/.exec(question)[1]);
+    const concept = n % 2 ? 'Odd <b>ones</b>' : 'Even ones';
+    return n === 2 ? [] : { number: at + 1, concept, difficulty: n > 10 ? 1 : n };
+  }),
+});
+const model = await startModelServer({ script: { rate } });
+Object.assign(process.env, model.env);
+after(model.close);
+const stack = await useStack();
+
+test('the model rates typed questions, and assembly takes the hardest with concepts varied', async () => {
+  const quiz = await draftQuiz(await stack.addLms('moodle'), { questions: 24 });
+  await quiz.post('/items/new', { ...typedQuestion(25), concept: 'Mine', judgedDifficulty: 3 });
+  const { browser } = await quiz.open();
+  const unrated = await browser.open(`${quiz.base}/bank/assemble?most=4`);
+  assert.match(textOf(unrated, '#rate'), /Not yet rated: 24 questions/);
+
+  const { url } = await unrated.submit('#rate');
+  const rated = await eventually(async () => {
+    const page = await browser.open(url);
+    assert.equal(textOf(page, '#rating-outcome'), 'The model passed over 1 question.');
+    return page;
+  });
+  assert.deepEqual(
+    all(rated, '[data-item]').map((item) => item.textContent.replace(/\s+/g, ' ').trim()),
+    [
+      'Question number 10? Even ones',
+      'Question number 9? Odd <b>ones</b>',
+      'Question number 2?',
+      'Question number 25? Mine',
+    ],
+  );
+  assert.equal(model.calls.length, 2);
+  assert.match(sectionsOf(model.calls[1].prompt, 'covered')[0], /Even ones/);
+  assert.doesNotMatch(JSON.stringify(model.calls), /number 25|Explanation/);
+});
