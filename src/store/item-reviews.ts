@@ -27,6 +27,10 @@ export async function reopenIfNewlyFlagged(
 ): Promise<void> {
   const $or = rows
     .filter(({ flags }) => flags.length > 0)
-    .map(({ wordingId, flags }) => ({ institutionId, wordingId, flags: { $not: { $all: flags } } }));
+    .map(({ wordingId, flags }) => ({
+      institutionId,
+      wordingId,
+      flags: { $not: { $all: flags } },
+    }));
   if ($or.length > 0) await ItemReviews.deleteMany({ institutionId, status: 'sound', $or });
 }

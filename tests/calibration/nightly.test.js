@@ -4,10 +4,11 @@ import { workOnCalibration } from '#itemwise/jobs/calibrate';
 import { log } from '#itemwise/plumbing/log';
 import { fitModelSync } from '#itemwise/psychometrics/sampler/fit-model';
 import { Anchors, Scales } from '#itemwise/store/calibrations';
+import { ItemReviews } from '#itemwise/store/item-reviews';
 import { ItemVersions } from '#itemwise/store/items';
 import { Quizzes } from '#itemwise/store/quizzes';
 import { startWorking } from '#itemwise/store/queue';
-import { InstitutionSummaries } from '#itemwise/store/reports';
+import { InstitutionSummaries, ItemReports } from '#itemwise/store/reports';
 import { calibrateCourse } from '#itemwise/workflows/calibration/calibrate';
 import { calibrationStatus, requestCalibration } from '#itemwise/workflows/calibration/request';
 import { Run } from '#itemwise/workflows/calibration/run';
@@ -92,6 +93,27 @@ describe('calibration through the queue', () => {
     await slow.calibrateApart('a');
     assert.deepEqual(await quizzesOf(courses), newer);
     assert.deepEqual(await calibrationStatus(courses[0]), { state: 'idle' });
+  });
+
+  test('a question found sound is reopened by a new kind of flag, and not by an old one', async () => {
+    const institutionId = 'reviewed';
+    const { courses, sittings } = await institution(institutionId);
+    const [kept, reopened] = sittings[0].items.slice(-2).map(wordingOf);
+    const rows = sittings[0].rows.flatMap(({ student, options }) =>
+      [1000, 2000, 3000].map((offset) => ({
+        student: offset + student,
+        options: options.with(-1, 1).with(-2, 1),
+      })),
+    );
+    await storeAttempts(courses[0], { ...sittings[0], rows });
+    await runNight(institutionId);
+    const flags = await ItemReports.distinct('flags', { institutionId, wordingId: kept });
+    assert.ok(flags.length > 0);
+    const review = { institutionId, status: 'sound', personId: 'admin' };
+    await ItemReviews.create({ ...review, wordingId: kept, flags });
+    await ItemReviews.create({ ...review, wordingId: reopened, flags: ['too-easy'] });
+    await runNight(institutionId);
+    assert.deepEqual(await ItemReviews.distinct('wordingId', { institutionId }), [kept]);
   });
 
   test('a course with nothing left to count loses its reports', async () => {

@@ -41,11 +41,12 @@ export const operationRoutes = [
     const wording = { institutionId: session.institutionId, wordingId: params.wordingId };
     if (!(await ItemReports.exists(wording)))
       throw new Problem('not-found', 'No report has that question.');
+    const flags = await ItemReports.distinct('flags', wording);
     if (status === 'open') await ItemReviews.deleteOne(wording);
     else
       await ItemReviews.updateOne(
         wording,
-        { $set: { status, personId: session.personId, at: new Date() } },
+        { $set: { status, flags, personId: session.personId, at: new Date() } },
         { upsert: true },
       );
     return { redirect: `/admin?${new URLSearchParams(back).toString()}` };

@@ -7,6 +7,7 @@ import { contributionOf } from '../../reports/comparison.js';
 import { hasFault, urgencyOf } from '../../reports/flags.js';
 import { sightingsIn } from '../../reports/terms.js';
 import { loadCourse } from '../../store/courses.js';
+import { reopenIfNewlyFlagged } from '../../store/item-reviews.js';
 import { ItemVersions } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
@@ -54,6 +55,7 @@ export async function storeReports(
   await Promise.all([
     QuizReports.deleteMany({ ...filter, quizId: { $nin: quizIds } }),
     ItemReports.deleteMany({ ...filter, id: { $nin: rows.map(({ id }) => id) } }),
+    reopenIfNewlyFlagged(scope.institutionId, rows),
     // Through the driver: casting 20,000 rows a night would cost more than analysing them.
     records.length > 0 &&
       QuizReports.collection.bulkWrite(
