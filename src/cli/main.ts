@@ -5,6 +5,7 @@ import { analyzeCommand } from './commands/analyze.js';
 import { checkCommand } from './commands/check.js';
 import { extractCommand } from './commands/extract.js';
 import { generateCommand } from './commands/generate.js';
+import { privacyCommands } from './commands/privacy.js';
 import { serverCommands } from './commands/server.js';
 
 // Each command imports its work when it runs, so that none pays for another's libraries.
@@ -18,6 +19,7 @@ for (const command of [
   analyzeCommand,
   ...serverCommands,
   ...adminCommands,
+  ...privacyCommands,
 ]) {
   program.addCommand(command);
 }

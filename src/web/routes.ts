@@ -3,6 +3,7 @@ import { regradeRoutes } from './grades/regrade.js';
 import { sheetRoutes } from './grades/sheet.js';
 import { studentRoutes } from './grades/student.js';
 import { materialRoutes } from './materials/routes.js';
+import { privacyRoutes } from './privacy/routes.js';
 import { assemblyRoutes } from './quizzes/assembly.js';
 import { bankRoutes } from './quizzes/bank.js';
 import { editRoutes } from './quizzes/edit.js';
@@ -36,4 +37,5 @@ export const routes: Route[] = [
   reportRoutes,
   newsRoutes,
   operationRoutes,
+  privacyRoutes,
 ].flat();

@@ -68,11 +68,11 @@ const matching = (pattern) => routes.filter(({ path }) => pattern.test(path));
 const except = (pattern) => routes.filter(({ path }) => !pattern.test(path));
 
 const BARRED = {
-  student: except(/^\/(take|welcome)/),
-  testStudent: except(/^\/(take|welcome)/),
-  observer: except(/^\/welcome/),
+  student: except(/^\/(take|welcome|images|data(\/mine)?$)/),
+  testStudent: except(/^\/(take|welcome|images|data(\/mine)?$)/),
+  observer: except(/^\/(welcome|data(\/mine)?$)/),
   designer: matching(
-    /^\/(take|admin|attempts|doubts)|\/(grades|students|regrades?|history|doubts)\b/,
+    /^\/(take|admin|attempts|doubts|data\/course)|\/(grades|students|regrades?|history|doubts)\b/,
   ),
   assistant: matching(/^\/(take|admin)/),
   teacher: matching(/^\/(take|admin)/),
@@ -91,7 +91,7 @@ test('an admin who is not enrolled and has no grant gets nothing', async () => {
   const person = lms.addPerson({ name: 'Sample Sub-account Admin', admin: true });
   await assertRefused(
     await lms.launch({ person, course: busy.quiz.course }),
-    except(/^\/welcome/),
+    except(/^\/(welcome|data(\/mine)?$)/),
     [403],
   );
 });
