@@ -1,5 +1,6 @@
 // Decides what to fit. A small institution is fitted whole every time. A large one is fitted whole
 // once a week for its scale, and its courses are then fitted apart, in batches, given that scale.
+import { isDatabaseOutage } from '../../plumbing/database.js';
 import { log } from '../../plumbing/log.js';
 import { anchorFrom } from '../../psychometrics/anchors.js';
 import { fitModel } from '../../psychometrics/sampler/fit-model.js';
@@ -25,6 +26,7 @@ const PENDING = { state: { $in: ['queued', 'running'] as const } };
 export async function calibrateInstitution({ institutionId }: Owned): Promise<void> {
   if (await isCheap(institutionId)) return calibrateWhole(institutionId);
   await renewScale(institutionId).catch((err: unknown) => {
+    if (isDatabaseOutage(err)) throw err;
     log.error({ err, institutionId }, 'The scale could not be renewed, so the last one stays');
   });
   const stale = await staleCourses(institutionId);

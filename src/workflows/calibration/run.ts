@@ -1,3 +1,4 @@
+import { isDatabaseOutage } from '../../plumbing/database.js';
 import { log } from '../../plumbing/log.js';
 import { settings } from '../../plumbing/settings.js';
 import { threadPool } from '../../psychometrics/sampler/threads.js';
@@ -102,6 +103,8 @@ export class Run {
     try {
       await work();
     } catch (err) {
+      // The queue repeats the job.
+      if (isDatabaseOutage(err)) throw err;
       log.error({ err, institutionId: this.institutionId, courseIds }, 'A calibration failed');
       await this.mark(courseIds, 'failed', FAILED);
     }
