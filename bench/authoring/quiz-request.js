@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { extractPath } from '#itemwise/materials/extract';
+import { requestFor } from '../../tests/model/fixtures.js';
 
 /** The default request for a quiz on a folder; null, with a note, when the folder is absent. */
 export async function quizRequest(folder, count) {
@@ -8,16 +9,6 @@ export async function quizRequest(folder, count) {
     console.log(`skip  needs ${folder}, or --course with a folder of your own`);
     return null;
   }
-  return {
-    courseTitle: basename(folder),
-    documents: (await extractPath(folder)).documents,
-    count,
-    seed: 1,
-    topics: [],
-    difficulty: 'hardest',
-    language: '',
-    instructions: '',
-    existing: [],
-    rejected: [],
-  };
+  const { documents } = await extractPath(folder);
+  return requestFor({ courseTitle: basename(folder), documents, count });
 }
