@@ -4,12 +4,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const ITEMWISE = fileURLToPath(new URL('../../bin/itemwise.js', import.meta.url));
+export const ITEMWISE =
+  process.env.TEST_COMMAND ?? fileURLToPath(new URL('../../bin/itemwise.js', import.meta.url));
 
 /** The developer's environment without their own Itemwise settings, so no test spends their key. */
 export const cleanEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(OPENAI_|ITEMWISE_|PUBLIC_URL$|MONGODB_URI$|PORT$|NODE_TEST_)/.test(name),
+    ([name]) =>
+      !/^(OPENAI_|ITEMWISE_|PUBLIC_URL$|MONGODB_URI$|(MONITOR_)?PORT$|SMTP_URL$|NODE_TEST_)/.test(
+        name,
+      ),
   ),
 );
 

@@ -15,7 +15,7 @@ export async function openDatabase(overrides = {}) {
   const env = {
     PUBLIC_URL: 'http://localhost:4100',
     ITEMWISE_SECRET: 'a secret for tests, 32 characters',
-    MONGODB_URI: `${mongod.uri}/itemwise`,
+    MONGODB_URI: mongod.uriOf('itemwise'),
     ALLOW_PRIVATE_ADDRESSES: 'true',
     TIME_ZONE: 'UTC',
     ...overrides,
