@@ -8,6 +8,7 @@ import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.j
 import { queueOwedGrades } from '../workflows/grades/owe.js';
 import { relistJob, relistMaterials } from '../workflows/materials/relist.js';
 import { nightJob, queueDueNights, runNight } from '../workflows/nightly.js';
+import { continueErasures } from '../workflows/privacy/erase.js';
 import { sendDueDigests } from '../workflows/reports/digest.js';
 import { closeOverdueAttempts } from '../workflows/taking/submit.js';
 import { workOnCalibration } from './calibrate.js';
@@ -38,6 +39,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
     repeat(1000, signal, closeOverdueAttempts),
     repeat(500, signal, queueOwedGrades),
     repeat(500, signal, () => deliverDueGrades(signal)),
+    repeat(5000, signal, continueErasures),
     repeat(60_000, signal, queueDueNights),
     repeat(60_000, signal, sendDueDigests),
     repeat(60_000, signal, queueForgottenWriting),

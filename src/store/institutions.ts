@@ -26,5 +26,5 @@ export const Institutions = defineModel<Institution>(
     lastNightAt: optionalDate,
     lastNightRunId: optionalText,
   },
-  [[{ id: 1 }, { unique: true }]],
+  [[{ id: 1 }, { unique: true }], [{ lastNightAt: 1 }]],
 );

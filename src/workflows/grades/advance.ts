@@ -11,6 +11,7 @@ import { loadLink } from '../../store/links.js';
 import { loadMember } from '../../store/members.js';
 import { loadQuiz } from '../../store/quizzes.js';
 import { serviceClientFor } from '../lms-services.js';
+import { MAY_REPLACE_ERASED, mayReplaceErasedGrade } from '../privacy/standing.js';
 
 export interface Step {
   /** Where the grade stands, unless what is owed changed meanwhile. */
@@ -102,7 +103,10 @@ export async function advance(grade: Grade): Promise<Step> {
   const course = await loadCourse(grade);
   const client = await serviceClientFor(course);
   const score = { ...owed, submittedAt: announced.submittedAt, isNewSubmission };
-  if (!canReadResults(course)) return post(grade, client, score, announced, false);
+  if (!canReadResults(course)) {
+    if (await mayReplaceErasedGrade(grade, owed.quizId)) return rest('refused', MAY_REPLACE_ERASED);
+    return post(grade, client, score, announced, false);
+  }
 
   const read = await readResults(client, owed.lineItemUrl, owed.lmsUserId);
   if ('refused' in read) return afterFailure(grade, read);
