@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { LMS_NAMES } from '../../domain/launch.js';
 import type { Platform } from '../../domain/platform.js';
 import { Problem } from '../../domain/problem.js';
-import { send } from '../../plumbing/http.js';
+import { send, type HttpReply } from '../../plumbing/http.js';
 import { webUrl } from '../launch/claims.js';
 import { jsonIn } from '../reply.js';
 import { isSharedCanvasHost, isSharedCanvasIssuer, lmsWithAuthUrl } from './addresses.js';
 import { CANVAS, registrationRequest, TOOL_CONFIGURATION } from './descriptions.js';
 
 const PLATFORM_CONFIGURATION = 'https://purl.imsglobal.org/spec/lti-platform-configuration';
+const CANVAS_CONFIGURATION_PATH = '/api/lti/security/openid-configuration';
 const SITE_GUID = `${CANVAS}account_lti_guid` as const;
 const SITE_DOMAIN = `${CANVAS}account_domain` as const;
 
@@ -67,11 +68,24 @@ function canvasOrigin(configuration: z.infer<typeof configurationSchema>): strin
   );
 }
 
+const fetchConfiguration = (url: string | URL, offer: RegistrationOffer): Promise<HttpReply> =>
+  send(url, { headers: headersFor(offer), maxBytes: 2 ** 20 });
+
+/**
+ * Canvas's guid for the school that the offer's token was made for. Anyone can write a configuration
+ * that names another school's, so it is taken only from the host whose keys will sign the launches.
+ */
+async function vouchedGuid(offer: RegistrationOffer, jwksUrl: string): Promise<string | undefined> {
+  const url = new URL(CANVAS_CONFIGURATION_PATH, jwksUrl);
+  const reply = await fetchConfiguration(url, offer);
+  return jsonIn(reply, configurationSchema)?.[PLATFORM_CONFIGURATION]?.[SITE_GUID] ?? undefined;
+}
+
 /** Reads an LMS's configuration, and refuses one that claims to be some other site. */
 export async function discoverSite(offer: RegistrationOffer): Promise<Site> {
   const url = offer.openid_configuration;
   const { host } = new URL(url);
-  const reply = await send(url, { headers: headersFor(offer), maxBytes: 2 ** 20 });
+  const reply = await fetchConfiguration(url, offer);
   const configuration = jsonIn(reply, configurationSchema);
   if (configuration === undefined) {
     throw new Problem(
@@ -96,7 +110,7 @@ export async function discoverSite(offer: RegistrationOffer): Promise<Site> {
     tokenUrl: configuration.token_endpoint,
     jwksUrl: configuration.jwks_uri,
     apiBaseUrl: lms === 'moodle' ? base : canvasOrigin(configuration),
-    siteGuid: configuration[PLATFORM_CONFIGURATION]?.[SITE_GUID] ?? undefined,
+    siteGuid: lms === 'canvas' ? await vouchedGuid(offer, configuration.jwks_uri) : undefined,
   };
 }
 
