@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { counted } from '../../domain/wording.js';
 import type { Extraction } from '../../materials/extract.js';
 import { jsonOption } from '../options.js';
+import { printResult } from '../terminal.js';
 
 export const extractCommand = new Command('extract')
   .description('read course files into passages, and say which could not be read')
@@ -10,9 +11,7 @@ export const extractCommand = new Command('extract')
   .action(async (fileOrFolder: string, { json }: { json?: boolean }) => {
     const { extractWithProgress, nothingReadable } = await import('../read-materials.js');
     const extraction = await extractWithProgress(fileOrFolder);
-    // Written in full before a failure ends the process.
-    const output = json ? JSON.stringify(extraction, null, 2) : summary(extraction);
-    await new Promise((written) => process.stdout.write(`${output}\n`, written));
+    await printResult(json ? JSON.stringify(extraction, null, 2) : summary(extraction));
     if (extraction.documents.length === 0) throw nothingReadable(fileOrFolder, extraction);
   });
 

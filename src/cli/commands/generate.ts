@@ -2,9 +2,11 @@ import { basename, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import type { QuizRequest, TokenUsage, WritingProgress } from '../../authoring/request.js';
 import type { DraftItem } from '../../domain/item.js';
+import { printable } from '../../domain/plain-text.js';
 import { Problem } from '../../domain/problem.js';
 import { counted, optionLetter } from '../../domain/wording.js';
 import { jsonOption, seedOption, wholeNumber } from '../options.js';
+import { printResult } from '../terminal.js';
 
 type Options = Pick<QuizRequest, 'count' | 'seed' | 'difficulty'> & {
   topic?: string[];
@@ -67,8 +69,7 @@ async function generate(fileOrFolder: string, options: Options): Promise<void> {
   const output = options.json
     ? JSON.stringify({ items: numbered, shortfall, usage }, null, 2)
     : items.map(readable).join('\n\n');
-  // Written in full before a failure ends the process.
-  if (output) await new Promise((written) => process.stdout.write(`${output}\n`, written));
+  if (output) await printResult(output);
   if (model) console.error(`Used ${tokens(usage)}.`);
   if (shortfall && items.length === 0) throw new Problem('invalid', shortfall);
   if (shortfall) console.error(shortfall);
@@ -77,7 +78,7 @@ async function generate(fileOrFolder: string, options: Options): Promise<void> {
 /** A terminal gets one line that changes, and a log a line for each step. */
 function onProgress(progress?: WritingProgress): void {
   const line = progress ? `${Math.round(100 * progress.done)}% ${progress.message}` : '';
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${printable(line)}`);
   else if (line) console.error(line);
 }
 
