@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
-import ipaddr from 'ipaddr.js';
 import { Agent, request } from 'undici';
 import { messageOf, Problem } from '../domain/problem.js';
+import { classifyAddress } from './addresses.js';
 import { settings } from './settings.js';
 
 export interface HttpRequest {
@@ -25,30 +25,40 @@ export interface HttpReply {
 
 const DEFAULT_MAX_BYTES = 32 * 2 ** 20;
 
-const isPublic = (address: string): boolean => ipaddr.process(address).range() === 'unicast';
-
-const barred = (host: string, fault: string): Problem =>
+const notAllowed = (host: string, fault: string): Problem =>
   new Problem(
     'forbidden',
     `Itemwise does not call ${host}, which ${fault}. Its operator can allow that with ALLOW_PRIVATE_ADDRESSES=true.`,
   );
 
-// Checked on the addresses that the socket will use, so a name cannot change its answer in between.
-const publicLookup: LookupFunction = (host, options, done) => {
-  lookup(host, { ...options, all: true }, (error, addresses) => {
-    const allowed = error !== null || addresses.every(({ address }) => isPublic(address));
-    done(allowed ? error : barred(host, 'is a private address'), addresses);
-  });
-};
+function refusalOf(host: string, address: string, allowPrivate: boolean): Problem | null {
+  const kind = classifyAddress(address);
+  if (kind === 'barred')
+    return new Problem('forbidden', `Itemwise never calls ${host}: no LMS has such an address.`);
+  return kind === 'public' || allowPrivate ? null : notAllowed(host, 'is a private address');
+}
 
-const anyHost = new Agent();
-const publicHosts = new Agent({ connect: { lookup: publicLookup, autoSelectFamily: true } });
+function agentOf(allowPrivate: boolean): Agent {
+  // Checked on the addresses that the socket will use, so a name cannot change its answer in between.
+  const vetted: LookupFunction = (host, options, done) => {
+    lookup(host, { ...options, all: true }, (error, addresses = []) => {
+      const refusals = addresses.map(({ address }) => refusalOf(host, address, allowPrivate));
+      done(error ?? refusals.find((refusal) => refusal !== null) ?? null, addresses);
+    });
+  };
+  return new Agent({ connect: { lookup: vetted, autoSelectFamily: true } });
+}
+
+const privateHostsToo = agentOf(true);
+const publicHosts = agentOf(false);
 
 function dispatcherFor(url: URL): Agent {
-  if (settings().ALLOW_PRIVATE_ADDRESSES) return anyHost;
+  const allowPrivate = settings().ALLOW_PRIVATE_ADDRESSES;
   const host = url.hostname.replace(/^\[|\]$/g, '');
-  if (isIP(host) && !isPublic(host)) throw barred(url.host, 'is a private address');
-  if (url.protocol !== 'https:') throw barred(url.host, 'is not served over HTTPS');
+  const refusal = isIP(host) ? refusalOf(url.host, host, allowPrivate) : null;
+  if (refusal) throw refusal;
+  if (allowPrivate) return privateHostsToo;
+  if (url.protocol !== 'https:') throw notAllowed(url.host, 'is not served over HTTPS');
   return publicHosts;
 }
 

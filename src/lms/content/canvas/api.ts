@@ -61,7 +61,7 @@ export class CanvasApi {
       if (next === null) return rows;
       // Behind a proxy Canvas may name itself otherwise, and the token is for the pinned host only.
       const { pathname, search } = new URL(next, url);
-      url = this.urlOf(pathname + search);
+      url = Object.assign(this.urlOf('/'), { pathname, search });
     }
     const most = (PER_PAGE * MAX_PAGES).toLocaleString('en');
     throw new Problem('too-large', `This course has over ${most} files, pages or assignments.`);
