@@ -3,7 +3,7 @@ const USUAL_PAUSE_MS = 1000;
 
 async function refresh(shown: HTMLElement): Promise<void> {
   const reply = await fetch(location.href);
-  if (reply.status >= 500) return;
+  if (reply.status >= 500 || reply.status === 429) return;
   const page = new DOMParser().parseFromString(await reply.text(), 'text/html');
   const fresh = page.getElementById(shown.id);
   if (!fresh?.hasAttribute('data-refresh')) return location.reload();

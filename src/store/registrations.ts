@@ -19,6 +19,8 @@ export interface Registration extends Owned, Platform {
   deploymentIds: string[];
   /** Canvas's name for the school's root account, if it gave one when registering. */
   siteGuid: string | null;
+  /** Who may frame a login or a refusal: the registered origins, and those that launches named. */
+  origins: string[];
   /** A sealed `ContentAccess`. */
   content: string | null;
   registeredAt: Date;
@@ -38,12 +40,14 @@ export const Registrations = defineOwnedModel<Registration>(
     apiBaseUrl: text,
     deploymentIds: [String],
     siteGuid: optionalText,
+    origins: [String],
     content: optionalText,
     registeredAt: Date,
   },
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
     [{ issuer: 1 }],
+    [{ origins: 1 }],
     [
       { platformId: 1, deploymentIds: 1 },
       { unique: true, partialFilterExpression: { deploymentIds: { $type: 'string' } } },
@@ -51,17 +55,31 @@ export const Registrations = defineOwnedModel<Registration>(
   ],
 );
 
+const REMEMBERED_MS = 10_000;
+
 const byIssuer = new LRUCache<string, Registration[]>({
   max: 1000,
-  ttl: 10_000,
+  ttl: REMEMBERED_MS,
   ignoreFetchAbort: true,
   fetchMethod: (issuer) =>
     Registrations.find({ issuer }, null, ACROSS_INSTITUTIONS).sort({ registeredAt: -1 }).lean(),
 });
 
+const allOrigins = new LRUCache<'all', Set<string>>({
+  max: 1,
+  ttl: REMEMBERED_MS,
+  ignoreFetchAbort: true,
+  fetchMethod: async () =>
+    new Set(await Registrations.distinct('origins').setOptions(ACROSS_INSTITUTIONS)),
+});
+
+export const isLmsOrigin = async (origin: string): Promise<boolean> =>
+  (await allOrigins.forceFetch('all')).has(origin);
+
 /** Call after a write. Other processes see an addition at once, and other changes in seconds. */
 export function forgetCachedRegistrations(): void {
   byIssuer.clear();
+  allOrigins.clear();
 }
 
 /** An issuer's registrations that pass a test, newest first, from memory if any there do. */

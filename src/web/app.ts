@@ -1,32 +1,41 @@
 import { fileURLToPath } from 'node:url';
 import express, { type Express, type RequestHandler } from 'express';
 import { Problem } from '../domain/problem.js';
+import { addressOf, addressRequests, personRequests } from './limits.js';
 import { consentRouter } from './materials/consent.js';
-import { noteVisit, sendError, sendPage, sendReply, setPolicy } from './respond.js';
+import { allowFraming, setSafeHeaders } from './policy.js';
+import { noteVisit, sendError, sendPage, sendReply, visitOf } from './respond.js';
 import type { Route } from './route.js';
 import { routes } from './routes.js';
-import { readSession } from './session.js';
+import { readSession, refuseEnded } from './session.js';
 import { ltiRouter } from './setup/lti.js';
 import { VIEWS } from './templates.js';
 import { releaseUpload } from './upload.js';
 
-const HEADERS = {
-  // The session's token is in the address.
-  'Referrer-Policy': 'no-referrer',
-  'X-Content-Type-Options': 'nosniff',
-  'Cache-Control': 'no-store',
+const SESSION_PATH = '/s/:token';
+
+const files = (folder: URL): RequestHandler =>
+  express.static(fileURLToPath(folder), { redirect: false });
+
+/** Comes before the body is read, so that a stranger's is never parsed. */
+const beginVisit: RequestHandler<{ token: string }> = async (request, response, next) => {
+  const { token } = request.params;
+  const session = readSession(token);
+  // Only the quiz picker has a form that goes to the LMS.
+  allowFraming(response, session.frameOrigins, session.ticket !== null);
+  await refuseEnded(session, request);
+  personRequests.spend(session.personId);
+  noteVisit(response, { session, base: `/s/${encodeURIComponent(token)}` });
+  next();
 };
 
 function handlerOf(route: Route): RequestHandler<Record<string, string>> {
   return async (request, response) => {
-    const { token = '', ...params } = request.params;
-    const session = readSession(token, request);
-    const base = `/s/${encodeURIComponent(token)}`;
-    noteVisit(response, { session, base });
-    setPolicy(response, session.frameOrigins);
-    const body: unknown = request.body;
+    const { session, base } = visitOf(response);
+    const { params, query } = request;
+    delete params.token;
     const reply = await route
-      .answer({ session, params, query: request.query, body, raw: request })
+      .answer({ session, params, query, body: request.body, raw: request })
       .finally(() => releaseUpload(request));
     await sendReply(response, base, reply);
   };
@@ -34,19 +43,26 @@ function handlerOf(route: Route): RequestHandler<Record<string, string>> {
 
 export async function createApp(): Promise<Express> {
   const app = express().disable('x-powered-by').disable('etag');
-  app.use('/assets', express.static(fileURLToPath(new URL('assets/', VIEWS))));
-  app.use('/scripts', express.static(fileURLToPath(new URL('../browser/', import.meta.url))));
+  // Only to tell callers apart for the limits on rate.
+  app.set('trust proxy', 'loopback, uniquelocal');
   app.use((_request, response, next) => {
-    setPolicy(response.set(HEADERS));
+    setSafeHeaders(response);
     next();
   });
-  app.use(['/setup', '/canvas/consent'], (_request, response, next) => {
-    setPolicy(response, ["'none'"]);
+  app.use('/assets', files(new URL('assets/', VIEWS)));
+  app.use('/scripts', files(new URL('../browser/', import.meta.url)));
+  app.use((_request, response, next) => {
+    response.set('Cache-Control', 'no-store');
     next();
   });
 
-  app.use('/s', express.urlencoded({ limit: '1mb', parameterLimit: 10_000 }));
-  for (const route of routes) app[route.method](`/s/:token${route.path}`, handlerOf(route));
+  app.use(SESSION_PATH, beginVisit, express.urlencoded({ limit: '1mb', parameterLimit: 10_000 }));
+  for (const route of routes) app[route.method](SESSION_PATH + route.path, handlerOf(route));
+
+  app.use(['/lti', '/setup', '/canvas'], (request, _response, next) => {
+    addressRequests.spend(addressOf(request));
+    next();
+  });
   app.use(consentRouter, await ltiRouter());
 
   app.get('/', (_request, response) => {

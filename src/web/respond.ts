@@ -3,9 +3,12 @@ import { pipeline } from 'node:stream/promises';
 import type { ErrorRequestHandler, Response } from 'express';
 import { z } from 'zod';
 import { isStaff, LMS_NAMES, seesGrades } from '../domain/launch.js';
+import { withoutStrayDirection } from '../domain/plain-text.js';
 import { Problem, TooSoon, type ProblemKind } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { seal, unseal } from '../plumbing/secrets.js';
+import { lmsOriginsAt } from '../workflows/install/origins.js';
+import { allowFraming, callerOf, hasFraming } from './policy.js';
 import type { PageData, Reply } from './route.js';
 import type { Session } from './session.js';
 import { renderTemplate } from './templates.js';
@@ -16,20 +19,16 @@ export interface Visit {
   base: string;
 }
 
-// Style attributes are allowed for MathML. Forms also post to the LMS, so they are not limited.
-const POLICY =
-  "default-src 'self'; style-src-attr 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'";
-
-/** Sets the content security policy. With no `framedBy`, any site may frame the page. */
-export function setPolicy(response: Response, framedBy: string[] = []): void {
-  const framing = framedBy.length > 0 ? `; frame-ancestors ${framedBy.join(' ')}` : '';
-  response.set('Content-Security-Policy', POLICY + framing);
-}
-
 const visits = new WeakMap<Response, Visit>();
 
 export function noteVisit(response: Response, visit: Visit): void {
   visits.set(response, visit);
+}
+
+export function visitOf(response: Response): Visit {
+  const visit = visits.get(response);
+  if (visit === undefined) throw new Error('A route was reached without a session.');
+  return visit;
 }
 
 function frameOf(response: Response): object {
@@ -55,7 +54,9 @@ function frameOf(response: Response): object {
 export function sendPage(response: Response, view: string, data: PageData, status = 200): void {
   const inputs = { ...frameOf(response), ...data };
   const content = renderTemplate(view, inputs);
-  response.status(status).send(renderTemplate('layout', { ...inputs, content }));
+  response
+    .status(status)
+    .send(withoutStrayDirection(renderTemplate('layout', { ...inputs, content })));
 }
 
 const readerLeft = z.object({ code: z.literal('ERR_STREAM_PREMATURE_CLOSE') });
@@ -105,12 +106,15 @@ function describe(error: unknown): { status: number; title: string; message: str
   };
 }
 
-export const sendError: ErrorRequestHandler = (error, request, response, next) => {
+export const sendError: ErrorRequestHandler = async (error, request, response, next) => {
   if (response.headersSent) return next(error);
   const { status, ...page } = describe(error);
   if (error instanceof TooSoon) response.set('Retry-After', String(error.seconds));
-  // A refused frame is blank, and would hide the reason.
-  setPolicy(response);
+  // A refused frame is blank, and would hide the reason from someone inside their LMS.
+  if (!hasFraming(response))
+    allowFraming(response, await lmsOriginsAt(callerOf(request)).catch(() => []));
+  // A download that failed before its first byte has already named itself.
+  for (const name of ['Content-Disposition', 'Content-Type']) response.removeHeader(name);
   if (request.accepts(['html', 'json']) === 'json') response.status(status).json(page);
   else sendPage(response, 'message', page, status);
 };

@@ -5,7 +5,8 @@ import { LMS_NAMES, ROLES, type LmsKind } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
 import { newId } from '../plumbing/ids.js';
 import { seal, unseal } from '../plumbing/secrets.js';
-import { settings } from '../plumbing/settings.js';
+import { refuseErased } from '../workflows/privacy/standing.js';
+import { isSecure } from './policy.js';
 
 const LIFETIME_MS = 8 * 3600_000;
 
@@ -58,22 +59,29 @@ export function openSession(
   const browser = request.get('sec-fetch-dest') === 'document' ? newId() : null;
   const base = `/s/${seal('session', { ...claims, browser, expiresAt: Date.now() + LIFETIME_MS })}`;
   if (browser !== null) {
-    const secure = settings().PUBLIC_URL.startsWith('https:');
     const scope = { path: base, maxAge: LIFETIME_MS, sameSite: 'lax', httpOnly: true } as const;
-    response.cookie(BROWSER_COOKIE, browser, { ...scope, secure });
+    response.cookie(BROWSER_COOKIE, browser, { ...scope, secure: isSecure() });
   }
   return base;
 }
 
-export function readSession(token: string, request: Pick<Request, 'headers'>): Session {
+const ended = (cause: string): Problem =>
+  new Problem(
+    'expired',
+    `${cause} Open Itemwise again from your course. Everything that was saved is still there.`,
+  );
+
+/** The session in a token. It counts only once it has passed `refuseEnded`. */
+export function readSession(token: string): Session {
   const session = unseal('session', token, sessionSchema);
-  const again = 'Open Itemwise again from your course. Everything that was saved is still there.';
-  if (session === null) throw new Problem('expired', `This address is not valid. ${again}`);
-  if (session.expiresAt < Date.now())
-    throw new Problem('expired', `This page has expired. ${again}`);
-  const { browser } = session;
-  if (browser !== null && browser !== parseCookies(request.headers.cookie ?? '')[BROWSER_COOKIE]) {
-    throw new Problem('expired', `This address works only in the browser that opened it. ${again}`);
-  }
+  if (session === null) throw ended('This address is not valid.');
   return session;
+}
+
+export async function refuseEnded(session: Session, { headers }: Request): Promise<void> {
+  const { browser, expiresAt } = session;
+  if (expiresAt < Date.now()) throw ended('This page has expired.');
+  if (browser !== null && browser !== parseCookies(headers.cookie ?? '')[BROWSER_COOKIE])
+    throw ended('This address works only in the browser that opened it.');
+  await refuseErased(session, expiresAt - LIFETIME_MS);
 }

@@ -55,7 +55,7 @@ export async function connectLms(kind, details = {}, settings = {}) {
 export function sessionOf({ url, text }) {
   const token = /^\/s\/([^/]+)/.exec(new URL(url).pathname)?.[1];
   assert.ok(token, `The launch was refused: ${text}`);
-  return readSession(token, { headers: {} });
+  return readSession(token);
 }
 
 export const courseOf = (page) => loadCourse(sessionOf(page));

@@ -1,20 +1,28 @@
 import type { Platform } from '../../domain/platform.js';
 import type { Claims } from './claims.js';
 
-/** A policy has no spelling for an IPv6 address or a host with an underscore. */
-const POLICY_SOURCE = /^https?:\/\/[a-z\d-]+(\.[a-z\d-]+)*(:\d+)?$/;
+type Address = string | null | undefined;
+
+const POLICY_SOURCE = /^https?:\/\/(\*\.[a-z\d-]+\.)?[a-z\d-]+(\.[a-z\d-]+)*(:\d+)?$/;
 
 /**
- * Every origin that the LMS is known by. A browser tests each frame above ours, and only a return
- * address shows which of a school's hosts it is on. One left out would mean a blank frame, so
- * there is no list at all if one cannot be written.
+ * The addresses' origins as a content security policy spells them. It has no spelling for an
+ * underscore, so such a host stands as a wildcard in its own domain, and none for IPv6 addresses.
  */
-export function frameOriginsOf(platform: Platform, claims: Claims): string[] {
-  const urls = [
-    ...[platform.apiBaseUrl, platform.authUrl, platform.issuer],
-    ...[claims.returnUrl, claims.picker?.deep_link_return_url],
-    ...[claims.grades?.lineitems, claims.grades?.lineitem, claims.rosterUrl],
-  ];
-  const origins = [...new Set(urls.flatMap((url) => URL.parse(url ?? '')?.origin ?? []))];
-  return origins.every((origin) => POLICY_SOURCE.test(origin)) ? origins : [];
+export function frameSources(addresses: Address[]): string[] {
+  const origins = addresses.flatMap((address) => URL.parse(address ?? '')?.origin ?? []);
+  const sources = origins
+    .filter((origin) => !origin.includes('*'))
+    .map((origin) => origin.replace(/\/\/.*_[^.]*\./, '//*.'));
+  return [...new Set(sources)].filter((source) => POLICY_SOURCE.test(source));
 }
+
+export const registeredOrigins = ({ apiBaseUrl, authUrl, issuer }: Platform): string[] =>
+  frameSources([apiBaseUrl, authUrl, issuer]);
+
+/** A school can have several hosts, and only a return address shows which one the person is on. */
+export const signedOrigins = ({ returnUrl, picker, grades, rosterUrl }: Claims): string[] =>
+  frameSources([
+    ...[returnUrl, picker?.deep_link_return_url],
+    ...[grades?.lineitems, grades?.lineitem, rosterUrl],
+  ]);

@@ -13,7 +13,8 @@ export const OPEN_AGAIN = 'Reload the course page to open Itemwise again.';
 const optional = z.string().optional();
 
 export const loginRequest = z.object({
-  iss: z.string().min(1),
+  /** Short, because even an unknown one is remembered for a while. */
+  iss: z.string().min(1).max(500),
   login_hint: z.string().min(1),
   client_id: optional,
   lti_message_hint: optional,
@@ -32,6 +33,7 @@ const stateSchema = z.object({
   proof: z.string(),
   /** Set if a script keeps the proof, for want of cookies: where the LMS offers to store it. */
   storage: z.object({ target: z.string().nullable(), origin: z.string() }).nullable(),
+  frameOrigins: z.array(z.string()),
   expiresAt: z.number(),
 });
 
@@ -45,13 +47,18 @@ export function platformIdOf({ issuer, clientId, authUrl, jwksUrl }: Platform): 
 
 const randomText = (): string => randomBytes(16).toString('hex');
 
-export function beginLogin(platform: Platform, storage: Login['storage']): Login {
+export function beginLogin(
+  platform: Platform,
+  frameOrigins: string[],
+  storage: Login['storage'],
+): Login {
   const login = {
     issuer: platform.issuer,
     platformId: platformIdOf(platform),
     nonce: randomText(),
     proof: randomText(),
     storage,
+    frameOrigins,
     expiresAt: Date.now() + LOGIN_SECONDS * 1000,
   };
   return { ...login, state: seal('login', login) };
@@ -61,9 +68,6 @@ export function readLogin(state: string): Login {
   const login = unseal('login', state, stateSchema);
   if (login === null) {
     throw new Problem('expired', `This launch did not start at Itemwise. ${OPEN_AGAIN}`);
-  }
-  if (login.expiresAt < Date.now()) {
-    throw new Problem('expired', `This launch has expired. ${OPEN_AGAIN}`);
   }
   return { ...login, state };
 }

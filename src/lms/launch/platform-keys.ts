@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { send } from '../../plumbing/http.js';
+import { rateLimit } from '../../plumbing/rate-limit.js';
 import { jsonIn } from '../reply.js';
 
 const rsaKey = z.object({ kty: z.literal('RSA'), kid: z.string(), n: z.string(), e: z.string() });
@@ -20,11 +21,17 @@ export async function downloadKeys(jwksUrl: string): Promise<Keys> {
   return new Map(keys.map((key) => [key.kid, createPublicKey({ key, format: 'jwk' })]));
 }
 
+/** A failed download is not remembered, so anyone could have us ask a failing LMS without end. */
+const downloads = rateLimit(30, "tries at downloading one LMS's keys");
+
 const keySets = new LRUCache<string, Keys>({
   max: 1000,
   ttl: 10 * 60_000,
   noDeleteOnFetchRejection: true,
-  fetchMethod: downloadKeys,
+  fetchMethod: (jwksUrl) => {
+    downloads.spend(jwksUrl);
+    return downloadKeys(jwksUrl);
+  },
 });
 
 /** Downloads for an unknown key id. Tokens with made-up ids share one every few seconds. */

@@ -20,6 +20,9 @@ export async function verifyLaunch(
   login: Login,
   token: string,
 ): Promise<Claims> {
+  if (login.expiresAt < Date.now()) {
+    throw new Problem('expired', `This launch has expired. ${OPEN_AGAIN}`);
+  }
   const kid = keyIdOf(token);
   const key = kid && (await platformKey(platform.jwksUrl, kid));
   if (!key) {

@@ -7,6 +7,8 @@ import { CONSENT_RETURN_PATH } from '../../lms/content/requirements.js';
 import { seal, unseal } from '../../plumbing/secrets.js';
 import type { Actor } from '../../store/audit.js';
 import { beginConsent, finishConsent } from '../../workflows/materials/consent.js';
+import { refuseErased } from '../../workflows/privacy/standing.js';
+import { personRequests } from '../limits.js';
 import { sendPage } from '../respond.js';
 import { parseForm } from '../route.js';
 
@@ -33,23 +35,27 @@ export function consentLink({ institutionId, courseId, personId }: Actor): strin
   return `${START_PATH}?state=${seal(PURPOSE, state)}`;
 }
 
-function actorOf(state: string): Actor {
+async function actorOf(state: string): Promise<Actor> {
   const actor = unseal(PURPOSE, state, stateSchema);
-  if (actor !== null && actor.expiresAt > Date.now()) return actor;
-  throw new Problem(
-    'expired',
-    'This link has expired. Open Itemwise from your course and choose Connect again.',
-  );
+  if (actor === null || actor.expiresAt < Date.now()) {
+    throw new Problem(
+      'expired',
+      'This link has expired. Open Itemwise from your course and choose Connect again.',
+    );
+  }
+  personRequests.spend(actor.personId);
+  await refuseErased(actor, actor.expiresAt - LIFETIME_MS);
+  return actor;
 }
 
 export const consentRouter = Router()
   .get(START_PATH, async (request, response) => {
     const { state } = parseForm(querySchema, request.query);
-    response.redirect(await beginConsent(actorOf(state), state));
+    response.redirect(await beginConsent(await actorOf(state), state));
   })
   .get(CONSENT_RETURN_PATH, async (request, response) => {
     const { state, code, error } = parseForm(querySchema, request.query);
-    const actor = actorOf(state);
+    const actor = await actorOf(state);
     if (code !== undefined) await finishConsent(actor, code);
     const connected = code !== undefined;
     sendPage(response, 'materials/consent', {

@@ -16,11 +16,11 @@ import {
 } from '../../lms/launch/login.js';
 import { authenticationUrl } from '../../lms/launch/ltijs.js';
 import { settings } from '../../plumbing/settings.js';
-import { admit, registrationForLogin } from '../../workflows/install/admit.js';
+import { admit, registrationForLogin, verify } from '../../workflows/install/admit.js';
+import { lmsOriginsAt } from '../../workflows/install/origins.js';
 import { enter } from '../enter.js';
+import { allowFraming, callerOf, isSecure } from '../policy.js';
 import { sendPage } from '../respond.js';
-
-const isSecure = (): boolean => settings().PUBLIC_URL.startsWith('https:');
 
 /** The prefix stops another host of the same site from planting the cookie. */
 const cookieName = (name: string): string => `${isSecure() ? '__Host-' : ''}itemwise-${name}`;
@@ -33,6 +33,8 @@ const FRAMED: CookieOptions = { httpOnly: true, secure: true, sameSite: 'none', 
 const loginFields = loginRequest.extend({
   /** Set once the test cookie has been sent. */
   tested: z.string().optional(),
+  /** The site that began the login, which the browser does not repeat after a redirect. */
+  from: z.string().optional(),
   /** Set in the new window that is the last resort. */
   window: z.string().optional(),
 });
@@ -56,17 +58,29 @@ export const startLogin: RequestHandler<{ institutionId?: string }> = async (req
   // Over plain HTTP most browsers drop a Secure cookie, and only a frame needs one.
   const cookie = fields.window && !isSecure() ? { httpOnly: true } : FRAMED;
 
-  if (cookieName('cookies') in cookiesOf(request)) {
-    const login = beginLogin(platform, null);
+  const from = fields.from ?? callerOf(request);
+  const callerOrigins = await lmsOriginsAt(from);
+  const frameOrigins = [...new Set([...platform.origins, ...callerOrigins])];
+  allowFraming(response, frameOrigins);
+  // No page of ours would show there. If the host is the school's, the signed launch will say so.
+  const inUnknownFrame =
+    from !== undefined &&
+    callerOrigins.length === 0 &&
+    request.get('sec-fetch-dest') !== 'document';
+
+  if (inUnknownFrame || cookieName('cookies') in cookiesOf(request)) {
+    const login = beginLogin(platform, frameOrigins, null);
     response.cookie(loginCookie(login), login.proof, { ...cookie, maxAge: LOGIN_SECONDS * 1000 });
     response.redirect(303, await authenticationUrl(platform, fields, login));
   } else if (fields.tested === undefined) {
     // The LMS answers a login only once, so find out first whether a cookie would come back.
     response.cookie(cookieName('cookies'), 'kept', cookie);
-    response.redirect(303, again({ tested: '1', ...(fields.window && { window: '1' }) }));
+    const kept = { ...(from && { from }), ...(fields.window && { window: '1' }) };
+    response.redirect(303, again({ tested: '1', ...kept }));
   } else {
+    const target = fields.lti_storage_target ?? null;
     const origin = new URL(platform.authUrl).origin;
-    const login = beginLogin(platform, { target: fields.lti_storage_target ?? null, origin });
+    const login = beginLogin(platform, frameOrigins, { target, origin });
     sendPage(response, 'setup/login', {
       title: 'Opening Itemwise',
       scripts: ['keep-proof'],
@@ -93,9 +107,12 @@ export const finishLaunch: RequestHandler = async (request, response) => {
   const fields = fieldsOf(launchFields, request);
   if ('error' in fields) throw lmsRefusal(fields.error);
   const login = readLogin(fields.state);
+  allowFraming(response, login.frameOrigins);
   if (login.storage !== null && fields.proof === undefined) {
     return askScriptForProof(response, login, fields.id_token);
   }
+  const { claims, frameOrigins } = await verify(login, fields.id_token);
+  allowFraming(response, frameOrigins);
   // Anyone knows the proof of their own login, so it counts only if our own page posted it.
   const posted = request.headers.origin === settings().PUBLIC_URL ? fields.proof : undefined;
   const proof = login.storage === null ? cookiesOf(request)[loginCookie(login)] : posted;
@@ -106,5 +123,5 @@ export const finishLaunch: RequestHandler = async (request, response) => {
     );
   }
   response.clearCookie(loginCookie(login), FRAMED);
-  await enter(await admit(login, fields.id_token), request, response);
+  await enter(await admit(login, claims), request, response);
 };

@@ -11,6 +11,7 @@ import {
 import { platformAt, SITE_KINDS, siteAddress, type SiteKind } from '../../lms/install/addresses.js';
 import { canvasKey, customParametersFor } from '../../lms/install/descriptions.js';
 import { registrationOffer } from '../../lms/install/dynamic-registration.js';
+import { frameSources } from '../../lms/launch/frame-origins.js';
 import { PATHS, publicUrl, toolConfiguration } from '../../lms/tool.js';
 import type { Invitation } from '../../store/invitations.js';
 import { Registrations, type Registration } from '../../store/registrations.js';
@@ -23,6 +24,8 @@ import {
 } from '../../workflows/install/invitations.js';
 import { approveDeployment, saveCredentials } from '../../workflows/install/register.js';
 import { requiredText, textField } from '../fields.js';
+import { addressOf, setupRequests, wrongInvitations } from '../limits.js';
+import { allowFraming, callerOf } from '../policy.js';
 import { sendPage } from '../respond.js';
 import { parseForm } from '../route.js';
 
@@ -42,8 +45,19 @@ const deploymentForm = z.object({ deploymentId: requiredText('The deployment id'
 
 type SetupRequest = Request<{ token: string; id?: string }>;
 
-const invitationOf = ({ params }: SetupRequest): Promise<Invitation> =>
-  loadInvitation(registrationCodeOf(params.token));
+async function openInvitation(request: Request, code: string): Promise<Invitation> {
+  const address = addressOf(request);
+  wrongInvitations.check(address);
+  const invitation = await loadInvitation(code).catch((error: unknown) => {
+    if (error instanceof Problem) wrongInvitations.spend(address);
+    throw error;
+  });
+  setupRequests.spend(invitation.id);
+  return invitation;
+}
+
+const invitationOf = (request: SetupRequest): Promise<Invitation> =>
+  openInvitation(request, registrationCodeOf(request.params.token));
 
 async function sendSetupPage(
   request: SetupRequest,
@@ -83,8 +97,9 @@ async function sendSetupPage(
 /** Runs a form's action and then the tests. If it is refused, the page comes back with why. */
 function action(run: (request: SetupRequest, invitation: Invitation) => Promise<unknown>) {
   return async (request: SetupRequest, response: Response): Promise<void> => {
+    const invitation = await invitationOf(request);
     try {
-      await run(request, await invitationOf(request));
+      await run(request, invitation);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       return sendSetupPage(request, response, { error: error.message });
@@ -133,15 +148,19 @@ export const setupRouter = Router()
     }),
   )
   .get(`${PATHS.register}/:code`, async (request, response) => {
-    const invitation = await loadInvitation(request.params.code);
+    const invitation = await openInvitation(request, request.params.code);
     const offer = registrationOffer.safeParse(request.query);
+    // The LMS that frames this is not registered yet. The invitation vouches for it.
+    const origins = frameSources([callerOf(request), offer.data?.openid_configuration]);
+    allowFraming(response, origins);
     if (!offer.success) {
       throw new Problem(
         'invalid',
         'This address is for your LMS to open. Paste it there, as the set-up page describes.',
       );
     }
-    await registerDynamically(invitation, offer.data);
+    const registration = await registerDynamically(invitation, offer.data);
+    allowFraming(response, [...origins, ...registration.origins]);
     sendPage(response, 'message', {
       title: 'Itemwise is registered',
       message: 'Switch it on in your LMS, then go back to the set-up page for the remaining steps.',

@@ -3,15 +3,19 @@ import { Problem } from '../../domain/problem.js';
 import type { Claims } from '../../lms/launch/claims.js';
 import { mayApproveDeployment, namesSchool } from '../../lms/launch/deployments.js';
 import { describeLaunch } from '../../lms/launch/describe.js';
-import { frameOriginsOf } from '../../lms/launch/frame-origins.js';
+import { registeredOrigins, signedOrigins } from '../../lms/launch/frame-origins.js';
 import { OPEN_AGAIN, type Login, type LoginRequest } from '../../lms/launch/login.js';
 import { verifyLaunch } from '../../lms/launch/verify.js';
+import { rateLimit } from '../../plumbing/rate-limit.js';
 import { courseIdOf } from '../../store/courses.js';
 import { personIdOf } from '../../store/members.js';
 import { spendNonce } from '../../store/nonces.js';
 import { findRegistrations, type Registration } from '../../store/registrations.js';
 import { keepPickerRequest } from '../lms-services.js';
+import { rememberOrigins } from './origins.js';
 import { approveDeployment } from './register.js';
+
+const launches = rateLimit(120, 'launches by one person');
 
 const notRegistered = (): Problem =>
   new Problem(
@@ -71,14 +75,27 @@ async function ownerOf(login: Login, claims: Claims): Promise<Registration> {
   );
 }
 
-/** Turns the token that answers a login into a launch. It works once for each login. */
-export async function admit(login: Login, token: string): Promise<Launch> {
-  const [platform] = await findRegistrations(
+/** The claims of the token that answers a login, and the origins that may frame what follows. */
+export async function verify(
+  login: Login,
+  token: string,
+): Promise<{ claims: Claims; frameOrigins: string[] }> {
+  const schools = await findRegistrations(
     login.issuer,
     ({ platformId }) => platformId === login.platformId,
   );
-  if (platform === undefined) throw notRegistered();
-  const claims = await verifyLaunch(platform, login, token);
+  if (schools[0] === undefined) throw notRegistered();
+  const claims = await verifyLaunch(schools[0], login, token);
+  // Before anything is stored, so that this bounds spent nonces and picker tickets too.
+  launches.spend(`${login.platformId} ${claims.userId}`);
+  const origins = signedOrigins(claims);
+  const school = schools.find((each) => namesSchool(each, claims) === true);
+  if (school) await rememberOrigins(school, origins);
+  return { claims, frameOrigins: [...login.frameOrigins, ...origins] };
+}
+
+/** Turns verified claims into a launch. It works once for each login. */
+export async function admit(login: Login, claims: Claims): Promise<Launch> {
   if (!(await spendNonce(login.nonce, new Date(login.expiresAt)))) {
     throw new Problem('expired', `This launch was already used. ${OPEN_AGAIN}`);
   }
@@ -90,7 +107,7 @@ export async function admit(login: Login, token: string): Promise<Launch> {
     lms,
     issuer,
     ...describeLaunch(lms, claims),
-    frameOrigins: frameOriginsOf(registration, claims),
+    frameOrigins: [...new Set([...registeredOrigins(registration), ...signedOrigins(claims)])],
   };
   if (claims.picker === null || launch.course === null) return launch;
   const owner = {

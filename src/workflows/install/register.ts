@@ -2,6 +2,7 @@ import type { ContentAccess } from '../../domain/content-access.js';
 import type { Platform } from '../../domain/platform.js';
 import { Problem } from '../../domain/problem.js';
 import { isSharedCanvasIssuer } from '../../lms/install/addresses.js';
+import { registeredOrigins } from '../../lms/launch/frame-origins.js';
 import { platformIdOf } from '../../lms/launch/login.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Institutions } from '../../store/institutions.js';
@@ -120,6 +121,7 @@ export async function registerPlatform(details: PlatformDetails): Promise<Regist
       ...platform,
       ...(siteGuid && { siteGuid }),
       platformId: platformIdOf(platform),
+      origins: registeredOrigins(platform),
       content: access ? sealContentAccess(access) : (earlier?.content ?? null),
       registeredAt: new Date(),
     },
