@@ -64,7 +64,7 @@ async function describePerson(subject: Subject): Promise<Found> {
   if (member === undefined) return { ...subject, description: 'a person in no course' };
   const courseId = { $in: members.map((one) => one.courseId) };
   const titles = await Courses.distinct('title', { institutionId, courseId });
-  const description = `${displayName(member)} (LMS id ${member.lmsId}), in ${titles.join('; ')}`;
+  const description = `${displayName(member)} (LMS id ${member.apiId ?? member.lmsId}), in ${titles.join('; ')}`;
   return { ...subject, description };
 }
 

@@ -213,6 +213,7 @@ export const HOLDINGS: Record<string, Holding> = {
   rejections: { label: 'Rejected questions', owner: 'course' },
   materials: { label: 'Course files', owner: 'course' },
   documents: { label: 'Texts of course files', owner: 'course' },
+  itemRatings: { label: "A model's ratings of questions", owner: 'course' },
   modelCalls: { label: 'Model calls', owner: 'course' },
   // Without this record or any attempt, no night refits the course, so its reports stay as they are.
   courseCalibrations: { label: 'Calibration states', owner: 'course', students: ALL },
@@ -247,6 +248,7 @@ export const HOLDINGS: Record<string, Holding> = {
     courses: [{ field: 'pretest.courseId', remove: set('pretest', null) }],
   },
   erasures: { label: 'Erasures', owner: 'install' },
+  agenda_logs: { label: "The queue's log, which is never turned on", owner: 'install' },
   format: { label: 'Format version', owner: 'install' },
   signing_keys: { label: 'Signing keys', owner: 'install' },
   spent_nonces: { label: 'Used launches', owner: 'install' },
