@@ -1,5 +1,5 @@
 // What a browser may do with our responses.
-import type { Request, Response } from 'express';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { settings } from '../plumbing/settings.js';
 
 const POLICY = [
@@ -13,40 +13,41 @@ const POLICY = [
   "base-uri 'none'",
 ].join('; ');
 
-const HEADERS = {
+const HEADERS = new Map([
   // The session's token is in the address.
-  'Referrer-Policy': 'no-referrer',
-  'X-Content-Type-Options': 'nosniff',
-  'Permissions-Policy': 'camera=(), geolocation=(), microphone=()',
-};
+  ['Referrer-Policy', 'no-referrer'],
+  ['X-Content-Type-Options', 'nosniff'],
+  ['Permissions-Policy', 'camera=(), geolocation=(), microphone=()'],
+]);
 
 export const isSecure = (): boolean => settings().PUBLIC_URL.startsWith('https:');
 
-function setPolicy(response: Response, framedBy: string[], postsTo: string[]): void {
+function setPolicy(response: ServerResponse, framedBy: string[], postsTo: string[]): void {
   const forms = ["'self'", ...postsTo].join(' ');
   const frames = [...new Set(framedBy)].join(' ') || "'none'";
-  response.set(
+  response.setHeader(
     'Content-Security-Policy',
     `${POLICY}; form-action ${forms}; frame-ancestors ${frames}`,
   );
 }
 
 /** For every response. Nobody may frame it until `allowFraming` names them. */
-export function setSafeHeaders(response: Response): void {
-  setPolicy(response.set(HEADERS), [], []);
-  if (isSecure()) response.set('Strict-Transport-Security', 'max-age=31536000');
+export function setSafeHeaders(response: ServerResponse): void {
+  response.setHeaders(HEADERS);
+  setPolicy(response, [], []);
+  if (isSecure()) response.setHeader('Strict-Transport-Security', 'max-age=31536000');
 }
 
-const framed = new WeakSet<Response>();
+const framed = new WeakSet<ServerResponse>();
 
 /** `origins` must have passed `frameSources`. With `postsBack`, forms may also post to them. */
-export function allowFraming(response: Response, origins: string[], postsBack = false): void {
+export function allowFraming(response: ServerResponse, origins: string[], postsBack = false): void {
   framed.add(response);
   setPolicy(response, origins, postsBack ? origins : []);
 }
 
-export const hasFraming = (response: Response): boolean => framed.has(response);
+export const hasFraming = (response: ServerResponse): boolean => framed.has(response);
 
 /** The site whose page sent the browser here, if it says. */
-export const callerOf = ({ headers }: Request): string | undefined =>
+export const callerOf = ({ headers }: IncomingMessage): string | undefined =>
   (URL.parse(headers.origin ?? '') ?? URL.parse(headers.referer ?? ''))?.origin;
