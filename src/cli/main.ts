@@ -1,4 +1,5 @@
 import { program } from 'commander';
+import { printable } from '../domain/plain-text.js';
 import { Problem } from '../domain/problem.js';
 import { adminCommands } from './commands/admin.js';
 import { analyzeCommand } from './commands/analyze.js';
@@ -7,6 +8,7 @@ import { extractCommand } from './commands/extract.js';
 import { generateCommand } from './commands/generate.js';
 import { privacyCommands } from './commands/privacy.js';
 import { serverCommands } from './commands/server.js';
+import { guardConsole } from './terminal.js';
 
 // Each command imports its work when it runs, so that none pays for another's libraries.
 program
@@ -24,9 +26,10 @@ for (const command of [
   program.addCommand(command);
 }
 
+guardConsole();
 try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof Problem)) throw error;
-  program.error(`itemwise: ${error.message}`);
+  program.error(printable(`itemwise: ${error.message}`));
 }
