@@ -1,6 +1,6 @@
 // Question text shows an image as `![alt](image:<sha256>.<extension>)`.
 import { hash } from 'node:crypto';
-import type { Question } from './item.js';
+import type { Unkeyed } from './item.js';
 
 export const MAX_IMAGE_BYTES = 5 * 2 ** 20;
 
@@ -56,7 +56,10 @@ export function replaceImages(text: string, replacement: (image: ShownImage) => 
 export const describeImages = (text: string): string =>
   replaceImages(text, ({ alt }) => (alt ? `[image: ${alt}]` : '[image]'));
 
-type WithFeedback = Omit<Question, 'answer'> & { explanation?: string; rationales?: string[] };
+/** Whether a student must look at an image to answer. */
+export const showsImages = ({ stem, options }: Unkeyed): boolean => imagesOf({ stem, options }).length > 0;
+
+type WithFeedback = Unkeyed & { explanation?: string; rationales?: string[] };
 
 /** Every image of a question, its feedback included. */
 export function imagesOf({

@@ -8,6 +8,8 @@ export interface Question {
   answer: number;
 }
 
+export type Unkeyed = Omit<Question, 'answer'>;
+
 export type Author =
   | { kind: 'model'; model: string }
   | { kind: 'definitions' }
@@ -21,6 +23,8 @@ export interface Verdict {
   /** For the instructor: what was found and, if it failed, what to change. */
   message: string;
 }
+
+export const LONGEST_CONCEPT = 200;
 
 /** A written and checked question that is not yet in a course's bank. */
 export interface DraftItem extends Question {
