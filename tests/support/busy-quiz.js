@@ -12,11 +12,12 @@ const RICH = {
 };
 
 /** A quiz with something of everything, and a value for every parameter that a route can have. */
-export async function busyQuiz(lms) {
+export async function busyQuiz(lms, prepare) {
   const quiz = await publishedQuiz(lms, {
     settings: { minutes: '30', key: 'on-submit', explanations: 'on-submit' },
   });
   await quiz.post('/items/new', RICH);
+  await prepare?.(quiz);
   const [taker, ...others] = lms.sample.students.slice(0, 25);
   let result;
   for (const [n, student] of others.entries()) result = await takeQuiz(lms, quiz, student, n % 5);
