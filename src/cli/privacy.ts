@@ -21,8 +21,8 @@ import { countEach, scopeOf, selectionsOf } from '../workflows/privacy/selection
 import type { Named } from './commands/privacy.js';
 import { withServices } from './services.js';
 
-/** Names come from an LMS, and must not steer a terminal or forge a line. */
-const say = (line: string): void => console.log(line.replace(/\p{Cc}/gu, ' '));
+/** Names come from an LMS, and must not forge a line. */
+const say = (line: string): void => console.log(line.replace(/\n/g, ' '));
 
 const dayOf = (date: Date): string => date.toISOString().slice(0, 10);
 

@@ -210,6 +210,8 @@ export const HOLDINGS: Record<string, Holding> = {
     courses: [{ field: 'courseIds', remove: (id) => ({ $pull: { courseIds: id } }) }],
     omitted: ['bytes', 'courseIds'],
   },
+  bankImports: { label: 'Uploaded banks, not yet confirmed', owner: 'course' },
+  bankImportRows: { label: 'Questions of uploaded banks', owner: 'course' },
   rejections: { label: 'Rejected questions', owner: 'course' },
   materials: { label: 'Course files', owner: 'course' },
   documents: { label: 'Texts of course files', owner: 'course' },
