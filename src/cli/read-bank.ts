@@ -1,20 +1,47 @@
 import { readFile, stat } from 'node:fs/promises';
+import { MAX_BANK_BYTES, type Omission } from '../domain/bank.js';
 import { messageOf, Problem } from '../domain/problem.js';
-import { type BankQuestion, readJsonl } from '../formats/jsonl.js';
-import { MEGABYTE } from '../materials/file-types.js';
-import { decodeText } from '../materials/readers/text.js';
+import { counted } from '../domain/wording.js';
+import { type BankReading, readBank } from '../formats/banks/read.js';
 
-const MAX_BANK_BYTES = 20 * MEGABYTE;
+const CAUSES = new Map([
+  ['ENOENT', 'there is no such file or folder'],
+  ['EISDIR', 'it is a folder'],
+  ['EACCES', 'permission is denied'],
+]);
 
-export async function readBank(file: string): Promise<BankQuestion[]> {
-  let text: string;
+export const causeOf = (error: unknown): string =>
+  CAUSES.get((error as NodeJS.ErrnoException).code ?? '') ?? messageOf(error);
+
+/** Lists on stderr the questions left out, then those that changed, each under its reason. */
+export function listOmissions(leftOut: Omission[], where: string): void {
+  for (const kept of [false, true]) {
+    const byReason = new Map<string, string[]>();
+    for (const { name, place, reason } of leftOut.filter((one) => one.kept === kept)) {
+      if (!byReason.has(reason)) byReason.set(reason, []);
+      byReason.get(reason)!.push(`    ${name} (${place})`);
+    }
+    if (byReason.size === 0) continue;
+    const count = counted(new Set([...byReason.values()].flat()).size, 'question');
+    const lines = [...byReason].flatMap(([reason, names]) => [`  ${reason}`, ...names]);
+    console.error(`${kept ? 'Changed' : 'Left out'} ${count} ${where}:`);
+    console.error(lines.join('\n'));
+  }
+}
+
+/** Reads a bank that has at least one usable question, and lists what it leaves out. */
+export async function readBankFile(file: string): Promise<BankReading> {
+  let bytes: Buffer;
   try {
     if ((await stat(file)).size > MAX_BANK_BYTES) {
-      throw new Error(`Larger than the limit of ${MAX_BANK_BYTES / MEGABYTE} MB. Split the bank.`);
+      throw new Error(`it is over ${MAX_BANK_BYTES / 2 ** 20} MB. Split the bank`);
     }
-    text = decodeText(await readFile(file));
+    bytes = await readFile(file);
   } catch (error) {
-    throw new Problem('invalid', `Cannot read ${file}. ${messageOf(error)}`);
+    throw new Problem('invalid', `Cannot read ${file}: ${causeOf(error)}.`);
   }
-  return readJsonl(text, file);
+  const reading = await readBank(file, bytes);
+  listOmissions(reading.leftOut, `in reading ${file}`);
+  if (reading.bank.items.length > 0) return reading;
+  throw new Problem('invalid', `${file} holds no question that Itemwise can use.`);
 }

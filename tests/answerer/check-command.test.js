@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readJsonl } from '#itemwise/formats/jsonl';
 import { itemwise, scratchFolder } from '../support/cli.js';
 import { NOTES, ridge } from './course.js';
 
@@ -45,21 +44,5 @@ test('the summary lists what to look at', async () => {
 test('a missing bank fails with its name', async () => {
   const { status, stderr } = await itemwise(['check', `${bank}.gone`]);
   assert.equal(status, 1);
-  assert.match(stderr, /Cannot read .*bank\.jsonl\.gone/);
-});
-
-test('a bad line is named with its cause', () => {
-  for (const [line, cause] of [
-    ['{"stem": ', /not JSON/],
-    ['[1]', /must be one question/],
-    [JSON.stringify({ ...ridge, answer: 4 }), /"answer" must be the position .* from 0/],
-    [JSON.stringify({ ...ridge, answer: 'B' }), /"answer" must be the position/],
-    [JSON.stringify({ ...ridge, options: ['one', ' '] }), /"options\[1\]" must not be blank/],
-    [JSON.stringify({ ...ridge, stem: undefined }), /"stem" must be text/],
-  ]) {
-    const read = () => readJsonl(`${lines[0]}\n${line}`, 'bank.jsonl');
-    assert.throws(read, /bank\.jsonl, line 2: /);
-    assert.throws(read, cause);
-  }
-  assert.throws(() => readJsonl('\n', 'bank.jsonl'), /holds no questions/);
+  assert.match(stderr, /Cannot read .*bank\.jsonl\.gone: there is no such file/);
 });

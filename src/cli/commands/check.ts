@@ -1,19 +1,20 @@
 import { Command } from 'commander';
 import type { ItemCheck } from '../../authoring/check-items.js';
+import type { BankItem } from '../../domain/bank.js';
 import { counted, optionLetter } from '../../domain/wording.js';
-import type { BankQuestion } from '../../formats/jsonl.js';
 import { jsonOption } from '../options.js';
 
 export const checkCommand = new Command('check')
   .description("find flaws in a bank's questions, and get a second opinion on each key")
-  .argument('<bank>', 'a .jsonl file with one {id, stem, options, answer} a line')
+  .argument('<bank>', 'a question bank in any format that convert reads')
   .option('--materials <folder>', 'the course files to check the keys against')
   .addOption(jsonOption)
-  .action(async (bank: string, { materials, json }: { materials?: string; json?: boolean }) => {
-    const { readBank } = await import('../read-bank.js');
+  .action(async (file: string, { materials, json }: { materials?: string; json?: boolean }) => {
+    const { readBankFile } = await import('../read-bank.js');
     const { readMaterials } = await import('../read-materials.js');
     const { createChecker } = await import('../../authoring/check-items.js');
-    const questions = await readBank(bank);
+    const { bank, leftOut } = await readBankFile(file);
+    const questions = bank.items;
     const checks = createChecker(materials ? await readMaterials(materials) : [])(questions);
     // No predictor of difficulty has beaten the mean: see docs/answerer.md.
     const items = checks.map((check, position) => ({
@@ -22,11 +23,13 @@ export const checkCommand = new Command('check')
       predictedCorrect: null,
     }));
     console.log(
-      json ? JSON.stringify({ items }, null, 2) : report(questions, checks, Boolean(materials)),
+      json
+        ? JSON.stringify({ items, leftOut }, null, 2)
+        : report(questions, checks, Boolean(materials)),
     );
   });
 
-function report(questions: BankQuestion[], checks: ItemCheck[], hasMaterials: boolean): string {
+function report(questions: BankItem[], checks: ItemCheck[], hasMaterials: boolean): string {
   const findings = questions.flatMap(({ id, stem, answer }, position) => {
     const failed = checks[position]?.verdicts.filter(({ passed }) => !passed) ?? [];
     const lines = failed.map(({ check, message }) => `  ${check}: ${message}`);

@@ -1,0 +1,59 @@
+import { stat, writeFile } from 'node:fs/promises';
+import { Command, Option } from 'commander';
+import { BANK_FORMATS, type BankFormat } from '../../domain/bank.js';
+import { printable } from '../../domain/plain-text.js';
+import { Problem } from '../../domain/problem.js';
+import { counted } from '../../domain/wording.js';
+import { jsonOption } from '../options.js';
+
+interface ConvertOptions {
+  to: BankFormat;
+  out?: string;
+  json?: boolean;
+}
+
+async function isSameFile(one: string, other: string): Promise<boolean> {
+  const [first, second] = await Promise.all(
+    [one, other].map((file) => stat(file).catch(() => null)),
+  );
+  return Boolean(first?.isFile() && first.ino === second?.ino && first.dev === second.dev);
+}
+
+export const convertCommand = new Command('convert')
+  .description('write a question bank in another format, and list what it leaves out')
+  .argument('<bank>', 'QTI 1.2, Common Cartridge, Moodle XML, GIFT, Aiken, CSV, xlsx or JSONL')
+  .addOption(
+    new Option('--to <format>', 'the format to write')
+      .choices(Object.keys(BANK_FORMATS))
+      .makeOptionMandatory(),
+  )
+  .option('--out <file>', 'where to write it, instead of to standard output')
+  .addOption(jsonOption)
+  .action(async (file: string, { to, out, json }: ConvertOptions) => {
+    const { label } = BANK_FORMATS[to];
+    const binary = to === 'qti' || to === 'xlsx';
+    if (!out && binary && (json || process.stdout.isTTY)) {
+      throw new Problem('invalid', `${label} is not text. Add --out <file>.`);
+    }
+    if (out && (await isSameFile(file, out))) {
+      throw new Problem('invalid', `--out would overwrite ${file}. Choose another name.`);
+    }
+    const { causeOf, listOmissions, readBankFile } = await import('../read-bank.js');
+    const { writeBank } = await import('../../formats/banks/write.js');
+    const reading = await readBankFile(file);
+    const { bytes, written, leftOut } = await writeBank(to, reading.bank);
+    listOmissions(leftOut, `in writing ${label}`);
+    if (written === 0) throw new Problem('invalid', `${label} can hold no question of ${file}.`);
+    if (out) {
+      await writeFile(out, bytes).catch((error: unknown) => {
+        throw new Problem('invalid', `Cannot write ${out}: ${causeOf(error)}.`);
+      });
+    }
+    const text = (): string => Buffer.from(bytes).toString();
+    if (json) {
+      const all = [...reading.leftOut, ...leftOut];
+      const summary = { from: reading.format, written, leftOut: all };
+      console.log(JSON.stringify(out ? summary : { ...summary, text: text() }, null, 2));
+    } else if (out) console.log(`Wrote ${counted(written, 'question')} to ${out} as ${label}.`);
+    else process.stdout.write(process.stdout.isTTY ? printable(text()) : bytes);
+  });

@@ -1,0 +1,61 @@
+// QTI has no key as such: it has rules that are run on a student's choice.
+import type { XmlElement } from '../../../archives/xml.js';
+
+export interface Outcome {
+  score: number;
+  /** The ids of the feedback shown. */
+  feedback: string[];
+}
+
+/** Desire2Learn counts mistakes in a variable of their own. */
+const NOT_THE_SCORE = /incorrect/i;
+
+function holds(test: XmlElement, choice: string): boolean {
+  const parts = test.children();
+  switch (test.name) {
+    case 'varequal':
+      return test.text.trim() === choice;
+    case 'other':
+      return true;
+    case 'not':
+      return !parts.some((part) => holds(part, choice));
+    case 'or':
+      return parts.some((part) => holds(part, choice));
+    case 'and':
+      return parts.every((part) => holds(part, choice));
+    case 'conditionvar':
+      // No one choice can equal two values, so programs that list several mean any of them.
+      return parts.every(({ name }) => name === 'varequal')
+        ? parts.some((part) => holds(part, choice))
+        : parts.every((part) => holds(part, choice));
+    default:
+      return false;
+  }
+}
+
+function scored(score: number, { attributes: { action }, text }: XmlElement): number {
+  // Blackboard writes the full mark as "SCORE.max".
+  const value = /max/i.test(text) ? 100 : Number(text) || 0;
+  return action === 'Add' ? score + value : action === 'Subtract' ? score - value : value;
+}
+
+/** What choosing one option earns. */
+export function outcomeOf(rules: XmlElement[], choice: string): Outcome {
+  const outcome: Outcome = { score: 0, feedback: [] };
+  let marked = false;
+  for (const rule of rules) {
+    const test = rule.child('conditionvar');
+    const otherwise = test?.child('other');
+    if (!test || !holds(test, choice) || (otherwise && marked)) continue;
+    for (const change of rule.children('setvar')) {
+      if (NOT_THE_SCORE.test(change.attributes.varname ?? '')) continue;
+      outcome.score = scored(outcome.score, change);
+    }
+    for (const { attributes } of rule.children('displayfeedback')) {
+      outcome.feedback.push(attributes.linkrefid ?? '');
+    }
+    marked ||= outcome.score > 0;
+    if (marked && rule.attributes.continue === 'No') break;
+  }
+  return outcome;
+}

@@ -1,0 +1,90 @@
+import { parseXml } from '../../archives/xml.js';
+import { isZip, zipEntries } from '../../archives/zip.js';
+import { type Bank, type BankFormat, MAX_BANK_BYTES, type Omission } from '../../domain/bank.js';
+import { messageOf, Problem } from '../../domain/problem.js';
+import { ANSWER_LINE, readAiken } from './aiken.js';
+import { decodeText, decodeXml, rootOf } from './decode.js';
+import { readGift } from './gift/read.js';
+import { Intake } from './intake.js';
+import { readJsonl } from './jsonl.js';
+import { readMoodleXml } from './moodle/read.js';
+import { readQtiPackage } from './qti/package.js';
+import { readQti } from './qti/read.js';
+import { readSheet } from './sheet/read.js';
+
+export interface BankReading {
+  format: BankFormat;
+  bank: Bank;
+  leftOut: Omission[];
+}
+
+const FORMATS_READ = 'Use QTI 1.2, Common Cartridge, Moodle XML, GIFT, Aiken, CSV, xlsx or JSONL.';
+const GIFT_QUESTION = /\{\s{0,100}(?:[=~#]|(?:T|F|TRUE|FALSE) ?[#}])|^::.{0,300}::|^\$CATEGORY:/m;
+const AIKEN_OPTION = /^[ \t]*\(?B[.)]/im;
+const SHEET_HEADING = /(?:^|[,;\t])"?(?:question|stem)(?: text)?"? ?[,;\t]/im;
+const TEXT_READERS = { jsonl: readJsonl, gift: readGift, aiken: readAiken };
+
+/** Moodle ends both GIFT and Aiken in .txt, as Excel does its text, so there the content decides. */
+function textFormatOf(name: string, text: string): 'csv' | keyof typeof TEXT_READERS {
+  if (/\.(jsonl?|ndjson)$/i.test(name) || /^\s*\{\s*"/.test(text)) return 'jsonl';
+  if (/\.[ct]sv$/i.test(name) || text.trim() === '') return 'csv';
+  if (/\.gift$/i.test(name)) return 'gift';
+  if (AIKEN_OPTION.test(text) && ANSWER_LINE.test(text)) return 'aiken';
+  const [gift, sheet] = [GIFT_QUESTION, SHEET_HEADING].map(
+    (sign) => sign.exec(text)?.index ?? Infinity,
+  );
+  if (gift !== sheet) return gift! < sheet! ? 'gift' : 'csv';
+  if (AIKEN_OPTION.test(text)) return 'aiken';
+  throw new Problem('invalid', `It is not a question bank. ${FORMATS_READ}`);
+}
+
+/** A damaged zip may fail at its list of files, or only once one is unpacked. */
+function damaged(error: unknown): never {
+  if (error instanceof Problem) throw error;
+  throw new Problem('invalid', `The zip is damaged (${messageOf(error)}). Export it again.`);
+}
+
+async function readInto(intake: Intake, name: string, bytes: Uint8Array): Promise<BankFormat> {
+  if (bytes.length > MAX_BANK_BYTES) {
+    throw new Problem('too-large', `It is over ${MAX_BANK_BYTES / 2 ** 20} MB. Split the bank.`);
+  }
+  if (isZip(bytes)) {
+    const entries = await zipEntries(bytes).catch(damaged);
+    if (entries.some((entry) => entry.name === 'xl/workbook.xml')) return 'xlsx';
+    const guarded = entries.map((entry) => ({ ...entry, read: () => entry.read().catch(damaged) }));
+    await readQtiPackage(guarded, intake);
+    return 'qti';
+  }
+  if (
+    /\.(xlsx?|docx?|pdf|zip|imscc|mbz)$/i.test(name) &&
+    bytes.subarray(0, 1024).some((byte) => byte < 9)
+  ) {
+    throw new Problem('invalid', `It is not a bank, or is damaged or protected. ${FORMATS_READ}`);
+  }
+  const root = rootOf(bytes);
+  if (root === 'quiz' || root === 'questestinterop' || /\.(xml|qti)$/i.test(name)) {
+    const tree = parseXml(decodeXml(bytes));
+    if (tree.name === 'quiz') readMoodleXml(tree, intake);
+    else if (tree.name === 'questestinterop')
+      readQti([{ path: '', root: tree }], new Map(), intake);
+    else throw new Problem('invalid', `Its XML is <${tree.name}>, not a bank. ${FORMATS_READ}`);
+    return tree.name === 'quiz' ? 'moodle' : 'qti';
+  }
+  const text = decodeText(bytes);
+  const format = textFormatOf(name, text);
+  if (format !== 'csv') TEXT_READERS[format](text, intake);
+  return format;
+}
+
+/** Reads a bank in any format. Every question in it is either in `bank` or in `leftOut`. */
+export async function readBank(name: string, bytes: Uint8Array): Promise<BankReading> {
+  const intake = new Intake(name.replace(/^.*[\\/]|\.\w+$/g, ''));
+  const format = await readInto(intake, name, bytes).catch((error: unknown) => {
+    throw error instanceof Problem ? new Problem(error.kind, `${name}: ${error.message}`) : error;
+  });
+  // The table reader names the file in its own messages.
+  if (format === 'csv' || format === 'xlsx') await readSheet({ name, bytes }, intake);
+  const { bank, leftOut } = intake;
+  if (bank.items.length + leftOut.length > 0) return { format, bank, leftOut };
+  throw new Problem('invalid', `${name} holds no questions.`);
+}

@@ -1,0 +1,100 @@
+import { type Bank, MAX_TEXT_LENGTH } from '../../../domain/bank.js';
+import { imageNameOf, imageReference, MAX_IMAGE_BYTES } from '../../../domain/images.js';
+import { questionMarkdown } from '../../markdown.js';
+import type { Surroundings } from './from-html.js';
+import { type ForeignMarkup, toMarkdown } from './to-markdown.js';
+
+export interface SourceText {
+  text: string;
+  markup: ForeignMarkup | 'itemwise';
+  /** The bytes behind an image's address, if the bank holds them. */
+  file?: (address: string) => Uint8Array | undefined;
+}
+
+type Report = Omit<Surroundings, 'image'>;
+
+/** Word's HTML is many times longer than its text. */
+const MAX_SOURCE_LENGTH = 10 * MAX_TEXT_LENGTH;
+const TOO_LONG = `more than ${MAX_TEXT_LENGTH.toLocaleString('en')} characters`;
+const INLINED_IMAGE = /(?<=<img\s[^<>]{0,500}src=["'])data:[\w/+.-]*;base64,([^"'<>]*)/gi;
+
+const markdown = questionMarkdown(() => '');
+/** Many questions may show one large image, which is hashed once. */
+const imageNames = new WeakMap<Uint8Array, string | null>();
+
+export const shortened = (text: string): string =>
+  text.length > 60 ? `${text.slice(0, 59)}…` : text;
+
+/** The path in an address, without its query or its percent signs. */
+export function pathIn(address: string): string {
+  const path = address.replace(/[?#].*/s, '');
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+/** The image's name, or what is wrong with it. */
+function examine(address: string, bytes?: Uint8Array): { name: string } | { fault: string } {
+  if (!bytes) {
+    return { fault: /^(https?:)?\/\//i.test(address) ? 'on a web site' : 'not in the file' };
+  }
+  if (bytes.length > MAX_IMAGE_BYTES) return { fault: `over ${MAX_IMAGE_BYTES / 2 ** 20} MB` };
+  if (!imageNames.has(bytes)) imageNames.set(bytes, imageNameOf(bytes));
+  const name = imageNames.get(bytes);
+  return name ? { name } : { fault: 'not a PNG, JPEG, GIF or WebP' };
+}
+
+function readPart(
+  { text, markup, file }: SourceText,
+  images: Bank['images'],
+  report: Report,
+): string {
+  const inlined = new Map<string, Uint8Array>();
+  const image = (address: string, alt: string): string => {
+    const bytes = inlined.get(address) ?? file?.(address);
+    const found = examine(address, bytes);
+    if ('name' in found) {
+      images.set(found.name, bytes!);
+      return imageReference({ name: found.name, alt });
+    }
+    const which = inlined.has(address) ? '' : ` (${shortened(address.replace(/^[@$%].*?\//, ''))})`;
+    report.lose(`an image that is ${found.fault}${which}`);
+    return '';
+  };
+  const source =
+    markup === 'itemwise'
+      ? text.trim()
+      : text.replace(INLINED_IMAGE, (_, base64: string) => {
+          const address = `data:${inlined.size}`;
+          inlined.set(address, Buffer.from(base64, 'base64'));
+          return address;
+        });
+  if (source.length > MAX_SOURCE_LENGTH) {
+    report.lose(TOO_LONG);
+    return '';
+  }
+  if (markup !== 'itemwise') return toMarkdown(source, markup, { ...report, image });
+  const blocks = source.includes('![') ? markdown.parse(source, {}) : [];
+  for (const token of blocks.flatMap(({ children }) => children ?? [])) {
+    if (token.type === 'image') {
+      const address = String(token.attrGet('src'));
+      const shown = image(address, '');
+      if (shown && !shown.includes(address))
+        report.lose('an image that is not named by its SHA-256');
+    } else if (token.type === 'text' && /!\[[^[\]]*\]\([^()\s]+\.\w+\)/.test(token.content)) {
+      report.note('An image from outside the file shows as its address.');
+    }
+  }
+  return source;
+}
+
+/** Itemwise's Markdown for a text in parts. The images that it shows are added to `images`. */
+export function readText(parts: SourceText[], images: Bank['images'], report: Report): string {
+  const texts = new Set(parts.map((part) => readPart(part, images, report)));
+  const text = [...texts].filter(Boolean).join('\n\n');
+  if (text.length <= MAX_TEXT_LENGTH) return text;
+  report.lose(TOO_LONG);
+  return '';
+}

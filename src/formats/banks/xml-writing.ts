@@ -1,0 +1,18 @@
+import { escapeAttribute, escapeHtml } from './text/to-html.js';
+
+/** One element. A string is its text, and a list holds its elements. */
+export function element(
+  name: string,
+  attributes: Record<string, string | number>,
+  content: string | string[] = [],
+): string {
+  const pairs = Object.entries(attributes).map(
+    ([key, value]) => ` ${key}="${escapeAttribute(String(value))}"`,
+  );
+  const start = name + pairs.join('');
+  if (typeof content === 'string') return `<${start}>${escapeHtml(content)}</${name}>`;
+  return content.length === 0 ? `<${start}/>` : `<${start}>\n${content.join('\n')}\n</${name}>`;
+}
+
+export const xmlDocument = (root: string): string =>
+  `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n`;
