@@ -4,6 +4,7 @@ import { Problem } from '../domain/problem.js';
 import { adminCommands } from './commands/admin.js';
 import { analyzeCommand } from './commands/analyze.js';
 import { checkCommand } from './commands/check.js';
+import { convertCommand } from './commands/convert.js';
 import { extractCommand } from './commands/extract.js';
 import { generateCommand } from './commands/generate.js';
 import { privacyCommands } from './commands/privacy.js';
@@ -18,6 +19,7 @@ for (const command of [
   extractCommand,
   generateCommand,
   checkCommand,
+  convertCommand,
   analyzeCommand,
   ...serverCommands,
   ...adminCommands,
