@@ -148,7 +148,7 @@ export async function run(figure, sections) {
   const platform = await startPlatform();
   const quizId = await publishQuiz(platform);
   const server = await startItemwise(['start'], database.env);
-  const uri = database.env.MONGODB_URI.replace(/itemwise$/, 'stock');
+  const uri = database.env.MONGODB_URI.replace('/itemwise?', '/stock?');
   const stockApp = fork(new URL('stock-app.js', import.meta.url), [
     JSON.stringify({ port: stockPort, uri, registration: platform.registration }),
   ]);

@@ -1,4 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
@@ -6,18 +7,19 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import envPaths from 'env-paths';
+import mongoose from 'mongoose';
 import which from 'which';
 import { messageOf, Problem } from '../domain/problem.js';
 import { freePort } from './ports.js';
 
 export interface Mongod {
-  /** Without a database name. */
-  uri: string;
   uriOf(database: string): string;
   stop(): Promise<void>;
 }
 
 const CACHE = envPaths('itemwise', { suffix: '' }).cache;
+const USER = 'itemwise';
+const UNAUTHORIZED = 13;
 
 /** A `mongod` from PATH, else from conda-forge, else from MongoDB's own downloads. */
 export async function findMongod(): Promise<string> {
@@ -50,18 +52,44 @@ async function fromCondaForge(micromamba: string): Promise<string> {
   return join(prefix, 'bin', 'mongod');
 }
 
+/** Made at the first run. Every user of the machine reaches loopback, but not this file. */
+async function passwordIn(folder: string): Promise<string> {
+  const file = join(folder, 'password');
+  if (!existsSync(file)) await writeFile(file, randomBytes(32).toString('hex'), { mode: 0o600 });
+  return readFile(file, 'utf8');
+}
+
+/** MongoDB lets a local client add the first user, and do nothing else. */
+async function addFirstUser(port: number, password: string): Promise<void> {
+  const client = new mongoose.mongo.MongoClient(`mongodb://127.0.0.1:${port}`);
+  const user = { createUser: USER, pwd: password, roles: ['root'], mechanisms: ['SCRAM-SHA-256'] };
+  try {
+    await client.db('admin').command({ ...user, writeConcern: { j: true } });
+  } catch (error) {
+    const hasOne = error instanceof mongoose.mongo.MongoServerError && error.code === UNAUTHORIZED;
+    if (!hasOne) throw error;
+  } finally {
+    await client.close();
+  }
+}
+
 /**
- * Runs MongoDB on a data folder, on loopback. If one already runs there, as when an admin
- * command is given beside a running server, that one is used and left running.
+ * Runs MongoDB on a data folder, on loopback and with a password. If one already runs there, as
+ * when an admin command is given beside a running server, that one is used and left running.
  */
 export async function startMongod(folder: string): Promise<Mongod> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
+  const password = await passwordIn(folder);
+  const on = (port: number, stop: Mongod['stop']): Mongod => ({
+    uriOf: (name) => `mongodb://${USER}:${password}@127.0.0.1:${port}/${name}?authSource=admin`,
+    stop,
+  });
   const portFile = join(folder, 'port');
   const lastPort = existsSync(portFile) ? Number(await readFile(portFile, 'utf8')) : 0;
   const port = await freePort(lastPort);
   const server = spawn(
     await findMongod(),
-    ['--dbpath', folder, '--port', String(port), '--bind_ip', '127.0.0.1', '--quiet'],
+    ['--dbpath', folder, '--port', String(port), '--bind_ip', '127.0.0.1', '--auth', '--quiet'],
     // Its own process group keeps Ctrl-C from stopping it before the work that needs it.
     { stdio: ['ignore', 'pipe', 'inherit'], detached: true },
   );
@@ -72,24 +100,14 @@ export async function startMongod(folder: string): Promise<Mongod> {
   for await (const line of createInterface(server.stdout)) {
     if (/"s":"[EF]"/.test(line)) fault ||= line;
     if (!line.includes('Waiting for connections')) continue;
+    await addFirstUser(port, password);
     await writeFile(portFile, String(port));
     setImmediate(() => server.stdout.resume());
-    const stop = async (): Promise<void> => {
+    return on(port, async () => {
       server.kill();
       await exited;
-    };
-    return {
-      uri: `mongodb://127.0.0.1:${port}`,
-      uriOf: (name) => `mongodb://127.0.0.1:${port}/${name}`,
-      stop,
-    };
+    });
   }
-  if (fault.includes('DBPathInUse')) {
-    return {
-      uri: `mongodb://127.0.0.1:${lastPort}`,
-      uriOf: (name) => `mongodb://127.0.0.1:${lastPort}/${name}`,
-      stop: () => Promise.resolve(),
-    };
-  }
+  if (fault.includes('DBPathInUse')) return on(lastPort, () => Promise.resolve());
   throw new Problem('upstream', `MongoDB did not start on ${folder}. ${fault}`);
 }

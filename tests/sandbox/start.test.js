@@ -51,7 +51,7 @@ test("Canvas's shared host keeps its address over a restart", async (t) => {
   const mongod = await startMongod(scratchFolder());
   t.after(() => mongod.stop());
   const tokenUrl = async () => {
-    const { install, close } = await practice('canvas', { mongoUri: mongod.uri });
+    const { install, close } = await practice('canvas', { mongoUri: mongod.uriOf('itemwise') });
     await close();
     return install.tokenUrl;
   };
@@ -61,7 +61,7 @@ test("Canvas's shared host keeps its address over a restart", async (t) => {
 test('keys, registrations, files and grades survive a restart', async (t) => {
   const mongod = await startMongod(scratchFolder());
   t.after(() => mongod.stop());
-  const options = { mongoUri: mongod.uri, courseFolder: courseFolder() };
+  const options = { mongoUri: mongod.uriOf('itemwise'), courseFolder: courseFolder() };
   const facts = async ({ lms, install }) => [
     [install.clientId, install.deploymentId, install.serviceToken],
     (await send(install.jwksUrl)).body,
