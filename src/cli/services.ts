@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { connectDatabase, disconnectDatabase } from '../plumbing/database.js';
 import { log } from '../plumbing/log.js';
 import { startMongod } from '../plumbing/mongod.js';
-import { configure } from '../plumbing/settings.js';
+import { configure, settings } from '../plumbing/settings.js';
 import { migrate } from '../store/migrations.js';
+import { refuseIfHalfRestored } from '../store/restoring.js';
 import { localMode, type LocalMode } from './local-mode.js';
 
 export interface Services {
@@ -14,13 +15,18 @@ export interface Services {
   onClose(close: () => Promise<unknown>): void;
 }
 
+export async function loadSettings(): Promise<LocalMode | null> {
+  const local = process.env.PUBLIC_URL ? null : await localMode();
+  log.level = configure({ ...process.env, ...local?.env }).LOG_LEVEL;
+  return local;
+}
+
 /** Runs a command with its settings checked and the database open, and closes all afterwards. */
-export async function withServices<T>(run: (services: Services) => Promise<T>): Promise<T> {
+export async function withDatabase<T>(run: (services: Services) => Promise<T>): Promise<T> {
   const closers: (() => Promise<unknown>)[] = [];
   try {
-    const local = process.env.PUBLIC_URL ? null : await localMode();
-    const { MONGODB_URI, ITEMWISE_DATA, LOG_LEVEL } = configure({ ...process.env, ...local?.env });
-    log.level = LOG_LEVEL;
+    const local = await loadSettings();
+    const { MONGODB_URI, ITEMWISE_DATA } = settings();
     let databaseUri = MONGODB_URI;
     if (databaseUri === undefined) {
       const mongod = await startMongod(join(ITEMWISE_DATA, 'mongodb'));
@@ -30,11 +36,19 @@ export async function withServices<T>(run: (services: Services) => Promise<T>): 
     // Sample people and grades never mix with real ones.
     await connectDatabase(databaseUri, local ? 'itemwise-local' : undefined);
     closers.unshift(disconnectDatabase);
-    await migrate();
+    await refuseIfHalfRestored();
     return await run({ local, databaseUri, onClose: (close) => closers.unshift(close) });
   } finally {
     for (const close of closers) {
       await close().catch((err: unknown) => log.error({ err }, 'Something did not close'));
     }
   }
+}
+
+/** `withDatabase`, with the stored data first brought up to this release's format. */
+export function withServices<T>(run: (services: Services) => Promise<T>): Promise<T> {
+  return withDatabase(async (services) => {
+    await migrate();
+    return run(services);
+  });
 }

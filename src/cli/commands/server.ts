@@ -21,6 +21,17 @@ export const serverCommands = [
     .action(async () => {
       await (await import('../work.js')).work();
     }),
+  new Command('backup')
+    .description('write all stored data, as of one moment, to an encrypted file')
+    .argument('<file>')
+    .action(async (file: string) => (await import('../backup.js')).backUpTo(file)),
+  new Command('restore')
+    .description('fill an empty database from a backup')
+    .argument('<file>')
+    .option('--check', 'only test that the file is whole and that the secret opens it')
+    .action(async (file: string, { check = false }: { check?: boolean }) => {
+      await (await import('../backup.js')).restoreFrom(file, check);
+    }),
   new Command('settings').description('list every environment variable').action(async () => {
     console.log((await import('../settings-table.js')).settingsTable());
   }),

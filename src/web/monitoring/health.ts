@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { database } from '../../plumbing/database.js';
 import { sharingReads } from '../../store/shared-reads.js';
+import { setSafeHeaders } from '../policy.js';
 
 const PING_MS = 2000;
 
@@ -21,6 +22,7 @@ export function databaseAnswers(): Promise<boolean> {
 }
 
 export function sendText(response: ServerResponse, status: number, text: string): void {
+  setSafeHeaders(response);
   response.writeHead(status, { 'Content-Type': 'text/plain', 'Cache-Control': 'no-store' });
   response.end(`${text}\n`);
 }

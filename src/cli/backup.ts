@@ -1,0 +1,34 @@
+import { messageOf, Problem } from '../domain/problem.js';
+import { backUp, openBackup, restore } from '../workflows/backup.js';
+import { loadSettings, withDatabase } from './services.js';
+
+/** Says in words what the file system refused: a missing folder, a full disk. */
+function explain(error: unknown): never {
+  const isOfFile = error instanceof Error && 'syscall' in error;
+  throw isOfFile ? new Problem('invalid', `Cannot use that file (${messageOf(error)}).`) : error;
+}
+
+export async function backUpTo(path: string): Promise<void> {
+  await withDatabase(async ({ local }) => {
+    await backUp(path).catch(explain);
+    const secret = local ? "the data folder's local.json" : 'this ITEMWISE_SECRET';
+    console.log(`Wrote ${path}. It opens only with ${secret}.`);
+  });
+}
+
+export async function restoreFrom(path: string, onlyCheck: boolean): Promise<void> {
+  await loadSettings();
+  const backup = await openBackup(path).catch(explain);
+  const madeAt = backup.label.madeAt.toISOString();
+  if (onlyCheck) return console.log(`${path} is a whole backup, made at ${madeAt}.`);
+  const unprotected = await withDatabase(() => restore(backup));
+  console.log(`Restored the data as it was at ${madeAt}.`);
+  console.log(
+    'Anything erased since is back. Before starting Itemwise, run: itemwise receipts --apply <file of receipts> (docs/data.md).',
+  );
+  if (unprotected.length === 0) return;
+  console.log(
+    'Itemwise may not read the gradebooks of these courses, so it could replace newer grades there. Have them exported before starting a worker:',
+  );
+  for (const title of unprotected) console.log(`  ${JSON.stringify(title)}`);
+}
