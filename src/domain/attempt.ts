@@ -1,4 +1,5 @@
 import type { ItemVersion, VersionRef } from './item.js';
+import { shuffledPositions } from './option-order.js';
 import type { QuizSettings } from './quiz.js';
 import { shuffled, type Random } from './random.js';
 
@@ -42,9 +43,10 @@ export function dealItems(
 ): ShownItem[] {
   const drawn = shuffled(versions, random).slice(0, draw ?? undefined);
   const ordered = shuffleQuestions ? drawn : versions.filter((version) => drawn.includes(version));
-  return ordered.map(({ itemId, version, wordingId, keyId, options }) => {
-    const ids = options.map((option) => option.id);
-    const optionIds = shuffleOptions ? shuffled(ids, random) : ids;
+  return ordered.map(({ itemId, version, wordingId, keyId, stem, options }) => {
+    const question = { stem, options: options.map(({ text }) => text) };
+    const positions = shuffleOptions ? shuffledPositions(question, random) : [...options.keys()];
+    const optionIds = positions.map((position) => options[position]!.id);
     return { itemId, version, wordingId, keyId, optionIds };
   });
 }

@@ -90,12 +90,13 @@ test('the counted attempt follows the setting, and ignores one under way', () =>
 });
 
 test('dealing draws distinct questions, keeps every option, and puts the key anywhere', () => {
-  const options = OPTIONS.map((id) => ({ id }));
+  const options = OPTIONS.map((id) => ({ id, text: id }));
   const versions = [...'012345'].map((itemId) => ({
     itemId,
     version: 1,
     wordingId: itemId,
     keyId: 'a',
+    stem: '',
     options,
   }));
   const random = seededRandom(1);

@@ -1,9 +1,10 @@
+import type { Unkeyed } from '../../domain/item.js';
 import type { Citation, CourseDocument } from '../../domain/passage.js';
 import { terms } from '../../materials/words.js';
 import { reversalIn } from '../flaws/wording.js';
 import { Corpus } from './corpus.js';
 import { findings, type Findings } from './measures.js';
-import { standsFor, type Unkeyed } from './question-form.js';
+import { standsFor } from './question-form.js';
 import { score, softmax, weighable } from './weights.js';
 
 export interface Opinion {

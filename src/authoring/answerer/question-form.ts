@@ -1,7 +1,5 @@
-import type { Question } from '../../domain/item.js';
-import { isAllOfTheAbove, isNoneOfTheAbove, listsOtherOptions } from '../flaws/wording.js';
-
-export type Unkeyed = Omit<Question, 'answer'>;
+import type { Unkeyed } from '../../domain/item.js';
+import { isAllOfTheAbove, isNoneOfTheAbove, listsOtherOptions } from '../../domain/option-order.js';
 
 /** The options that one such as "all of the above" or "A and C" affirms; null for a plain one. */
 export function standsFor(question: Unkeyed, position: number): number[] | null {

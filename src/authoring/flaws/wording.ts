@@ -1,65 +1,24 @@
 // Flaws that make a question confusing, or unfit to stand alone in a shuffled quiz.
-import type { Question } from '../../domain/item.js';
+import { isAllOfTheAbove, isNoneOfTheAbove, namesOtherOptions } from '../../domain/option-order.js';
 import { plainText, sentences } from '../../materials/words.js';
 import { optionNames, positionsWhere, type Rule } from './flaw.js';
 
-const OTHER_OPTIONS = String.raw`(?:of )?(?:(?:the )?(?:above|below|preceding|foregoing)|these|them|the (?:others?|previous|listed)(?= |$)|the (?=answers|options|choices))\s?(?:answers?|options?|choices?|statements?)?(?: above)?(?: (?:is|are) (?:correct|true|false|incorrect))?`;
-const ALL_OF_THE_ABOVE = new RegExp(
-  `^(?:all|any|both|each) ${OTHER_OPTIONS}$|^(?:all|any) of the above\\b|^all (?:answers |options )?are (?:correct|true)$`,
-  'i',
-);
-const NONE_OF_THE_ABOVE = new RegExp(
-  `^(?:none|neither) ${OTHER_OPTIONS}$|^none of the above\\b`,
-  'i',
-);
-
-const bare = (option: string): string => option.replace(/[*_.!]/g, '').trim();
-
-export const isAllOfTheAbove = (option: string): boolean => ALL_OF_THE_ABOVE.test(bare(option));
-export const isNoneOfTheAbove = (option: string): boolean => NONE_OF_THE_ABOVE.test(bare(option));
-
 export const allOfTheAbove: Rule = ({ options }) =>
   options.some(isAllOfTheAbove)
-    ? '“All of the above” can be chosen or ruled out on partial knowledge, and loses its sense when options are shuffled. Replace it with an answer of its own.'
+    ? '“All of the above” can be chosen or ruled out on partial knowledge. Replace it with an answer of its own.'
     : null;
 
 export const noneOfTheAbove: Rule = ({ options }) =>
   options.some(isNoneOfTheAbove)
-    ? '“None of the above” does not show whether a student knows the right answer, and loses its sense when options are shuffled. Replace it with an answer of its own.'
+    ? '“None of the above” does not show whether a student knows the right answer. Replace it with an answer of its own.'
     : null;
 
-const NAMES_AN_OPTION =
-  /\b(?:[Oo]ptions?|[Aa]nswers?|[Cc]hoices?) \(?(?:[A-E]|[b-e]|a(?=\)| and| or|,))\b(?!-)/;
-const LIST_OF_LETTERS =
-  /^(?:both |either |neither |only )?\(?[a-e]\)?(?:(?:,? (?:and|or|nor|&|but not)|,) \(?[a-e]\)?)+(?: only| above| (?:is|are) (?:both )?(?:correct|true|false))?$/i;
-
-type Unkeyed = Omit<Question, 'answer'>;
-
-/** Letters can be the subject itself: blood groups, labelled cases, variables. */
-function lettersAreContent({ stem, options }: Unkeyed): boolean {
-  return (
-    (/\S \(?A\b/.test(stem) && /\bB\b/.test(stem)) ||
-    options.some((option) => /^[a-z]{1,2}(?: only)?$/i.test(bare(option))) ||
-    options.every((option) => LIST_OF_LETTERS.test(bare(option)))
-  );
-}
-
-/** True of an option such as "both A and B". */
-export function listsOtherOptions(question: Unkeyed, position: number): boolean {
-  return (
-    LIST_OF_LETTERS.test(bare(question.options[position] ?? '')) && !lettersAreContent(question)
-  );
-}
-
 export const optionsReferToEachOther: Rule = (question) => {
-  const positions = positionsWhere(
-    question.options,
-    (option, position) =>
-      listsOtherOptions(question, position) ||
-      (NAMES_AN_OPTION.test(option) && !lettersAreContent(question)),
+  const positions = positionsWhere(question.options, (_, position) =>
+    namesOtherOptions(question, position),
   );
   return positions.length > 0
-    ? `Other options are referred to by letter in ${optionNames(positions)}, which fails when options are shuffled. Write each option so that it stands alone.`
+    ? `Other options are referred to by letter in ${optionNames(positions)}, so this question's options cannot be shuffled. Write each option so that it stands alone.`
     : null;
 };
 
@@ -132,13 +91,15 @@ const SHOWN_HERE = new RegExp(
 const KEPT_ELSEWHERE =
   /\b(?:(?:figure|fig\.|table|exhibit|slide|appendix) (?:\d+(?:[.-]\d+)*|[A-Z](?! ?[a-z]))|on page \d+|(?:[zt]|chi-squared?|normal|statistical)[- ]tables?|(?:previous|preceding) (?:question|slide|problem))\b/i;
 /** An image or its description, a table, code, displayed maths, or a further paragraph. */
-const HOLDS_EXHIBIT = /!\[|<img|<table|\[image|\|.*\||```|\\\[|\S *\n\s*\S.*\n\s*\S/i;
+const HOLDS_EXHIBIT = /\uFFFC|!\[|<img|<table|\[image|\|.*\||```|\\\[|\S *\n\s*\S.*\n\s*\S/i;
 
 export const outsideReference: Rule = ({ stem, options }) => {
   const found = [SHOWN_HERE, KEPT_ELSEWHERE]
     .map((pattern) => pattern.exec(stem)?.[0])
     .find(Boolean);
-  return found && !HOLDS_EXHIBIT.test(stem) && !options.some((option) => /!\[|<img/.test(option))
+  return found &&
+    !HOLDS_EXHIBIT.test(stem) &&
+    !options.some((option) => /\uFFFC|!\[|<img/.test(option))
     ? `The question refers to something students will not have in front of them (“${found}”). Put what they need into the question, or remove the reference.`
     : null;
 };

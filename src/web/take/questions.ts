@@ -1,4 +1,6 @@
 import type { Attempt, ShownItem } from '../../domain/attempt.js';
+import { asQuestion } from '../../domain/item.js';
+import { needsLetters } from '../../domain/option-order.js';
 import type { Released } from '../../domain/release.js';
 import { earnsPoint, ruleFor } from '../../domain/scoring.js';
 import { loadVersions, withVersions } from '../../store/items.js';
@@ -39,6 +41,7 @@ export async function questionsFor(
     return {
       itemId: item.itemId,
       stem: item.stem,
+      lettered: needsLetters(asQuestion(item)),
       choice,
       options: options.map(({ id, text, isKey, rationale }) => ({
         id,
