@@ -1,3 +1,4 @@
+import { showsImages } from '../domain/images.js';
 import type { Question, Verdict } from '../domain/item.js';
 import type { Citation, CourseDocument } from '../domain/passage.js';
 import { optionLetter } from '../domain/wording.js';
@@ -15,7 +16,7 @@ export interface ItemCheck {
    * better). Null at the key, and everywhere with no evidence.
    */
   closeness: (number | null)[];
-  /** A failed verdict for each flaw and, if there are materials, the second opinion. */
+  /** A failed verdict for each flaw and, if there are materials and no image, the second opinion. */
   verdicts: Verdict[];
 }
 
@@ -29,8 +30,11 @@ export function createChecker(documents: CourseDocument[]): (questions: Question
     const allFlaws = findFlaws(questions);
     return questions.map(({ stem, options, answer }, position) => {
       const flaws = allFlaws[position] ?? [];
-      const opinion =
-        documents.length > 0 ? (answerer ??= createAnswerer(documents))({ stem, options }) : null;
+      // Without its image, the words would ask a different question.
+      const searchable = documents.length > 0 && !showsImages({ stem, options });
+      const opinion = searchable
+        ? (answerer ??= createAnswerer(documents))({ stem, options })
+        : null;
       return {
         flaws,
         suggestedAnswer: opinion?.answer ?? null,
@@ -40,7 +44,7 @@ export function createChecker(documents: CourseDocument[]): (questions: Question
         ),
         verdicts: [
           ...flaws.map(({ rule, message }) => ({ check: rule, passed: false, message })),
-          ...(documents.length > 0 ? [secondOpinion(opinion, options, answer)] : []),
+          ...(searchable ? [secondOpinion(opinion, options, answer)] : []),
         ],
       };
     });

@@ -35,7 +35,7 @@ export function imageReference({ name, alt }: ShownImage): string {
   const escaped = alt
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(/[\\[\]`*_<&]/g, '\\$&');
+    .replace(/[\\[\]`*_~<&]/g, '\\$&');
   return `![${escaped}](image:${name})`;
 }
 
@@ -57,7 +57,8 @@ export const describeImages = (text: string): string =>
   replaceImages(text, ({ alt }) => (alt ? `[image: ${alt}]` : '[image]'));
 
 /** Whether a student must look at an image to answer. */
-export const showsImages = ({ stem, options }: Unkeyed): boolean => imagesOf({ stem, options }).length > 0;
+export const showsImages = ({ stem, options }: Unkeyed): boolean =>
+  imagesOf({ stem, options }).length > 0;
 
 type WithFeedback = Unkeyed & { explanation?: string; rationales?: string[] };
 

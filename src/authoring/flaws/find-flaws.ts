@@ -1,6 +1,8 @@
+import { replaceImages } from '../../domain/images.js';
 import type { Question } from '../../domain/item.js';
 import { absoluteTerms, grammaticalCue, longestKey, stemWordInKey } from './cues.js';
 import type { Flaw, Rule } from './flaw.js';
+import { linkedImage, missingAltText } from './images.js';
 import { unbalancedKeys } from './key-positions.js';
 import { duplicateOptions, QuestionSet } from './repeats.js';
 import {
@@ -26,12 +28,23 @@ const RULES: Record<string, Rule> = {
   'duplicate-options': duplicateOptions,
   'course-logistics': courseLogistics,
   'outside-reference': outsideReference,
+  'missing-alt-text': missingAltText,
+  'linked-image': linkedImage,
 };
+
+/** The other rules weigh the words on show, of which an image's name and description are no part. */
+const READ_IMAGES = new Set([duplicateOptions, missingAltText]);
+const wordsOnShow = (text: string): string => replaceImages(text, () => '\uFFFC');
 
 /** The flaws that one question has on its own. */
 export function flawsOf(question: Question): Flaw[] {
+  const worded = {
+    ...question,
+    stem: wordsOnShow(question.stem),
+    options: question.options.map(wordsOnShow),
+  };
   return Object.entries(RULES).flatMap(([rule, check]) => {
-    const message = check(question);
+    const message = check(READ_IMAGES.has(check) ? question : worded);
     return message === null ? [] : [{ rule, message }];
   });
 }

@@ -1,4 +1,5 @@
 // Options that say the same thing, and questions that ask the same thing.
+import { imagesIn, replaceImages } from '../../domain/images.js';
 import type { Question } from '../../domain/item.js';
 import { isStopWord, stem, words } from '../../materials/words.js';
 import { sensesOf } from '../wordnet.js';
@@ -56,28 +57,33 @@ interface Fingerprint {
   asked: Set<string>;
   key: Set<string>;
   options: Set<string>;
-  /** Numbers, operators and negatives, which make a different question of the same words. */
+  /** Numbers, operators, negatives and images, which make a different question of the same words. */
   particulars: string;
 }
 
 const FRAMING =
   /^(?:following|called|known|term|termed|name|named|best|describes?|refers?|referred|statements?)$/;
 
+const withoutImages = (text: string): string => replaceImages(text, () => ' ');
+const imageNames = (text: string): string[] => imagesIn(text).map(({ name }) => name);
+
 function contentOf(text: string): Set<string> {
-  const content = words(text).filter((word) => !isStopWord(word) && !FRAMING.test(word));
-  return new Set(content.length > 0 ? content.map(stem) : [text.trim()]);
+  const content = words(withoutImages(text)).filter(
+    (word) => !isStopWord(word) && !FRAMING.test(word),
+  );
+  const all = [...content.map(stem), ...imageNames(text)];
+  return new Set(all.length > 0 ? all : [text.trim()]);
 }
 
 function fingerprint(question: Question): Fingerprint {
-  const particulars = `${question.stem} ${keyOf(question)}`.match(
-    /\d+|[+=<>^]|\b(?:not|except)\b/gi,
-  );
+  const withKey = `${question.stem} ${keyOf(question)}`;
+  const particulars = withoutImages(withKey).match(/\d+|[+=<>^]|\b(?:not|except)\b/gi);
   return {
     question,
     asked: contentOf(question.stem),
     key: contentOf(keyOf(question)),
     options: contentOf(question.options.join(' ')),
-    particulars: (particulars ?? []).join(' ').toLowerCase(),
+    particulars: [...(particulars ?? []), ...imageNames(withKey)].join(' ').toLowerCase(),
   };
 }
 

@@ -1,4 +1,5 @@
 // Cuts a course into prompt-sized excerpts, and decides which to read first.
+import { describeImages } from '../../domain/images.js';
 import type { Question } from '../../domain/item.js';
 import type { Citation, CourseDocument } from '../../domain/passage.js';
 import { type Random, seededRandom } from '../../domain/random.js';
@@ -94,7 +95,7 @@ export function createExcerptFinder(
     const cited = source && holding(source.path, source.quote);
     if (cited) return cited;
     search ??= createSearch(documents);
-    const [best] = search([stem, ...options].join(' '), 1);
+    const [best] = search(describeImages([stem, ...options].join(' ')), 1);
     return best && holding(best.path, best.text);
   };
 }

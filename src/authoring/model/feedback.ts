@@ -1,4 +1,5 @@
 // What the writer and the judge are told of earlier questions.
+import { describeImages } from '../../domain/images.js';
 import type { Question } from '../../domain/item.js';
 import { terms } from '../../materials/words.js';
 import { bulleted, promptOf, section } from './prompt.js';
@@ -23,12 +24,15 @@ export interface Line {
 
 export const lineOf = (text: string): Line => ({ text, terms: [...new Set(terms(text))] });
 
+const asExample = (text: string): string =>
+  describeImages(text).replace(/\s+/g, ' ').slice(0, LONGEST_EXAMPLE);
+
 export function withKey({ stem, options, answer }: Question): string {
-  return `${stem} (${options[answer]})`.replace(/\s+/g, ' ').slice(0, LONGEST_EXAMPLE);
+  return asExample(`${stem} (${options[answer]})`);
 }
 
 export function withOptions({ stem, options }: Question): string {
-  return `${stem} [${options.join(' | ')}]`.replace(/\s+/g, ' ').slice(0, LONGEST_EXAMPLE);
+  return asExample(`${stem} [${options.join(' | ')}]`);
 }
 
 /** The first good and bad drafts. They soon stop changing, so they come early in a prompt. */

@@ -1,6 +1,7 @@
 // The parts that prompts share. What stays the same between calls comes first, where caches find it.
 import type { z } from 'zod';
-import type { Question } from '../../domain/item.js';
+import { describeImages } from '../../domain/images.js';
+import type { Unkeyed } from '../../domain/item.js';
 import { optionLetter } from '../../domain/wording.js';
 import type { QuizRequest } from '../request.js';
 import type { Excerpt } from './excerpts.js';
@@ -62,6 +63,8 @@ export function excerptText({ passages }: Excerpt): string {
 export const bulleted = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
 
 /** The question as a student sees it, with nothing to show the key. */
-export function lettered({ stem, options }: Omit<Question, 'answer'>): string {
-  return [stem, ...options.map((option, at) => `${optionLetter(at)}. ${option}`)].join('\n');
+export function lettered({ stem, options }: Unkeyed): string {
+  return describeImages(
+    [stem, ...options.map((option, at) => `${optionLetter(at)}. ${option}`)].join('\n'),
+  );
 }
