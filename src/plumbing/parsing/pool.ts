@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { Problem, type ProblemKind } from '../../domain/problem.js';
+import { memoryBytes } from '../memory.js';
 
 interface ParseLimits {
   seconds: number;
@@ -9,10 +10,14 @@ interface ParseLimits {
   processes: number;
 }
 
+// Together the processes get at most half the memory, so that their own limit strikes first.
+const share = memoryBytes() / 2 / 2 ** 20;
+const processes = Math.max(1, Math.min(4, availableParallelism(), Math.floor(share / 512)));
+
 export const PARSE_LIMITS: ParseLimits = {
   seconds: 120,
-  megabytes: 1536,
-  processes: Math.min(4, availableParallelism()),
+  megabytes: Math.min(1536, Math.floor(share / processes)),
+  processes,
 };
 
 const IDLE_MS = 10_000;
