@@ -1,40 +1,31 @@
 import highlighter from 'highlight.js/lib/common';
 import { LRUCache } from 'lru-cache';
-import MarkdownIt from 'markdown-it';
-import markdownItMath from 'markdown-it-math/no-default-renderer';
+import { questionMarkdown, renderWith } from '../formats/markdown.js';
 import { renderMaths } from './maths.js';
 
-// Raw HTML stays text. Images and links are off: a question must not call on an outside host.
-const markdown = new MarkdownIt({
-  html: false,
+const markdown = questionMarkdown(renderMaths).set({
   highlight: (code, language) =>
     highlighter.getLanguage(language) ? highlighter.highlight(code, { language }).value : '',
-})
-  .disable(['image', 'link', 'autolink', 'reference'])
-  .use(markdownItMath, {
-    inlineDelimiters: [['\\(', '\\)']],
-    inlineAllowWhiteSpacePadding: true,
-    blockDelimiters: [['\\[', '\\]']],
-    inlineRenderer: (tex) => renderMaths(tex, false),
-    blockRenderer: (tex) => renderMaths(tex, true),
-  });
-
-// A heading inside a passage or a question is not a heading of the page.
-markdown.renderer.rules.heading_open = () => '<p><strong>';
-markdown.renderer.rules.heading_close = () => '</strong></p>';
+});
 
 // A whole class asks for the same few questions at once.
 const rendered = new LRUCache<string, string>({
   maxSize: 20_000_000,
   sizeCalculation: (html, text) => html.length + text.length + 100,
-  // One line stays inline, so that "1. " or "- 3" is not a list.
-  memoMethod: (text) =>
-    /\n|^\\\[/.test(text) ? markdown.render(text) : markdown.renderInline(text),
+  memoMethod: (text) => renderWith(markdown, text),
 });
 
 /** Safe HTML for Markdown with TeX. */
 export function renderMarkdown(text: string): string {
   return rendered.memo(text);
+}
+
+/** Points the images of rendered Markdown at where this reader can fetch them. */
+export function placeImages(html: string, addressOf: (name: string) => string): string {
+  return html.replace(
+    /<img src="image:([\w.]+)"/g,
+    (_, name: string) => `<img class="picture" src="${addressOf(name)}"`,
+  );
 }
 
 const CONTEXT_CHARACTERS = 280;

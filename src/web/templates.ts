@@ -3,7 +3,8 @@ import { basename } from 'node:path';
 import Handlebars from 'handlebars';
 import { DateTime } from 'luxon';
 import { counted, optionLetter } from '../domain/wording.js';
-import { renderMarkdown, renderQuotation } from './markdown.js';
+import { imageAddress } from './image-address.js';
+import { placeImages, renderMarkdown, renderQuotation } from './markdown.js';
 
 export const VIEWS = new URL('../../views/', import.meta.url);
 
@@ -18,7 +19,8 @@ for (const file of readdirSync(new URL('partials/', VIEWS))) {
 }
 
 interface HelperCall {
-  data: { root: { base?: string; timeZone?: string } };
+  /** A page that is saved as a file has an `imageFolder` beside it, and no `base`. */
+  data: { root: { base?: string; imageFolder?: string; timeZone?: string } };
 }
 
 function formatTime(date: Date, clock: string, { data }: HelperCall): string {
@@ -28,15 +30,22 @@ function formatTime(date: Date, clock: string, { data }: HelperCall): string {
   });
 }
 
+function withImages(html: string, { data }: HelperCall): Handlebars.SafeString {
+  const { base, imageFolder = '' } = data.root;
+  return new handlebars.SafeString(
+    placeImages(html, (name) => (base ? imageAddress(base, name) : imageFolder + name)),
+  );
+}
+
 handlebars.registerHelper({
   /** `{{url "quizzes" id}}` is a page of the current session. */
   url: (...parts: unknown[]) => {
     const { base } = (parts.pop() as HelperCall).data.root;
     return [base, ...parts.map((part) => encodeURIComponent(String(part)))].join('/');
   },
-  markdown: (text: string) => new handlebars.SafeString(renderMarkdown(text)),
-  quotation: (passage: string | null, quote: string) =>
-    new handlebars.SafeString(renderQuotation(passage ?? '', quote)),
+  markdown: (text: string, call: HelperCall) => withImages(renderMarkdown(text), call),
+  quotation: (passage: string | null, quote: string, call: HelperCall) =>
+    withImages(renderQuotation(passage ?? '', quote), call),
   time: (date: Date, call: HelperCall) => formatTime(date, 'HH:mm', call),
   exactTime: (date: Date, call: HelperCall) => formatTime(date, 'HH:mm:ss', call),
   counted: (count: number, singular: string, plural: unknown) =>

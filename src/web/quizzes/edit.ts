@@ -1,4 +1,7 @@
+import type { Request } from 'express';
 import { z } from 'zod';
+import { MAX_OPTIONS, MAX_TEXT_LENGTH } from '../../domain/bank.js';
+import { LONGEST_CONCEPT } from '../../domain/item.js';
 import { seesGrades } from '../../domain/launch.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import {
@@ -17,26 +20,25 @@ import {
   typedValues,
   wholeNumberField,
 } from '../fields.js';
-import { get, orShowAgain, parseForm, post, type View } from '../route.js';
-
-const MOST_OPTIONS = 8;
+import { get, orShowAgain, parseForm, post, type Reply, type View } from '../route.js';
+import { attachImage, imageFields } from './attach-image.js';
 
 const rows = (label: string): z.ZodType<string[]> =>
   z.preprocess(
     (sent) => repeated.parse(sent),
     z
-      .array(textField(label, 1000))
-      .max(MOST_OPTIONS, `A question has at most ${MOST_OPTIONS} options.`),
+      .array(textField(label, MAX_TEXT_LENGTH))
+      .max(MAX_OPTIONS, `A question has at most ${MAX_OPTIONS} options.`),
   );
 
 const itemForm = z
   .object({
-    stem: requiredText('The question', 5000),
+    stem: requiredText('The question', MAX_TEXT_LENGTH),
     option: rows('An option'),
     rationale: rows('A reason'),
     answer: z.coerce.number('Choose which option is right.'),
-    explanation: textField('The explanation', 5000),
-    concept: textField('The concept', 200),
+    explanation: textField('The explanation', MAX_TEXT_LENGTH),
+    concept: textField('The concept', LONGEST_CONCEPT),
     judgedDifficulty: blankOr(wholeNumberField('The difficulty', 1, 10)),
   })
   .transform(({ option, rationale, answer, ...rest }): TypedItem => {
@@ -61,10 +63,11 @@ function valuesOf(quiz: StoredQuiz, entry: Entry | null, body: unknown): object 
   const options = typed ? repeated.parse(typed.option) : (draft?.options ?? ['', '', '']);
   const rationales = typed ? repeated.parse(typed.rationale) : (draft?.rationales ?? []);
   const answer = typed ? Number(typed.answer) : draft?.answer;
-  const spare = typed || options.length >= MOST_OPTIONS ? [] : [''];
+  const spare = typed || options.length >= MAX_OPTIONS ? [] : [''];
   return {
     version: entry?.version,
     ...(typed ?? draft),
+    ...imageFields(typed ?? draft),
     rows: [...options, ...spare].map((text, row) => ({
       text,
       rationale: rationales[row],
@@ -78,8 +81,29 @@ function itemPage(quiz: StoredQuiz, entry: Entry | null, body?: unknown): View {
   const title = entry ? `Edit question ${questionNumber(quiz, entry.itemId)}` : 'Write a question';
   return {
     view: 'quiz/edit',
-    data: { title, tab: 'quizzes', quiz, item: entry?.item, values: valuesOf(quiz, entry, body) },
+    data: {
+      title,
+      tab: 'quizzes',
+      scripts: ['upload'],
+      quiz,
+      item: entry?.item,
+      values: valuesOf(quiz, entry, body),
+    },
   };
+}
+
+/** Takes in the form's image, if any, and then saves, unless the button says to go on editing. */
+function submitted(
+  quiz: StoredQuiz,
+  entry: Entry | null,
+  request: Request,
+  save: (body: unknown) => Promise<Reply>,
+): Promise<Reply> {
+  const form = (): View => itemPage(quiz, entry, request.body);
+  return orShowAgain(async () => {
+    await attachImage(quiz, request);
+    return 'stay' in typedValues(request.body) ? form() : save(request.body);
+  }, form);
 }
 
 export const editRoutes = [
@@ -87,14 +111,11 @@ export const editRoutes = [
     itemPage(await loadQuiz(session, params.quizId), null),
   ),
 
-  post('/quizzes/:quizId/items/new', staff, async ({ session, params, body }) => {
+  post('/quizzes/:quizId/items/new', staff, async ({ session, params, raw }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    return orShowAgain(
-      async () => ({
-        redirect: `/quizzes/${quiz.id}#item-${await writeOwnItem(session, quiz, parseForm(itemForm, body))}`,
-      }),
-      () => itemPage(quiz, null, body),
-    );
+    return submitted(quiz, null, raw, async (body) => ({
+      redirect: `/quizzes/${quiz.id}#item-${await writeOwnItem(session, quiz, parseForm(itemForm, body))}`,
+    }));
   }),
 
   get('/quizzes/:quizId/items/:itemId', staff, async ({ session, params }) => {
@@ -102,34 +123,31 @@ export const editRoutes = [
     return itemPage(quiz, await loadEntry(quiz, params.itemId));
   }),
 
-  post('/quizzes/:quizId/items/:itemId', staff, async ({ session, params, body }) => {
+  post('/quizzes/:quizId/items/:itemId', staff, async ({ session, params, raw }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const entry = await loadEntry(quiz, params.itemId);
-    return orShowAgain(
-      async () => {
-        const { version } = parseForm(versionForm, body);
-        const outcome = await editItem(session, quiz, entry, version, parseForm(itemForm, body));
-        if (outcome.kind === 'needs-regrade' && !seesGrades(session.role)) {
-          const notice =
-            'Your edits are saved, except the key: students have answered, so a teacher must regrade it.';
-          return { redirect: `/quizzes/${quiz.id}`, notice };
-        }
-        if (outcome.kind === 'needs-regrade') {
-          return {
-            redirect: `/quizzes/${quiz.id}/regrade/${entry.item.wordingId}?accept=${outcome.optionId}`,
-            notice:
-              'Students have answered this question, so its key changes through a regrade. Your other edits are saved.',
-          };
-        }
-        if (!outcome.earlierWordingAnswered)
-          return { redirect: `/quizzes/${quiz.id}#item-${entry.itemId}` };
+    return submitted(quiz, entry, raw, async (body) => {
+      const { version } = parseForm(versionForm, body);
+      const outcome = await editItem(session, quiz, entry, version, parseForm(itemForm, body));
+      if (outcome.kind === 'needs-regrade' && !seesGrades(session.role)) {
+        const notice =
+          'Your edits are saved, except the key: students have answered, so a teacher must regrade it.';
+        return { redirect: `/quizzes/${quiz.id}`, notice };
+      }
+      if (outcome.kind === 'needs-regrade') {
         return {
-          redirect: `/quizzes/${quiz.id}`,
+          redirect: `/quizzes/${quiz.id}/regrade/${entry.item.wordingId}?accept=${outcome.optionId}`,
           notice:
-            'Saved for new attempts. Earlier attempts keep the wording and key they had; you can regrade those under Grades.',
+            'Students have answered this question, so its key changes through a regrade. Your other edits are saved.',
         };
-      },
-      () => itemPage(quiz, entry, body),
-    );
+      }
+      if (!outcome.earlierWordingAnswered)
+        return { redirect: `/quizzes/${quiz.id}#item-${entry.itemId}` };
+      return {
+        redirect: `/quizzes/${quiz.id}`,
+        notice:
+          'Saved for new attempts. Earlier attempts keep the wording and key they had; you can regrade those under Grades.',
+      };
+    });
   }),
 ];

@@ -11,6 +11,7 @@ import { mayAllowCopy } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
 import { staff } from '../access.js';
 import { newsFor } from '../reports/news.js';
+import { costly } from '../limits.js';
 import { get, post } from '../route.js';
 import { markedOptions } from './marking.js';
 
@@ -68,7 +69,7 @@ export const publishRoutes = [
     return { view: 'quiz/assignment', data };
   }),
 
-  get('/quizzes/:quizId/key', staff, async ({ session, params }) => {
+  get('/quizzes/:quizId/key', costly(staff), async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const items = (await loadVersions(quiz, approvedEntries(quiz))).map((item) => ({
       id: item.itemId,

@@ -14,6 +14,7 @@ import {
 import { staff } from '../access.js';
 import { repeated, requiredText, textField, typedValues, wholeNumberField } from '../fields.js';
 import { materialPicker } from '../materials/picker.js';
+import { costly } from '../limits.js';
 import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 
@@ -76,7 +77,7 @@ async function writingForm(
 export const writeRoutes = [
   get('/quizzes/new', staff, ({ session }) => writingForm(session, null)),
 
-  post('/quizzes/new', staff, ({ session, body }) =>
+  post('/quizzes/new', costly(staff), ({ session, body }) =>
     orShowAgain(
       async () => {
         const [{ title }, brief] = [parseForm(titleForm, body), parseForm(briefForm, body)];
@@ -98,7 +99,7 @@ export const writeRoutes = [
     writingForm(session, await loadQuiz(session, params.quizId)),
   ),
 
-  post('/quizzes/:quizId/add', staff, async ({ session, params, body }) => {
+  post('/quizzes/:quizId/add', costly(staff), async ({ session, params, body }) => {
     const quiz = await loadQuiz(session, params.quizId);
     return orShowAgain(
       async () => {
@@ -109,7 +110,7 @@ export const writeRoutes = [
     );
   }),
 
-  post('/quizzes/:quizId/items/:itemId/replace', staff, async ({ session, params }) => {
+  post('/quizzes/:quizId/items/:itemId/replace', costly(staff), async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
     await requestWriting(session, quiz, { kind: 'replace', itemId: params.itemId });
     return { redirect: `/quizzes/${quiz.id}` };
@@ -117,7 +118,7 @@ export const writeRoutes = [
 
   post(
     '/quizzes/:quizId/items/:itemId/options/:optionId/replace',
-    staff,
+    costly(staff),
     async ({ session, params }) => {
       const { quizId, itemId, optionId } = params;
       await requestWriting(session, await loadQuiz(session, quizId), {

@@ -17,6 +17,7 @@ import {
   reviseEntry,
   type Entry,
 } from './entries.js';
+import { checkImagesHeld } from './images.js';
 import { asDraft, firstVersion, sameWords } from './versions.js';
 
 export type TypedItem = Pick<
@@ -52,6 +53,7 @@ export async function writeOwnItem(
   typed: TypedItem,
 ): Promise<string> {
   checkRoomFor(quiz, 1);
+  await checkImagesHeld(quiz, typed);
   const draft: DraftItem = {
     ...typed,
     source: null,
@@ -77,6 +79,7 @@ export async function editItem(
   typed: TypedItem,
 ): Promise<EditOutcome> {
   if (entry.version !== seenVersion) throw new Problem('conflict', CHANGED_MEANWHILE);
+  await checkImagesHeld(quiz, typed);
   const { item } = entry;
   const before = currentDraft(quiz, entry);
   const answered =
