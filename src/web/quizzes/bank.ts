@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { loadQuiz } from '../../store/quizzes.js';
 import { bankCourses, reuseItems, searchBank, bankItems } from '../../workflows/authoring/bank.js';
 import { staff } from '../access.js';
-import { repeated, textField, wholeNumberField } from '../fields.js';
+import { repeated, textField } from '../fields.js';
+import { paged, pageField } from '../paging.js';
 import { get, parseForm, post } from '../route.js';
 import { authorLabel, markedOptions } from './marking.js';
 
@@ -12,7 +13,7 @@ const searchForm = z.object({
   words: textField('The search', 200),
   course: z.string().default(''),
   quiz: z.string().default(''),
-  page: wholeNumberField('The page', 1, 10_000).default(1),
+  page: pageField,
 });
 
 const bankRef = z
@@ -32,26 +33,24 @@ export const bankRoutes = [
       .map(({ courseId }) => courseId)
       .filter((id) => [id, ''].includes(search.course));
     const words = search.words.split(/\s+/).filter(Boolean);
-    const window = { skip: (search.page - 1) * PAGE_SIZE, limit: PAGE_SIZE + 1 };
-    const found = await searchBank(session.institutionId, courseIds, words, window);
-    const items = found.slice(0, PAGE_SIZE);
-    const queryFor = (page: number): string =>
-      new URLSearchParams({ ...search, page: String(page) }).toString();
+    const { rows, pager } = await paged(PAGE_SIZE, search, (window) =>
+      searchBank(session.institutionId, courseIds, words, window),
+    );
     const data = {
       title: 'Item bank',
       tab: 'bank',
       search,
       quiz,
       courses,
-      items: items.map((item) => ({
+      items: rows.map((item) => ({
         ...item,
         author: authorLabel(item.author),
         options: markedOptions(item, []),
+        concerns: item.verdicts.filter(({ passed }) => !passed),
         course: courses.find(({ courseId }) => courseId === item.courseId)?.title,
         inQuiz: quiz?.entries.some(({ itemId }) => itemId === item.itemId),
       })),
-      previous: search.page > 1 && queryFor(search.page - 1),
-      next: found.length > PAGE_SIZE && queryFor(search.page + 1),
+      pager,
     };
     return { view: 'quiz/bank', data };
   }),

@@ -38,10 +38,7 @@ export const conceptOf = ({ concept }: { concept: string }): string => concept.t
 /** The bank's items that are this course's own, or whose words its files have. */
 async function candidatesFor(actor: Actor, words: string[]): Promise<StoredItemVersion[]> {
   const courseIds = (await bankCourses(actor)).map(({ courseId }) => courseId);
-  const items = await searchBank(actor.institutionId, courseIds, words, {
-    skip: 0,
-    limit: MOST_CANDIDATES,
-  });
+  const items = await searchBank(actor.institutionId, courseIds, words);
   const passages = (await storedDocuments(actor)).flatMap((document) => document.passages);
   const taught = new Set(passages.flatMap(({ text }) => terms(text)));
   return items.filter(({ courseId, stem, options, keyId }) => {
@@ -69,10 +66,15 @@ export async function assemble(
     .lean();
   // Sorted by size, so a wording's largest sitting is the one that stays.
   const estimates = new Map(rows.map((row) => [row.wordingId, row]));
-  const items = fitting.filter(
+  const sound = fitting.filter(
     (item) =>
       !estimates.get(item.wordingId)?.flags.some((kind) => isFault({ kind: kind as FindingKind })),
   );
+  // Those with answers come first, so that a large import does not crowd them out.
+  const hasAnswers = ({ wordingId }: StoredItemVersion): number => Number(estimates.has(wordingId));
+  const items = sound
+    .sort((one, other) => hasAnswers(other) - hasAnswers(one))
+    .slice(0, MOST_CANDIDATES);
   const unrated = items.filter(({ judgedDifficulty }) => judgedDifficulty === null);
   const calibrated = items.flatMap((item, at) => {
     const { a, b } = estimates.get(item.wordingId) ?? {};

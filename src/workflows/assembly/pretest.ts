@@ -60,7 +60,7 @@ export async function addPretest(actor: Actor): Promise<string> {
   const existing = await Quizzes.findOne(same, 'id').lean();
   if (existing) return existing.id;
   await barFromReuse(actor.institutionId, items);
-  const quiz = await createQuiz(actor, 'Pre-test', true);
+  const quiz = await createQuiz(actor, 'Pre-test', { isPretest: true });
   await addItems(quiz, await Promise.all(items.map((item) => asNextVersionIn(quiz, item))), true);
   return quiz.id;
 }

@@ -5,6 +5,7 @@ import { Courses } from '../../store/courses.js';
 import { asNextVersionIn, ItemVersions, type StoredItemVersion } from '../../store/items.js';
 import { Members } from '../../store/members.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
+import { literally, type Window } from '../../store/search.js';
 import { addItems, checkRoomFor } from './entries.js';
 import { reuseRules } from './reuse-rules.js';
 
@@ -29,15 +30,12 @@ export async function bankCourses(actor: Actor): Promise<{ courseId: string; tit
   );
 }
 
-const literally = (word: string): RegExp =>
-  new RegExp(word.replace(/[^\p{L}\p{N}]/gu, '\\$&'), 'i');
-
 /** The latest version of each reusable item that holds every word, newest first. */
 export async function searchBank(
   institutionId: string,
   courseIds: string[],
   words: string[],
-  { skip, limit }: { skip: number; limit: number },
+  window?: Window,
 ): Promise<StoredItemVersion[]> {
   const { barredItemIds, retiredWordingIds, corrected } = await reuseRules(
     institutionId,
@@ -56,8 +54,7 @@ export async function searchBank(
     { $match: { wordingId: { $nin: retiredWordingIds } } },
     ...holds,
     { $sort: { createdAt: -1, itemId: 1 } },
-    { $skip: skip },
-    { $limit: limit },
+    ...(window ? [{ $skip: window.skip }, { $limit: window.limit }] : []),
     { $unset: '_id' },
   ]);
   return items.map(corrected);

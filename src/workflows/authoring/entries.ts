@@ -39,7 +39,7 @@ export async function auditIfLive(actor: Actor, quiz: StoredQuiz, summary: strin
   if (quiz.publishedAt) await audit(actor, quiz.id, summary);
 }
 
-export function checkRoomFor(quiz: StoredQuiz, count: number): void {
+export function checkRoomFor(quiz: Pick<StoredQuiz, 'entries'>, count: number): void {
   if (quiz.entries.length + count <= MOST_QUESTIONS) return;
   throw new Problem('invalid', `A quiz holds at most ${MOST_QUESTIONS} questions.`);
 }

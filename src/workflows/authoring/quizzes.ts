@@ -3,16 +3,16 @@ import { DEFAULT_SETTINGS } from '../../domain/quiz.js';
 import { newId } from '../../plumbing/ids.js';
 import type { Actor } from '../../store/audit.js';
 import { Institutions } from '../../store/institutions.js';
-import { inCourse } from '../../store/model.js';
+import { inCourse, isDuplicateKey } from '../../store/model.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { WritingJobs } from '../../store/writing-jobs.js';
 
+/** Given the id of a quiz that the course has, it gives that quiz. */
 export async function createQuiz(
   actor: Actor,
   title: string,
-  isPretest = false,
+  { isPretest = false, id = newId() } = {},
 ): Promise<StoredQuiz> {
-  const id = newId();
   await Quizzes.create({
     ...inCourse(actor),
     id,
@@ -20,6 +20,8 @@ export async function createQuiz(
     isPretest,
     settings: DEFAULT_SETTINGS,
     createdAt: new Date(),
+  }).catch((error: unknown) => {
+    if (!isDuplicateKey(error)) throw error;
   });
   return loadQuiz(actor, id);
 }

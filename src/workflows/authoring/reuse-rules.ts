@@ -1,4 +1,5 @@
 import type { ItemVersion } from '../../domain/item.js';
+import type { Regrade } from '../../domain/quiz.js';
 import { correctedKeyId, standingRegrade } from '../../domain/scoring.js';
 import { Institutions } from '../../store/institutions.js';
 import { wordingsFoundFaulty } from '../../store/item-reviews.js';
@@ -11,6 +12,8 @@ export interface ReuseRules {
   barredItemIds: string[];
   /** Confirmed faulty, or so flawed that it had to be credited or dropped. */
   retiredWordingIds: string[];
+  /** Oldest first. */
+  regrades: Regrade[];
   /** With the key that a regrade gave it, so that reuse does not bring a mistake back. */
   corrected: <Item extends ItemVersion>(item: Item) => Item;
   /** The items that are neither barred nor retired, corrected. */
@@ -41,6 +44,7 @@ export async function reuseRules(institutionId: string, courseIds: string[]): Pr
   return {
     barredItemIds,
     retiredWordingIds,
+    regrades,
     corrected,
     usable: (items) =>
       items

@@ -1,0 +1,89 @@
+// An uploaded bank, held between its preview and the instructor's choice of where it goes.
+import type { BankFormat, BankItem, Omission } from '../domain/bank.js';
+import { Problem } from '../domain/problem.js';
+import { PENDING_SECONDS } from './images.js';
+import { defineOwnedModel, embedded, inCourse, text, type InCourse } from './model.js';
+import type { Window } from './search.js';
+
+/**
+ * How a question of the file stands to the course's bank: not there, there already, there but
+ * edited since, or there with another key or other feedback.
+ */
+export type Standing = 'new' | 'known' | 'edited' | 'changed';
+
+export interface BankImport extends InCourse {
+  id: string;
+  fileName: string;
+  title: string;
+  format: BankFormat;
+  counts: Record<Standing | 'questions' | 'leftOut' | 'partial' | 'images', number>;
+  createdAt: Date;
+}
+
+export type ImportRow = { omission: Omission } | { item: BankItem; standing: Standing };
+
+interface StoredRow extends InCourse {
+  importId: string;
+  position: number;
+  row: ImportRow;
+  createdAt: Date;
+}
+
+// The upload goes before its rows, and those before their images.
+const expiry = (share: number): { expireAfterSeconds: number } => ({
+  expireAfterSeconds: share * PENDING_SECONDS,
+});
+
+export const BankImports = defineOwnedModel<BankImport>(
+  'bankImports',
+  {
+    courseId: text,
+    id: text,
+    fileName: String,
+    title: String,
+    format: text,
+    counts: embedded,
+    createdAt: Date,
+  },
+  [
+    [{ institutionId: 1, courseId: 1, id: 1 }, { unique: true }],
+    [{ createdAt: 1 }, expiry(1 / 3)],
+  ],
+);
+
+export const BankImportRows = defineOwnedModel<StoredRow>(
+  'bankImportRows',
+  { courseId: text, importId: text, position: Number, row: embedded, createdAt: Date },
+  [
+    [{ institutionId: 1, courseId: 1, importId: 1, position: 1 }],
+    [{ createdAt: 1 }, expiry(1 / 2)],
+  ],
+);
+
+const ofImport = (upload: BankImport): InCourse & { importId: string } => ({
+  ...inCourse(upload),
+  importId: upload.id,
+});
+
+export async function storeImport(upload: BankImport, rows: ImportRow[]): Promise<void> {
+  const { createdAt } = upload;
+  await BankImportRows.insertMany(
+    rows.map((row, position) => ({ ...ofImport(upload), position, row, createdAt })),
+    { lean: true },
+  );
+  await BankImports.create(upload);
+}
+
+export async function loadImport(scope: InCourse, id: string): Promise<BankImport> {
+  const upload = await BankImports.findOne({ ...inCourse(scope), id }).lean();
+  if (upload) return upload;
+  throw new Problem('not-found', 'This upload is no longer held. Upload the file again.');
+}
+
+export async function importRows(upload: BankImport, window?: Window): Promise<ImportRow[]> {
+  const position = window ? { $gte: window.skip, $lt: window.skip + window.limit } : { $gte: 0 };
+  const found = await BankImportRows.find({ ...ofImport(upload), position }, 'row')
+    .sort('position')
+    .lean();
+  return found.map(({ row }) => row);
+}
