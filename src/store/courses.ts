@@ -49,7 +49,7 @@ export const Courses = defineOwnedModel<Course>(
     openedOn: Date,
     studentsRemovedAt: optionalDate,
   },
-  [[{ institutionId: 1, courseId: 1 }, { unique: true }]],
+  [[{ institutionId: 1, courseId: 1 }, { unique: true }], [{ institutionId: 1, issuer: 1 }]],
 );
 
 /** Free of the registration, so that registering the tool again orphans nothing. */

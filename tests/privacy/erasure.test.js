@@ -8,14 +8,20 @@ import { QuestionReports } from '#itemwise/store/question-reports';
 import { QuizReports } from '#itemwise/store/reports';
 import { erase } from '#itemwise/workflows/privacy/erase';
 import { eventually } from '../support/eventually.js';
-import { baseOf, gradeRow, takeQuiz, textOf } from '../support/quiz.js';
+import { baseOf, gradeRow, publishedQuiz, takeQuiz, textOf } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 import { collectionsHolding, everything, jobsEnded, runNightAgain } from './search.js';
-import { memberOf, usedCourse } from './used-course.js';
+import { gradesSettled, memberOf, usedCourse } from './used-course.js';
 
 const stack = await useStack();
 const bystander = await stack.addLms('moodle');
-await usedCourse(bystander);
+const theirQuiz = await publishedQuiz(bystander);
+await takeQuiz(bystander, theirQuiz, bystander.sample.students[0], 3);
+
+await gradesSettled(bystander, 1);
+await runNightAgain(bystander);
+const others = () => everything({ institutionId: bystander.institutionId });
+const othersBefore = await others();
 
 async function tracesOf({ institutionId }, person) {
   const { personId } = await memberOf({ institutionId }, person);
@@ -27,22 +33,18 @@ async function tracesOf({ institutionId }, person) {
   return { subject, texts: [...texts, ...(await Promise.all(derived)).flat()] };
 }
 
-for (const kind of ['canvas', 'moodle']) {
-  describe(`erasure in ${kind}`, () => {
-    let lms, used, institutionId, othersBefore;
-    const others = () => everything({ institutionId: bystander.institutionId });
+function testErasure(lms) {
+  const { kind, institutionId } = lms;
+  describe(`in ${kind}`, { concurrency: 1 }, () => {
+    let used;
     const gradebook = () => structuredClone(lms.column(used.quiz.activity).grades);
     const asColleague = async (path) => {
       const home = await lms.launch({ person: used.colleague, course: used.course });
       return home.browser.open(`${baseOf(home)}/quizzes/${used.quiz.id}${path}`);
     };
     before(async () => {
-      lms = await stack.addLms(kind);
-      ({ institutionId } = lms);
       used = await usedCourse(lms);
-      await runNightAgain(bystander);
       await runNightAgain(lms);
-      othersBefore = await others();
     });
 
     test('nothing is found of a student, also after a night on which the LMS lists them', async () => {
@@ -141,3 +143,6 @@ for (const kind of ['canvas', 'moodle']) {
     });
   });
 }
+
+const sites = [await stack.addLms('canvas'), await stack.addLms('moodle')];
+describe('erasure', { concurrency: true }, () => sites.forEach(testErasure));

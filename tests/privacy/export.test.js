@@ -74,6 +74,7 @@ test("a student's export holds their work, and nobody else's and no key", async 
   assert.deepEqual(records['Extensions and extra attempts'][0].granted, [
     { closesAt: null, extraAttempts: 1 },
   ]);
+  assert.equal(records['Reported questions'][0].question, 'Question number 1?');
   const [first, second] = assignments[0].attempts;
   assert.deepEqual([assignments[0].grade, assignments[0].inGradebook, first.score], [10, 10, 10]);
   assert.deepEqual([second.submittedAt, second.score, second.history.length], [null, null, 1]);

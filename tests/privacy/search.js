@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { database } from '#itemwise/plumbing/database';
+import { newId } from '#itemwise/plumbing/ids';
 import { Institutions } from '#itemwise/store/institutions';
-import { queueDueNights } from '#itemwise/workflows/nightly';
+import { enqueue } from '#itemwise/store/queue';
+import { nightJob } from '#itemwise/workflows/nightly';
 import { eventually } from '../support/eventually.js';
 
 /** Every collection that the database has, known to the product or not, as text. */
@@ -32,7 +34,7 @@ export const jobsEnded = () =>
 /** Has the worker run one institution's night again, and waits for all that it starts. */
 export async function runNightAgain({ institutionId: id }) {
   await Institutions.updateOne({ id }, { lastNightAt: null });
-  await queueDueNights();
+  await enqueue(nightJob, { institutionId: id, night: new Date(), runId: newId() });
   await eventually(async () => assert.ok((await Institutions.findOne({ id })).lastNightAt));
   await jobsEnded();
 }

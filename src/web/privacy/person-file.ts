@@ -93,7 +93,7 @@ export async function personFile(scope: Scope, personId: string): Promise<Readab
     imageFolder: IMAGE_FOLDER,
   });
   // Only those in the questions as released, so never a hidden explanation's.
-  const shown = [...textsIn(assignments)].flatMap(imagesIn).map(({ name }) => name);
+  const shown = [...textsIn(data)].flatMap(imagesIn).map(({ name }) => name);
   return zipOf([
     ['data.html', () => [page]],
     ['data.json', () => [JSON.stringify(data, null, 2)]],

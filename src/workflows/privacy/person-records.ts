@@ -1,5 +1,6 @@
 import { database } from '../../plumbing/database.js';
 import { Courses } from '../../store/courses.js';
+import { ItemVersions } from '../../store/items.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { HOLDINGS } from './holdings.js';
 import { ownedBy, type Scope } from './selections.js';
@@ -12,9 +13,12 @@ export interface RecordsOfKind {
 interface Stored extends Record<string, unknown> {
   courseId?: string;
   quizId?: string | null;
+  itemId?: string;
+  version?: number;
 }
 
-async function withTitles({ institutionId }: Scope, stored: Stored[]): Promise<Stored[]> {
+/** Puts words in the place of our ids. */
+async function inWords({ institutionId }: Scope, stored: Stored[]): Promise<Stored[]> {
   const among = (key: 'courseId' | 'quizId'): { $in: string[] } => ({
     $in: [...new Set(stored.flatMap((record) => record[key] ?? []))],
   });
@@ -26,11 +30,19 @@ async function withTitles({ institutionId }: Scope, stored: Stored[]): Promise<S
     ...courses.map(({ courseId, title }) => [courseId, title] as const),
     ...quizzes.map(({ id, title }) => [id, title] as const),
   ]);
-  return stored.map(({ courseId, quizId, ...fields }) => ({
-    ...(courseId && { course: titles.get(courseId) }),
-    ...(quizId && { quiz: titles.get(quizId) ?? 'A deleted draft' }),
-    ...fields,
-  }));
+  return Promise.all(
+    stored.map(async ({ courseId, quizId, itemId, ...fields }) => {
+      const { version } = fields;
+      const item =
+        itemId && (await ItemVersions.findOne({ institutionId, courseId, itemId, version }).lean());
+      return {
+        ...(courseId && { course: titles.get(courseId) }),
+        ...(quizId && { quiz: titles.get(quizId) ?? 'A deleted draft' }),
+        ...(item && { question: item.stem }),
+        ...fields,
+      };
+    }),
+  );
 }
 
 /** The person's own part of every record that names them, but for attempts and grades. */
@@ -47,7 +59,7 @@ export async function recordsOfPerson(scope: Scope, personId: string): Promise<R
           { projection: { ...shown(personId), _id: 0 } },
         )
         .toArray();
-      if (stored.length > 0) kinds.push({ label, records: await withTitles(scope, stored) });
+      if (stored.length > 0) kinds.push({ label, records: await inWords(scope, stored) });
     }
   }
   return kinds;

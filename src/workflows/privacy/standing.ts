@@ -1,4 +1,5 @@
 // What sessions, launches and grades may do after an erasure.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isStaff, type Launch } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { loadCourse } from '../../store/courses.js';
@@ -53,6 +54,19 @@ async function refuseActingAsErased({ institutionId, courseId, personId }: Visit
   );
 }
 
+/** Waits a little for a pass that is under way, since most take a moment. */
+async function endPasses(hash: string): Promise<void> {
+  for (const pauseMs of [100, 200, 400, 800, 1600, 0]) {
+    const { matchedCount } = await Erasures.updateOne(
+      { hash, deleting: false },
+      { subject: null, nextPassAt: null },
+    );
+    if (matchedCount === 1) return;
+    await sleep(pauseMs);
+  }
+  throw new Problem('conflict', 'Your data here is being erased. Try again in a few minutes.');
+}
+
 /** A launch starts afresh, so the passes that follow an erasure must not delete what it stores. */
 export async function admitAfterErasure(
   launch: Visitor & Pick<Launch, 'role' | 'masquerading'>,
@@ -66,13 +80,7 @@ export async function admitAfterErasure(
     if (kind === 'institution' && !(await Institutions.exists({ id }))) {
       throw new Problem('forbidden', "This institution's data has been erased from Itemwise.");
     }
-    const { matchedCount } = await Erasures.updateOne(
-      { hash: erasure.hash, deleting: false },
-      { $set: { subject: null, nextPassAt: null } },
-    );
-    if (matchedCount === 0) {
-      throw new Problem('conflict', 'Your data here is being erased. Try again in a few minutes.');
-    }
+    await endPasses(erasure.hash);
   }
 }
 
