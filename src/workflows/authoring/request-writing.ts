@@ -90,11 +90,10 @@ async function startJob(
   await enqueueOnce(writingJob, { institutionId: job.institutionId, id });
 }
 
-/** Queues the jobs whose request died between storing and queueing them. */
+/** Queues the unfinished jobs that the queue lacks, as when a request died before queueing. */
 export async function queueForgottenWriting(): Promise<void> {
   const forgotten = {
     state: 'running',
-    runs: 0,
     createdAt: { $lt: new Date(Date.now() - 60_000) },
   } as const;
   for (const { institutionId, id } of await WritingJobs.find(

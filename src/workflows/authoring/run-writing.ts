@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { WritingContext } from '../../authoring/request.js';
 import { Problem } from '../../domain/problem.js';
+import { isDatabaseOutage } from '../../plumbing/database.js';
 import { log } from '../../plumbing/log.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
 import { WritingJobs, type WritingJob } from '../../store/writing-jobs.js';
@@ -26,6 +27,7 @@ async function endingOf(job: WritingJob, context: WritingContext): Promise<Endin
       );
     return { state: 'done', ...(await performTask(job, context)) };
   } catch (error) {
+    if (isDatabaseOutage(error)) throw error;
     if (error instanceof Problem) return { state: 'failed', outcome: error.message };
     if (!context.signal?.aborted) log.error({ err: error, jobId: job.id }, 'Writing failed');
     return {
@@ -37,13 +39,15 @@ async function endingOf(job: WritingJob, context: WritingContext): Promise<Endin
 
 /** Runs a job to its end. After a crash it runs again, and pays only for replies it does not have. */
 export async function runWritingJob(key: z.infer<typeof writingJob.data>): Promise<void> {
-  const running = { ...key, state: 'running' } as const;
+  const unfinished = { ...key, state: 'running' } as const;
   const job = await WritingJobs.findOneAndUpdate(
-    running,
+    unfinished,
     { $inc: { runs: 1 } },
     { returnDocument: 'after' },
   ).lean();
   if (job === null) return;
+  // A later run takes over, should this worker stall and lose its lock.
+  const running = { ...unfinished, runs: job.runs };
 
   let { progress } = job;
   const cancelled = new AbortController();
@@ -61,8 +65,7 @@ export async function runWritingJob(key: z.infer<typeof writingJob.data>): Promi
       (err: unknown) => log.warn({ err }, 'Progress was not recorded'),
     );
   }, 500);
-  const ending = await endingOf(job, context);
-  clearInterval(reporter);
+  const ending = await endingOf(job, context).finally(() => clearInterval(reporter));
   await WritingJobs.updateOne(running, { $set: ending });
-  await forgetReplies(job);
+  if (!(await WritingJobs.exists(unfinished))) await forgetReplies(job);
 }

@@ -55,9 +55,8 @@ async function write(
     context,
   );
   // Writing without a model never yields, so a cancellation may not have been noticed yet.
-  if (
-    !(await WritingJobs.exists({ institutionId: job.institutionId, id: job.id, state: 'running' }))
-  ) {
+  const { institutionId, id, runs } = job;
+  if (!(await WritingJobs.exists({ institutionId, id, runs, state: 'running' }))) {
     throw new Problem('conflict', 'Cancelled.');
   }
   return {
