@@ -1,3 +1,4 @@
+import { bankFileRoutes } from './banks/routes.js';
 import { questionReportRoutes } from './grades/question-reports.js';
 import { regradeRoutes } from './grades/regrade.js';
 import { sheetRoutes } from './grades/sheet.js';
@@ -8,6 +9,7 @@ import { assemblyRoutes } from './quizzes/assembly.js';
 import { bankRoutes } from './quizzes/bank.js';
 import { editRoutes } from './quizzes/edit.js';
 import { homeRoutes } from './quizzes/home.js';
+import { imageRoutes } from './quizzes/images.js';
 import { publishRoutes } from './quizzes/publish.js';
 import { reviewRoutes } from './quizzes/review.js';
 import { settingsRoutes } from './quizzes/settings.js';
@@ -21,12 +23,14 @@ import { takeRoutes } from './take/routes.js';
 /** Every page and action that needs a session. The busiest come first; `new` precedes any id. */
 export const routes: Route[] = [
   takeRoutes,
+  imageRoutes,
   homeRoutes,
   writeRoutes,
   editRoutes,
   reviewRoutes,
   settingsRoutes,
   bankRoutes,
+  bankFileRoutes,
   assemblyRoutes,
   publishRoutes,
   sheetRoutes,

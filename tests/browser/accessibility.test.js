@@ -55,7 +55,8 @@ async function assertAccessible(url, name) {
   assert.deepEqual(complaints, []);
 }
 
-for (const route of routes.filter(({ method }) => method === 'get')) {
+const pages = routes.filter(({ method, path }) => method === 'get' && !path.startsWith('/images'));
+for (const route of pages) {
   test(route.path, async (t) => {
     const url = (bases[route.path.split('/')[1]] ?? bases.other) + busy.pathOf(route);
     const reply = await fetch(url);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { Attempts } from '#itemwise/store/attempts';
 import { QuestionReports } from '#itemwise/store/question-reports';
 import { Quizzes } from '#itemwise/store/quizzes';
+import { uploadBank } from './bank-files.js';
 import { eventually } from './eventually.js';
 import { all, baseOf, publishedQuiz, regrade, startQuiz, takeQuiz, typedQuestion } from './quiz.js';
 
@@ -42,6 +43,8 @@ export async function busyQuiz(lms, prepare) {
     personId: attempt.personId,
     linkId: attempt.linkId,
     regradeId: (await Quizzes.findOne({ ...owned, id: quiz.id })).regrades[0].id,
+    importId: /imports\/(\w+)/.exec((await uploadBank(await quiz.open())).url)[1],
+    imageName: 'a.png',
     reportId: (await QuestionReports.findOne(owned)).id,
   };
   const pathOf = ({ path }) =>

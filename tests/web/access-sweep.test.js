@@ -68,8 +68,8 @@ const matching = (pattern) => routes.filter(({ path }) => pattern.test(path));
 const except = (pattern) => routes.filter(({ path }) => !pattern.test(path));
 
 const BARRED = {
-  student: except(/^\/(take|welcome|images|data(\/mine)?$)/),
-  testStudent: except(/^\/(take|welcome|images|data(\/mine)?$)/),
+  student: except(/^\/(take|welcome|data(\/mine)?$)/),
+  testStudent: except(/^\/(take|welcome|data(\/mine)?$)/),
   observer: except(/^\/(welcome|data(\/mine)?$)/),
   designer: matching(
     /^\/(take|admin|attempts|doubts|data\/course)|\/(grades|students|regrades?|history|doubts)\b/,
@@ -109,7 +109,7 @@ test('a teacher of another course, or of another institution, finds nothing', as
     const person = site.addPerson({ name: 'Sample Outsider' });
     site.enrol(course, person, 'teacher');
     const home = await site.launch({ person, course });
-    await assertRefused(home, matching(/:(quizId|attemptId|linkId|reportId)/), [403, 404]);
+    await assertRefused(home, matching(/:(quizId|attemptId|linkId|reportId|importId)/), [403, 404]);
     assert.doesNotMatch((await home.browser.open(`${baseOf(home)}/bank`)).html, PRIVATE);
   }
 });

@@ -1,6 +1,6 @@
 // As the paper does for its benchmark exams: a model names each question's concept and difficulty.
 import { z } from 'zod';
-import type { Unkeyed } from '../../domain/item.js';
+import { LONGEST_CONCEPT, type Unkeyed } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { AllowanceSpent } from './allowance.js';
 import { difficulty, DIFFICULTY_SCALE } from './judges.js';
@@ -22,7 +22,6 @@ export interface Rating {
 }
 
 const QUESTIONS_PER_CALL = 20;
-const LONGEST_CONCEPT = 200;
 
 const RATE: Task<{ ratings: (Omit<Rating, 'position'> & { number: number })[] }> = {
   name: 'rate',
