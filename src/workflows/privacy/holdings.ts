@@ -224,6 +224,12 @@ export const HOLDINGS: Record<string, Holding> = {
     owner: 'course',
     students: { where: { students: { $lt: FEWEST_ANONYMOUS } } },
   },
+  pastResults: {
+    label: 'Reports on uploaded results',
+    owner: 'course',
+    omitted: ['answers'],
+    students: { where: { students: { $lt: FEWEST_ANONYMOUS } } },
+  },
   itemReports: { label: 'Question statistics', owner: 'course' },
   anchors: { label: 'Estimates of shared questions', owner: 'institution' },
   scales: { label: 'Scales', owner: 'institution' },
