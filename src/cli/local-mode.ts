@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { makeDataFolder } from '../plumbing/data-folder.js';
 import { freePort } from '../plumbing/ports.js';
 import { parseVariables, variables } from '../plumbing/settings.js';
 
@@ -25,7 +26,7 @@ export async function localMode(): Promise<LocalMode> {
     const port = await freePort(given.PORT);
     const sandboxPort = await freePort(port + 1);
     const secret = randomBytes(32).toString('hex');
-    await mkdir(given.ITEMWISE_DATA, { recursive: true, mode: 0o700 });
+    await makeDataFolder(given.ITEMWISE_DATA);
     await writeFile(file, JSON.stringify({ secret, port, sandboxPort }), { mode: 0o600 });
   }
   const kept = localSchema.parse(JSON.parse(await readFile(file, 'utf8')));

@@ -2,7 +2,7 @@ import { execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
@@ -10,6 +10,7 @@ import envPaths from 'env-paths';
 import mongoose from 'mongoose';
 import which from 'which';
 import { messageOf, Problem } from '../domain/problem.js';
+import { makeDataFolder } from './data-folder.js';
 import { freePort } from './ports.js';
 
 export interface Mongod {
@@ -78,7 +79,7 @@ async function addFirstUser(port: number, password: string): Promise<void> {
  * when an admin command is given beside a running server, that one is used and left running.
  */
 export async function startMongod(folder: string): Promise<Mongod> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await makeDataFolder(folder);
   const password = await passwordIn(folder);
   const on = (port: number, stop: Mongod['stop']): Mongod => ({
     uriOf: (name) => `mongodb://${USER}:${password}@127.0.0.1:${port}/${name}?authSource=admin`,
