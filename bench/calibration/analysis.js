@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from '#itemwise/psychometrics/arithmetic';
-import { analyseFile } from '#itemwise/workflows/reports/analyse-file';
 import { fileJson } from '#itemwise/workflows/reports/file-json';
+import { analysisOf } from '../../tests/analysis/analysed.js';
 import { EDGE_CASES, unexplained } from '../../tests/analysis/edge-cases.js';
 import { scratchFolder } from '../../tests/support/cli.js';
 import { sharedPath } from '../../tests/support/shared.js';
@@ -15,7 +15,7 @@ import { reliabilityFigures } from './analysis-reliability.js';
 const SEED = 8_000_000;
 
 const dataPath = (path) => sharedPath(`irt/data/${path}`);
-const analysed = async (path, key) => fileJson(await analyseFile(path, { key, seed: 1 }, () => {}));
+const analysed = async (path, key) => fileJson(await analysisOf(path, { key }));
 
 async function classicalFigures(figure) {
   for (const name of ['lsat7', 'sat12', 'timss07']) {

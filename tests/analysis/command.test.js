@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { parseHTML } from 'linkedom';
 import { seededRandom, shuffled } from '#itemwise/domain/random';
-import { analyseFile } from '#itemwise/workflows/reports/analyse-file';
 import { fileJson } from '#itemwise/workflows/reports/file-json';
 import { itemwise, scratchFolder } from '../support/cli.js';
 import { needsShared, sharedPath } from '../support/shared.js';
+import { analysisOf } from './analysed.js';
 import { simulateChoices } from './classes.js';
 import { EDGE_CASES, unexplained } from './edge-cases.js';
 
@@ -18,8 +18,7 @@ function saved(name, content) {
   return join(folder, name);
 }
 
-const analysed = async (path, options) =>
-  fileJson(await analyseFile(path, { seed: 1, ...options }, () => {}));
+const analysed = async (path, options) => fileJson(await analysisOf(path, options));
 
 const itemName = (item) => (item === 0 ? '<script>007' : `0${item}`);
 const rows = simulateChoices(4, { students: 60, items: 8 }).flatMap((chosen, student) =>
@@ -128,7 +127,7 @@ test('a student has one ability in each course, and unlinked quizzes are said to
 for (const [name, csv] of Object.entries(EDGE_CASES)) {
   test(`${name} gives a result or a reason`, async () => {
     const { reportFile } = await import('#itemwise/web/reports/file');
-    const analysis = await analyseFile(saved('edge.csv', csv), { seed: 1, shorten: 2 }, () => {});
+    const analysis = await analysisOf(saved('edge.csv', csv), { shorten: 2 });
     assert.deepEqual(unexplained(fileJson(analysis)), []);
     assert.doesNotMatch(await reportFile('edge', analysis), /NaN|Infinity|undefined/);
   });

@@ -1,23 +1,18 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { toCsv } from '#itemwise/formats/csv';
-import { readKey } from '#itemwise/formats/responses/key';
-import { readResponses } from '#itemwise/formats/responses/long-form';
-import { scratchFolder } from '../support/cli.js';
+import { readResponses } from '#itemwise/formats/responses/read';
+import { table } from '../past-results/saved.js';
 import { answersOf } from './classes.js';
 
-const folder = scratchFolder();
-
-async function read(content, keyContent) {
-  const [path, keyPath] = [join(folder, 'responses.csv'), join(folder, 'key.csv')];
-  writeFileSync(path, content);
-  if (keyContent) writeFileSync(keyPath, keyContent);
+async function read(content, key) {
   const rows = [];
-  await readResponses(path, keyContent ? await readKey(keyPath) : null, (row) => rows.push(row));
-  return rows.map(({ student, item, correct }) => [student, item, correct]);
+  const files = { responses: table(content, 'responses.csv'), key: key && table(key, 'key.csv') };
+  await readResponses(files, ({ student, responses }) =>
+    rows.push(...responses.map(({ item, correct }) => [student, item, correct])),
+  );
+  return rows;
 }
 
 const CLEAN = 'student,item,correct\nZoë,007,1\nZoë,q 2,0\n';
@@ -56,18 +51,19 @@ test('what cannot be read is refused with its file, row and cause', async () => 
   const refusals = [
     [[''], /responses\.csv is empty/],
     [['student,item,correct\n'], /no responses/],
-    [['name,q1,q2\nAda,1,0\n'], /row 1: no heading row has the columns "student", "item"/],
+    [['who,what\nAda,1\n'], /row 1: no heading row has .*"student", "item" and "correct"/],
     [['student,item,correct,correct\n'], /two columns are headed "correct"/],
-    [[`${CLEAN}\ns,a,0.5\n`], /responses\.csv, row 5: "0.5" is neither right nor wrong/],
+    [[`${CLEAN}\ns,a,2\n`], /responses\.csv, row 5: "2" is neither right nor wrong/],
     [[`${CLEAN}s,a,NA\n`], /row 4: "NA"/],
     [[`${CLEAN},a,1\n`], /row 4: its student is empty/],
     [[`${CLEAN}s,a\n`], /row 4: it ends before the "correct" column/],
     [[`${CLEAN}Doe, Jo,a,1\n`], /row 4: it has 4 cells under 3 headings/],
     [[`${CLEAN}"s,a,1\n`], /row 4: a quote is not closed/],
     [[Buffer.from(CLEAN, 'latin1')], /row 2: it is not UTF-8/],
-    [[Buffer.from([0x50, 0x4b, 3, 4, 0, 0])], /not text\. Save it as CSV/],
+    [[Buffer.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0])], /not text or an xlsx workbook/],
+    [[`${CLEAN}Zoë,007,0\n`], /row 4: this student has different answers to item "007"/],
     [['student,item,choice\ns,a,A\nt,a,B\n', key], /one names options by number/],
-    [['student,item,choice\ns,a,1\n'], /Give one with --key/],
+    [['student,item,choice\ns,a,1\n'], /Give a key file/],
     [['student,item,choice\ns,b,1\n', key], /row 2: item "b" has no key in .*key\.csv/],
     [
       ['student,item,choice\ns,a,1\n', `${key}a,2\n`],
@@ -79,12 +75,23 @@ test('what cannot be read is refused with its file, row and cause', async () => 
 });
 
 test('any ids survive being written and read', async () => {
-  const id = fc.string({ unit: fc.constantFrom(...'aé0 ,;"\n\t|') }).map((text) => `x${text}x`);
+  const id = fc
+    .tuple(
+      fc.constantFrom('x', '=', "'", "'-"),
+      fc.string({ unit: fc.constantFrom(...'aé0 ,;"\n\t|') }),
+    )
+    .map((parts) => `${parts.join('')}x`);
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.tuple(id, id, fc.boolean()), { minLength: 1 }), async (rows) => {
-      const cells = rows.map(([student, item, correct]) => [student, item, Number(correct)]);
-      assert.deepEqual(await read(toCsv([['student', 'item', 'correct'], ...cells])), rows);
-    }),
+    fc.asyncProperty(
+      fc.uniqueArray(fc.tuple(id, id, fc.boolean()), {
+        minLength: 1,
+        selector: ([student]) => student,
+      }),
+      async (rows) => {
+        const cells = rows.map(([student, item, correct]) => [student, item, Number(correct)]);
+        assert.deepEqual(await read(toCsv([['student', 'item', 'correct'], ...cells])), rows);
+      },
+    ),
     { seed: 1, numRuns: 50 },
   );
 });

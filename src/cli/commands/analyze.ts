@@ -2,11 +2,19 @@ import { createWriteStream } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Command } from 'commander';
-import { messageOf, Problem } from '../../domain/problem.js';
-import type { FileOptions } from '../../workflows/reports/analyse-file.js';
+import { Problem } from '../../domain/problem.js';
+import type { TableFile } from '../../formats/tables/scan.js';
+import { causeOf, readInput } from '../files.js';
 import { jsonOption, seedOption, wholeNumber } from '../options.js';
 
-interface Options extends FileOptions {
+interface Options {
+  key?: string;
+  seed: number;
+  superscore?: boolean;
+  shorten?: number;
+  dryRun?: boolean;
+  matrix?: string;
+  keepIds?: boolean;
   html?: string;
   draws?: string;
   json?: boolean;
@@ -14,33 +22,55 @@ interface Options extends FileOptions {
 
 export const analyzeCommand = new Command('analyze')
   .description('calibrate a file of responses, and say how far to trust each quiz and item')
-  .argument('<responses>', 'CSV with student, item, and correct or choice; optionally quiz, course')
-  .option('--key <file>', 'CSV with item and key, to mark choices and check them for wrong keys')
+  .argument(
+    '<responses>',
+    'CSV, TSV or xlsx: a Canvas or Moodle report, a row for each student, or a row for each response',
+  )
+  .option('--key <file>', 'a table of item and key, to mark choices and check them for wrong keys')
   .option('--superscore', "count each item's best attempt, not the first attempt")
   .option('--shorten <items>', 'build exams this long by three methods', wholeNumber(2, 500))
   .option('--html <file>', 'write the full report as one page')
   .option('--draws <file>', 'write the posterior draws as CSV')
+  .option('--matrix <file>', 'write the response matrix as CSV, with pseudonyms')
+  .option('--keep-ids', "put the file's own student ids in the matrix")
+  .option('--dry-run', 'say what was understood of the file, and analyse nothing')
   .addOption(seedOption)
   .addOption(jsonOption)
   .action(analyze);
 
 async function analyze(path: string, options: Options): Promise<void> {
-  const { html, draws, key } = options;
-  const paths = [path, key, html, draws].filter((given) => given !== undefined);
-  const clash = [html, draws].find(
-    (output) =>
-      output !== undefined &&
-      paths.filter((other) => resolve(other) === resolve(output)).length > 1,
-  );
-  if (clash)
-    throw new Problem(
-      'invalid',
-      `${clash} is named twice, and would be overwritten. Choose another name.`,
+  const { html, draws, key, matrix, superscore = false } = options;
+  checkOptions(path, options);
+  const { readFileAnswers, notesOn, summaryOf } =
+    await import('../../workflows/reports/read-file.js');
+  const read = await readFileAnswers({
+    responses: await tableAt(path),
+    key: key === undefined ? undefined : await tableAt(key),
+    superscore,
+  });
+  const { answers, understood } = read.file;
+  const said = [summaryOf(understood), ...notesOn(understood)]
+    .map((line) => line.replace(/\s+/g, ' '))
+    .join('\n');
+  if (!options.dryRun) console.error(said);
+  else console.log(options.json ? JSON.stringify({ understood }, null, 2) : said);
+  if (matrix !== undefined) {
+    const { matrixCsv } = await import('../../formats/responses/matrix.js');
+    const ids = options.keepIds ? read.takers.map(({ id }) => id) : undefined;
+    await save(
+      matrix,
+      matrixCsv(
+        answers,
+        answers.items.map(({ id }) => id),
+        ids,
+      ),
     );
+  }
+  if (options.dryRun) return;
 
-  const { analyseFile } = await import('../../workflows/reports/analyse-file.js');
-  const analysis = await analyseFile(path, options, console.error);
-  for (const note of analysis.notes) console.error(note);
+  console.error('Fitting the model.');
+  const { fitFile } = await import('../../workflows/reports/fit-file.js');
+  const analysis = await fitFile(read, options);
   if (draws !== undefined) {
     const { drawsCsv } = await import('../../workflows/reports/draws-csv.js');
     await save(draws, drawsCsv(analysis));
@@ -58,8 +88,29 @@ async function analyze(path: string, options: Options): Promise<void> {
   }
 }
 
+function checkOptions(path: string, { key, html, draws, matrix, keepIds, dryRun }: Options): void {
+  const outputs = [html, draws, matrix].filter((given) => given !== undefined);
+  const paths = [path, key ?? path, ...outputs].map((given) => resolve(given));
+  const clash = outputs.find((one) => paths.filter((other) => other === resolve(one)).length > 1);
+  if (clash) {
+    throw new Problem(
+      'invalid',
+      `${clash} is named twice, and would be overwritten. Choose another name.`,
+    );
+  }
+  if (keepIds && !matrix) throw new Problem('invalid', '--keep-ids needs --matrix <file>.');
+  if (dryRun && (html ?? draws)) {
+    throw new Problem('invalid', '--dry-run fits nothing, so it cannot write --html or --draws.');
+  }
+}
+
+async function tableAt(path: string): Promise<TableFile> {
+  const { MOST_TABLE_MEGABYTES } = await import('../../formats/tables/scan.js');
+  return { name: path, bytes: await readInput(path, MOST_TABLE_MEGABYTES) };
+}
+
 async function save(path: string, pieces: Iterable<string>): Promise<void> {
   await pipeline(pieces, createWriteStream(path)).catch((error: unknown) => {
-    throw new Problem('invalid', `Cannot write ${path}: ${messageOf(error)}`);
+    throw new Problem('invalid', `Cannot write ${path}: ${causeOf(error)}.`);
   });
 }

@@ -1,33 +1,78 @@
-import { readTable, RowFault } from '../csv-table.js';
-import { filled, ITEM_HEADINGS, LABEL_HEADINGS, noteLabels, optionId } from './cells.js';
-import type { ItemLabels } from './cells.js';
+import { groupBy } from '../../domain/grouping.js';
+import { RowFault, type OnRow } from '../tables/grid.js';
+import { cellIn, namedColumns } from '../tables/named-columns.js';
+import { plain, scanTable, type TableFile } from '../tables/scan.js';
+import { filled, isNumbered, ITEM_HEADINGS, LABEL_HEADINGS } from './cells.js';
+import { noteLabels, optionId, type ItemLabels } from './cells.js';
 
-export interface AnswerKey {
-  path: string;
-  /** Each item's key, as the file spells it. */
-  keys: Map<string, string>;
-  labels: Map<string, ItemLabels>;
+const HEADINGS = {
+  item: [...ITEM_HEADINGS, 'questionnumber', 'number', 'q'],
+  key: ['key', 'answerkey', 'correctanswer', 'rightanswer', 'answer', 'correct'],
+  ...LABEL_HEADINGS,
+};
+
+interface Keyed extends ItemLabels {
+  /** As the file spells it. */
+  key: string;
 }
 
-export async function readKey(path: string): Promise<AnswerKey> {
-  const keys = new Map<string, string>();
-  const labels = new Map<string, ItemLabels>();
-  const headings = {
-    item: ITEM_HEADINGS,
-    key: ['key', 'correctanswer', 'answer', 'correct'],
-    ...LABEL_HEADINGS,
-  };
-  await readTable(path, { headings, required: [['item'], ['key']] }, (row) => {
-    const item = filled(row.item, 'item');
-    const key = filled(row.key, 'key');
-    const known = keys.get(item) ?? key;
-    if (optionId(known) !== optionId(key)) {
-      throw new RowFault(
-        `item "${item}" has the key "${key}" here and "${known}" above. Keep one.`,
-      );
-    }
+export interface AnswerKey {
+  name: string;
+  /** Beside the items given. */
+  of: (items: string[]) => (Keyed | undefined)[];
+}
+
+/** From the strictest way to match an item's names in two files to the loosest: "Q07" is "7". */
+const LIKENESSES = [
+  (item: string): string => item,
+  (item: string): string => plain(item.normalize()),
+  (item: string): string => item.replace(/^(q|question|item|response)?[ ._#]*0*(?=\d+$)/i, ''),
+];
+
+/** Reads a row for each item, or one row of keys under the items' names. */
+export async function readKey(file: TableFile): Promise<AnswerKey> {
+  const keys = new Map<string, Keyed>();
+
+  function add(item: string, key: string, labels: ItemLabels = {}): void {
+    const known = keys.get(item) ?? { key };
     keys.set(item, known);
-    noteLabels(labels, item, row);
-  });
-  return { path, keys, labels };
+    noteLabels(known, item, labels);
+    if (optionId(known.key) === optionId(key)) return;
+    throw new RowFault(
+      `item "${item}" has the key "${key}" here and "${known.key}" above. Keep one.`,
+    );
+  }
+
+  function recognise(headings: string[]): OnRow | null {
+    const rowOf = namedColumns(headings, { headings: HEADINGS, required: [['item'], ['key']] });
+    if (rowOf) {
+      return (cells) => {
+        const row = rowOf(cells);
+        add(filled(row.item, 'item'), filled(row.key, 'key'), row);
+      };
+    }
+    const items = headings.flatMap((heading, place) =>
+      isNumbered(heading) ? { heading, place } : [],
+    );
+    if (items.length < 3) return null;
+    return (cells) => {
+      for (const item of items) add(item.heading, filled(cellIn(cells, item), 'key'));
+    };
+  }
+
+  await scanTable(file, { wanted: 'the columns "item" and "key"', recognise });
+  return { name: file.name, of: (items) => matched(items, keys) };
+}
+
+/** Names match loosely only where no other name on either side would match as well. */
+function matched(items: string[], keys: Map<string, Keyed>): (Keyed | undefined)[] {
+  const found = new Map<string, Keyed>();
+  for (const likeness of LIKENESSES) {
+    const keyed = groupBy(keys, ([item]) => likeness(item));
+    for (const [form, [item, rival]] of groupBy(items, likeness)) {
+      const matches = keyed.get(form);
+      if (rival === undefined && matches?.length === 1) found.set(item, matches[0][1]);
+    }
+  }
+  return items.map((item) => found.get(item));
 }

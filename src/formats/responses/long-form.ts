@@ -1,145 +1,142 @@
-import { Problem } from '../../domain/problem.js';
-import { counted } from '../../domain/wording.js';
-import { readTable, RowFault, type Row } from '../csv-table.js';
-import { filled, ITEM_HEADINGS, LABEL_HEADINGS, noteLabels, optionId } from './cells.js';
-import type { ItemLabels } from './cells.js';
+import { RowFault } from '../tables/grid.js';
+import { namedColumns, type Row } from '../tables/named-columns.js';
+import { applyKey, markByKey } from './by-key.js';
+import { attemptIn, DASH, filled, isSummary, ITEM_HEADINGS, LABEL_HEADINGS } from './cells.js';
+import { marksIn, MISSING, noteLabels, optional, optionId } from './cells.js';
+import { SITTING_HEADINGS, SUMMARY_ROW } from './cells.js';
+import { answerTo, Gathered, OMITTED } from './gathered.js';
+import type { Answer, Attempt, Layout, Question, Reading } from './gathered.js';
 import type { AnswerKey } from './key.js';
-
-const MOST_ROWS = 10_000_000;
-const MOST_OPTIONS = 26;
 
 const HEADINGS = {
   student: ['student', 'studentid', 'person', 'personid', 'user', 'userid'],
   item: ITEM_HEADINGS,
   correct: ['correct', 'iscorrect', 'score'],
   choice: ['choice', 'response', 'answer'],
-  quiz: ['quiz', 'quizid'],
-  course: ['course', 'courseid'],
-  attempt: ['attempt', 'attemptnumber'],
-  term: ['term', 'semester'],
+  ...SITTING_HEADINGS,
   ...LABEL_HEADINGS,
 };
 
 type Cells = Row<keyof typeof HEADINGS>;
 
-export interface ResponseRow {
-  student: string;
-  item: string;
-  correct: boolean;
-  /** An option's id; empty if it was left blank, or if there is no key. */
-  choice: string;
-  attempt: number;
-  /** Each of these is empty if the file has no such column. */
-  quiz: string;
-  course: string;
-  term: string;
-}
+/** `rows` runs beside `answers`. */
+type Rows = Attempt & { rows: number[] };
 
-export interface ResponseFile {
-  /** For each item, the file's spelling of each option id. */
-  options: Map<string, Map<string, string>>;
-  labels: Map<string, ItemLabels>;
-  /** How doubtful cells were read. */
-  notes: string[];
-}
-
-/** Streams a file that has a row for each response. See docs/reports.md for its columns. */
-export async function readResponses(
-  path: string,
+/** A row for each response. */
+export function longForm(
+  headings: string[],
   key: AnswerKey | null,
-  onResponse: (response: ResponseRow) => void,
-): Promise<ResponseFile> {
-  const file: ResponseFile = { options: new Map(), labels: new Map(key?.labels), notes: [] };
-  const optional = (cell: string | undefined, column: string): string =>
-    cell === undefined ? '' : filled(cell, column);
-  let rows = 0;
-  let blanks = 0;
+  superscore: boolean,
+): Layout | null {
+  const rowOf = namedColumns(headings, {
+    headings: HEADINGS,
+    required: [['student'], ['item'], ['correct', 'choice']],
+  });
+  if (!rowOf) return null;
+  const file = new Gathered('A row for each response');
+  const attempts = new Map<string, Rows>();
 
-  const required: (keyof Cells)[][] = [
-    ['student'],
-    ['item'],
-    key ? ['choice'] : ['correct', 'choice'],
-  ];
-  await readTable(path, { headings: HEADINGS, required }, (row) => {
-    if (++rows > MOST_ROWS)
-      throw new RowFault(`a file can hold ${counted(MOST_ROWS, 'response')}.`);
-    const student = filled(row.student, 'student');
-    const item = filled(row.item, 'item');
-    if ((key ? row.choice : row.correct) === '') blanks++;
-    noteLabels(file.labels, item, row);
-    const choice = key ? choiceIn(row.choice!, item, key, file) : '';
-    onResponse({
-      student,
-      item,
-      choice,
-      correct: key ? choice === optionId(key.keys.get(item)!) : markIn(row),
-      attempt: row.attempt === undefined ? 1 : attemptIn(row.attempt),
+  function attemptOf(row: Cells, rowNumber: number): Rows | 'summary' {
+    const number = row.attempt ? attemptIn(row.attempt) : 1;
+    const id = `${row.student}\0${row.quiz ?? ''}\0${row.course ?? ''}\0${row.term ?? ''}\0${number}`;
+    const known = attempts.get(id);
+    if (known) return known;
+    if (isSummary(row.student || row.item!)) return 'summary';
+    optional(row.attempt, 'attempt');
+    const attempt = {
+      student: filled(row.student, 'student'),
+      byId: true,
       quiz: optional(row.quiz, 'quiz'),
       course: optional(row.course, 'course'),
       term: optional(row.term, 'term'),
-    });
-  });
-
-  if (rows === 0) throw new Problem('invalid', `${path} has headings but no responses.`);
-  if (key) checkSameNaming(path, key, file);
-  if (blanks > 0) {
-    file.notes.push(
-      `Counted ${counted(blanks, 'empty answer')} as omitted, and so wrong. Leave out the row of a question that was not shown.`,
-    );
+      number,
+      dates: [],
+      rowNumber,
+      answers: [],
+      rows: [],
+    };
+    attempts.set(id, attempt);
+    file.attempts.push(attempt);
+    return attempt;
   }
-  return file;
+
+  function read(cells: string[], rowNumber: number): void {
+    const row = rowOf!(cells);
+    const attempt = attemptOf(row, rowNumber);
+    if (attempt === 'summary') return file.remarks.leaveOut('row', SUMMARY_ROW, rowNumber);
+    const question = file.question(filled(row.item, 'item'));
+    noteLabels(question, question.id, row);
+    const both = key ? (row.choice ?? '') : `${row.correct}\0${row.choice}`;
+    attempt.answers.push(
+      answerTo(question, both, rowNumber, () => (key ? chosen(row) : marked(row))),
+    );
+    attempt.rows.push(rowNumber);
+  }
+
+  function finish(): Gathered {
+    const questions = [...file.questions.values()];
+    if (key && questions.length > 0) markChoices(questions, key);
+    for (const attempt of file.attempts as Rows[]) dropRepeats(attempt, file, superscore);
+    return file;
+  }
+  return { read, finish };
 }
 
-/** Letters marked against numbers would make every answer wrong. */
-function checkSameNaming(path: string, key: AnswerKey, { options }: ResponseFile): void {
-  const isNumber = (id: string): boolean => /^\d+$/.test(id);
-  const mismatched = [...options].every(([item, spellings]) => {
-    const keyed = optionId(key.keys.get(item)!);
-    const others = [...spellings.keys()].filter((id) => id !== keyed);
-    return others.length > 1 && others.every((id) => isNumber(id) !== isNumber(keyed));
-  });
-  if (!mismatched) return;
-  throw new Problem(
-    'invalid',
-    `Of ${path} and ${key.path}, one names options by number and the other does not. Use the same names in both.`,
-  );
+function chosen({ choice }: Cells): Reading {
+  if (choice === undefined) {
+    throw new RowFault('there is no "choice" column for the key to mark. Leave out the key.');
+  }
+  if (choice === '') return OMITTED;
+  return { state: 'given', choice: optionId(choice), spelling: choice, marks: 0 };
 }
 
-function markIn({ correct }: Cells): boolean {
+function marked({ correct, choice }: Cells): Reading {
   if (correct === undefined) {
-    throw new RowFault('choices cannot be marked without a key. Give one with --key.');
+    throw new RowFault('choices cannot be marked without a key. Give a key file as well.');
   }
-  const mark = Number(correct.replace(',', '.'));
-  if (mark === 1 || /^(true|t|yes|y|correct|right)$/i.test(correct)) return true;
-  if (mark === 0 || /^(false|f|no|n|incorrect|wrong)$/i.test(correct)) return false;
-  throw new RowFault(
-    `"${correct}" is neither right nor wrong. Use 1 or 0, and leave out the row of a question that was not shown.`,
-  );
-}
-
-function attemptIn(cell: string): number {
-  if (/^\d{1,9}([.,]0{1,2})?$/.test(cell)) return parseInt(cell);
-  throw new RowFault(`the attempt "${cell}" is not a whole number.`);
-}
-
-function choiceIn(cell: string, item: string, key: AnswerKey, { options }: ResponseFile): string {
-  const keyed = key.keys.get(item);
-  if (keyed === undefined) throw new RowFault(`item "${item}" has no key in ${key.path}.`);
-  const spellings = options.get(item) ?? new Map([[optionId(keyed), keyed]]);
-  options.set(item, spellings);
-  const id = optionId(cell);
-  if (id === '') return id;
-  if (/^(NA|#?N\/A|NULL|NAN)$/.test(id) && id !== optionId(keyed)) {
+  const marks = marksIn(correct);
+  if (correct === '' || DASH.test(correct) || (marks === 0 && choice === '')) return OMITTED;
+  if (marks === null || marks < 0 || marks > 1) {
     throw new RowFault(
-      `"${cell}" could mean omitted or not shown. Empty the cell if it was omitted, or remove the row.`,
+      `"${correct}" is neither right nor wrong. Use a mark from 0 to 1, and leave out the row of a question that was not shown.`,
     );
   }
-  // The least spelling wins, so that the order of rows does not choose it.
-  if (cell <= (spellings.get(id) ?? cell)) spellings.set(id, cell);
-  if (spellings.size > MOST_OPTIONS) {
-    throw new RowFault(
-      `item "${item}" has more than ${MOST_OPTIONS} different choices. For free answers, give a "correct" column and no key.`,
-    );
+  return { state: 'given', choice: optionId(choice ?? ''), spelling: choice, marks };
+}
+
+function markChoices(questions: Question[], key: AnswerKey): void {
+  const [unkeyed] = applyKey(questions, key);
+  if (unkeyed) {
+    const [first] = unkeyed.answers.values();
+    throw new RowFault(`item "${unkeyed.id}" has no key in ${key.name}.`, first!.rowNumber);
   }
-  return id;
+  for (const question of questions) {
+    for (const [cell, { rowNumber }] of question.answers) {
+      if (!MISSING.test(cell) || cell === question.key) continue;
+      throw new RowFault(
+        `"${cell}" could mean omitted or not shown. Empty the cell if it was omitted, or remove the row.`,
+        rowNumber,
+      );
+    }
+  }
+  markByKey(questions);
+}
+
+/** One attempt holds one answer to an item, unless the best of several is to count. */
+function dropRepeats(attempt: Rows, { remarks }: Gathered, superscore: boolean): void {
+  const seen = new Map<Question, Answer>();
+  attempt.answers = attempt.answers.filter((answer, at) => {
+    const earlier = seen.get(answer.question);
+    seen.set(answer.question, answer);
+    if (!earlier) return true;
+    if (earlier.marks === answer.marks && earlier.choice === answer.choice) {
+      remarks.leaveOut('row', 'the same as an earlier row', attempt.rows[at]!);
+      return false;
+    }
+    if (superscore) return true;
+    throw new RowFault(
+      `this student has different answers to item "${answer.question.id}" in one attempt. Number the attempts in an "attempt" column, or give two students different ids.`,
+      attempt.rows[at],
+    );
+  });
 }

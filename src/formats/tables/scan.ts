@@ -74,10 +74,15 @@ export async function scanTable<Reader extends OnRow>(
     });
     return reader;
   } catch (error) {
-    if (error instanceof FileFault) throw new Problem('invalid', `${name} ${error.message}`);
-    if (!(error instanceof RowFault)) throw error;
-    throw new Problem('invalid', `${name}, row ${error.rowNumber ?? current}: ${error.message}`);
+    throw naming({ name, bytes }, error, current);
   }
+}
+
+/** A fault as a problem that names its file and row. Any other error is passed on. */
+export function naming({ name }: TableFile, error: unknown, rowInHand?: number): unknown {
+  if (error instanceof FileFault) return new Problem('invalid', `${name} ${error.message}`);
+  if (!(error instanceof RowFault)) return error;
+  return new Problem('invalid', `${name}, row ${error.rowNumber ?? rowInHand}: ${error.message}`);
 }
 
 interface Table<Reader> {

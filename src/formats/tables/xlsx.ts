@@ -1,5 +1,5 @@
 import { scanXml } from '../../archives/xml.js';
-import { zipEntries } from '../../archives/zip.js';
+import { checkRoomFor, zipEntries } from '../../archives/zip.js';
 import { messageOf } from '../../domain/problem.js';
 import { FileFault, HEADING_WITHIN_ROWS, type Grid, type OnRow } from './grid.js';
 import { columnOf, numberFormat, unescapeText } from './xlsx-cells.js';
@@ -20,7 +20,9 @@ const unreadable = (error: unknown): FileFault =>
 /** The visible sheets. Their rows are streamed, since a grid of a few far-flung cells is vast. */
 export async function sheetGrids(bytes: Uint8Array): Promise<Grid[]> {
   try {
-    const entries = new Map((await zipEntries(bytes)).map((entry) => [entry.name, entry]));
+    const parts = (await zipEntries(bytes)).filter(({ name }) => /^xl\/.*\.(xml|rels)$/.test(name));
+    checkRoomFor(parts);
+    const entries = new Map(parts.map((entry) => [entry.name, entry]));
     const part = async (name: string): Promise<string | undefined> =>
       (await entries.get(`xl/${name}`)?.read())?.toString();
     const sheets = elements(await part('workbook.xml'), 'sheet').filter(

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describeScales } from '../../reports/comparison-wording.js';
 import { hasFault } from '../../reports/flags.js';
 import { decimalOrDash, reliabilityText } from '../../reports/wording.js';
-import type { FileAnalysis, FileQuiz } from '../../workflows/reports/analyse-file.js';
+import type { FileQuiz } from '../../workflows/reports/analyse-file.js';
+import type { FileAnalysis } from '../../workflows/reports/fit-file.js';
+import { notesOn, summaryOf } from '../../workflows/reports/read-file.js';
 import { renderTemplate, VIEWS } from '../templates.js';
 import { comparisonView } from './comparison-view.js';
 import { quizView } from './quiz-view.js';
@@ -12,9 +14,26 @@ const MOST_ITEMS_IN_FULL = 2000;
 
 const faultsOf = ({ items }: FileQuiz): number => items.filter(hasFault).length;
 
+/** A row of the `file-quizzes` partial. */
+export function overviewOf(quiz: FileQuiz): object {
+  return {
+    title: quiz.title,
+    students: quiz.statistics.students,
+    questions: quiz.items.length,
+    reliability: reliabilityText(quiz.statistics.reliability),
+    faults: faultsOf(quiz),
+  };
+}
+
+/** Empty for a file of one quiz. */
+export function scalesNote(scales: string[][]): string {
+  const sizes = scales.map(({ length }) => length);
+  return scales.flat().length > 1 ? describeScales(sizes, 'quizzes') : '';
+}
+
 /** The reports of a file's quizzes, as one page that needs no other file. */
 export async function reportFile(title: string, analysis: FileAnalysis): Promise<string> {
-  const { answers, quizzes, scales, comparison, notes } = analysis;
+  const { answers, quizzes, scales, comparison, understood } = analysis;
   const several = quizzes.length > 1;
   const anchorOf = (at: number): string => (several ? `quiz-${at + 1}-` : '');
   const inFull = new Set<FileQuiz>();
@@ -33,12 +52,9 @@ export async function reportFile(title: string, analysis: FileAnalysis): Promise
       items: exam.items.map((item) => answers.items[item]!.id).join(', '),
     }));
     sections.push({
-      title: quiz.title,
+      ...overviewOf(quiz),
       anchor: `${anchorOf(at)}report`,
-      students: quiz.statistics.students,
-      questions: quiz.items.length,
-      reliability: reliabilityText(quiz.statistics.reliability),
-      faults: faultsOf(quiz),
+      href: inFull.has(quiz) && `#${anchorOf(at)}report`,
       exams,
       report: inFull.has(quiz) && (await quizView(quiz, { idPrefix: anchorOf(at), scale: null })),
     });
@@ -49,15 +65,7 @@ export async function reportFile(title: string, analysis: FileAnalysis): Promise
   return renderTemplate('reports/file', {
     title,
     css: css.join('\n'),
-    notes: several
-      ? [
-          ...notes,
-          describeScales(
-            scales.map(({ length }) => length),
-            'quizzes',
-          ),
-        ]
-      : notes,
+    notes: [summaryOf(understood), ...notesOn(understood), scalesNote(scales)].filter(Boolean),
     several,
     shortened: inFull.size < quizzes.length && inFull.size,
     sections,

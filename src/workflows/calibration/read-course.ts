@@ -1,5 +1,6 @@
 import { earnsPoint, ruleFor } from '../../domain/scoring.js';
 import { AnswerLog } from '../../reports/answer-log.js';
+import { inAnswerOrder } from '../../reports/answer-order.js';
 import type { Answers } from '../../reports/answers.js';
 import { Attempts } from '../../store/attempts.js';
 import { ItemVersions } from '../../store/items.js';
@@ -9,6 +10,7 @@ import { Quizzes } from '../../store/quizzes.js';
 
 export interface CourseAnswers extends Answers {
   courseId: string;
+  studentIds: string[];
   /** Beside `items`: wording and accepted options. Courses share an item only if both match. */
   identities: string[];
 }
@@ -19,13 +21,16 @@ const BATCH_SIZE = 200;
 
 /** What students chose, marked against the keys as they stand now. */
 export async function readCourse(
-  scope: InCourse,
+  scope: InCourse & { onlyQuizId?: string },
   superscore: boolean,
   submittedBy?: Date,
 ): Promise<CourseAnswers> {
   const course = inCourse(scope);
   const [quizzes, staff] = await Promise.all([
-    Quizzes.find(course, 'id regrades').lean(),
+    Quizzes.find(
+      { ...course, ...(scope.onlyQuizId && { id: scope.onlyQuizId }) },
+      'id regrades',
+    ).lean(),
     Members.distinct('personId', { ...course, uncounted: true }),
   ]);
   const regrades = new Map(quizzes.map((quiz) => [quiz.id, quiz.regrades]));
@@ -72,5 +77,5 @@ export async function readCourse(
     },
   });
   const identities = answers.items.map(({ id }) => [id, ...keyOf(id)].join(' '));
-  return { ...answers, courseId: course.courseId, identities };
+  return { ...inAnswerOrder(answers), courseId: course.courseId, identities };
 }

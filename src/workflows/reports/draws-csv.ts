@@ -1,9 +1,9 @@
 import { toCsv } from '../../formats/csv.js';
 import { HYPERPARAMETERS } from '../../psychometrics/fit.js';
-import type { FileAnalysis } from './analyse-file.js';
+import type { FileAnalysis } from './fit-file.js';
 
 /** The lines of a CSV of `chain`, `draw` and a column for each parameter. */
-export function* drawsCsv({ answers, fit: { draws } }: FileAnalysis): Generator<string> {
+export function* drawsCsv({ answers, takers, fit: { draws } }: FileAnalysis): Generator<string> {
   const itemIds = answers.items.map(({ id }) => id);
   const named = (name: string, ids: string[]): string[] => ids.map((id) => `${name}[${id}]`);
   const headings = [
@@ -12,7 +12,10 @@ export function* drawsCsv({ answers, fit: { draws } }: FileAnalysis): Generator<
     ...HYPERPARAMETERS,
     ...named('a', itemIds),
     ...named('b', itemIds),
-    ...named('theta', answers.studentIds),
+    ...named(
+      'theta',
+      takers.map(({ id }) => id),
+    ),
   ];
   yield toCsv([headings], { bom: false });
   const perChain = draws.count / draws.chains;
@@ -22,7 +25,7 @@ export function* drawsCsv({ answers, fit: { draws } }: FileAnalysis): Generator<
       for (let at = draw; at < values.length; at += draws.count)
         line += `,${values[at]!.toPrecision(7)}`;
     }
-    for (let student = 0; student < answers.studentIds.length; student++) {
+    for (let student = 0; student < takers.length; student++) {
       // Empty where a large fit did not keep this draw of the abilities.
       const at = (student * draws.count + draw) / draws.thetaEvery;
       line += Number.isInteger(at) ? `,${draws.theta[at]!.toPrecision(7)}` : ',';

@@ -1,32 +1,37 @@
 import { groupBy } from '../../domain/grouping.js';
 import { sum } from '../../psychometrics/arithmetic.js';
 import { bandOf } from '../../psychometrics/item-groups.js';
+import { byName } from '../../reports/answer-log.js';
 import type { FindingKind } from '../../reports/findings.js';
 import { explain, isFault } from '../../reports/flags.js';
 import { NOT_CONVERGED, type ReportedItem } from '../../reports/report.js';
 import { verdictOn } from '../../reports/verdict.js';
-import type { FileAnalysis, FileQuiz } from './analyse-file.js';
+import type { FileQuiz } from './analyse-file.js';
+import type { FileAnalysis } from './fit-file.js';
+import { notesOn } from './read-file.js';
 
 /** What `itemwise analyze --json` prints. docs/reports.md lists the fields. */
 export function fileJson(analysis: FileAnalysis): object {
-  const { answers, takers, fit, quizzes, scales, comparison, notes } = analysis;
+  const { answers, takers, fit, quizzes, scales, comparison, understood } = analysis;
   const { converged } = fit.diagnostics;
   const uses = groupBy(
     quizzes.flatMap(({ items }) => items),
     ({ item }) => item,
   );
   return {
-    students: new Set(takers.map(({ student }) => student)).size,
+    students: understood.students,
     responses: answers.correct.length,
     items: answers.items.map(({ id }) => overQuizzes(uses.get(id)!)),
     quizzes: quizzes.map((quiz) => quizJson(quiz, (item) => answers.items[item]!.id)),
     abilities: converged
-      ? takers.map(({ student, course, term }, at) => ({
-          student,
-          course: course || undefined,
-          term: term || undefined,
-          ...fit.abilities[at],
-        }))
+      ? takers
+          .map(({ student, course, term }, at) => ({
+            student,
+            course: course || undefined,
+            term: term || undefined,
+            ...fit.abilities[at],
+          }))
+          .sort((one, other) => byName(one.student, other.student))
       : null,
     hyperparameters: converged ? fit.hyper : null,
     scales,
@@ -40,7 +45,8 @@ export function fileJson(analysis: FileAnalysis): object {
     })),
     differences: comparison.differences,
     diagnostics: { ...fit.diagnostics, reason: converged ? null : NOT_CONVERGED },
-    notes,
+    understood,
+    notes: notesOn(understood),
   };
 }
 

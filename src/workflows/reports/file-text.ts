@@ -4,7 +4,8 @@ import { describeDifference, describeScales } from '../../reports/comparison-wor
 import { NOT_CONVERGED } from '../../reports/report.js';
 import { verdictOn } from '../../reports/verdict.js';
 import { decimal, decimalOrDash, percent, withInterval } from '../../reports/wording.js';
-import type { FileAnalysis, FileQuiz } from './analyse-file.js';
+import type { FileQuiz } from './analyse-file.js';
+import type { FileAnalysis } from './fit-file.js';
 
 /** What `itemwise analyze` prints. */
 export function fileText({ answers, fit, quizzes, scales, comparison }: FileAnalysis): string {
@@ -47,8 +48,8 @@ function quizLines(quiz: FileQuiz): string[] {
     '',
     ...aligned([
       ['Item', 'n', 'Right', 'Point-biserial', 'Power', 'Discrimination (95%)', 'Difficulty (95%)'],
-      ...items.map(({ item, n, p, pointBiserial, discriminatingPower, a, b }) => [
-        item,
+      ...items.map(({ mark, n, p, pointBiserial, discriminatingPower, a, b }) => [
+        mark,
         String(n),
         percent(p),
         decimalOrDash(pointBiserial),

@@ -1,0 +1,37 @@
+import { orderBy, runsOf, type Answers } from './answers.js';
+
+type Identified = Answers & { studentIds: string[] };
+
+/**
+ * Numbers the students by what they got right. Their ids then leave no trace, in a fit's random
+ * draws or in the order of an export.
+ */
+export function inAnswerOrder(answers: Identified): Identified {
+  const { student, item, quiz, correct, choice } = answers;
+  const runs = runsOf(orderBy(student.length, [student, item, quiz]), student);
+  const compare = (one: Int32Array, other: Int32Array): number => {
+    for (let at = 0; at < Math.min(one.length, other.length); at++) {
+      const [left, right] = [one[at]!, other[at]!];
+      const gap =
+        item[left]! - item[right]! ||
+        correct[right]! - correct[left]! ||
+        quiz[left]! - quiz[right]!;
+      if (gap !== 0) return gap;
+    }
+    return one.length - other.length;
+  };
+  const formerly = runs.sort(compare).map((run) => student[run[0]!]!);
+  const numbers = new Int32Array(answers.studentCount);
+  formerly.forEach((old, number) => (numbers[old] = number));
+  const renumbered = student.map((old) => numbers[old]!);
+  const rows = orderBy(student.length, [quiz, renumbered, item]);
+  return {
+    ...answers,
+    studentIds: formerly.map((old) => answers.studentIds[old]!),
+    student: rows.map((at) => renumbered[at]!),
+    item: rows.map((at) => item[at]!),
+    quiz: rows.map((at) => quiz[at]!),
+    correct: new Uint8Array(rows.map((at) => correct[at]!)),
+    choice: new Int8Array(rows.map((at) => choice[at]!)),
+  };
+}
