@@ -1,3 +1,4 @@
+import { describeImages } from '../domain/images.js';
 import type { Estimate } from '../psychometrics/fit.js';
 import { bandOf } from '../psychometrics/item-groups.js';
 import { explain } from './flags.js';
@@ -19,7 +20,7 @@ function estimateColumns(
 
 const COLUMNS: Record<string, Reader> = {
   question: ({ name }) => name,
-  stem: ({ stem }) => stem,
+  stem: ({ stem }) => describeImages(stem),
   concept: ({ concept }) => concept,
   n: ({ n }) => n,
   p: ({ p }) => p,

@@ -3,6 +3,7 @@ import { Attempts } from '#itemwise/store/attempts';
 import { QuestionReports } from '#itemwise/store/question-reports';
 import { Quizzes } from '#itemwise/store/quizzes';
 import { uploadBank } from './bank-files.js';
+import { analysedResults } from '../past-results/upload.js';
 import { eventually } from './eventually.js';
 import { all, baseOf, publishedQuiz, regrade, startQuiz, takeQuiz, typedQuestion } from './quiz.js';
 
@@ -45,6 +46,7 @@ export async function busyQuiz(lms, prepare) {
     regradeId: (await Quizzes.findOne({ ...owned, id: quiz.id })).regrades[0].id,
     importId: /imports\/(\w+)/.exec((await uploadBank(await quiz.open())).url)[1],
     imageName: 'a.png',
+    resultsId: (await analysedResults(await quiz.open())).url.split('/').at(-1),
     reportId: (await QuestionReports.findOne(owned)).id,
   };
   const pathOf = ({ path }) =>

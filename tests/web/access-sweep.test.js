@@ -109,7 +109,11 @@ test('a teacher of another course, or of another institution, finds nothing', as
     const person = site.addPerson({ name: 'Sample Outsider' });
     site.enrol(course, person, 'teacher');
     const home = await site.launch({ person, course });
-    await assertRefused(home, matching(/:(quizId|attemptId|linkId|reportId|importId)/), [403, 404]);
+    await assertRefused(
+      home,
+      matching(/:(quizId|attemptId|linkId|reportId|importId|resultsId)/),
+      [403, 404],
+    );
     assert.doesNotMatch((await home.browser.open(`${baseOf(home)}/bank`)).html, PRIVATE);
   }
 });

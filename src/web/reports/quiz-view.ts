@@ -1,3 +1,4 @@
+import { describeImages } from '../../domain/images.js';
 import { bandOf } from '../../psychometrics/item-groups.js';
 import type { OptionClass, Tally } from '../../psychometrics/cohorts.js';
 import type { PredictiveCheck } from '../../psychometrics/predictive.js';
@@ -103,7 +104,7 @@ function itemView(item: ReportedItem): object {
   return {
     ...item,
     faulty,
-    about: item.concept || item.stem.split('\n')[0],
+    about: item.concept || describeImages(item.stem).split('\n')[0],
     flags: findings.map((finding) => ({ ...FLAGS[finding.kind], ...explain(finding, item) })),
     difficulty: b && {
       word: difficultyWord(b.median),

@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream';
+import { z } from 'zod';
 import { seesGrades } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
@@ -8,11 +10,18 @@ import { loadVersions } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { calibrationStatus, requestCalibration } from '../../workflows/calibration/request.js';
 import { loadReport, type LoadedReport } from '../../workflows/reports/load.js';
-import { staff } from '../access.js';
-import { get, post } from '../route.js';
+import { quizMatrix } from '../../workflows/reports/matrix.js';
+import { graders, staff } from '../access.js';
+import { costly } from '../limits.js';
+import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { actionsOf } from './actions.js';
 import { quizView } from './quiz-view.js';
+
+const matrixQuery = z.object({ names: z.literal('yes').optional() });
+
+export const fileNameOf = (title: string, ending: string): string =>
+  `${title.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} ${ending}`.trim();
 
 function scaleOf({ linkedCourses }: LoadedReport): string | null {
   if (linkedCourses === null) return null;
@@ -60,17 +69,22 @@ export const quizReportRoutes = [
     return { view: 'reports/quiz', data };
   }),
 
-  post('/quizzes/:quizId/report/recalibrate', staff, async ({ session, params }) => {
+  post('/quizzes/:quizId/report/recalibrate', costly(staff), async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
     await requestCalibration(quiz);
     return { redirect: `/quizzes/${quiz.id}/report` };
   }),
 
-  get('/quizzes/:quizId/report.csv', staff, async ({ session, params }) => {
+  get('/quizzes/:quizId/report.csv', costly(staff), async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const report = await loadReport(quiz);
     if (report === null) throw new Problem('not-found', 'This quiz has no report yet.');
-    const name = quiz.title.replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
-    return { download: `${name} report.csv`.trim(), content: toCsv(reportTable(report)) };
+    return { download: fileNameOf(quiz.title, 'report.csv'), content: toCsv(reportTable(report)) };
+  }),
+
+  get('/quizzes/:quizId/matrix.csv', costly(graders), async ({ session, params, query }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const lines = await quizMatrix(session, quiz, parseForm(matrixQuery, query).names === 'yes');
+    return { download: fileNameOf(quiz.title, 'matrix.csv'), content: Readable.from(lines) };
   }),
 ];

@@ -1,0 +1,11 @@
+// Runs on a worker thread: it takes and gives plain data, and touches no database.
+import { deserialize } from 'node:v8';
+import { fitModelSync } from '../../psychometrics/sampler/fit-model.js';
+import { SEED } from '../calibration/fit-courses.js';
+import { analyseFile, type FileReport } from '../reports/analyse-file.js';
+import type { FileAnswers } from '../reports/read-file.js';
+
+export default function fitUpload(packed: string): FileReport {
+  const file = deserialize(Buffer.from(packed, 'base64')) as FileAnswers;
+  return analyseFile(file, fitModelSync(file.answers, { seed: SEED }), { seed: SEED });
+}

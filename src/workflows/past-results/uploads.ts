@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { Problem } from '../../domain/problem.js';
+import type { ResponseFiles } from '../../formats/responses/read.js';
+import { isDatabaseOutage } from '../../plumbing/database.js';
+import { newId } from '../../plumbing/ids.js';
+import { log } from '../../plumbing/log.js';
+import { isolated } from '../../plumbing/parsing/pool.js';
+import { threadPool } from '../../psychometrics/sampler/threads.js';
+import { inCourse, type InCourse } from '../../store/model.js';
+import { PastResults, type PastResult } from '../../store/past-results.js';
+import { enqueueOnce } from '../../store/queue.js';
+import type { FileReport } from '../reports/analyse-file.js';
+import type { readUpload } from './read-upload.js';
+
+export const LONGEST_TITLE = 200;
+const MOST_IN_A_COURSE = 200;
+const HELD_MS = 24 * 3600_000;
+
+const readApart = isolated<typeof readUpload>(
+  new URL('./read-upload.js', import.meta.url),
+  'readUpload',
+);
+const fitOnThread = threadPool<string, FileReport>(new URL('./fit-upload.js', import.meta.url));
+
+export const pastResultsJob = {
+  name: 'analyse past results',
+  data: z.object({ institutionId: z.string(), courseId: z.string(), id: z.string() }),
+};
+
+type Which = z.infer<typeof pastResultsJob.data>;
+
+const which = (result: PastResult): Which => ({ ...inCourse(result), id: result.id });
+
+/** Reads a file and holds its marks until someone confirms that it was understood. */
+export async function uploadResults(course: InCourse, files: ResponseFiles): Promise<string> {
+  if ((await PastResults.countDocuments(inCourse(course))) >= MOST_IN_A_COURSE) {
+    throw new Problem('conflict', `A course holds ${MOST_IN_A_COURSE} of these. Delete one first.`);
+  }
+  const { understood, answers } = await readApart(files);
+  const id = newId();
+  const name = files.responses.name.replace(/\.\w+$/, '').trim();
+  await PastResults.create({
+    ...inCourse(course),
+    id,
+    title: name.slice(0, LONGEST_TITLE) || 'Past results',
+    state: 'unconfirmed',
+    students: understood.students,
+    questions: understood.items,
+    understoodJson: JSON.stringify(understood),
+    answers,
+    createdAt: new Date(),
+    expiresAt: new Date(Date.now() + HELD_MS),
+  });
+  return id;
+}
+
+export async function confirmResults(result: PastResult, title: string): Promise<void> {
+  // The job comes first, so that a crash cannot leave a record waiting for none.
+  await enqueueOnce(pastResultsJob, which(result));
+  await PastResults.updateOne(which(result), { title });
+  await PastResults.updateOne(
+    { ...which(result), state: 'unconfirmed' },
+    { state: 'queued', expiresAt: new Date(Date.now() + HELD_MS) },
+  );
+}
+
+export async function analyseResults(result: Which): Promise<void> {
+  const { answers } = (await PastResults.findOne(result, 'answers').lean()) ?? {};
+  if (answers === undefined) return;
+  try {
+    const report = await fitOnThread(answers);
+    const [only, other] = report.quizzes;
+    await PastResults.updateOne(result, {
+      $set: {
+        state: 'done',
+        reportJson: JSON.stringify(report),
+        reliability: other ? null : only!.statistics.reliability,
+      },
+      $unset: { answers: 1, expiresAt: 1 },
+    });
+  } catch (err) {
+    if (isDatabaseOutage(err)) throw err;
+    log.error({ err, ...result }, 'Past results were not analysed');
+    await PastResults.updateOne(
+      { ...result, state: { $ne: 'done' } },
+      { $set: { state: 'failed' }, $unset: { answers: 1 } },
+    );
+  }
+}
+
+export async function deleteResults(result: PastResult): Promise<void> {
+  await PastResults.deleteOne(which(result));
+}

@@ -1,0 +1,35 @@
+import assert from 'node:assert/strict';
+import { Page } from '#itemwise/sandbox/client/browser';
+import { simulateChoices } from '../analysis/classes.js';
+import { eventually } from '../support/eventually.js';
+import { baseOf } from '../support/quiz.js';
+
+/** A scanner's sheet for 40 students, on which the key of Q3 is wrong. */
+export const SHEET = [
+  'Name,Student ID,Q1,Q2,Q3,Q4,Q5,Q6,Q7,Q8',
+  'Key,,A,A,C,A,A,A,A,A',
+  ...simulateChoices(4, { students: 40, items: 8 }).map((chosen, at) =>
+    [`Pupil Nameson${at}`, `55500${at}`, ...chosen.map((choice) => 'ABCD'[choice])].join(),
+  ),
+].join('\n');
+
+/** Uploads results, and perhaps a key, from any instructor's page. Gives the page that follows. */
+export async function uploadResults(page, files = { 'Midterm.csv': SHEET }, fields = {}) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  for (const [name, content] of Object.entries(files))
+    body.append('files', new Blob([content]), name);
+  const headers = { accept: 'text/html' };
+  const reply = await fetch(`${baseOf(page)}/results`, { method: 'POST', body, headers });
+  return new Page(page.browser, reply.url, reply.status, reply.headers, await reply.text());
+}
+
+/** Uploads and confirms results, and gives their report. */
+export async function analysedResults(page, files) {
+  const { url } = await (await uploadResults(page, files)).submit('#confirm');
+  return eventually(async () => {
+    const report = await page.browser.open(url);
+    assert.ok(report.document.querySelector('#reliability'));
+    return report;
+  });
+}
