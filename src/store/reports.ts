@@ -1,3 +1,4 @@
+import type { Interval } from './calibrations.js';
 import {
   defineOwnedModel,
   embedded,
@@ -18,6 +19,12 @@ interface OfQuiz extends InCourse {
 
 const ofQuiz = { courseId: text, quizId: text, courseTitle: String, quizTitle: String };
 
+interface DatedAdvice {
+  key: string;
+  message: string;
+  since: Date;
+}
+
 /** A quiz's latest analysis. Its JSON fields hold types of reports/, and are never queried. */
 export interface StoredQuizReport extends OfQuiz {
   /** Answers and regrades after this are not in it. */
@@ -33,15 +40,16 @@ export interface StoredQuizReport extends OfQuiz {
   outline: {
     students: number;
     reliability: number | null;
-    advice: { key: string; message: string; since: Date }[];
+    advice: DatedAdvice[];
   };
   change?: { at: Date; summary: string };
   reportJson: string;
   /** What the institution's summary reads of it, and its items' thinned draws in base 64. */
   poolingJson: string;
   draws: string;
-  /** The summary writes these two back. */
+  /** The summary writes these back. */
   driftJson: string | null;
+  driftAdvice?: DatedAdvice[];
   linkedCourses: number | null;
 }
 
@@ -62,6 +70,7 @@ export const QuizReports = defineOwnedModel<StoredQuizReport>(
     poolingJson: text,
     draws: String,
     driftJson: optionalText,
+    driftAdvice: embedded,
     linkedCourses: optionalNumber,
   },
   [
@@ -71,12 +80,6 @@ export const QuizReports = defineOwnedModel<StoredQuizReport>(
     [{ institutionId: 1, publishedAt: -1, quizId: 1 }],
   ],
 );
-
-interface Interval {
-  median: number;
-  low: number;
-  high: number;
-}
 
 /** One question of one quiz, as a row of the institution's table. */
 export interface StoredItemReport extends OfQuiz {

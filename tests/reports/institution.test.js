@@ -6,9 +6,11 @@ import { range } from '#itemwise/psychometrics/arithmetic';
 import { ItemVersions } from '#itemwise/store/items';
 import { loadQuiz, Quizzes } from '#itemwise/store/quizzes';
 import { calibrateInstitution } from '#itemwise/workflows/calibration/calibrate';
-import { analyseFile } from '#itemwise/workflows/reports/analyse-file';
 import { loadReport } from '#itemwise/workflows/reports/load';
+import { newsSince } from '#itemwise/workflows/reports/news';
 import { storeReports } from '#itemwise/workflows/reports/store-reports';
+import { summariseInstitution } from '#itemwise/workflows/reports/summarise';
+import { analysisOf } from '../analysis/analysed.js';
 import { personOf, quizIdOf, sittingsOf, storeSitting, wordingOf } from '../calibration/seed.js';
 import { scratchFolder } from '../support/cli.js';
 import { all, baseOf, textOf } from '../support/quiz.js';
@@ -82,6 +84,14 @@ test('a leaked item shows as drift in the later term only', async () => {
   );
 });
 
+test('drift is in the news once', async () => {
+  const [news] = await newsSince(courseOf('spring'), null);
+  assert.match(news.change.summary, /^First report.* 1 question changed since last term\.$/);
+  assert.match(news.newAdvice[0], /^Question 1 has become easier/);
+  await summariseInstitution(lms.institutionId);
+  assert.deepEqual(await newsSince(courseOf('spring'), news.change.at), []);
+});
+
 test('reports say which courses share a scale', async () => {
   assert.deepEqual(
     [(await reportOn('autumn')).linkedCourses, (await reportOn('two')).linkedCourses],
@@ -112,7 +122,7 @@ test('the page and the command agree on the same rows', async () => {
     sitting.items.map((item, at) => [personOf(student), wordingOf(item), options[at] === 0].join()),
   );
   writeFileSync(path, ['student,item,correct', ...lines].join('\n'));
-  const [fromFile] = (await analyseFile(path, { seed: 1 }, () => {})).quizzes;
+  const [fromFile] = (await analysisOf(path)).quizzes;
   const figures = ({ statistics, items }) => [
     statistics.reliability,
     statistics.model.peak,

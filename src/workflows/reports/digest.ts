@@ -1,5 +1,6 @@
 import { createTransport } from 'nodemailer';
 import { isStaff, ROLES } from '../../domain/launch.js';
+import { printable } from '../../domain/plain-text.js';
 import { log } from '../../plumbing/log.js';
 import { settings } from '../../plumbing/settings.js';
 import type { Actor } from '../../store/audit.js';
@@ -30,11 +31,13 @@ async function sendDigest(member: Member): Promise<void> {
   await createTransport(SMTP_URL).sendMail({
     from: MAIL_FROM ?? `itemwise@${new URL(PUBLIC_URL).hostname}`,
     to: member.digestTo,
-    subject: `Itemwise: what changed in ${news[0].courseTitle}`,
-    text: [
-      ...lines,
-      'Open Itemwise in your course to read the reports, or to stop these e-mails.',
-    ].join('\n\n'),
+    subject: printable(`Itemwise: what changed in ${news[0].courseTitle}`),
+    text: printable(
+      [
+        ...lines,
+        'Open Itemwise in your course to read the reports, or to stop these e-mails.',
+      ].join('\n\n'),
+    ),
   });
   await Members.updateOne(
     { ...inCourse(member), personId: member.personId },

@@ -13,12 +13,15 @@ export type News = Pick<StoredQuizReport, 'quizId' | 'quizTitle' | 'courseTitle'
 export async function newsSince(scope: InCourse, time: Date | null): Promise<News[]> {
   const seenAt = time ?? new Date(0);
   const filter = { ...inCourse(scope), 'change.at': { $gt: seenAt } };
-  const reports = await QuizReports.find(filter, 'quizId quizTitle courseTitle change outline')
+  const reports = await QuizReports.find(
+    filter,
+    'quizId quizTitle courseTitle change outline driftAdvice',
+  )
     .sort('-change.at')
     .lean();
-  return reports.map(({ outline, ...report }) => ({
+  return reports.map(({ outline, driftAdvice = [], ...report }) => ({
     ...report,
-    newAdvice: outline.advice
+    newAdvice: [...driftAdvice, ...outline.advice]
       .flatMap(({ since, message }) => (since > seenAt ? message : []))
       .slice(0, MOST_LINES),
   }));

@@ -1,12 +1,15 @@
 import { groupBy } from '../../domain/grouping.js';
+import { counted } from '../../domain/wording.js';
 import { estimateFrom, sum } from '../../psychometrics/arithmetic.js';
 import { sharedScales } from '../../psychometrics/scales.js';
 import { Comparer } from '../../reports/comparison.js';
-import { urgencyOf } from '../../reports/flags.js';
+import { explain, urgencyOf } from '../../reports/flags.js';
 import { driftOf } from '../../reports/terms.js';
 import { InstitutionSummaries, ItemReports, QuizReports } from '../../store/reports.js';
+import type { StoredQuizReport } from '../../store/reports.js';
 import type { QuizRow } from './search.js';
-import { unpackDraws, type Drifts, type InstitutionSummary, type Pooling } from './stored.js';
+import { unpackDraws, type CourseQuizReport, type Drifts } from './stored.js';
+import type { InstitutionSummary, Pooling } from './stored.js';
 
 /** Quizzes published this far apart are in different terms. */
 const TERM_MS = 75 * 24 * 3600_000;
@@ -75,6 +78,7 @@ async function storeDrift(quizzes: Pooled[]): Promise<void> {
     const quiz = { institutionId, courseId, quizId };
     await QuizReports.updateOne(quiz, {
       driftJson: wordingIds.length > 0 ? JSON.stringify(drifts) : null,
+      ...(await driftNews(quiz, drifts)),
     });
     await ItemReports.updateMany(
       { ...quiz, wordingId: { $nin: wordingIds } },
@@ -85,4 +89,26 @@ async function storeDrift(quizzes: Pooled[]): Promise<void> {
       { $addToSet: { flags: 'drift' }, $max: { urgency: urgencyOf(['drift']) } },
     );
   }
+}
+
+/** Drift is found after a report is stored, so it joins that report's news here. */
+async function driftNews(
+  quiz: Pick<StoredQuizReport, 'institutionId' | 'courseId' | 'quizId'>,
+  drifts: Drifts,
+): Promise<Pick<StoredQuizReport, 'driftAdvice' | 'change'>> {
+  const stored = await QuizReports.findOne(quiz, 'reportJson readAt change driftAdvice').lean();
+  if (stored === null) return {};
+  const at = new Date();
+  const driftAdvice = (JSON.parse(stored.reportJson) as CourseQuizReport).items.flatMap((item) => {
+    const drift = drifts[item.item];
+    if (!drift) return [];
+    const { message } = explain({ kind: 'drift', change: drift.change }, item);
+    const known = stored.driftAdvice?.find(({ key }) => key === item.item);
+    return { key: item.item, message, since: known?.since ?? at };
+  });
+  const fresh = driftAdvice.filter(({ since }) => since === at).length;
+  if (fresh === 0) return { driftAdvice };
+  const sameRun = stored.change && stored.change.at >= stored.readAt ? stored.change.summary : '';
+  const summary = `${sameRun} ${counted(fresh, 'question')} changed since last term.`.trim();
+  return { driftAdvice, change: { at, summary } };
 }
