@@ -8,6 +8,7 @@ import { pathDispenser, pathStep } from '#itemwise/workflows/materials/paths';
 import { studentVisiblePaths } from '#itemwise/workflows/materials/visibility';
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
+import { pdf } from '../materials/fixtures.js';
 import { byTitle, newCourse, pathsOf, prose, useSite, visit } from './site.js';
 
 const site = useSite('moodle');
@@ -42,6 +43,17 @@ test('with no API access, the page says so and uploads do the job', async () => 
     'Uploads/Géologie <b>.md',
   ]);
   assert.equal((await studentVisiblePaths(actor, paths)).size, 0);
+});
+
+test('the page says which pages of a partly scanned PDF gave no text, uploaded or pulled', async () => {
+  const { add, upload, open, pull } = await newCourse(site.moodle);
+  const typed = () => [0, 1, 2, 3].map((line) => [20, 200 + 12 * line, prose().slice(0, 110)]);
+  add('handout.pdf', { body: pdf([typed(), typed(), []]) });
+  await upload([['reader.pdf', pdf([typed(), [], [], typed(), typed()])]]);
+  assert.equal((await pull()).documents.length, 2);
+  const { text } = await open('/materials');
+  assert.match(text, /handout\.pdf \(in part\) ?: No text on 1 of its 3 pages \(3\)/);
+  assert.match(text, /reader\.pdf \(in part\) ?: No text on 2 of its 5 pages \(2, 3\).*OCR/);
 });
 
 test('an upload replaces its namesake, unless it cannot be read', async () => {

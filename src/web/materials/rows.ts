@@ -20,7 +20,7 @@ export interface Row {
   /** Why it cannot be read, or why the last download failed. */
   reason: string | null;
   read: { passageCount: number; at: Date; changed: boolean } | null;
-  /** The files in a zip that were left out. */
+  /** The files of a zip, or the pages of a PDF, that gave no text. */
   leftOut: SkippedFile[];
   upload: string | null;
 }
@@ -59,6 +59,9 @@ const detailOf = (what: string | undefined, folder: string): string =>
 const ownReason = (record: MaterialRecord | undefined): string | null =>
   record?.skipped.find(({ path }) => path === record.path)?.reason ?? null;
 
+const partsLeftOut = (record: MaterialRecord | undefined): SkippedFile[] =>
+  record?.skipped.filter(({ path }) => path !== record.path) ?? [];
+
 /** By its text once that is known, and by each name that it has now. */
 function purposeMark(material: Material): string | undefined {
   const { entry, record } = material;
@@ -73,7 +76,7 @@ function purposeMark(material: Material): string | undefined {
 }
 
 function materialRow(material: Material, now: Date): Row {
-  const { id, path, entry, record } = material;
+  const { id, entry, record } = material;
   const current = isCurrent(material);
   const refusal = refusalOf(material);
   const restriction = restrictionAt(now, entry.availability);
@@ -94,7 +97,7 @@ function materialRow(material: Material, now: Date): Row {
     read: record?.passageCount
       ? { passageCount: record.passageCount, at: record.readAt, changed: !current }
       : null,
-    leftOut: (current && record?.skipped.filter((one) => one.path !== path)) || [],
+    leftOut: current ? partsLeftOut(record) : [],
     upload: null,
   };
 }
@@ -112,7 +115,7 @@ function uploadRow(record: MaterialRecord): Row {
     ticked: readable && !mark,
     reason: ownReason(record),
     read: readable ? { passageCount, at: record.readAt, changed: false } : null,
-    leftOut: [],
+    leftOut: partsLeftOut(record),
     upload,
   };
 }
