@@ -8,6 +8,7 @@ import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.j
 import { queueOwedGrades } from '../workflows/grades/owe.js';
 import { relistJob, relistMaterials } from '../workflows/materials/relist.js';
 import { nightJob, queueDueNights, runNight } from '../workflows/nightly.js';
+import { analyseResults, pastResultsJob } from '../workflows/past-results/uploads.js';
 import { continueErasures } from '../workflows/privacy/erase.js';
 import { sendDueDigests } from '../workflows/reports/digest.js';
 import { closeOverdueAttempts } from '../workflows/taking/submit.js';
@@ -29,6 +30,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
   work(writingJob, runWritingJob, 4);
   work(collectJob, collectGrades, 4);
   work(relistJob, relistMaterials);
+  work(pastResultsJob, analyseResults, 2);
   work(nightJob, runNight);
   workOnCalibration();
   await startWorking();
