@@ -20,12 +20,11 @@ export function rateLimit(perMinute: number, what: string): RateLimit {
 
   function check(caller: string): number {
     const now = performance.now();
-    const next = Math.max(wholeAt.get(caller) ?? now, now) + stepMs;
-    const waitMs = next - now - MINUTE_MS;
-    if (waitMs <= 0) return next;
+    const owedMs = Math.max(0, (wholeAt.get(caller) ?? now) - now) + stepMs;
+    if (owedMs <= MINUTE_MS) return now + owedMs;
     throw new TooSoon(
       `Itemwise takes ${perMinute.toLocaleString('en')} ${what} a minute.`,
-      Math.ceil(waitMs / 1000),
+      Math.ceil((owedMs - MINUTE_MS) / 1000),
     );
   }
 

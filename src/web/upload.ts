@@ -16,14 +16,14 @@ export interface UploadLimits {
 /** Room for the form's own headers and text fields. */
 const FORM_OVERHEAD_BYTES = MEGABYTE / 2;
 
-/** For all uploads under way. Each is copied a few times on its way to the process that reads it. */
-const ROOM_BYTES = Math.max(MAX_FILE_BYTES + FORM_OVERHEAD_BYTES, memoryBytes() / 10);
 const ROOM_WAIT_SECONDS = 30;
 
 const held = new Map<Request, number>();
 
+/** Uploads under way get a tenth of the memory, since each is copied on its way to be read. */
 function holdRoom(request: Request, bytes: number): void {
-  if ([...held.values()].reduce((sum, other) => sum + other, bytes) > ROOM_BYTES)
+  const room = Math.max(MAX_FILE_BYTES + FORM_OVERHEAD_BYTES, memoryBytes() / 10);
+  if ([...held.values()].reduce((sum, other) => sum + other, bytes) > room)
     throw new TooSoon('Itemwise is busy with other large uploads.', ROOM_WAIT_SECONDS);
   held.set(request, bytes);
 }
