@@ -2,15 +2,15 @@
 import pLimit from 'p-limit';
 import { seededRandom } from '#itemwise/domain/random';
 import { database } from '#itemwise/plumbing/database';
-import { Grades } from '#itemwise/store/grades';
 import { QuizReports } from '#itemwise/store/reports';
 import { WritingJobs } from '#itemwise/store/writing-jobs';
 import { startReplicaSet } from '../../tests/support/replica-set.js';
 import { withInstall } from './install.js';
+import { gradesSettled } from './outcome.js';
 import { answerAll, openCourse, QUESTIONS, requestWriting, until } from './people.js';
 
 const CLASS_SIZE = 500;
-const ROUNDS = 4;
+const ROUNDS = 3;
 const AT_ONCE = 16;
 const random = seededRandom(50);
 
@@ -35,23 +35,20 @@ function meterOf({ webs: [web], workers: [worker] }, mongodb) {
   };
 }
 
-/** One class goes through each step together. The worker is paused while they submit. */
-async function measureClass({ lms, workers: [worker] }, meter) {
+/** One class goes through each step together. */
+async function measureClass({ lms }, meter) {
   const course = await openCourse(lms, CLASS_SIZE);
-  const { students, scope } = course;
-  const everyone = (step) => () => pLimit(AT_ONCE).map(students, step);
-  const delivered = () => Grades.countDocuments({ ...scope, state: 'delivered' });
-  const whilePaused = (step) => async () => {
-    process.kill(worker.pid, 'SIGSTOP');
-    await step().finally(() => process.kill(worker.pid, 'SIGCONT'));
-  };
+  const everyone = (step) => pLimit(AT_ONCE).map(course.students, step);
   const costs = {
-    launch: await meter(everyone(async (one) => (one.overview = await one.launch()))),
-    start: await meter(everyone((one) => one.start(one.overview))),
-    save: await meter(everyone((one) => answerAll(one, random))),
-    submission: await meter(whilePaused(everyone((one) => one.submit()))),
-    grade: await meter(() => until(async () => (await delivered()) === CLASS_SIZE)),
+    launch: await meter(() => everyone(async (one) => (one.overview = await one.launch()))),
+    start: await meter(() => everyone((one) => one.start(one.overview))),
+    save: await meter(() => everyone((one) => answerAll(one, random))),
+    'submission and its grade': await meter(async () => {
+      await everyone((one) => one.submit());
+      await until(() => gradesSettled(course.scope));
+    }),
   };
+  console.error(`${process.uptime().toFixed(0)} s: a class of ${CLASS_SIZE} is done`);
   return { course, costs };
 }
 
@@ -85,7 +82,7 @@ async function measure(figure, install, mongodb) {
   for (const [step, parts] of Object.entries(rounds[0].costs)) {
     const count = warm.length * CLASS_SIZE * (step === 'save' ? QUESTIONS : 1);
     for (const [at, [part]] of parts.entries()) {
-      if (part === (step === 'grade' ? 'web' : 'worker')) continue;
+      if (part === 'worker' && !step.endsWith('grade')) continue;
       const total = warm.reduce((sum, { costs }) => sum + costs[step][at][1], 0);
       figure(`CPU for a ${step}, ${part}`, total / count, { unit: ' ms' });
     }

@@ -26,5 +26,5 @@ export const Institutions = defineModel<Institution>(
     lastNightAt: optionalDate,
     lastNightRunId: optionalText,
   },
-  [[{ id: 1 }, { unique: true }], [{ lastNightAt: 1 }]],
+  [[{ id: 1 }, { unique: true }], [{ lastNightAt: 1 }], [{ name: 1 }]],
 );

@@ -8,6 +8,7 @@ import { routes } from '#itemwise/web/routes';
 import { ITEM_ORDERS, QUIZ_ORDERS } from '#itemwise/workflows/reports/search';
 import { queueEmptied } from '../calibration/queue.js';
 import { busyQuiz } from '../support/busy-quiz.js';
+import { itemwise } from '../support/cli.js';
 import { spawnItemwise, startItemwise } from '../support/command-process.js';
 import { eventually } from '../support/eventually.js';
 import { startModelServer } from '../support/model-server.js';
@@ -21,6 +22,9 @@ const FEW = 10;
 /** Lookups that are meant to read many courses. Each must still use an index. */
 const WIDE = {
   "an issuer's registrations, kept for 10 seconds": /^{find:registrations,.*filter:{issuer}/,
+  "an institution's unfinished jobs": /^{\w+:jobs,[^}]*{data\.institutionId/,
+  'the person whom an operator names':
+    /^{distinct:(registrations|members),key,query:{institutionId(,name)?}}/,
   "the month's model tokens": /^{aggregate:modelCalls,pipeline:\[{\$match:{institutionId,at:/,
   "a night's active courses": /^{find:courses,filter:{institutionId,responsesChangedAt:/,
   'the courses to calibrate': /^{distinct:(attempts|courseCalibrations),key,query:{institutionId}}/,
@@ -90,6 +94,16 @@ async function runNight() {
   await Promise.all([queueEmptied(), gradesArrived()]);
 }
 
+async function eraseStudent() {
+  const command = ['erase', 'person', lms.institutionId, lms.sample.students[1].sub];
+  const { stdout } = await itemwise(command, env);
+  const { status } = await itemwise(
+    [...command, ...stdout.match(/--confirm \w+/)[0].split(' ')],
+    env,
+  );
+  assert.equal(status, 0);
+}
+
 async function makeQuizzes() {
   busy = await busyQuiz(lms);
   const home = await lms.launch({ person: busy.quiz.person, course: busy.quiz.course });
@@ -105,6 +119,7 @@ before(async () => {
   lookups.pages = await lookupsDuring(openEveryPage);
   lookups.night = await lookupsDuring(runNight);
   lookups.student = await lookupsDuring(sitQuiz);
+  lookups.erasure = await lookupsDuring(eraseStudent);
   await worker.stop();
   sizes = await multiplyRecords();
 });
@@ -135,6 +150,7 @@ for (const [name, what] of Object.entries({
   pages: 'every page',
   editing: 'writing, publishing, regrading and calibrating',
   night: 'the nightly run',
+  erasure: 'erasing a student',
 })) {
   test(`${what} reads no other course's records`, async (t) => {
     t.diagnostic(`${lookups[name].size} shapes of query`);
