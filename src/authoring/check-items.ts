@@ -23,11 +23,13 @@ export interface ItemCheck {
 /** The answerer is often wrong, so it disputes a key only when it finds this much less for it. */
 const DISPUTED_BELOW = 0.07;
 
-/** Checks any questions, as one quiz or bank. The documents are indexed on first use. */
-export function createChecker(documents: CourseDocument[]): (questions: Question[]) => ItemCheck[] {
+/** Checks any questions, as one quiz or bank that starts with `earlier`. The documents are indexed on first use. */
+export function createChecker(
+  documents: CourseDocument[],
+): (questions: Question[], earlier?: Question[]) => ItemCheck[] {
   let answerer: ReturnType<typeof createAnswerer> | undefined;
-  return (questions) => {
-    const allFlaws = findFlaws(questions);
+  return (questions, earlier = []) => {
+    const allFlaws = findFlaws([...earlier, ...questions]).slice(earlier.length);
     return questions.map(({ stem, options, answer }, position) => {
       const flaws = allFlaws[position] ?? [];
       // Without its image, the words would ask a different question.

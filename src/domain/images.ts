@@ -45,6 +45,7 @@ const shown = (alt = '', name = ''): ShownImage => ({
 });
 
 export function imagesIn(text: string): ShownImage[] {
+  if (!text.includes('](image:')) return [];
   return Array.from(text.matchAll(REFERENCE), ([, alt, name]) => shown(alt, name));
 }
 

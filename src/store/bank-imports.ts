@@ -2,6 +2,7 @@
 import type { BankFormat, BankItem, Omission } from '../domain/bank.js';
 import { Problem } from '../domain/problem.js';
 import { PENDING_SECONDS } from './images.js';
+import { BATCH } from './items.js';
 import { defineOwnedModel, embedded, inCourse, text, type InCourse } from './model.js';
 import type { Window } from './search.js';
 
@@ -84,6 +85,7 @@ export async function importRows(upload: BankImport, window?: Window): Promise<I
   const position = window ? { $gte: window.skip, $lt: window.skip + window.limit } : { $gte: 0 };
   const found = await BankImportRows.find({ ...ofImport(upload), position }, 'row')
     .sort('position')
+    .batchSize(BATCH)
     .lean();
   return found.map(({ row }) => row);
 }

@@ -39,6 +39,9 @@ export const ItemVersions = defineOwnedModel<StoredItemVersion>(
   ],
 );
 
+/** Thousands of questions are read and written so many at a time, so that students' requests get a turn. */
+export const BATCH = 250;
+
 /** Each reference with the version it names, in the order given. */
 export async function withVersions<Ref extends VersionRef>(
   scope: InCourse,
@@ -75,17 +78,19 @@ export function imageNamesOf(versions: ItemVersion[]): string[] {
 
 /** Stores versions in a course. One that is already there is left as it is. */
 export async function insertVersions(scope: InCourse, versions: ItemVersion[]): Promise<void> {
-  if (versions.length === 0) return;
-  await keepImages(scope, imageNamesOf(versions));
-  await ItemVersions.bulkWrite(
-    versions.map((item) => ({
-      updateOne: {
-        filter: { ...inCourse(scope), itemId: item.itemId, version: item.version },
-        update: { $setOnInsert: { ...item, ...inCourse(scope) } },
-        upsert: true,
-      },
-    })),
-  );
+  for (let start = 0; start < versions.length; start += BATCH) {
+    const batch = versions.slice(start, start + BATCH);
+    await keepImages(scope, imageNamesOf(batch));
+    await ItemVersions.bulkWrite(
+      batch.map((item) => ({
+        updateOne: {
+          filter: { ...inCourse(scope), itemId: item.itemId, version: item.version },
+          update: { $setOnInsert: { ...item, ...inCourse(scope) } },
+          upsert: true,
+        },
+      })),
+    );
+  }
 }
 
 /** The highest version of an item in a course, or 0. */

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { Images } from '#itemwise/store/images';
 import { ItemVersions } from '#itemwise/store/items';
 import { Quizzes } from '#itemwise/store/quizzes';
-import { MOODLE_BANK, uploadBank } from '../support/bank-files.js';
+import { MOODLE_BANK, postFile, uploadBank } from '../support/bank-files.js';
 import { all, baseOf, draftQuiz, textOf, typedQuestion } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
@@ -60,7 +60,8 @@ test('the preview names what is left out, and the quiz gets the rest with feedba
 
 test('a double submit makes one quiz, and the same file again adds nothing', async () => {
   const { home } = await newCourse();
-  const before = await ItemVersions.countDocuments(owned);
+  const itemCount = async () => (await ItemVersions.distinct('itemId', owned)).length;
+  const before = await itemCount();
   const preview = await uploadBank(home);
   const submit = () => preview.submit('#import', { title: 'Twice' });
   const pages = [...(await Promise.all([submit(), submit()])), await submit()];
@@ -78,7 +79,7 @@ test('a double submit makes one quiz, and the same file again adds nothing', asy
   assert.equal(countsOn(again)['Already in the bank'], '3');
   await again.submit('#import', { into: 'bank' });
   assert.match((await again.submit('#import', { into: quizzes[0].id })).text, /0 of 3 approved/);
-  assert.equal(await ItemVersions.countDocuments(owned), before + 3);
+  assert.equal(await itemCount(), before + 3);
 });
 
 test('a corrected file updates its questions, and an old one undoes no edit or removal', async () => {
@@ -90,7 +91,7 @@ test('a corrected file updates its questions, and an old one undoes no edit or r
   const [, edited, removed] = all(await importing(items, quiz.id), '[data-item]').map((card) =>
     card.getAttribute('data-item'),
   );
-  await quiz.post(`/items/${edited}`, { ...typedQuestion(7), version: 1 });
+  await quiz.post(`/items/${edited}`, { ...typedQuestion(7), version: 2 });
   await quiz.post(`/items/${removed}/reject`);
 
   const corrected = [{ ...items[0], answer: 1 }, ...items.slice(1)];
@@ -101,6 +102,39 @@ test('a corrected file updates its questions, and an old one undoes no edit or r
   );
   assert.match((await importing(corrected, quiz.id)).text, /already had 1 in another version/);
   assert.deepEqual(keysOn(await importing(corrected, 'bank')).sort(), ['2', '3', 'right 7']);
+});
+
+test("a question from the bank is checked beside the quiz that it joins, and against the course's files", async () => {
+  const { home, course, person } = await newCourse();
+  const quiz = await draftQuiz(lms, { course, person, questions: 1 });
+  const mud = {
+    id: 'mud',
+    stem: 'Which rock forms from mud?',
+    options: ['basalt', 'shale'],
+    answer: 1,
+  };
+  const twin = {
+    id: 'twin',
+    stem: 'Question number 1?',
+    options: ['right 1', 'wrong 1', 'none of the above'],
+    answer: 0,
+  };
+  const bank = await (
+    await uploadBank(home, 'a.jsonl', jsonl([mud, twin]))
+  ).submit('#import', { into: 'bank' });
+  assert.match(bank.text, /“None of the above” does not/);
+
+  await postFile(
+    home,
+    `${baseOf(home)}/materials/upload`,
+    'notes.md',
+    'Shale is the rock that forms from mud.',
+  );
+  const picker = await bankOf(home, `?quiz=${quiz.id}`);
+  const review = await picker.submit('#reuse', {
+    item: all(picker, '[name=item]').map((box) => box.getAttribute('value')),
+  });
+  assert.match(review.text, /materials points to the key.*nearly the same as question 1/s);
 });
 
 test('a question repeated in the file is named, above all when its keys differ', async () => {

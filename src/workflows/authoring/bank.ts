@@ -1,13 +1,23 @@
+import { asQuestion, type ItemVersion } from '../../domain/item.js';
 import { isStaff, ROLES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
+import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
 import { Courses } from '../../store/courses.js';
-import { asNextVersionIn, ItemVersions, type StoredItemVersion } from '../../store/items.js';
+import {
+  asNextVersionIn,
+  BATCH,
+  ItemVersions,
+  loadVersions,
+  type StoredItemVersion,
+} from '../../store/items.js';
+import { storedDocuments } from '../../store/materials.js';
 import { Members } from '../../store/members.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { literally, type Window } from '../../store/search.js';
 import { addItems, checkRoomFor } from './entries.js';
 import { reuseRules } from './reuse-rules.js';
+import type { verdictsInQuiz } from './verdicts.js';
 
 /** The courses of any term in which this person is staff, the current one first. */
 export async function bankCourses(actor: Actor): Promise<{ courseId: string; title: string }[]> {
@@ -46,17 +56,20 @@ export async function searchBank(
       $or: [{ stem: word }, { 'options.text': word }, { concept: word }, { 'source.path': word }],
     },
   }));
-  const items = await ItemVersions.aggregate<StoredItemVersion>([
-    { $match: { institutionId, courseId: { $in: courseIds }, itemId: { $nin: barredItemIds } } },
-    { $sort: { createdAt: -1, version: -1 } },
-    { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
-    { $replaceWith: '$latest' },
-    { $match: { wordingId: { $nin: retiredWordingIds } } },
-    ...holds,
-    { $sort: { createdAt: -1, itemId: 1 } },
-    ...(window ? [{ $skip: window.skip }, { $limit: window.limit }] : []),
-    { $unset: '_id' },
-  ]);
+  const items = await ItemVersions.aggregate<StoredItemVersion>(
+    [
+      { $match: { institutionId, courseId: { $in: courseIds }, itemId: { $nin: barredItemIds } } },
+      { $sort: { createdAt: -1, version: -1 } },
+      { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
+      { $replaceWith: '$latest' },
+      { $match: { wordingId: { $nin: retiredWordingIds } } },
+      ...holds,
+      { $sort: { createdAt: -1, itemId: 1 } },
+      ...(window ? [{ $skip: window.skip }, { $limit: window.limit }] : []),
+      { $unset: '_id' },
+    ],
+    { batchSize: BATCH },
+  );
   return items.map(corrected);
 }
 
@@ -86,11 +99,33 @@ export async function bankItems(actor: Actor, refs: BankRef[]): Promise<StoredIt
   });
 }
 
+const check = isolated<typeof verdictsInQuiz>(
+  new URL('./verdicts.js', import.meta.url),
+  'verdictsInQuiz',
+);
+
+/** Typed and imported questions are checked beside the quiz that they join, and against its course's files. */
+async function checkedFor(quiz: StoredQuiz, items: ItemVersion[]): Promise<ItemVersion[]> {
+  const isTyped = ({ author }: ItemVersion): boolean => author.kind === 'person';
+  if (!items.some(isTyped)) return items;
+  const [documents, earlier] = await Promise.all([
+    storedDocuments(quiz),
+    loadVersions(quiz, quiz.entries),
+  ]);
+  const verdicts = await check(documents, items.map(asQuestion), earlier.map(asQuestion));
+  return items.map((item, at) => (isTyped(item) ? { ...item, verdicts: verdicts[at]! } : item));
+}
+
 /** Puts bank items in a quiz. They keep their wording ids, which ties the courses' scales together. */
-export async function reuseItems(quiz: StoredQuiz, items: StoredItemVersion[]): Promise<void> {
+export async function reuseItems(quiz: StoredQuiz, items: ItemVersion[]): Promise<void> {
   const added = items.filter(
     ({ itemId }) => !quiz.entries.some((entry) => entry.itemId === itemId),
   );
   checkRoomFor(quiz, added.length);
-  await addItems(quiz, await Promise.all(added.map((item) => asNextVersionIn(quiz, item))), false);
+  const checked = await checkedFor(quiz, added);
+  await addItems(
+    quiz,
+    await Promise.all(checked.map((item) => asNextVersionIn(quiz, item))),
+    false,
+  );
 }

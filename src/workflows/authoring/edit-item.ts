@@ -1,4 +1,3 @@
-import { createChecker } from '../../authoring/check-items.js';
 import { asQuestion, type DraftItem, type Question, type Verdict } from '../../domain/item.js';
 import type { Citation } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
@@ -18,6 +17,7 @@ import {
   type Entry,
 } from './entries.js';
 import { checkImagesHeld } from './images.js';
+import { verdictsInQuiz } from './verdicts.js';
 import { asDraft, firstVersion, sameWords } from './versions.js';
 
 export type TypedItem = Pick<
@@ -39,7 +39,7 @@ async function verdictsOn(
       quiz.entries.filter((entry) => entry.itemId !== itemId),
     ),
   ]);
-  return createChecker(documents)([...others.map(asQuestion), typed]).at(-1)?.verdicts ?? [];
+  return verdictsInQuiz(documents, [typed], others.map(asQuestion)).flat();
 }
 
 /** An entry as the instructor should edit it: with the key that a regrade gave it, if any. */

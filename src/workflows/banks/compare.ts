@@ -3,13 +3,13 @@ import type { BankItem } from '../../domain/bank.js';
 import { groupBy } from '../../domain/grouping.js';
 import { asQuestion, type ItemVersion, type Question } from '../../domain/item.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { ItemVersions } from '../../store/items.js';
+import { BATCH, ItemVersions } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { reuseRules } from '../authoring/reuse-rules.js';
 
 export type Match = { item: BankItem } & (
   | { standing: 'new'; itemId: string }
-  | { standing: 'known' | 'edited' | 'changed'; latest: ItemVersion; corrected: ItemVersion }
+  | { standing: 'known' | 'edited' | 'changed'; latest: ItemVersion }
 );
 
 /** The options are sorted, since an id made of their order would tell students where the key stood. */
@@ -35,7 +35,7 @@ function hasFeedbackOf(
 
 export async function compareWithBank(scope: InCourse, items: BankItem[]): Promise<Match[]> {
   const [versions, { usable, corrected }] = await Promise.all([
-    ItemVersions.find(inCourse(scope)).sort('itemId version').lean(),
+    ItemVersions.find(inCourse(scope)).sort('itemId version').batchSize(BATCH).lean(),
     reuseRules(scope.institutionId, [scope.courseId]),
   ]);
   const latestOf = new Map(versions.map((version) => [version.itemId, version]));
@@ -63,6 +63,6 @@ export async function compareWithBank(scope: InCourse, items: BankItem[]): Promi
     const latest = latestOf.get((same ?? alike.at(-1)!).itemId)!;
     const unedited = same === latest && keyedAs(corrected(latest));
     const standing = !same ? 'changed' : unedited ? 'known' : 'edited';
-    return { item, standing, latest, corrected: corrected(latest) };
+    return { item, standing, latest: corrected(latest) };
   });
 }

@@ -81,7 +81,8 @@ async function exportItems(
   }
   const images = await loadImages({ institutionId, names: imageNamesOf(versions) });
   const { bytes, written, leftOut } = await write(format, { title, items, images });
-  const all = [...notes, ...leftOut].map((omission) => ({
+  const lost = new Set(leftOut.flatMap(({ name, kept }) => (kept ? [] : name)));
+  const all = [...notes.filter(({ name }) => !lost.has(name)), ...leftOut].map((omission) => ({
     ...omission,
     stem: stems.get(omission.name),
   }));
