@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import Handlebars from 'handlebars';
 import { DateTime } from 'luxon';
+import { withoutStrayDirection } from '../domain/plain-text.js';
 import { counted, optionLetter } from '../domain/wording.js';
 import { imageAddress } from './image-address.js';
 import { placeImages, renderMarkdown, renderQuotation } from './markdown.js';
@@ -63,5 +64,5 @@ const templates = new Map<string, Handlebars.TemplateDelegate>();
 export function renderTemplate(name: string, data: object): string {
   const template = templates.get(name) ?? compile(name);
   templates.set(name, template);
-  return template(data);
+  return withoutStrayDirection(template(data));
 }
