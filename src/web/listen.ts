@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Request, Response } from 'express';
 import { log } from '../plumbing/log.js';
@@ -9,10 +10,21 @@ import { bind } from './bind.js';
 import { answerHealthCheck, setReady } from './monitoring/health.js';
 import { observeRequest } from './monitoring/requests.js';
 
-async function finishRequests(server: Server): Promise<void> {
+function openSockets(server: Server): Set<Socket> {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) =>
+    sockets.add(socket.on('close', () => sockets.delete(socket))),
+  );
+  return sockets;
+}
+
+async function finishRequests(server: Server, sockets: Set<Socket>): Promise<void> {
   const closed = once(server.close(), 'close');
-  // A connection that was busy would otherwise be kept alive after its answer.
-  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  // Node would wait for connections kept alive after an answer, and those a browser opens ahead.
+  const sweep = setInterval(() => {
+    server.closeIdleConnections();
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  }, 100);
   const impatience = setTimeout(() => {
     log.warn('Requests that did not finish in time were cut off');
     server.closeAllConnections();
@@ -38,12 +50,13 @@ export async function listen(): Promise<() => Promise<void>> {
       response.destroy();
     });
   });
+  const sockets = openSockets(server);
   await bind(server, HOST, PORT, 'PORT');
   setReady(true);
   return async () => {
     stopping = true;
     setReady(false);
     await sleep(DRAIN_SECONDS * 1000);
-    await finishRequests(server);
+    await finishRequests(server, sockets);
   };
 }

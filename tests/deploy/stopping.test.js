@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { test } from 'node:test';
 import { database } from '#itemwise/plumbing/database';
 import { startMongod } from '#itemwise/plumbing/mongod';
@@ -25,8 +26,10 @@ async function halfSent(url) {
 }
 
 test('told to stop, a web process is not ready, and finishes the request under way', async () => {
-  const web = await startMonitored('serve', { ...stack.env, SHUTDOWN_SECONDS: '300' });
+  const web = await startMonitored('serve', { ...stack.env, SHUTDOWN_SECONDS: '60' });
   const quiz = await publishedQuiz(lms);
+  const unused = connect(stack.env.PORT, '127.0.0.1');
+  await once(unused, 'connect');
   const form = await halfSent(`${quiz.base}/quizzes/new/empty`);
   const stopped = web.stop();
   await eventually(async () => assert.equal(await statusOf(`${web.monitor}/readyz`), 503));
@@ -34,6 +37,7 @@ test('told to stop, a web process is not ready, and finishes the request under w
   const [response] = await once(form.end('title=Sent+while+stopping'), 'response');
   assert.equal(response.resume().statusCode, 303);
   assert.equal(await stopped, 0);
+  assert.doesNotMatch(web.stderr, /cut off/);
   const saved = { title: 'Sent while stopping' };
   assert.equal(await database().collection('quizzes').countDocuments(saved), 1);
 });
