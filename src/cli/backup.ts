@@ -1,11 +1,15 @@
-import { messageOf, Problem } from '../domain/problem.js';
+import mongoose from 'mongoose';
+import { Problem } from '../domain/problem.js';
 import { backUp, openBackup, restore } from '../workflows/backup.js';
 import { loadSettings, withDatabase } from './services.js';
 
-/** Says in words what the file system refused: a missing folder, a full disk. */
+/** Says in words what the system refused: a missing folder, a full disk, a lost connection. */
 function explain(error: unknown): never {
+  if (error instanceof mongoose.mongo.MongoError) {
+    throw new Problem('upstream', `MongoDB failed part of the way (${error.message}).`);
+  }
   const isOfFile = error instanceof Error && 'syscall' in error;
-  throw isOfFile ? new Problem('invalid', `Cannot use that file (${messageOf(error)}).`) : error;
+  throw isOfFile ? new Problem('invalid', `Cannot use that file (${error.message}).`) : error;
 }
 
 export async function backUpTo(path: string): Promise<void> {
@@ -21,7 +25,7 @@ export async function restoreFrom(path: string, onlyCheck: boolean): Promise<voi
   const backup = await openBackup(path).catch(explain);
   const madeAt = backup.label.madeAt.toISOString();
   if (onlyCheck) return console.log(`${path} is a whole backup, made at ${madeAt}.`);
-  const unprotected = await withDatabase(() => restore(backup));
+  const unprotected = await withDatabase(() => restore(backup).catch(explain));
   console.log(`Restored the data as it was at ${madeAt}.`);
   console.log(
     'Anything erased since is back. Before starting Itemwise, run: itemwise receipts --apply <file of receipts> (docs/data.md).',

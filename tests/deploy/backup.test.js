@@ -112,7 +112,7 @@ test('a wrong secret, a later release and a database with data are refused', asy
 
 test('nothing starts on a restore that was cut short', async () => {
   await named('half').createCollection('quizzes', { validator: { never: { $exists: true } } });
-  assert.notEqual((await itemwise(['restore', file], envOf('half'))).status, 0);
+  await isRefused(['restore', file], envOf('half'), /^itemwise: MongoDB failed part of the way/);
   await isRefused(['worker'], envOf('half'), /restore into this database has not finished/);
 });
 

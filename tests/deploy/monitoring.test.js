@@ -1,5 +1,6 @@
 // A real web process and worker at the most verbose level, through a day on which things fail.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { database } from '#itemwise/plumbing/database';
 import { Members } from '#itemwise/store/members';
@@ -64,6 +65,12 @@ test('a failing LMS shows as a failing grade, until it is back', async () => {
   await eventually(async () => assert.equal(await metric(worker, 'itemwise_grades_owed'), 0));
   const night = await metric(worker, 'itemwise_last_nightly_run_timestamp_seconds');
   assert.ok(Date.now() / 1000 - night < 25 * 3600);
+});
+
+test('the suggested alerts name only metrics that exist', async () => {
+  const rules = readFileSync(new URL('../../deploy/alerts.yaml', import.meta.url), 'utf8');
+  const metrics = await web.metrics();
+  for (const name of rules.match(/itemwise_\w+/g)) assert.ok(metrics.includes(name), name);
 });
 
 test("database errors are logged by code and place, though MongoDB's own text quotes a student", async () => {
