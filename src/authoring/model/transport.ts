@@ -70,10 +70,12 @@ export class Transport {
       const body = this.takesCacheKey ? { ...request, prompt_cache_key: cacheKey } : request;
       // Unlike the SDK's timeout, this one also covers a body that stalls.
       const deadline = AbortSignal.timeout(this.settings.timeoutSeconds * 1000);
+      // The SDK leaves a listener on its signal, which Node then keeps until it is aborted.
+      const ended = new AbortController();
       let answer: unknown;
       try {
         answer = await this.client.chat.completions.create(body, {
-          signal: AbortSignal.any([signal, deadline]),
+          signal: AbortSignal.any([signal, deadline, ended.signal]),
         });
       } catch (error) {
         signal.throwIfAborted();
@@ -88,6 +90,8 @@ export class Transport {
         if (tries >= MOST_TRIES || wait > LONGEST_WAIT_MS) throw callFailed(error, this.settings);
         await sleep(wait, null, { signal }).catch(() => signal.throwIfAborted());
         continue;
+      } finally {
+        ended.abort();
       }
       return this.read(answer, request);
     }
