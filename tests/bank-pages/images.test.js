@@ -63,6 +63,14 @@ test('an image follows its question into another course, and is still stored onc
   );
 });
 
+test("a copied course's students get the image", async () => {
+  const [course, [, student]] = [lms.copyCourse(quiz.course), lms.sample.students];
+  const activity = course.activities.at(-1);
+  course.published = activity.published = true;
+  lms.enrol(course, student, 'student');
+  assert.deepEqual(await imagesOn(await startQuiz(lms, { course, activity }, student)), [STRATA]);
+});
+
 test('another institution cannot use an image by its name', async () => {
   const elsewhere = await draftQuiz(await stack.addLms('moodle'), { questions: 0 });
   const refused = await elsewhere.post('/items/new', {
