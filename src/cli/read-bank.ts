@@ -1,17 +1,8 @@
-import { readFile, stat } from 'node:fs/promises';
 import { MAX_BANK_BYTES, type Omission } from '../domain/bank.js';
-import { messageOf, Problem } from '../domain/problem.js';
+import { Problem } from '../domain/problem.js';
 import { counted } from '../domain/wording.js';
 import { type BankReading, readBank } from '../formats/banks/read.js';
-
-const CAUSES = new Map([
-  ['ENOENT', 'there is no such file or folder'],
-  ['EISDIR', 'it is a folder'],
-  ['EACCES', 'permission is denied'],
-]);
-
-export const causeOf = (error: unknown): string =>
-  CAUSES.get((error as NodeJS.ErrnoException).code ?? '') ?? messageOf(error);
+import { readInput } from './files.js';
 
 /** Lists on stderr the questions left out, then those that changed, each under its reason. */
 export function listOmissions(leftOut: Omission[], where: string): void {
@@ -31,16 +22,7 @@ export function listOmissions(leftOut: Omission[], where: string): void {
 
 /** Reads a bank that has at least one usable question, and lists what it leaves out. */
 export async function readBankFile(file: string): Promise<BankReading> {
-  let bytes: Buffer;
-  try {
-    if ((await stat(file)).size > MAX_BANK_BYTES) {
-      throw new Error(`it is over ${MAX_BANK_BYTES / 2 ** 20} MB. Split the bank`);
-    }
-    bytes = await readFile(file);
-  } catch (error) {
-    throw new Problem('invalid', `Cannot read ${file}: ${causeOf(error)}.`);
-  }
-  const reading = await readBank(file, bytes);
+  const reading = await readBank(file, await readInput(file, MAX_BANK_BYTES / 2 ** 20));
   listOmissions(reading.leftOut, `in reading ${file}`);
   if (reading.bank.items.length > 0) return reading;
   throw new Problem('invalid', `${file} holds no question that Itemwise can use.`);

@@ -4,6 +4,7 @@ import { BANK_FORMATS, type BankFormat } from '../../domain/bank.js';
 import { printable } from '../../domain/plain-text.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
+import { causeOf } from '../files.js';
 import { jsonOption } from '../options.js';
 
 interface ConvertOptions {
@@ -38,7 +39,7 @@ export const convertCommand = new Command('convert')
     if (out && (await isSameFile(file, out))) {
       throw new Problem('invalid', `--out would overwrite ${file}. Choose another name.`);
     }
-    const { causeOf, listOmissions, readBankFile } = await import('../read-bank.js');
+    const { listOmissions, readBankFile } = await import('../read-bank.js');
     const { writeBank } = await import('../../formats/banks/write.js');
     const reading = await readBankFile(file);
     const { bytes, written, leftOut } = await writeBank(to, reading.bank);

@@ -9,6 +9,10 @@ import { oneLine } from './writer.js';
 export const MAX_QUESTIONS = 50_000;
 export const TOO_MANY = `A bank can hold ${counted(MAX_QUESTIONS, 'question')}. Split it.`;
 
+/** A passage or a comment that many questions share is copied into each. */
+const MAX_CHARACTERS = 100_000_000;
+const TOO_MUCH_TEXT = `Its questions come to over ${counted(MAX_CHARACTERS, 'character')}. Split it.`;
+
 export interface Located {
   /** Empty if the file gives none. */
   name: string | number;
@@ -52,6 +56,7 @@ export class Intake {
   readonly bank: Bank;
   readonly leftOut: Omission[] = [];
   private seen = 0;
+  private characters = 0;
   private readonly uses = new Map<string | number, number>();
 
   constructor(title: string) {
@@ -103,8 +108,11 @@ export class Intake {
     if (found.options.length > MAX_OPTIONS) return `It has more than ${MAX_OPTIONS} options.`;
     let fault = keyFault(found.options);
     if (fault) return fault;
-    const read = (parts: SourceText[], lose: (what: string) => void): string =>
-      readText(parts, images, { lose, note: (change) => notes.add(change) });
+    const read = (parts: SourceText[], lose: (what: string) => void): string => {
+      for (const { text } of parts) this.characters += text.length;
+      if (this.characters > MAX_CHARACTERS) throw new Problem('too-large', TOO_MUCH_TEXT);
+      return readText(parts, images, { lose, note: (change) => notes.add(change) });
+    };
     const needed = (parts: SourceText[], where: string): string =>
       read(parts, (what) => (fault ??= `${where} holds ${what}.`));
     const feedback = (parts: SourceText[]): string =>

@@ -21,7 +21,7 @@ export interface BankReading {
 const FORMATS_READ = 'Use QTI 1.2, Common Cartridge, Moodle XML, GIFT, Aiken, CSV, xlsx or JSONL.';
 const GIFT_QUESTION = /\{\s{0,100}(?:[=~#]|(?:T|F|TRUE|FALSE) ?[#}])|^::.{0,300}::|^\$CATEGORY:/m;
 const AIKEN_OPTION = /^[ \t]*\(?B[.)]/im;
-const SHEET_HEADING = /(?:^|[,;\t])"?(?:question|stem)(?: text)?"? ?[,;\t]/im;
+const SHEET_HEADING = /(?:^|[,;\t]) ?"?(?:question|stem)(?: text)?"? ?[,;\t]/im;
 const TEXT_READERS = { jsonl: readJsonl, gift: readGift, aiken: readAiken };
 
 /** Moodle ends both GIFT and Aiken in .txt, as Excel does its text, so there the content decides. */

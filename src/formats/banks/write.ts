@@ -1,5 +1,6 @@
 import type { Bank, BankFormat, BankItem, Omission } from '../../domain/bank.js';
 import { imagesOf } from '../../domain/images.js';
+import { Problem } from '../../domain/problem.js';
 import { writeAiken } from './aiken.js';
 import { writeGift } from './gift/write.js';
 import { writeJsonl } from './jsonl.js';
@@ -35,6 +36,19 @@ const cleaned = (item: BankItem): BankItem => ({
   concept: visible(item.concept),
 });
 
+/** These formats hold an image again for each question that shows it. */
+const COPIES_IMAGES = new Set<BankFormat>(['moodle', 'gift', 'jsonl']);
+const MAX_COPIED_MEGABYTES = 100;
+
+function checkImageCopies(items: BankItem[], images: Bank['images']): void {
+  const bytes = items
+    .flatMap(imagesOf)
+    .reduce((sum, { name }) => sum + images.get(name)!.length, 0);
+  if (bytes <= MAX_COPIED_MEGABYTES * 2 ** 20) return;
+  const cause = `The images would take over ${MAX_COPIED_MEGABYTES} MB in this format.`;
+  throw new Problem('too-large', `${cause} Export fewer questions, or as QTI.`);
+}
+
 /** Writes what the format can hold of a bank, and lists the rest. */
 export async function writeBank(format: BankFormat, bank: Bank): Promise<WrittenBank> {
   const numbers = new Map(bank.items.map((item, place) => [cleaned(item), place + 1]));
@@ -52,6 +66,7 @@ export async function writeBank(format: BankFormat, bank: Bank): Promise<Written
     if (!whole) losses.refuse(item, 'One of its images is missing.');
     return whole;
   });
+  if (COPIES_IMAGES.has(format)) checkImageCopies(items, bank.images);
   const file = await WRITERS[format]({ ...bank, title: visible(bank.title), items }, losses);
   return {
     bytes: typeof file === 'string' ? Buffer.from(file) : file,

@@ -104,12 +104,11 @@ export function readItem(item: XmlElement, at: Located, concept: string, file: F
   const feedback = new Map(item.children('itemfeedback').map((one) => [one.attributes.ident, one]));
   const shown = (ids: (string | undefined)[]): SourceText[] =>
     [...new Set(ids)].flatMap((id) => (feedback.has(id) ? textIn(feedback.get(id)!, file) : []));
-  const timesShown = (id?: string): number =>
-    outcomes.filter((outcome) => outcome.feedback.includes(id ?? '')).length;
+  const alwaysShown = (id: string): boolean => outcomes.every((one) => one.feedback.has(id));
   // Canvas goes by these ids, and New Quizzes writes no rules to show them.
   const ownIds = labels.map(({ attributes }, place) => [
     `${attributes.ident}_fb`,
-    ...outcomes[place]!.feedback.filter((id) => timesShown(id) < labels.length),
+    ...[...outcomes[place]!.feedback].filter((id) => !alwaysShown(id)),
     outcomes[place]!.score > 0 ? 'correct_fb' : 'general_incorrect_fb',
   ]);
   const claimed = new Set<string | undefined>(ownIds.flat());

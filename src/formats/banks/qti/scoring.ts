@@ -1,10 +1,10 @@
 // QTI has no key as such: it has rules that are run on a student's choice.
 import type { XmlElement } from '../../../archives/xml.js';
 
-export interface Outcome {
+interface Outcome {
   score: number;
   /** The ids of the feedback shown. */
-  feedback: string[];
+  feedback: Set<string>;
 }
 
 /** Desire2Learn counts mistakes in a variable of their own. */
@@ -41,7 +41,7 @@ function scored(score: number, { attributes: { action }, text }: XmlElement): nu
 
 /** What choosing one option earns. */
 export function outcomeOf(rules: XmlElement[], choice: string): Outcome {
-  const outcome: Outcome = { score: 0, feedback: [] };
+  const outcome: Outcome = { score: 0, feedback: new Set() };
   let marked = false;
   for (const rule of rules) {
     const test = rule.child('conditionvar');
@@ -52,7 +52,7 @@ export function outcomeOf(rules: XmlElement[], choice: string): Outcome {
       outcome.score = scored(outcome.score, change);
     }
     for (const { attributes } of rule.children('displayfeedback')) {
-      outcome.feedback.push(attributes.linkrefid ?? '');
+      outcome.feedback.add(attributes.linkrefid ?? '');
     }
     marked ||= outcome.score > 0;
     if (marked && rule.attributes.continue === 'No') break;

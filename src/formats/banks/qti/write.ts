@@ -5,10 +5,12 @@ import { type Bank, type BankItem, isTrueFalse } from '../../../domain/bank.js';
 import { imagesOf } from '../../../domain/images.js';
 import { canvasFormula } from '../text/html-maths.js';
 import { htmlWriter } from '../text/to-html.js';
-import { oneLine } from '../writer.js';
+import { type Losses, oneLine } from '../writer.js';
 import { element, xmlDocument } from '../xml-writing.js';
 import { CONCEPT_FIELD } from './read-item.js';
 
+/** Past 16 KB, Canvas puts an apology in place of the stem. */
+const MAX_STEM_HTML = 16_000;
 const RESPONSE = 'response1';
 const toHtml = htmlWriter((name) => `$IMS-CC-FILEBASE$/images/${name}`, canvasFormula);
 
@@ -119,7 +121,12 @@ function manifest(id: string, quizPath: string, imagePaths: string[]): string {
   ]);
 }
 
-export function writeQti({ title, items, images }: Bank): Uint8Array {
+export function writeQti({ title, items: all, images }: Bank, { refuse }: Losses): Uint8Array {
+  const items = all.filter((item) => {
+    const fits = toHtml(item.stem).length <= MAX_STEM_HTML;
+    if (!fits) refuse(item, 'Its stem is longer than Canvas takes.');
+    return fits;
+  });
   const id = idOf([title, items]);
   const quiz = element(
     'questestinterop',

@@ -2,7 +2,7 @@ import writeXlsxFile from 'write-excel-file/node';
 import type { Bank, BankItem } from '../../../domain/bank.js';
 import { describeImages, imagesOf } from '../../../domain/images.js';
 import { optionLetter } from '../../../domain/wording.js';
-import { toCsv } from '../../csv.js';
+import { toCsv, unescapeFormula } from '../../csv.js';
 import { readText } from '../text/read-text.js';
 import { toPlain } from '../text/to-plain.js';
 import { type Losses, textsOf, withTexts } from '../writer.js';
@@ -72,7 +72,11 @@ export function writeXlsx(bank: Bank, losses: Losses): Promise<Uint8Array> {
   const rows = rowsOf(bank, losses);
   const cells = rows.map((row, number) =>
     row.map((value) => ({
-      value,
+      // Text that looks escaped, as "'=" and "_x000D_" do, is escaped itself.
+      value: (unescapeFormula(value) === value ? value : `'${value}`).replace(
+        /_(?=x[\da-f]{4}_)/gi,
+        '_x005F_',
+      ),
       type: String,
       format: '@',
       wrap: true,

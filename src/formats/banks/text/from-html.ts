@@ -1,7 +1,7 @@
 import Turndown from 'turndown';
 import { attribute, childrenOf, holds, type HtmlNode, isWithin, named } from './dom.js';
 import { EMPHASES, escapeText, settle, STAND_INS } from './escapes.js';
-import { formulaMarkdown, scriptMarkdown } from './html-maths.js';
+import { formulaMarkdown, scriptMarkdown, scriptOf } from './html-maths.js';
 import {
   block,
   fencedCode,
@@ -22,6 +22,8 @@ export interface Surroundings {
   note: (change: string) => void;
 }
 
+/** Both LMSs turn a link to one of their recordings into a player. */
+const RECORDING = /\.(mp[34]|m4[av]|og[agv]|wav|webm|mov)\b|\/media_objects|inline_media_comment/i;
 const BREAK = '\uFDD7';
 const HIDDEN = /\b(hidden-readable|screenreader-only|sr-only|katex-html|MathJax(_\w+)?)\b/;
 
@@ -90,7 +92,8 @@ function link(content: string, node: HtmlNode): string {
       ? content
       : `${content} (${escapeText(address)})`;
   }
-  if (/^[^#]/.test(address)) {
+  if (RECORDING.test(`${address} ${attribute(node, 'class')}`)) current.lose('a recording');
+  else if (/^[^#]/.test(address)) {
     current.note(
       `The link "${node.textContent.trim()}" leads into the LMS, and is now plain text.`,
     );
@@ -107,7 +110,9 @@ function table(content: string, node: HtmlNode): string {
   const textOf = (cell: HtmlNode): string =>
     (current.cells.get(cell) ?? '').replace(/(?:\\\n|[\s\uFDD7])+/g, ' ').trim();
   const caption = childrenOf(node).find(named(/^CAPTION$/));
-  return block(caption ? textOf(caption) : '') + block(tableMarkdown(node, textOf));
+  const rows = tableMarkdown(node, textOf);
+  if (rows === null) current.lose('a table that is too large');
+  return block(caption ? textOf(caption) : '') + block(rows ?? '');
 }
 
 function element(inner: string, node: HtmlNode): string {
@@ -117,6 +122,10 @@ function element(inner: string, node: HtmlNode): string {
     current.note('Underlined or highlighted text is now in italics.');
   }
   const content = emphasised(inner, node);
+  if (scriptOf(node)) {
+    if (content.includes('](image:')) current.lose('an image as a subscript or superscript');
+    return scriptMarkdown(content, node);
+  }
   switch (node.nodeName) {
     case 'BR':
       return BREAK;
@@ -128,9 +137,6 @@ function element(inner: string, node: HtmlNode): string {
       return link(content, node);
     case 'Q':
       return `“${content}”`;
-    case 'SUB':
-    case 'SUP':
-      return scriptMarkdown(content, node);
     case 'PRE':
     case 'CODE':
     case 'TT':
@@ -176,6 +182,7 @@ export function htmlToMarkdown(html: string, surroundings: Surroundings): string
   const source = html.replace(STAND_INS, '').replace(/[\u2028\u2029]/g, ' ');
   const draft = withBreaks(turndown.turndown(prepareHtml(source, surroundings.lose)))
     .replace(/\n{3,}/g, '\n\n')
+    .replace(/ (?=\n\n)|(?<=\n\n) (?=\S)/g, '')
     .trim()
     .replace(ASIDE, (_, lead: string, number: string) => {
       const indent = lead.replace(/[^>]/g, ' ');

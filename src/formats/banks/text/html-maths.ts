@@ -1,4 +1,4 @@
-import { attribute, childrenOf, type HtmlNode, isWithin, named } from './dom.js';
+import { attribute, childrenOf, holds, type HtmlNode, isWithin, named } from './dom.js';
 import { escapeAttribute } from './to-html.js';
 
 const DISPLAY_STYLE = '\\displaystyle ';
@@ -12,7 +12,7 @@ function texOf(image: HtmlNode): string | null {
   // Once the lines are joined, a comment would run to the formula's end.
   return (
     tex
-      ?.replace(/(?<!\\)%.*\n/g, ' ')
+      ?.replace(/(?<!\\)%.*(\n)?/g, (rest, ended?: string) => (ended ? ' ' : rest))
       .replace(/\s+/g, ' ')
       .trim() ?? null
   );
@@ -50,22 +50,30 @@ const TEX_NAMES: Record<string, string> = {
   '~': '\\textasciitilde{}',
 };
 
+/** Editors raise and lower text by an element or by a style. */
+export function scriptOf(node: HtmlNode): keyof typeof SMALL | null {
+  const styled =
+    node.nodeName === 'SPAN' && /vertical-align: *(su[bp])/.exec(attribute(node, 'style'));
+  const name = styled ? styled[1]!.toUpperCase() : node.nodeName;
+  return name === 'SUB' || name === 'SUP' ? name : null;
+}
+
 function asTex(node: HtmlNode): string {
   if (node.nodeName === '#text') {
     const text = node.textContent.replace(/[\\^~{}$%&#_]/g, (one) => TEX_NAMES[one] ?? `\\${one}`);
     return `\\text{${text}}`;
   }
   const inner = texOf(node) ?? childrenOf(node).map(asTex).join('');
-  return node.nodeName in SMALL ? `${node.nodeName === 'SUB' ? '_' : '^'}{${inner}}` : inner;
+  return scriptOf(node) ? `${scriptOf(node) === 'SUB' ? '_' : '^'}{${inner}}` : inner;
 }
 
 /** A subscript or superscript, in Unicode's small figures where they suffice and else in TeX. */
 export function scriptMarkdown(content: string, node: HtmlNode): string {
   const text = node.textContent.trim();
   const number = /\d$/.test(node.previousSibling?.textContent ?? '');
-  if (node.nodeName === 'SUP' && number && /^(st|nd|rd|th)$/.test(text)) return content;
-  const figures = SMALL[node.nodeName as keyof typeof SMALL];
+  if (scriptOf(node) === 'SUP' && number && /^(st|nd|rd|th)$/.test(text)) return content;
+  const figures = SMALL[scriptOf(node)!];
   const small = [...text].map((character) => figures[SCRIPTABLE.indexOf(character)]);
-  const simple = childrenOf(node).every(({ nodeName }) => nodeName === '#text');
+  const simple = !holds(node, (inner) => inner.nodeName === 'IMG' || scriptOf(inner) !== null);
   return simple && !small.includes(undefined) ? small.join('') : `\\(${asTex(node)}\\)`;
 }

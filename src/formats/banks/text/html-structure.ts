@@ -1,4 +1,5 @@
 // Lists, tables and code as Markdown.
+import { MAX_TEXT_LENGTH } from '../../../domain/bank.js';
 import { attribute, childrenOf, type HtmlNode, named } from './dom.js';
 import { MAYBE_ESCAPE } from './escapes.js';
 
@@ -66,16 +67,19 @@ const cellsOf = (row: HtmlNode): HtmlNode[] => childrenOf(row).filter(named(/^T[
 export const hasColumns = (table: HtmlNode): boolean =>
   rowsOf(table).some((row) => cellsOf(row).length > 1);
 
-/** A merged cell is repeated wherever it reaches, so that each row reads alone. */
-export function tableMarkdown(table: HtmlNode, textOf: (cell: HtmlNode) => string): string {
+/** A merged cell is repeated wherever it reaches, so that each row reads alone. Null if too long. */
+export function tableMarkdown(table: HtmlNode, textOf: (cell: HtmlNode) => string): string | null {
   const rows = rowsOf(table);
   const grid = rows.map((): (string | undefined)[] => []);
+  let length = 0;
   for (const [top, row] of rows.entries()) {
     let column = 0;
     for (const cell of cellsOf(row)) {
       const span = (name: string): number =>
         Math.min(MAX_SPAN, Math.max(1, parseInt(attribute(cell, name)) || 1));
       const text = textOf(cell).replaceAll(`${MAYBE_ESCAPE}|`, '|').replaceAll('|', '\\|');
+      length += (text.length + 3) * span('rowspan') * span('colspan');
+      if (length > MAX_TEXT_LENGTH) return null;
       while (grid[top]![column] !== undefined) column++;
       for (const covered of grid.slice(top, top + span('rowspan'))) {
         for (let step = 0; step < span('colspan'); step++) covered[column + step] = text;

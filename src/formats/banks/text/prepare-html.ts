@@ -8,7 +8,7 @@ const ELEMENT = names(`a abbr acronym address article aside b bdi bdo big blockq
   h[1-6] head header hr html i img ins kbd label li link main mark meta nobr ol option p param
   picture pre q rp rt ruby s samp section small source span strike strong sub summary sup table
   tbody td tfoot th thead tr track tt u ul var wbr [a-z]\\d?:\\w+`);
-const ATTRIBUTES = `(?:[\\s/](?:"[^"]*"|'[^']*'|[^<>"'])*)?`;
+const ATTRIBUTES = `(?:[\\s/](?:[^<>"']*(?:"[^"]*"|'[^']*')){0,40}[^<>"']*)?`;
 const within = (open: string, close: string): string =>
   `${open}(?:(?!${open}|</?(?:p|div|li|t[dhr]|pre|code|img)[ >])[^])+?${close}`;
 

@@ -46,6 +46,13 @@ function examine(address: string, bytes?: Uint8Array): { name: string } | { faul
   return name ? { name } : { fault: 'not a PNG, JPEG, GIF or WebP' };
 }
 
+function isTooLong(source: string, markup: SourceText['markup']): boolean {
+  if (source.length <= MAX_TEXT_LENGTH) return false;
+  if (source.length > MAX_SOURCE_LENGTH || (markup !== 'html' && markup !== 'moodle')) return true;
+  // Each tag counts as a few characters, and a style sheet as one tag.
+  return source.replace(/<style[^<]*<\/style>|<[^<>]*>/g, '...').length > MAX_TEXT_LENGTH;
+}
+
 function readPart(
   { text, markup, file }: SourceText,
   images: Bank['images'],
@@ -71,7 +78,7 @@ function readPart(
           inlined.set(address, Buffer.from(base64, 'base64'));
           return address;
         });
-  if (source.length > MAX_SOURCE_LENGTH) {
+  if (isTooLong(source, markup)) {
     report.lose(TOO_LONG);
     return '';
   }

@@ -22,6 +22,10 @@ export function htmlWriter(
   );
   const { renderer } = markdown;
   renderer.rules.text = (tokens, at) => literal(tokens[at]!.content);
+  // Canvas strips `s`, and neither LMS rules a table unless it asks.
+  renderer.rules.s_open = () => '<del>';
+  renderer.rules.s_close = () => '</del>';
+  renderer.rules.table_open = () => '<table border="1" cellpadding="4">\n';
   renderer.rules.softbreak = () => ' ';
   renderer.rules.hardbreak = () => '<br>';
   renderer.rules.image = (tokens, at, options, env) => {
