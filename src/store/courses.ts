@@ -26,6 +26,8 @@ export interface Course extends InCourse, LaunchCourse {
   openedOn: Date;
   /** When the retention setting last removed its students' data. */
   studentsRemovedAt: Date | null;
+  /** When it was last restored from a backup, which lacks any later attempt. */
+  restoredAt: Date | null;
 }
 
 export const Courses = defineOwnedModel<Course>(
@@ -48,6 +50,7 @@ export const Courses = defineOwnedModel<Course>(
     collectionRequestedAt: optionalDate,
     openedOn: Date,
     studentsRemovedAt: optionalDate,
+    restoredAt: optionalDate,
   },
   [[{ institutionId: 1, courseId: 1 }, { unique: true }], [{ institutionId: 1, issuer: 1 }]],
 );

@@ -110,7 +110,7 @@ test('where the gradebook cannot be read, a grade after an erasure waits for the
     .updateOne({ courseId }, { $pull: { scopes: /result/ } });
 
   await sendGrades(async () =>
-    assert.match((await gradeRow(blind, person)).text, /attempts were erased/),
+    assert.match((await gradeRow(blind, person)).text, /may have been erased/),
   );
   assert.equal(lms.grade(blind.activity, person).score, 10);
   const { sheet, selector } = await gradeRow(blind, person);

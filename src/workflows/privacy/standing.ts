@@ -85,15 +85,17 @@ export async function admitAfterErasure(
 }
 
 export const MAY_REPLACE_ERASED =
-  "This student's earlier attempts were erased, and Itemwise cannot read the gradebook. Sending this grade replaces any that is there.";
+  "Some of this student's attempts may have been erased or lost in a restore, and Itemwise cannot read the gradebook. Sending this grade replaces any that is there.";
 
 /** For a gradebook that cannot be read: whether it may hold a grade from attempts that are gone. */
 export async function mayReplaceErasedGrade(grade: Grade, quizId: string): Promise<boolean> {
   if (grade.requested) return false;
-  const [{ createdAt }, { studentsRemovedAt }, erasure] = await Promise.all([
+  const [{ createdAt }, { studentsRemovedAt, restoredAt }, erasure] = await Promise.all([
     loadQuiz(grade, quizId),
     loadCourse(grade),
     erasureOf({ kind: 'person', id: grade.personId }),
   ]);
-  return [studentsRemovedAt, erasure?.erasedAt].some((when) => when && when > createdAt);
+  return [studentsRemovedAt, restoredAt, erasure?.erasedAt].some(
+    (when) => when && when > createdAt,
+  );
 }
