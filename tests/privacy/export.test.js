@@ -3,15 +3,18 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { before, test } from 'node:test';
 import { parse } from 'csv-parse/sync';
+import { imageNameOf } from '#itemwise/domain/images';
 import { database } from '#itemwise/plumbing/database';
 import { Attempts } from '#itemwise/store/attempts';
+import { Images, storeImages } from '#itemwise/store/images';
 import { ItemVersions } from '#itemwise/store/items';
 import { personFile } from '#itemwise/web/privacy/person-file';
 import { zipOf } from '#itemwise/workflows/privacy/archive';
+import { erase } from '#itemwise/workflows/privacy/erase';
 import { exportAll } from '#itemwise/workflows/privacy/export-all';
 import { invite } from '#itemwise/workflows/install/invitations';
 import { eventually } from '../support/eventually.js';
-import { baseOf, takeQuiz } from '../support/quiz.js';
+import { baseOf, publishedQuiz, takeQuiz, typedQuestion } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 import { unzip } from './unzip.js';
 import { memberOf, newPerson, usedCourse } from './used-course.js';
@@ -175,6 +178,43 @@ test("an institution's export holds each of its courses, and no other's data or 
   const text = Object.values(files).join();
   await assertNoSecret(text);
   assert.ok(!text.includes(other.institutionId));
+});
+
+test('an image is exported where it was shown, and erased with the last course that has it', async () => {
+  const course = lms.addCourse();
+  const quiz = await publishedQuiz(lms, {
+    course,
+    person: newPerson(lms, course, 'teacher'),
+    questions: 1,
+  });
+  const scope = { institutionId, courseId: (await memberOf(lms, quiz.person)).courseId };
+  const [shown, hidden] = ['GIF89a shown', 'GIF89a hidden'].map((text) => Buffer.from(text));
+  const [stemImage, explanationImage] = [shown, hidden].map(imageNameOf);
+  await storeImages(scope, [
+    [stemImage, shown],
+    [explanationImage, hidden],
+  ]);
+  await storeImages({ institutionId, courseId: used.courseId }, [[stemImage, shown]]);
+  await quiz.post('/items/new', {
+    ...typedQuestion(2),
+    stem: `Which is it? ![A tide chart](image:${stemImage})`,
+    explanation: `![The answer](image:${explanationImage})`,
+  });
+  const student = newPerson(lms, course, 'student');
+  await takeQuiz(lms, quiz, student, 2);
+
+  const { files } = await exportOf(student);
+  assert.deepEqual(Object.keys(files), ['data.html', 'data.json', `images/${stemImage}`]);
+  assert.ok(files['data.html'].includes(`src="images/${stemImage}"`));
+  assert.equal(
+    unzip(await buffer(await exportAll(scope)))[`images/${explanationImage}`],
+    'GIF89a hidden',
+  );
+
+  await erase({ kind: 'course', institutionId, id: scope.courseId });
+  assert.deepEqual(await Images.find({ institutionId }, 'name courseIds'), [
+    { name: stemImage, courseIds: [used.courseId] },
+  ]);
 });
 
 test('a zip reads no further than its reader, stops when that leaves, and breaks on a failure', async () => {
