@@ -3,7 +3,7 @@ import { Provider as lti } from 'ltijs';
 import mongoose from 'mongoose';
 
 const { port, uri, registration } = JSON.parse(process.argv[2]);
-const url = `${uri}?w=majority&journal=true`;
+const url = `${uri}&w=majority&journal=true`;
 
 await mongoose.connect(url);
 const Answers = mongoose.model(
