@@ -25,14 +25,9 @@ export async function restoreFrom(path: string, onlyCheck: boolean): Promise<voi
   const backup = await openBackup(path).catch(explain);
   const madeAt = backup.label.madeAt.toISOString();
   if (onlyCheck) return console.log(`${path} is a whole backup, made at ${madeAt}.`);
-  const unprotected = await withDatabase(() => restore(backup).catch(explain));
+  await withDatabase(() => restore(backup).catch(explain));
   console.log(`Restored the data as it was at ${madeAt}.`);
   console.log(
     'Anything erased since is back. Before starting Itemwise, run: itemwise receipts --apply <file of receipts> (docs/data.md).',
   );
-  if (unprotected.length === 0) return;
-  console.log(
-    'Itemwise may not read the gradebooks of these courses, so it could replace newer grades there. Have them exported before starting a worker:',
-  );
-  for (const title of unprotected) console.log(`  ${JSON.stringify(title)}`);
 }

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { z } from 'zod';
 import { Problem } from '../domain/problem.js';
-import { canReadResults } from '../lms/gradebook/results.js';
 import { database } from '../plumbing/database.js';
 import { newId } from '../plumbing/ids.js';
 import { openSealed, writeSealed, type SealedFile } from '../plumbing/sealed-file.js';
@@ -58,7 +57,7 @@ export async function openBackup(path: string): Promise<Backup> {
  * gradebook value counted as ours, delivery replaces none until an instructor asks.
  */
 async function disownUnsettledGrades(): Promise<void> {
-  const disown = { $set: { ours: [], requested: false } };
+  const disown = { $set: { ours: [] } };
   await Grades.updateMany({ state: { $ne: 'delivered' } }, disown).setOptions(ACROSS_INSTITUTIONS);
   const marked = { rescoreId: { $type: 'string' } } as const;
   const regraded = await Quizzes.find(marked, 'id', ACROSS_INSTITUTIONS).lean();
@@ -70,14 +69,18 @@ async function disownUnsettledGrades(): Promise<void> {
   }
 }
 
-/** Resolves to the courses whose gradebook cannot be read, and so cannot be protected. */
-export async function restore(backup: Backup): Promise<string[]> {
-  await fillEmptyDatabase(async () => {
+/** Where the gradebook cannot be read, delivery then waits for an instructor's request. */
+async function noteRestore(): Promise<void> {
+  await Courses.updateMany({}, { restoredAt: new Date() }).setOptions(ACROSS_INSTITUTIONS);
+  const asked = { requested: true };
+  await Grades.updateMany(asked, { requested: false }).setOptions(ACROSS_INSTITUTIONS);
+}
+
+export function restore(backup: Backup): Promise<void> {
+  return fillEmptyDatabase(async () => {
     await backup.read(loadDump);
     await migrate();
     await disownUnsettledGrades();
+    await noteRestore();
   });
-  const graded = { responsesChangedAt: { $ne: null } };
-  const courses = await Courses.find(graded, null, ACROSS_INSTITUTIONS).lean();
-  return courses.filter((course) => !canReadResults(course)).map(({ title }) => title);
 }

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import mongoose from 'mongoose';
+import { SCOPES } from '#itemwise/lms/scopes';
 import { freePort } from '#itemwise/plumbing/ports';
 import { writeSealed } from '#itemwise/plumbing/sealed-file';
 import { FORMAT } from '#itemwise/store/migrations';
@@ -134,9 +135,18 @@ test('a restored copy leaves newer grades in the gradebook', async (t) => {
   lms.injectFaults(null);
   await reaches('delivered');
 
-  await succeeds(['restore', stale], envOf('stale'));
-  const worker = await startMonitored('worker', envOf('stale'));
-  t.after(() => worker.stop());
-  await eventually(async () => assert.ok((await countOf('stale', 'edited')) || score() !== 5));
-  assert.equal(score(), 5);
+  async function leavesIt(name, state, prepare) {
+    await succeeds(['restore', stale], envOf(name));
+    await prepare?.(named(name).collection('courses'));
+    const worker = await startMonitored('worker', envOf(name));
+    t.after(() => worker.stop());
+    await eventually(async () => assert.ok((await countOf(name, state)) || score() !== 5));
+    assert.equal(score(), 5);
+  }
+  await Promise.all([
+    leavesIt('stale', 'edited'),
+    leavesIt('unreadable', 'refused', (courses) =>
+      courses.updateMany({}, { $pull: { scopes: SCOPES.results } }),
+    ),
+  ]);
 });
