@@ -59,6 +59,17 @@ export async function keepImages(
   );
 }
 
+export async function sizeOfImages({
+  institutionId,
+  names,
+}: Owned & { names: string[] }): Promise<number> {
+  const [total] = await Images.aggregate<{ bytes: number }>([
+    { $match: { institutionId, name: { $in: names } } },
+    { $group: { _id: null, bytes: { $sum: { $binarySize: '$bytes' } } } },
+  ]);
+  return total?.bytes ?? 0;
+}
+
 /** The bytes of those of the named images that the institution holds. */
 export const loadImages = sharingReads(
   async ({

@@ -1,12 +1,14 @@
 import type { BankFormat, BankItem, Omission } from '../../domain/bank.js';
 import { asQuestion, type ItemVersion } from '../../domain/item.js';
+import { Problem } from '../../domain/problem.js';
 import type { Regrade } from '../../domain/quiz.js';
 import { correctedKeyId, ruleFor } from '../../domain/scoring.js';
 import { optionLetter } from '../../domain/wording.js';
 import type { writeBank } from '../../formats/banks/write.js';
+import { MEGABYTE } from '../../materials/file-types.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import { loadCourse } from '../../store/courses.js';
-import { loadImages } from '../../store/images.js';
+import { loadImages, sizeOfImages } from '../../store/images.js';
 import { imageNamesOf, withVersions } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
@@ -55,6 +57,17 @@ function asMarked(
   };
 }
 
+/** The file is made in memory. */
+const MOST_IMAGE_MEGABYTES = 100;
+
+const imagesToExport: typeof loadImages = async (wanted) => {
+  if ((await sizeOfImages(wanted)) <= MOST_IMAGE_MEGABYTES * MEGABYTE) return loadImages(wanted);
+  throw new Problem(
+    'too-large',
+    `These questions have over ${MOST_IMAGE_MEGABYTES} MB of images, which is more than one file holds. Put them in smaller quizzes, and export those.`,
+  );
+};
+
 async function exportItems(
   { institutionId }: InCourse,
   format: BankFormat,
@@ -79,7 +92,7 @@ async function exportItems(
     items.push(question);
     notes.push(...losses.map((reason) => ({ name, place: '', reason, kept: true })));
   }
-  const images = await loadImages({ institutionId, names: imageNamesOf(versions) });
+  const images = await imagesToExport({ institutionId, names: imageNamesOf(versions) });
   const { bytes, written, leftOut } = await write(format, { title, items, images });
   const lost = new Set(leftOut.flatMap(({ name, kept }) => (kept ? [] : name)));
   const all = [...notes.filter(({ name }) => !lost.has(name)), ...leftOut].map((omission) => ({
