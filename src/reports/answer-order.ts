@@ -9,22 +9,14 @@ type Identified = Answers & { studentIds: string[] };
 export function inAnswerOrder(answers: Identified): Identified {
   const { student, item, quiz, correct, choice } = answers;
   const runs = runsOf(orderBy(student.length, [student, item, quiz]), student);
-  const compare = (one: Int32Array, other: Int32Array): number => {
-    for (let at = 0; at < Math.min(one.length, other.length); at++) {
-      const [left, right] = [one[at]!, other[at]!];
-      const gap =
-        item[left]! - item[right]! ||
-        correct[right]! - correct[left]! ||
-        quiz[left]! - quiz[right]!;
-      if (gap !== 0) return gap;
-    }
-    return one.length - other.length;
-  };
+  const marks = item.map((number, at) => 2 * number + 1 - correct[at]!);
+  const compare = (one: Int32Array, other: Int32Array): number =>
+    firstGap(marks, one, other) || firstGap(quiz, one, other);
   const formerly = runs.sort(compare).map((run) => student[run[0]!]!);
   const numbers = new Int32Array(answers.studentCount);
   formerly.forEach((old, number) => (numbers[old] = number));
   const renumbered = student.map((old) => numbers[old]!);
-  const rows = orderBy(student.length, [quiz, renumbered, item]);
+  const rows = orderBy(student.length, [renumbered, item, quiz]);
   return {
     ...answers,
     studentIds: formerly.map((old) => answers.studentIds[old]!),
@@ -34,4 +26,12 @@ export function inAnswerOrder(answers: Identified): Identified {
     correct: new Uint8Array(rows.map((at) => correct[at]!)),
     choice: new Int8Array(rows.map((at) => choice[at]!)),
   };
+}
+
+function firstGap(values: Int32Array, one: Int32Array, other: Int32Array): number {
+  for (let at = 0; at < Math.min(one.length, other.length); at++) {
+    const gap = values[one[at]!]! - values[other[at]!]!;
+    if (gap !== 0) return gap;
+  }
+  return one.length - other.length;
 }

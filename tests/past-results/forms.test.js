@@ -184,6 +184,7 @@ test('a workbook past a limit, or with two tables, is refused', async () => {
     [workbook({ Sheet: `${'<a>'.repeat(200)}${'</a>'.repeat(200)}` }), /nested more than 100 deep/],
     [workbook({ Sheet: '' }, { 'sharedStrings.xml': entity }), /defines entities/],
     [workbook({ Sheet: '<row><c r="ZZZZZZ1"><v>1</v></c></row>' }), /A cell of row 1 is damaged/],
+    [xlsx([Array(3000).fill('x'.repeat(100_000))]), /holds over 250 MB of text/],
     [xlsx(rows, { 'Section B': rows }), /has a table on both "Section B" and "Results"/],
   ];
   for (const [bytes, message] of refusals)

@@ -172,6 +172,8 @@ test('a sheet of marks: namesakes, full marks, totals and notes', async () => {
     ['column Section,Total /19', 'row 7', 'row 6', 'question Essay', 'question Tutor'],
   );
   assert.match(file.rules.join(), /2 rows share a name with another/);
+  const aside = await read('id,Repeating,Q1,Q2,Q3\n1,0,1,0,1');
+  assert.deepEqual(aside.marks, { 1: 'Q1+ Q2- Q3+' });
   const fromR = '"","Item.1","Item.2","Item.3"\n"1",1,0,NA\n"2",0,1,1';
   assert.deepEqual((await read(fromR)).marks, {
     1: 'Item.1+ Item.2-',

@@ -31,14 +31,14 @@ async function storedText() {
 
 test('an upload is shown as understood, analysed once confirmed, listed and deleted', async () => {
   const preview = await uploadResults(home, { 'Midterm.csv': `${SHEET}\nAverage,,,,,,,,,` });
-  assert.deepEqual(factsOn(preview), ['A row for each student', '40', '8', '40', '320']);
-  assert.equal(textOf(preview, '#left-out'), 'Left out 1 row (43): a summary, not a student.');
+  assert.deepEqual(factsOn(preview), ['A row for each student', '60', '8', '60', '480']);
+  assert.equal(textOf(preview, '#left-out'), 'Left out 1 row (63): a summary, not a student.');
   assert.match(textOf(await openList(), '#results tbody'), /Midterm\s+Not confirmed/);
   assert.equal((await preview.submit('#confirm', { title: ' ' })).status, 422);
   assert.match((await preview.submit('#confirm', { title: 'Rocks <b>' })).html, /Rocks &lt;b&gt;/);
 
   const report = await analysedResults(home);
-  assert.match(textOf(report, '#advice li'), /^Item Q3’s key looks wrong: \d+ of 40 chose A/);
+  assert.match(textOf(report, '#advice li'), /^Q3’s key looks wrong: \d+ of 60 chose A/);
   const rows = parse((await report.follow('a[href*="report.csv"]')).html, {
     bom: true,
     columns: true,

@@ -4,11 +4,11 @@ import { simulateChoices } from '../analysis/classes.js';
 import { eventually } from '../support/eventually.js';
 import { baseOf } from '../support/quiz.js';
 
-/** A scanner's sheet for 40 students, on which the key of Q3 is wrong. */
+/** A scanner's sheet for 60 students, on which the key of Q3 is wrong. */
 export const SHEET = [
   'Name,Student ID,Q1,Q2,Q3,Q4,Q5,Q6,Q7,Q8',
   'Key,,A,A,C,A,A,A,A,A',
-  ...simulateChoices(4, { students: 40, items: 8 }).map((chosen, at) =>
+  ...simulateChoices(4, { students: 60, items: 8 }).map((chosen, at) =>
     [`Pupil Nameson${at}`, `55500${at}`, ...chosen.map((choice) => 'ABCD'[choice])].join(),
   ),
 ].join('\n');

@@ -38,7 +38,7 @@ export const optional = (cell: string | undefined, column: string): string =>
 
 /** With a decimal point or comma; null for anything else. */
 export function numberIn(cell: string): number | null {
-  return /^[-+]?(\d+|\d*[.,]\d+)$/.test(cell) ? Number(cell.replace(',', '.')) : null;
+  return /^[-+]?(\d+|\d*[.,]\d+)(e[-+]\d\d?)?$/i.test(cell) ? Number(cell.replace(',', '.')) : null;
 }
 
 /** The marks in a cell of a sheet kept by hand; null if it holds none. */

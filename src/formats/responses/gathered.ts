@@ -96,5 +96,3 @@ export const givenTo = ({ answers }: Question): Answer[] =>
 
 export const timesOf = (answers: Answer[]): number =>
   answers.reduce((sum, { times }) => sum + times, 0);
-
-export const isResponse = ({ state }: Reading): boolean => state === 'given' || state === 'omitted';

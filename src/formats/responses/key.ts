@@ -26,7 +26,8 @@ export interface AnswerKey {
 const LIKENESSES = [
   (item: string): string => item,
   (item: string): string => plain(item.normalize()),
-  (item: string): string => item.replace(/^(q|question|item|response)?[ ._#]*0*(?=\d+$)/i, ''),
+  (item: string): string =>
+    item.replace(/^(q|question|item|response)?[ ._#]{0,3}0{0,9}(?=\d+$)/i, ''),
 ];
 
 /** Reads a row for each item, or one row of keys under the items' names. */

@@ -1,7 +1,7 @@
 import { counted } from '../../domain/wording.js';
 import { MOST_OPTIONS } from './by-key.js';
 import { optionId } from './cells.js';
-import { givenTo, isResponse, timesOf } from './gathered.js';
+import { givenTo, timesOf } from './gathered.js';
 import type { Answer, Attempt, Gathered, Question } from './gathered.js';
 import { firstFew, type Remarks } from './remarks.js';
 
@@ -13,7 +13,7 @@ export const isRight = ({ state, marks, question }: Answer): boolean =>
 
 const isPartial = (answer: Answer): boolean => answer.marks > 0 && !isRight(answer);
 
-export const nameOf = ({ id, number }: Question): string => (number ? `Q${number}` : id);
+const nameOf = ({ id, number }: Question): string => (number ? `Q${number}` : id);
 
 /** Sets aside the questions that are not a matter of right and wrong. */
 export function leaveOutQuestions({ questions, remarks }: Gathered): void {
@@ -87,7 +87,7 @@ export function keepResponses(attempts: Attempt[], remarks: Remarks): void {
         partial++;
         partly.add(question);
       }
-      return isResponse(answer);
+      return state === 'given' || state === 'omitted';
     });
   }
   if (omitted > 0) {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../domain/grouping.js';
 import { optionLetter } from '../../domain/wording.js';
 import { numberIn } from './cells.js';
-import { givenTo, type Question } from './gathered.js';
+import type { Question } from './gathered.js';
 
 // Moodle sums up a multiple-choice question as "stem: option; option", in the order it was shown.
 
@@ -29,14 +29,10 @@ export function isChosenFromList(text: string, right: string): boolean {
 }
 
 /** Whether an answer differs from the right one only in case, or by under 1%, as typed ones do. */
-export function hasNearMiss(question: Question): boolean {
-  const { key = '' } = question;
-  const value = numberIn(key);
-  return givenTo(question).some(({ choice, marks }) => {
-    const gap = Math.abs((numberIn(choice) ?? NaN) / (value ?? NaN) - 1);
-    const areWhole = /^\d+$/.test(choice + key);
-    return marks === 0 && (choice.toLowerCase() === key.toLowerCase() || (gap < 0.01 && !areWhole));
-  });
+export function isNearMiss(response: string, right: string): boolean {
+  if (response === right || /^\d+$/.test(response + right)) return false;
+  const ratio = (numberIn(response) ?? NaN) / (numberIn(right) ?? NaN);
+  return response.toLowerCase() === right.toLowerCase() || Math.abs(ratio - 1) < 0.01;
 }
 
 /** What the summaries of one question share, up to the colon before its options. */

@@ -7,7 +7,7 @@ import { answerTo, Gathered, OMITTED } from './gathered.js';
 import type { Answer, Layout, Question, Reading } from './gathered.js';
 import type { AnswerKey } from './key.js';
 import { choiceOf, isChosenFromList, numberQuestions, stemOf } from './moodle-questions.js';
-import { hasNearMiss, unshuffled } from './moodle-questions.js';
+import { isNearMiss, unshuffled } from './moodle-questions.js';
 import { gradeColumn, moodleRows } from './moodle-rows.js';
 import { firstFew } from './remarks.js';
 
@@ -42,9 +42,9 @@ function slotsIn(headings: string[]): Slot[] {
     checkDistinct(found.map(([, { heading }]) => heading));
     return found;
   };
-  const texts = new Map(columnsOf(/^question[ _]*(.+)$/i));
-  const rights = new Map(columnsOf(/^right[ _]*answer[ _]*(.+)$/i));
-  return columnsOf(/^response[ _]*(.+)$/i)
+  const texts = new Map(columnsOf(/^question[ _]{0,2}(.+)$/i));
+  const rights = new Map(columnsOf(/^right[ _]{0,2}answer[ _]{0,2}(.+)$/i));
+  return columnsOf(/^response[ _]{0,2}(.+)$/i)
     .sort(([one], [other]) => one.localeCompare(other, 'en', { numeric: true }))
     .map(([number, response], place) => ({
       number,
@@ -57,7 +57,7 @@ function slotsIn(headings: string[]): Slot[] {
 
 /** The responses report: what each attempt answered, and perhaps the question and right answer. */
 export function moodleResponses(headings: string[], key: AnswerKey | null): Layout | null {
-  if (!headings.some((heading) => /^response[ _]*\d/i.test(heading))) return null;
+  if (!headings.some((heading) => /^response[ _]{0,2}\d/i.test(heading))) return null;
   const slots = slotsIn(headings);
   const hasRights = slots.every(({ right }) => right);
   if (!hasRights && !attemptColumns(headings).state) return null;
@@ -151,6 +151,13 @@ function checkRightAnswers({ remarks }: Gathered, seen: Map<Question, Sightings>
   remarks.rules.push(
     `The right answer to ${firstFew(varied)} varies, so students got different questions there. Each place was counted as one question. Tick "Question text" in Moodle to tell them apart.`,
   );
+}
+
+function hasNearMiss({ answers, key }: Question): boolean {
+  return [...answers.keys()].some((cells) => {
+    const [response, right] = cells.split('\0');
+    return isNearMiss(response!, right || key!);
+  });
 }
 
 /** The report has no marks, so a typed answer is judged here only if Moodle's grades agree. */

@@ -117,11 +117,11 @@ function settle(
     });
     onAttempt({ student, quiz, course, term, attempt: number!, responses });
   }
+  if (total === 0) throw nothingIn(remarks.leftOut);
   for (const { id, leftOut } of file.questions.values()) {
     if (!leftOut && !items.has(id))
       remarks.leaveOut('question', 'no attempt that counts met it', id);
   }
-  if (total === 0) throw nothingIn(remarks.leftOut);
   const finished = students.reduce((sum, { length }) => sum + length, 0);
   return {
     layout: file.layout,

@@ -44,7 +44,9 @@ export function readChoices(file: Gathered, key: AnswerKey | null): void {
 
 /** In a sheet of marks an omitted answer has 0, so an empty cell is not shown. */
 export function readScores(file: Gathered, stated: Set<Question>): void {
+  leaveOutUnnumbered([...file.questions.values()], stated);
   for (const question of file.questions.values()) {
+    if (question.leftOut) continue;
     const filled = [...question.answers].filter(([cell, answer]) => {
       if (cell === '' || isAbsent(cell)) Object.assign(answer, NOT_SHOWN);
       return answer.state !== 'not-shown' && !DASH.test(cell);
@@ -82,6 +84,15 @@ export function readScores(file: Gathered, stated: Set<Question>): void {
   file.remarks.rules.push(
     `Took ${counted(timesOf(empties), 'empty cell')} to mean that the question was not shown. Write 0 where a student saw it and left it blank.`,
   );
+}
+
+/** Beside Q1 to Q20, "Repeating" or "Hours" is a fact about the student, whatever it holds. */
+function leaveOutUnnumbered(questions: Question[], stated: Set<Question>): void {
+  const unnumbered = questions.filter((one) => !/\d/.test(one.id) && !stated.has(one));
+  if (unnumbered.length > questions.length / 4) return;
+  for (const question of unnumbered) {
+    question.leftOut = 'not numbered like the others; if it is a question, number its heading';
+  }
 }
 
 function marksOf(cell: string, { question, rowNumber }: Answer): number {

@@ -1,5 +1,6 @@
 const BUILT_IN_DATES = /^(1[4-9]|2[0-2]|4[5-7])$/;
 const BUILT_IN_PERCENTAGES = /^(9|10)$/;
+const LONGEST_CODE = 255;
 const DAY_SECONDS = 86_400;
 /** 1 January 1970, in the days that a workbook counts. */
 const UNIX_EPOCH = 25_569;
@@ -16,7 +17,7 @@ const asDate: Shown = (days) => {
 
 /** How a cell's number reads. A format may add zeros or a percent sign, but never rounds a mark. */
 export function numberFormat(id: string, code = ''): Shown {
-  const symbols = code.replace(/"[^"]*"|\[[^\]]*\]|\\.|General/gi, '');
+  const symbols = code.slice(0, LONGEST_CODE).replace(/"[^"]*"|\[[^\]]*\]|\\.|General/gi, '');
   if (BUILT_IN_DATES.test(id) || /[ymdhs]/i.test(symbols)) return asDate;
   if (BUILT_IN_PERCENTAGES.test(id) || symbols.includes('%')) {
     return (value) => `${inFull(value * 100)}%`;

@@ -6,6 +6,8 @@ import { columnOf, numberFormat, unescapeText } from './xlsx-cells.js';
 
 const MOST_COLUMNS = 16_384;
 const MOST_SHEETS = 100;
+/** Every cell can repeat one long shared string, so the zip's own limit does not bound the text. */
+const MOST_CHARACTERS = 250_000_000;
 
 type Attributes = Record<string, string | undefined>;
 
@@ -144,6 +146,7 @@ function scanRows(xml: string, workbook: Workbook, onRow: OnRow): void {
   let cell: Attributes = {};
   let rowNumber = 0;
   let column = -1;
+  let characters = 0;
   const open = (name: string, attributes: Attributes): void => {
     if (name === 'c') {
       cell = attributes;
@@ -161,6 +164,8 @@ function scanRows(xml: string, workbook: Workbook, onRow: OnRow): void {
     if (text === undefined || column < cells.length || column >= MOST_COLUMNS) {
       throw new Error(`A cell of row ${rowNumber} is damaged. Save it again.`);
     }
+    characters += text.length;
+    if (characters > MOST_CHARACTERS) throw new Error('A sheet holds over 250 MB of text.');
     while (cells.length < column) cells.push('');
     cells.push(text);
   });

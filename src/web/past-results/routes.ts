@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { toCsv } from '../../formats/csv.js';
 import { describeLeftOut } from '../../formats/responses/remarks.js';
+import { sum } from '../../psychometrics/arithmetic.js';
 import { reportTable } from '../../reports/table.js';
 import { reliabilityText } from '../../reports/wording.js';
 import { loadPastResult, pastResultsIn, type PastResult } from '../../store/past-results.js';
@@ -78,6 +79,7 @@ async function resultPage(result: PastResult, query: unknown): Promise<View> {
     result,
     longestTitle: LONGEST_TITLE,
     understood: { ...understood, leftOut: understood.leftOut.map(describeLeftOut) },
+    setAside: sum(understood.leftOut.map(({ what, count }) => (what === 'question' ? count : 0))),
     analysis: result.state === 'done' && (await analysisView(result, query)),
   };
   return { view: 'past-results/result', data };

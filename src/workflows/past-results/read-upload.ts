@@ -25,28 +25,35 @@ export async function readUpload(
   if (item.length > LIMITS.responses) throw tooLarge(counted(LIMITS.responses, 'response'));
   const uses = new Set(Array.from(item, (number, at) => quiz[at]! * itemCount + number));
   if (uses.size > LIMITS.questions) throw tooLarge(counted(LIMITS.questions, 'question'));
-  hideOwnWords(file);
-  const packed = serialize(file);
-  if (packed.length > LIMITS.bytes) throw tooLarge('enough text for one page');
+  const packed = serialize({ ...file, ...hideOwnWords(file) });
+  if (packed.length > LIMITS.bytes)
+    throw tooLarge(`${LIMITS.bytes / 1e6} MB of questions and answers`);
   return { understood: file.understood, answers: packed.toString('base64') };
 }
 
 /** An answer that only one student gave may be typed, and say who they are. */
-function hideOwnWords({ answers, items }: FileAnswers): void {
-  const chosen = answers.items.map(({ options }) => options.map(() => 0));
-  answers.choice.forEach((option, at) => option >= 0 && chosen[answers.item[at]!]![option]!++);
-  const described = answers.items.map((item, number) => {
-    const { options, ...rest } = items.get(item.id)!;
+function hideOwnWords({ answers, items }: FileAnswers): Pick<FileAnswers, 'answers' | 'items'> {
+  const tallies = answers.items.map(({ options }) => ({ right: 0, chosen: options.map(() => 0) }));
+  for (const [at, option] of answers.choice.entries()) {
+    const tally = tallies[answers.item[at]!]!;
+    tally.right += answers.correct[at]!;
+    if (option >= 0) tally.chosen[option]!++;
+  }
+  const described = answers.items.map(({ id, options, key }, number) => {
+    const { right, chosen } = tallies[number]!;
+    // The one right answer, among wrong ones that several chose, is the instructor's own text.
+    const keyIsSet = chosen[key] === right && chosen.some((count) => count > 1);
     let rare = 0;
-    const labels = item.options.map((id, option) => {
-      const label = options.get(id)!;
-      const isShared = label.length <= LONGEST_CODE || chosen[number]![option]! > 1;
-      return isShared ? label.slice(0, LONGEST_LABEL) : `(rare answer ${++rare})`;
+    const labels = options.map((option, at): [string, string] => {
+      const label = items.get(id)!.options.get(option)!;
+      const isShared = label.length <= LONGEST_CODE || chosen[at]! > 1 || (at === key && keyIsSet);
+      return [String(at), isShared ? label.slice(0, LONGEST_LABEL) : `(rare answer ${++rare})`];
     });
-    item.options = labels.map((_, option) => String(option));
-    const numbered = new Map(labels.map((label, option) => [String(option), label]));
-    return [item.id, { ...rest, options: numbered, key: String(item.key) }] as const;
+    return [id, { ...items.get(id)!, options: new Map(labels), key: String(key) }] as const;
   });
-  items.clear();
-  for (const [id, item] of described) items.set(id, item);
+  const numbered = answers.items.map((item) => ({
+    ...item,
+    options: item.options.map((_, at) => String(at)),
+  }));
+  return { answers: { ...answers, items: numbered }, items: new Map(described) };
 }

@@ -90,12 +90,15 @@ function asMarkdown(text: string): string {
   );
 }
 
+/** An id that needs no "Item" before it. */
+const NAMED = /^(q|question|item)[ ._]*\d/i;
+
 function described(
   { item, optionIds }: ItemAnalysis,
   { number, stem, concept = '', options }: ItemRead,
 ): Described {
   return {
-    name: number ? `Question ${number}` : `Item ${item}`,
+    name: number ? `Question ${number}` : NAMED.test(item) ? item : `Item ${item}`,
     mark: number ?? item,
     stem: asMarkdown(stem),
     concept,

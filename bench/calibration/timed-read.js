@@ -1,0 +1,16 @@
+// Reads one file of results in a process of its own, and reports what that added to its cost.
+import { readFileSync } from 'node:fs';
+import { readFileAnswers } from '#itemwise/workflows/reports/read-file';
+import { cpuSeconds } from './child.js';
+
+const [name] = process.argv.slice(2);
+const [started, idle] = [process.cpuUsage(), process.memoryUsage.rss()];
+const responses = { name, bytes: readFileSync(name) };
+const { file } = await readFileAnswers({ responses, superscore: false });
+// The peak that `resourceUsage` gives can be the parent's, from before this program began.
+const [, peak] = /VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'));
+process.send({
+  responses: file.understood.responses,
+  cpu: cpuSeconds(process.cpuUsage(started)),
+  megabytes: (1024 * peak - idle) / 2 ** 20,
+});
