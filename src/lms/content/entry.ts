@@ -2,6 +2,9 @@ import { hash } from 'node:crypto';
 import { parseHTML } from 'linkedom';
 import type { Availability } from '../../domain/availability.js';
 
+/** Longer HTML is left to the child processes: deeply nested, it would hold up the server. */
+const LONGEST_BLANK = 20_000;
+
 /** One thing in a course that may hold teaching text, the same for every LMS. */
 export interface ContentEntry {
   /** The LMS's own identity for it. */
@@ -47,7 +50,7 @@ export const link = (identity: Omit<Identity, 'kind'>): ContentEntry =>
 
 /** The entry for HTML that came with the listing, or none if it has no words. */
 export function inline(identity: Identity, html: string | null | undefined): ContentEntry[] {
-  if (!html || textOf(html) === '') return [];
+  if (!html || (html.length <= LONGEST_BLANK && textOf(html) === '')) return [];
   // A label's title is only its opening words.
   const bytes = identity.kind === 'text' ? Buffer.from(html) : titled(identity.title, html);
   return [written(identity, hash('sha256', bytes), { read: () => Promise.resolve(bytes) })];

@@ -1,6 +1,7 @@
 // Most readers turn their format into simple HTML, which becomes Markdown here and only here.
 import { parseHTML } from 'linkedom';
 import { MathMLToLaTeX } from 'mathml-to-latex';
+import { refuseDeepMarkup } from '../../archives/nesting.js';
 import { fenced, inlineMarkdown, markdownTable, type Run, withListMarker } from './inline.js';
 
 /** The part of the DOM used here; the server is compiled without the browser's types. */
@@ -17,6 +18,7 @@ export interface HtmlElement {
 }
 
 export function parseHtml(html: string): HtmlElement {
+  refuseDeepMarkup(html, 'html');
   const { document } = parseHTML(`<whole-page>${html}</whole-page>`) as unknown as {
     document: { documentElement: HtmlElement };
   };

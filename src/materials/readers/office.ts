@@ -1,5 +1,6 @@
 import { zipSync } from 'fflate';
 import { type OfficeContentNode, parseOffice } from 'officeparser';
+import { refuseDeepMarkup } from '../../archives/nesting.js';
 import { passwordProtected, zipEntries } from '../../archives/zip.js';
 import { Problem } from '../../domain/problem.js';
 import { MEGABYTE } from '../file-types.js';
@@ -34,6 +35,7 @@ export async function readOffice(
   let parts = new Map<string, Buffer>();
   for (const { name, read } of entries) parts.set(name, await read());
   if (parts.get('META-INF/manifest.xml')?.includes(':encryption-data')) throw passwordProtected();
+  for (const part of parts.values()) refuseDeepMarkup(part.toString(), 'xml');
   if (fileType === 'pptx') parts = slidesInOrder(parts);
   const body = parts.get(WORD_BODY)?.toString();
   if (body) parts.set(WORD_BODY, Buffer.from(withSeparatorsAsText(body)));
