@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import express, { type Express, type RequestHandler } from 'express';
 import { Problem } from '../domain/problem.js';
-import { addressOf, addressRequests, personRequests } from './limits.js';
+import { addressOf, addressRequests, imageRequests, personRequests } from './limits.js';
 import { consentRouter } from './materials/consent.js';
 import { allowFraming, setSafeHeaders } from './policy.js';
 import { noteVisit, sendError, sendPage, sendReply, visitOf } from './respond.js';
@@ -24,7 +24,7 @@ const beginVisit: RequestHandler<{ token: string }> = async (request, response, 
   // Only the quiz picker has a form that goes to the LMS.
   allowFraming(response, session.frameOrigins, session.ticket !== null);
   await refuseEnded(session, request);
-  personRequests.spend(session.personId);
+  (request.path.startsWith('/images/') ? imageRequests : personRequests).spend(session.personId);
   noteVisit(response, { session, base: `/s/${encodeURIComponent(token)}` });
   next();
 };

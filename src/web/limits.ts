@@ -5,6 +5,8 @@ import { rateLimit } from '../plumbing/rate-limit.js';
 import type { Access } from './access.js';
 
 export const personRequests = rateLimit(1200, 'requests from one person');
+/** Apart, so that reloading a quiz full of pictures cannot hold up its answers. */
+export const imageRequests = rateLimit(6000, 'requests for images from one person');
 /** A launch takes at most four, so a hall of 1,000 can all launch seven times in one minute. */
 export const addressRequests = rateLimit(30_000, 'requests from one address');
 export const wrongInvitations = rateLimit(20, 'wrong invitations from one address');

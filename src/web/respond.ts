@@ -3,7 +3,6 @@ import { pipeline } from 'node:stream/promises';
 import type { ErrorRequestHandler, Response } from 'express';
 import { z } from 'zod';
 import { isStaff, LMS_NAMES, seesGrades } from '../domain/launch.js';
-import { withoutStrayDirection } from '../domain/plain-text.js';
 import { Problem, TooSoon, type ProblemKind } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { seal, unseal } from '../plumbing/secrets.js';
@@ -54,9 +53,7 @@ function frameOf(response: Response): object {
 export function sendPage(response: Response, view: string, data: PageData, status = 200): void {
   const inputs = { ...frameOf(response), ...data };
   const content = renderTemplate(view, inputs);
-  response
-    .status(status)
-    .send(withoutStrayDirection(renderTemplate('layout', { ...inputs, content })));
+  response.status(status).send(renderTemplate('layout', { ...inputs, content }));
 }
 
 const readerLeft = z.object({ code: z.literal('ERR_STREAM_PREMATURE_CLOSE') });
