@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { after, test } from 'node:test';
 import { z } from 'zod';
+import { classifyAddress } from '#itemwise/plumbing/addresses';
 import { send } from '#itemwise/plumbing/http';
 import { seal, unseal } from '#itemwise/plumbing/secrets';
 import { configure } from '#itemwise/plumbing/settings';
@@ -25,10 +26,28 @@ test('by default a private address is refused before any connection, by number o
     'https://127.0.0.1',
     'https://localhost',
     'http://localhost',
+    'https://2130706433',
+    'https://0x7f.1',
+    'https://[::ffff:127.0.0.1]',
   ]) {
     await assert.rejects(send(`${origin}:${port}/large`), /ALLOW_PRIVATE_ADDRESSES/);
   }
   assert.equal(connections, 0);
+});
+
+// Only ever classified: nothing is sent to these.
+const ADDRESSES = {
+  public: '8.8.8.8 172.32.0.1 2606:4700::1 ::ffff:8.8.8.8',
+  private: `0.0.0.0 127.8.0.1 10.0.0.1 172.16.0.1 192.168.0.1 100.64.0.1 198.18.0.1 224.0.0.1
+    255.255.255.255 :: ::1 ::a00:1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1:: fc00::1 fec0::1 ff02::1`,
+  barred: '169.254.169.254 ::ffff:169.254.169.254 fe80::1 fd00:ec2:0::254 100.100.100.200',
+};
+
+test('addresses are told apart in each of their spellings', () => {
+  for (const [kind, addresses] of Object.entries(ADDRESSES)) {
+    for (const address of addresses.split(/\s+/))
+      assert.equal(classifyAddress(address), kind, address);
+  }
 });
 
 test('a call follows no redirect, and ends at its limits of size and time', async () => {

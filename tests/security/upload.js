@@ -1,0 +1,27 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+
+/** Posts files as a browser does, which percent-encodes a name's quotes and line breaks. */
+export function upload(url, files) {
+  const body = new FormData();
+  for (const [name, content] of files) body.append('files', new Blob([content]), name);
+  return fetch(url, { method: 'POST', body });
+}
+
+/** Begins an upload of so many megabytes, of which only the first is ever sent. */
+export function beginUpload(url, megabytes) {
+  const type = 'multipart/form-data; boundary=x';
+  const headers = { 'content-type': type, 'content-length': megabytes * 2 ** 20 };
+  const begun = request(url, { method: 'POST', headers }).on('error', () => null);
+  begun.write(Buffer.alloc(2 ** 20));
+  return begun;
+}
+
+/** The answer to an upload of 4 GB. */
+export async function uploadOversized(url) {
+  const begun = beginUpload(url, 4096);
+  const [reply] = await once(begun, 'response');
+  const answer = new Response((await reply.toArray()).join(''), { status: reply.statusCode });
+  begun.destroy();
+  return answer;
+}
