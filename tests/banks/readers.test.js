@@ -136,6 +136,13 @@ test('exported cells cannot run as formulas, and come back whole', async () => {
     assert.deepEqual((await read('bank.csv', bytes)).bank.items, items);
 });
 
+test('a JSON list of questions is read as JSONL is', async () => {
+  const items = SAMPLE.items.slice(0, 3);
+  for (const json of [items, { items }]) {
+    assert.deepEqual((await read('quiz.json', JSON.stringify(json, null, 2))).bank.items, items);
+  }
+});
+
 test('a bad line of JSONL is named with its cause', async () => {
   const good = { stem: 'Q', options: ['a', 'b'], answer: 0 };
   for (const [line, cause] of [

@@ -5,7 +5,7 @@ import { parse as parseGift } from 'gift-pegjs';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
 import { imagesOf } from '#itemwise/domain/images';
 import { writeBank } from '#itemwise/formats/banks/write';
-import { withTexts } from '#itemwise/formats/banks/writer';
+import { ORDER_NOT_HELD, withTexts } from '#itemwise/formats/banks/writer';
 import { ITEMS, literalText, seeded } from './arbitrary.js';
 import { IMAGES, item, read, SAMPLE, shown } from './banks.js';
 
@@ -30,7 +30,10 @@ for (const [format, kind] of Object.entries(HOLDS)) {
     fc.assert(
       fc.asyncProperty(ITEMS[kind], async (items) => {
         const back = await throughFormat(format, { title: 'Bank', items, images: IMAGES });
-        assert.deepEqual(back.leftOut, []);
+        assert.deepEqual(
+          back.leftOut.filter(({ reason }) => reason !== ORDER_NOT_HELD),
+          [],
+        );
         assert.deepEqual(back.items.map(meaning), items.map(meaning));
         for (const { name } of items.flatMap(imagesOf)) {
           assert.deepEqual(Buffer.from(back.images.get(name)), IMAGES.get(name));
@@ -61,6 +64,17 @@ test('Aiken names the feedback, concepts and formatting that it loses', async ()
   assert.deepEqual(
     leftOut.map(({ name, place, reason, kept }) => [name, place, kept, reason.split(' ')[3]]),
     ['formatting', 'feedback.', 'concepts.'].map((what) => ['a', 'question 1', true, what]),
+  );
+});
+
+test('options that depend on their order are not shuffled in Moodle, or are listed', async () => {
+  const items = [item('a', 'Q', ['x', 'y', 'All of the above'], 2), item('b', 'Q', ['x', 'y'], 0)];
+  const xml = String((await writeBank('moodle', { ...SAMPLE, items })).bytes);
+  assert.deepEqual(xml.match(/(?<=<shuffleanswers>)\w+/g), ['false', 'true']);
+  const { leftOut } = await writeBank('gift', { ...SAMPLE, items });
+  assert.deepEqual(
+    leftOut.map(({ name }) => name),
+    ['a'],
   );
 });
 

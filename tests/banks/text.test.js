@@ -60,6 +60,7 @@ test('code, lists and tables keep their shape', () =>
     ['<ul><li>run<pre>a\n\n\n b</pre></li></ul>', '- run\n\n  ```\n  a\n  \n  \n   b\n  ```'],
     ['<p>for x:<br>&nbsp; &nbsp;go<br></p>', 'for x:\\\n&nbsp;&nbsp;&nbsp;go'],
     ['<ol type="I"><li>one</li><li>two</li></ol>', 'I. one\n\nII. two'],
+    ['one&nbsp;line &nbsp;only&nbsp;', 'one line only'],
     ['<ol start="3"><li>one</li><li>two</li></ol>', '3. one\n4. two'],
     [
       '<table><tr><td rowspan=2>a|b</td><td></td></tr><tr><td><p>1</p><p>2</p></td></tr></table>',

@@ -1,4 +1,5 @@
 import { stat, writeFile } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
 import { Command, Option } from 'commander';
 import { BANK_FORMATS, type BankFormat } from '../../domain/bank.js';
 import { printable } from '../../domain/plain-text.js';
@@ -18,6 +19,14 @@ async function isSameFile(one: string, other: string): Promise<boolean> {
     [one, other].map((file) => stat(file).catch(() => null)),
   );
   return Boolean(first?.isFile() && first.ino === second?.ino && first.dev === second.dev);
+}
+
+async function print(output: string | Uint8Array): Promise<void> {
+  await pipeline([output], process.stdout).catch((error: NodeJS.ErrnoException) => {
+    // A reader such as `head` has had all that it wants.
+    if (error.code === 'EPIPE') return;
+    throw new Problem('invalid', `Cannot write the bank: ${causeOf(error)}.`);
+  });
 }
 
 export const convertCommand = new Command('convert')
@@ -56,5 +65,5 @@ export const convertCommand = new Command('convert')
       const summary = { from: reading.format, written, leftOut: all };
       console.log(JSON.stringify(out ? summary : { ...summary, text: text() }, null, 2));
     } else if (out) console.log(`Wrote ${counted(written, 'question')} to ${out} as ${label}.`);
-    else process.stdout.write(process.stdout.isTTY ? printable(text()) : bytes);
+    else await print(process.stdout.isTTY ? printable(text()) : bytes);
   });

@@ -3,7 +3,7 @@ import { optionLetter } from '../../domain/wording.js';
 import type { Intake } from './intake.js';
 import type { SourceText } from './text/read-text.js';
 import { toPlain } from './text/to-plain.js';
-import { type Losses, oneLine } from './writer.js';
+import { type Losses, needsItsOrder, oneLine, ORDER_NOT_HELD } from './writer.js';
 
 export const ANSWER_LINE = /^[ \t]*(?:correct )?answer ?:(.*)$/im;
 const LABEL = /^\s*\(?([a-z])[.)]/i;
@@ -90,6 +90,7 @@ function question(item: BankItem, { refuse, note }: Losses): string[] {
   }
   if (item.explanation || item.rationales.some(Boolean)) note(item, 'Aiken holds no feedback.');
   if (item.concept) note(item, 'Aiken holds no concepts.');
+  if (needsItsOrder(item)) note(item, ORDER_NOT_HELD);
   const [stem = '', ...options] = texts.map(({ text }) => oneLine(text));
   // Moodle would take "E. coli" for an option, and skip a line of one character.
   const misread = LABEL.test(stem) || ANSWER_LINE.test(stem) || stem.length < 2;

@@ -38,26 +38,52 @@ const lineSchema = z
     },
   );
 
-function parseLine(line: string, number: number): z.infer<typeof lineSchema> {
-  let json: unknown;
+const wholeSchema = z.union([
+  z.array(z.looseObject({})),
+  z.object({ items: z.array(z.unknown()) }).transform(({ items }) => items),
+]);
+
+interface JsonRecord {
+  unit: 'Line' | 'Item';
+  number: number;
+  json: unknown;
+}
+
+/** A list of questions, as `generate --json` prints, is read as well as one question a line. */
+function* recordsIn(source: string): Generator<JsonRecord> {
+  let list: unknown[] | undefined;
   try {
-    json = JSON.parse(line);
-  } catch (error) {
-    const fix = 'Put each question whole on one line.';
-    throw new Problem('invalid', `Line ${number} is not JSON (${messageOf(error)}). ${fix}`);
+    list = wholeSchema.safeParse(JSON.parse(source)).data;
+  } catch {
+    // Several lines of JSON are not one JSON text.
   }
+  if (list)
+    return yield* list.map((json, index) => ({ unit: 'Item' as const, number: index + 1, json }));
+  for (const [index, line] of source.split('\n').entries()) {
+    let json: unknown;
+    if (line.trim() === '') continue;
+    try {
+      json = JSON.parse(line.trim());
+    } catch (error) {
+      const fix = 'Put each question whole on one line.';
+      throw new Problem('invalid', `Line ${index + 1} is not JSON (${messageOf(error)}). ${fix}`);
+    }
+    yield { unit: 'Line', number: index + 1, json };
+  }
+}
+
+function questionIn({ unit, number, json }: JsonRecord): z.infer<typeof lineSchema> {
   const { data, error } = lineSchema.safeParse(json);
   if (data) return data;
   const [issue] = error.issues;
   const field = issue?.path.length ? `: "${z.core.toDotPath(issue.path)}"` : '';
-  throw new Problem('invalid', `Line ${number}${field} ${issue?.message}.`);
+  throw new Problem('invalid', `${unit} ${number}${field} ${issue?.message}.`);
 }
 
-/** Reads a bank with one question a line. A question with no id goes by its line number. */
+/** A question with no id goes by its line number. */
 export function readJsonl(source: string, intake: Intake): void {
-  for (const [index, line] of source.split('\n').entries()) {
-    if (line.trim() === '') continue;
-    const { id, stem, options, answer, ...rest } = parseLine(line.trim(), index + 1);
+  for (const record of recordsIn(source)) {
+    const { id, stem, options, answer, ...rest } = questionIn(record);
     const images = new Map(
       Object.entries(rest.images ?? {}).map(([name, bytes]) => [
         `image:${name}`,
@@ -68,8 +94,8 @@ export function readJsonl(source: string, intake: Intake): void {
       { text: markdown ?? '', markup: 'itemwise', file: (address) => images.get(address) },
     ];
     intake.add({
-      name: id ?? index + 1,
-      place: `line ${index + 1}`,
+      name: id ?? record.number,
+      place: `${record.unit.toLowerCase()} ${record.number}`,
       stem: own(stem),
       options: options.map((option, place) => ({
         text: own(option),

@@ -26,10 +26,11 @@ const TEXT_READERS = { jsonl: readJsonl, gift: readGift, aiken: readAiken };
 
 /** Moodle ends both GIFT and Aiken in .txt, as Excel does its text, so there the content decides. */
 function textFormatOf(name: string, text: string): 'csv' | keyof typeof TEXT_READERS {
-  if (/\.(jsonl?|ndjson)$/i.test(name) || /^\s*\{\s*"/.test(text)) return 'jsonl';
+  if (/\.(jsonl?|ndjson)$/i.test(name)) return 'jsonl';
   if (/\.[ct]sv$/i.test(name) || text.trim() === '') return 'csv';
   if (/\.gift$/i.test(name)) return 'gift';
   if (AIKEN_OPTION.test(text) && ANSWER_LINE.test(text)) return 'aiken';
+  if (/^[\s[]*\{\s*"/.test(text)) return 'jsonl';
   const [gift, sheet] = [GIFT_QUESTION, SHEET_HEADING].map(
     (sign) => sign.exec(text)?.index ?? Infinity,
   );

@@ -9,7 +9,7 @@ import { writeQti } from './qti/write.js';
 import { writeCsv, writeXlsx } from './sheet/write.js';
 import { type Losses, withTexts, type Writer } from './writer.js';
 
-export interface WrittenBank {
+interface WrittenBank {
   bytes: Uint8Array;
   /** How many questions the file holds. */
   written: number;

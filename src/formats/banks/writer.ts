@@ -1,4 +1,5 @@
 import type { Bank, BankItem } from '../../domain/bank.js';
+import { isAllOfTheAbove, isNoneOfTheAbove, needsLetters } from '../../domain/option-order.js';
 
 /** How a writer says what its format cannot hold. */
 export interface Losses {
@@ -13,6 +14,14 @@ export type Writer = (bank: Bank, losses: Losses) => string | Uint8Array | Promi
 export const oneLine = (text: string | number): string => String(text).replace(/\s+/g, ' ').trim();
 
 export const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
+
+/** An LMS that shuffles at all would move "all of the above" too. */
+export const needsItsOrder = (item: BankItem): boolean =>
+  needsLetters(item) ||
+  item.options.some((option) => isAllOfTheAbove(option) || isNoneOfTheAbove(option));
+
+export const ORDER_NOT_HELD =
+  'Its options depend on their order. In Moodle, turn off its shuffling.';
 
 export const textsOf = ({ stem, options, explanation, rationales }: BankItem): string[] => [
   stem,

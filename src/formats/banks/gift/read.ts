@@ -85,6 +85,7 @@ function readQuestion(source: string, place: string, concept: string, intake: In
     options: (type === 'choice' ? choices : trueOrFalse)(answers, stem.markup),
     explanation: general < 0 ? [] : [textIn(inside.slice(general + 4), stem.markup)],
     concept,
+    notes: type === 'choice' && !/^[=~]/.test(answers) ? ['Option A had no = or ~ before it.'] : [],
   });
 }
 

@@ -1,7 +1,15 @@
 import { type Bank, type BankItem, isTrueFalse } from '../../../domain/bank.js';
 import { categorySwitches } from '../moodle/categories.js';
 import { htmlWriter } from '../text/to-html.js';
-import { base64, oneLine, textsOf, withTexts } from '../writer.js';
+import {
+  base64,
+  type Losses,
+  needsItsOrder,
+  oneLine,
+  ORDER_NOT_HELD,
+  textsOf,
+  withTexts,
+} from '../writer.js';
 
 const escape = (text: string): string =>
   text.replace(/[\\:#={}~]/g, '\\$&').replaceAll('\n', '\\n');
@@ -24,7 +32,8 @@ function answers({ options, answer, rationales, explanation }: BankItem): string
   return [...lines, ...general];
 }
 
-export function writeGift(bank: Bank): string {
+export function writeGift(bank: Bank, { note }: Losses): string {
+  for (const item of bank.items.filter(needsItsOrder)) note(item, ORDER_NOT_HELD);
   // GIFT has no files, so an image goes inside its own address.
   const toHtml = htmlWriter((name) => {
     const type = name.replace(/.*\./, '').replace('jpg', 'jpeg');

@@ -1,7 +1,7 @@
 import { type Bank, type BankItem, isTrueFalse } from '../../../domain/bank.js';
 import { imagesIn } from '../../../domain/images.js';
 import { htmlWriter } from '../text/to-html.js';
-import { base64, oneLine } from '../writer.js';
+import { base64, needsItsOrder, oneLine } from '../writer.js';
 import { element, xmlDocument } from '../xml-writing.js';
 import { categorySwitches } from './categories.js';
 
@@ -19,7 +19,8 @@ function question(item: BankItem, images: Bank['images']): string {
   ];
   const field = (name: string, text = ''): string => element(name, { format: 'html' }, html(text));
   const trueFalse = isTrueFalse(item);
-  const settings = { single: 'true', shuffleanswers: 'true', answernumbering: 'abc' };
+  const shuffleanswers = String(!needsItsOrder(item));
+  const settings = { single: 'true', shuffleanswers, answernumbering: 'ABCD' };
   return element('question', { type: trueFalse ? 'truefalse' : 'multichoice' }, [
     words('name', oneLine(item.id)),
     field('questiontext', item.stem),

@@ -27,7 +27,7 @@ export interface SheetRow extends Record<Name, string>, Record<Series, string[]>
   unread: string[];
 }
 
-export interface SheetLayout {
+interface SheetLayout {
   rowOf: (cells: string[]) => SheetRow;
   /** The number of the first option, if their headings are numbered. */
   numberedFrom?: number;

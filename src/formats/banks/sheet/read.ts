@@ -7,6 +7,12 @@ import { layoutOf, type SheetRow } from './columns.js';
 import { type Key, keysOf } from './keys.js';
 
 const CHOICE_TYPE = /^(|mcq?|tf|multi(ple)?choice|singlechoice|true(or)?false)(question)?$/;
+const MARKUPS = new Map<string, SourceText['markup']>([
+  ['', 'plain'],
+  ['plain', 'plain'],
+  ['markdown', 'itemwise'],
+  ['html', 'html'],
+]);
 
 /** A row may give its right answer beside the wrong ones, or only say "true" or "false". */
 function withOptions(row: SheetRow): SheetRow {
@@ -30,9 +36,8 @@ function readRow(row: SheetRow, place: string, key: Key, intake: Intake): void {
     );
   }
   if ('fault' in key) return intake.refuse(at, key.fault);
-  const format = plain(row.format);
-  const markup = format === 'markdown' ? 'itemwise' : format === 'html' ? 'html' : 'plain';
-  const text = (cell = ''): SourceText[] => [{ text: cell, markup }];
+  const markup = MARKUPS.get(plain(row.format.normalize('NFKC')));
+  const text = (cell = ''): SourceText[] => [{ text: cell, markup: markup ?? 'plain' }];
   intake.add({
     name: row.id,
     place,
@@ -45,6 +50,7 @@ function readRow(row: SheetRow, place: string, key: Key, intake: Intake): void {
     explanation: text(row.explanation),
     concept: row.concept,
     notes: [
+      ...(markup ? [] : ['Its format is not Markdown or HTML, so it was read as plain text.']),
       ...(key.assumed ? [key.assumed] : []),
       ...row.unread.map((heading) => `Its "${shortened(heading)}" column is not read.`),
     ],

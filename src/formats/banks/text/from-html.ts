@@ -56,7 +56,7 @@ function emphasised(content: string, node: HtmlNode): string {
   }, content);
 }
 
-/** Breaks count only between two lines of one paragraph, and indentation only if it is deliberate. */
+/** Editors leave stray breaks and unbreakable spaces. Only those that shape the text are kept. */
 function withBreaks(content: string): string {
   if (!/[\uFDD7\u00A0]/.test(content)) return content;
   return content
@@ -67,7 +67,8 @@ function withBreaks(content: string): string {
         .map((line) =>
           line
             .trimEnd()
-            .replace(/^\u00A0[ \u00A0]*/, ({ length }) => '&nbsp;'.repeat(length > 1 ? length : 0)),
+            .replace(/^\u00A0[ \u00A0]*/, ({ length }) => '&nbsp;'.repeat(length > 1 ? length : 0))
+            .replace(/(?<=\S) ?\u00A0 ?(?=\S)/g, ' '),
         )
         .join('\n')
         .replace(/^\n+|(?<!\n)\n+$/g, '')

@@ -1,5 +1,11 @@
 import { type Bank, MAX_TEXT_LENGTH } from '../../../domain/bank.js';
-import { imageNameOf, imageReference, MAX_IMAGE_BYTES } from '../../../domain/images.js';
+import {
+  imageNameOf,
+  imageReference,
+  imagesIn,
+  MAX_IMAGE_BYTES,
+  replaceImages,
+} from '../../../domain/images.js';
 import { questionMarkdown } from '../../markdown.js';
 import type { Surroundings } from './from-html.js';
 import { type ForeignMarkup, toMarkdown } from './to-markdown.js';
@@ -16,6 +22,8 @@ type Report = Omit<Surroundings, 'image'>;
 /** Word's HTML is many times longer than its text. */
 const MAX_SOURCE_LENGTH = 10 * MAX_TEXT_LENGTH;
 const TOO_LONG = `more than ${MAX_TEXT_LENGTH.toLocaleString('en')} characters`;
+const MISNAMED = 'an image that is not written as ![alt](image:<its SHA-256>.<extension>)';
+const OUTSIDE_IMAGE = /!\[[^[\]]*\]\([^()\s]+\.\w+\)/;
 const INLINED_IMAGE = /(?<=<img\s[^<>]{0,500}src=["'])data:[\w/+.-]*;base64,([^"'<>]*)/gi;
 
 const markdown = questionMarkdown(() => '');
@@ -83,16 +91,14 @@ function readPart(
     return '';
   }
   if (markup !== 'itemwise') return toMarkdown(source, markup, { ...report, image });
+  for (const { name } of imagesIn(source)) image(`image:${name}`, '');
   const blocks = source.includes('![') ? markdown.parse(source, {}) : [];
-  for (const token of blocks.flatMap(({ children }) => children ?? [])) {
-    if (token.type === 'image') {
-      const address = String(token.attrGet('src'));
-      const shown = image(address, '');
-      if (shown && !shown.includes(address))
-        report.lose('an image that is not named by its SHA-256');
-    } else if (token.type === 'text' && /!\[[^[\]]*\]\([^()\s]+\.\w+\)/.test(token.content)) {
-      report.note('An image from outside the file shows as its address.');
-    }
+  const tokens = blocks.flatMap(({ children }) => children ?? []);
+  if (tokens.filter(({ type }) => type === 'image').length > imagesIn(source).length) {
+    report.lose(MISNAMED);
+  }
+  if (tokens.some(({ type, content }) => type === 'text' && OUTSIDE_IMAGE.test(content))) {
+    report.note('An image from outside the file shows as its address.');
   }
   return source;
 }
@@ -101,7 +107,13 @@ function readPart(
 export function readText(parts: SourceText[], images: Bank['images'], report: Report): string {
   const texts = new Set(parts.map((part) => readPart(part, images, report)));
   const text = [...texts].filter(Boolean).join('\n\n');
-  if (text.length <= MAX_TEXT_LENGTH) return text;
-  report.lose(TOO_LONG);
-  return '';
+  if (text.length > MAX_TEXT_LENGTH) {
+    report.lose(TOO_LONG);
+    return '';
+  }
+  return replaceImages(text, (image) => {
+    if (images.has(image.name)) return imageReference(image);
+    report.lose(MISNAMED);
+    return '';
+  });
 }

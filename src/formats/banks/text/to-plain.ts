@@ -3,7 +3,7 @@ import { delimitedTex } from './to-html.js';
 
 const markdown = questionMarkdown(delimitedTex);
 
-export interface PlainText {
+interface PlainText {
   text: string;
   /** `style` if only its looks suffered, `structure` if it needs more than plain text to be read. */
   lost: 'nothing' | 'style' | 'structure';
