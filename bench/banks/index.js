@@ -1,0 +1,52 @@
+// What ten times the questions cost to write and to read in each format, in CPU time.
+import assert from 'node:assert/strict';
+import { BANK_FORMATS } from '#itemwise/domain/bank';
+import { readBank } from '#itemwise/formats/banks/read';
+import { writeBank } from '#itemwise/formats/banks/write';
+import { SAMPLE } from '../../tests/banks/banks.js';
+
+const [FEW, MANY] = [1000, 10_000];
+const ROUNDS = 3;
+
+const bankOf = (count) => ({
+  ...SAMPLE,
+  items: Array.from({ length: count }, (_, id) => {
+    const item = SAMPLE.items[id % SAMPLE.items.length];
+    return { ...item, id, stem: `Case ${id}: ${item.stem}` };
+  }),
+});
+
+async function timed(work) {
+  const start = process.cpuUsage();
+  const result = await work();
+  const { user, system } = process.cpuUsage(start);
+  return [result, (user + system) / 1e6];
+}
+
+async function seconds(format, count) {
+  const bank = bankOf(count);
+  const least = { write: Infinity, read: Infinity };
+  for (let round = 0; round < ROUNDS; round++) {
+    const [{ bytes, written }, write] = await timed(() => writeBank(format, bank));
+    const name = `bank.${BANK_FORMATS[format].extension}`;
+    const [reading, read] = await timed(() => readBank(name, bytes));
+    assert.equal(reading.bank.items.length, written);
+    Object.assign(least, { write: Math.min(least.write, write), read: Math.min(least.read, read) });
+  }
+  return least;
+}
+
+export async function run(figure, args) {
+  for (const format of args.length > 0 ? args : Object.keys(BANK_FORMATS)) {
+    // The larger goes first, so that the smaller does not pay for warming up.
+    const many = await seconds(format, MANY);
+    const few = await seconds(format, FEW);
+    for (const way of ['read', 'write']) {
+      figure(`${format}, ${way} ${MANY.toLocaleString('en')} questions`, many[way], { unit: ' s' });
+      figure(`${format}, ${way} ten times as many`, many[way] / few[way], {
+        atMost: 12,
+        unit: 'x',
+      });
+    }
+  }
+}
