@@ -88,6 +88,14 @@ test('a key can be a second file, and a refusal leaves the form in place', async
   assert.match(textOf(preview, '#left-out'), /5 questions \(Q4, .*\): it has no key/);
 });
 
+test('a file with more questions than a page can show is refused', async () => {
+  const rows = Array.from({ length: 2001 }, (_, item) => `s,q${item},1`);
+  const page = await uploadResults(home, {
+    'all.csv': ['student,item,correct', ...rows].join('\n'),
+  });
+  assert.match(textOf(page, '[role=alert]'), /^all\.csv has more than 2,000 questions/);
+});
+
 test('a file of several quizzes has a report for each', async () => {
   const rows = ['one', 'two'].flatMap((quiz) =>
     ['s1', 's2'].map((student, at) => `${student},${quiz}-1,${at},${quiz}`),

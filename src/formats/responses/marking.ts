@@ -13,7 +13,8 @@ export const isRight = ({ state, marks, question }: Answer): boolean =>
 
 const isPartial = (answer: Answer): boolean => answer.marks > 0 && !isRight(answer);
 
-const nameOf = ({ id, number }: Question): string => (number ? `Q${number}` : id);
+export const nameOf = ({ id, number }: Pick<Question, 'id' | 'number'>): string =>
+  number ? `Q${number}` : id;
 
 /** Sets aside the questions that are not a matter of right and wrong. */
 export function leaveOutQuestions({ questions, remarks }: Gathered): void {

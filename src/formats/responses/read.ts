@@ -23,7 +23,7 @@ export interface ResponseFiles {
   superscore: boolean;
 }
 
-export interface AttemptRead extends Pick<Attempt, 'student' | 'quiz' | 'course' | 'term'> {
+interface AttemptRead extends Pick<Attempt, 'student' | 'quiz' | 'course' | 'term'> {
   /** Rises from a student's first attempt at a quiz to their last. */
   attempt: number;
   /** `choice` is an option's id; empty if it was left blank, or the item has no options. */
@@ -35,7 +35,7 @@ export interface ItemRead extends ItemLabels, Options {
   stem: string;
 }
 
-export interface ResponseFile {
+interface ResponseFile {
   layout: string;
   items: Map<string, ItemRead>;
   /** Finished attempts, counted or not. */

@@ -1,9 +1,7 @@
-import { RowFault, type OnRow } from './grid.js';
-import { plain, scanTable, type TableFile } from './scan.js';
+import { RowFault } from './grid.js';
+import { plain } from './scan.js';
 
-export { RowFault };
-
-export interface TableLayout<Name extends string> {
+interface TableLayout<Name extends string> {
   /** Each column's accepted headings, as `plain` gives them. The first that is there is taken. */
   headings: Record<Name, string[]>;
   /** The table must have a column from each of these sets. */
@@ -51,20 +49,4 @@ export function namedColumns<Name extends string>(
     for (const column of columns) row[column.name] = cellIn(cells, column);
     return row;
   };
-}
-
-/** Streams the rows under the first row that has the required headings. */
-export async function readTable<Name extends string>(
-  file: TableFile,
-  layout: TableLayout<Name>,
-  onRow: (row: Row<Name>, rowNumber: number) => void,
-): Promise<void> {
-  const wanted = layout.required.map((any) => any.map((name) => `"${name}"`).join(' or '));
-  await scanTable(file, {
-    wanted: `the columns ${wanted.join(', ')}`,
-    recognise: (headings): OnRow | null => {
-      const rowOf = namedColumns(headings, layout);
-      return rowOf && ((cells, rowNumber) => onRow(rowOf(cells), rowNumber));
-    },
-  });
 }

@@ -15,7 +15,7 @@ export interface TableFile {
   bytes: Uint8Array;
 }
 
-export interface TableKind<Reader extends OnRow> {
+interface TableKind<Reader extends OnRow> {
   /** Ends the sentence "no heading row has ...". */
   wanted: string;
   /** What reads the rows under these headings; null if they are not the table's. */

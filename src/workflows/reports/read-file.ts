@@ -1,4 +1,5 @@
 import { counted } from '../../domain/wording.js';
+import { nameOf } from '../../formats/responses/marking.js';
 import { readResponses, type ItemRead, type ResponseFiles } from '../../formats/responses/read.js';
 import { describeLeftOut, firstFew, type LeftOut } from '../../formats/responses/remarks.js';
 import { AnswerLog, byName } from '../../reports/answer-log.js';
@@ -72,7 +73,7 @@ export async function readFileAnswers(
   });
   const { studentIds, ...answers } = inAnswerOrder(logged);
   const takers = studentIds.map((id) => known.get(id)!);
-  const names = [...items].map(([id, { number }]) => (number ? `Q${number}` : id)).sort(byName);
+  const names = [...items].map(([id, { number }]) => nameOf({ id, number })).sort(byName);
   const understood = {
     layout,
     students: new Set(takers.map(({ student }) => student)).size,
