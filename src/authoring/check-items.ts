@@ -37,16 +37,18 @@ export function createChecker(
       const opinion = searchable
         ? (answerer ??= createAnswerer(documents))({ stem, options })
         : null;
+      const closeness = options.map((_, option) =>
+        opinion && option !== answer ? Math.min(1, ratio(opinion, option, answer)) : null,
+      );
       return {
         flaws,
         suggestedAnswer: opinion?.answer ?? null,
         evidence: opinion?.evidence ?? null,
-        closeness: options.map((_, option) =>
-          opinion && option !== answer ? Math.min(1, ratio(opinion, option, answer)) : null,
-        ),
+        closeness,
         verdicts: [
           ...flaws.map(({ rule, message }) => ({ check: rule, passed: false, message })),
           ...(searchable ? [secondOpinion(opinion, options, answer)] : []),
+          ...(opinion ? [closenessOf(closeness)] : []),
         ],
       };
     });
@@ -55,6 +57,14 @@ export function createChecker(
 
 const ratio = ({ chances }: Opinion, option: number, other: number): number =>
   (chances[option] ?? 0) / (chances[other] ?? 1);
+
+function closenessOf(closeness: ItemCheck['closeness']): Verdict {
+  const each = closeness.flatMap((share, option) =>
+    share === null ? [] : `${optionLetter(option)} ${Math.round(100 * share)}%`,
+  );
+  const message = `Support in the materials for each wrong option, as a share of the key's: ${each.join(', ')}.`;
+  return { check: 'closeness', passed: true, message };
+}
 
 function secondOpinion(opinion: Opinion | null, options: string[], key: number): Verdict {
   const verdict = (passed: boolean, message: string): Verdict => ({

@@ -70,4 +70,6 @@ export interface WritingContext {
   journal?: Journal;
   /** Input plus output tokens this run may still buy. Replies from the journal are free. */
   tokenAllowance?: number;
+  /** Asked before each paid call, since other jobs may draw on the same budget. */
+  isBudgetSpent?: () => Promise<boolean>;
 }

@@ -12,6 +12,8 @@ export interface CourseDocument {
   passages: Passage[];
   /** An instructor ticked it, which outweighs any guess at what it is for. */
   chosen?: boolean;
+  /** Students cannot open it, so only its own questions may quote it. */
+  hidden?: boolean;
 }
 
 export interface SkippedFile {

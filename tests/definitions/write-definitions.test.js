@@ -274,3 +274,17 @@ test('a textbook gives fifty, from nearly every chapter', needsShared(TEXTBOOK),
     ).length;
   assert.ok(sharingAWord(hardest) > sharingAWord(easier));
 });
+
+test("a hidden file's words explain only the questions that come from it", () => {
+  const [heading, ...lines] = POETRY.passages[0].text.split(/\n+/);
+  const open = documentOf('open.md', [heading, '', ...lines.slice(0, 3)].join('\n'));
+  const secret = documentOf('secret.md', [heading, '', ...lines.slice(3)].join('\n'));
+  const reasonsIn = (path, hidden) =>
+    write([open, { ...secret, hidden }])
+      .items.filter(({ source }) => source.path === path)
+      .flatMap(({ rationales }) => rationales)
+      .join(' ');
+  assert.match(reasonsIn('open.md', false), /lofty|syllables/);
+  assert.doesNotMatch(reasonsIn('open.md', true), /lofty|syllables/);
+  assert.match(reasonsIn('secret.md', true), /lofty|syllables/);
+});

@@ -63,3 +63,21 @@ test('the allowance is never passed, and buys finished questions before new draf
   }
   assert.ok(written[2] >= 1 && written[3] > written[2], `wrote ${written}`);
 });
+
+test('questions that were approved outlast a provider that then fails', async (t) => {
+  let solved = 0;
+  const { write } = await scripted(t, {
+    intercept: ({ task }) => (task === 'solve' && ++solved > 3 ? { status: 401 } : undefined),
+  });
+  const { items, shortfall } = await write(REQUEST, {}, { concurrency: 1 });
+  assert.equal(items.length, 3);
+  assert.match(shortfall, /Wrote 3 of 6 questions. Then the model failed.*refused the key/);
+});
+
+test('a job stops buying once others have spent the budget', async (t) => {
+  const { write, calls } = await scripted(t, {});
+  const isBudgetSpent = async () => calls.length >= 8;
+  const { shortfall } = await write(REQUEST, { isBudgetSpent }, { concurrency: 1 });
+  assert.equal(calls.length, 8);
+  assert.match(shortfall, /token budget ran out/);
+});

@@ -15,6 +15,7 @@ export interface Course {
   candidates: Candidate[];
   /** The terms that can serve as wrong answers. */
   options: Option[];
+  hiddenPaths: Set<string | null>;
   /** How many of the documents that teach the subject are in English, and how many are not. */
   teaching: { english: number; other: number };
 }
@@ -39,6 +40,7 @@ export function readCourse(documents: CourseDocument[], languages: Language[]): 
         lexicon,
         candidates,
         options: optionsIn(lexicon, candidates, language),
+        hiddenPaths: new Set(documents.filter(({ hidden }) => hidden).map(({ path }) => path)),
         teaching: { english: english.length, other: other.length },
       };
     })

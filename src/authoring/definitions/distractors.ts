@@ -24,6 +24,8 @@ export interface Choice {
   /** The key as it will be shown. */
   keyText: string;
   clue: string;
+  /** The file that the question comes from, if known. */
+  path?: string;
   /** Added to a term's nearness, to steer difficulty and avoid wearing a term out. */
   preference: (concept: Concept, nearness: number) => number;
 }
@@ -53,8 +55,8 @@ function isBystander(other: Profile, key: Profile): boolean {
 
 /** Wrong options for a key, the best first. None could be defended as right. */
 export function* distractorsFor(
-  { key, keyText, clue, preference }: Choice,
-  { options, lexicon }: Course,
+  { key, keyText, clue, path, preference }: Choice,
+  { options, lexicon, hiddenPaths }: Course,
 ): Generator<Distractor> {
   const asked = wordingOf(clue);
   const plural = isPlural(keyText);
@@ -107,6 +109,13 @@ export function* distractorsFor(
     );
     if (repeats || isRival(option.profile, key, clue, lexicon)) continue;
     chosen.push(concept);
-    yield { concept, text, rationale: option.rationale(text), nearness: near, offTopic };
+    const leaks = option.quotedPath !== path && hiddenPaths.has(option.quotedPath);
+    yield {
+      concept,
+      text,
+      rationale: leaks ? '' : option.rationale(text),
+      nearness: near,
+      offTopic,
+    };
   }
 }

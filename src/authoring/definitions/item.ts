@@ -43,8 +43,9 @@ export function itemFrom(
   const { lexicon, language } = course;
   const keyText = termOf(candidate, lexicon);
   const key = profileOfCandidate(candidate, lexicon);
+  const { path } = definition.statement.source;
   const distractors: Distractor[] = [];
-  for (const distractor of distractorsFor({ key, keyText, clue, preference }, course)) {
+  for (const distractor of distractorsFor({ key, keyText, clue, path, preference }, course)) {
     if (distractors.push(distractor) === DISTRACTOR_COUNT) break;
   }
   const wrong = distractors.map(({ text }) => text);

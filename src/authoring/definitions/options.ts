@@ -16,6 +16,8 @@ export interface Option {
   standing: number;
   /** Says what the term means, given the spelling that is shown. */
   rationale: (shown: string) => string;
+  /** The file whose words that is in. */
+  quotedPath: string | null;
 }
 
 const STANDING = { defined: 0, introduced: -0.4, inBold: -0.8, inTitle: -1.3 };
@@ -97,6 +99,7 @@ function introduced(concept: Concept, lexicon: Lexicon): Option | null {
     ),
     standing: STANDING[definition ? 'introduced' : inBold ? 'inBold' : 'inTitle'],
     rationale: (shown) => `The course uses “${shown}” for something else: “${place.text}”`,
+    quotedPath: place.source.path,
   };
 }
 
@@ -132,6 +135,7 @@ function dictionaryTerms(lexicon: Lexicon, taken: Set<string>): Option[] {
       standing: Math.min(STANDING.inBold, 0.4 * Math.log(count) - 2.6),
       rationale: () =>
         `**${capitalised(name)}**, by the dictionary: ${sense.gloss.split(';')[0]?.replaceAll('`', '‘')}.`,
+      quotedPath: null,
     };
   });
 }
@@ -147,6 +151,7 @@ export function optionsIn(lexicon: Lexicon, candidates: Candidate[], language: L
       profile: profileOfCandidate(candidate, lexicon),
       standing: STANDING.defined,
       rationale: () => inWords(candidate, lexicon),
+      quotedPath: candidate.definition.statement.source.path,
     };
   });
   const sound = own.filter(({ standing }) => standing > STANDING.inTitle);

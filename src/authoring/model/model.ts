@@ -5,7 +5,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { z } from 'zod';
 import { MATHS } from '../../materials/words.js';
 import type { ModelSettings, TokenUsage, WritingContext } from '../request.js';
-import { Allowance } from './allowance.js';
+import { Allowance, AllowanceSpent } from './allowance.js';
 import { UnusableReply } from './failures.js';
 import type { Task } from './prompt.js';
 import { addUsage, NO_USAGE, tokensIn } from './tokens.js';
@@ -99,6 +99,7 @@ export class Model {
       this.inTurn(async () => {
         // After one call has failed for good, those under way are kept, and no more are bought.
         if (this.failure) throw this.failure;
+        if (await this.context.isBudgetSpent?.()) throw new AllowanceSpent();
         try {
           const limited = { ...request, [this.settings.outputTokensField]: output };
           const reply = await this.transport.send(limited, `itemwise-${task}`, this.signal);

@@ -1,6 +1,7 @@
 // Turns the loop's approved drafts into a quiz.
 import { groupBy } from '../../domain/grouping.js';
 import type { DraftItem } from '../../domain/item.js';
+import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import type { QuizRequest, WritingContext, WrittenQuiz } from '../request.js';
 import type { Approved, Attempt } from './attempt.js';
@@ -21,8 +22,13 @@ export async function writeWithModel(
   onProgress?: WritingContext['onProgress'],
 ): Promise<WrittenQuiz & { attempts: Attempt[] }> {
   const loop = new Loop(request, model, onProgress);
-  await loop.run();
-  const { attempts, limit } = loop;
+  const { attempts } = loop;
+  // What was paid for and approved outlasts a provider that then fails.
+  const failure = await loop.run().catch((error: unknown) => {
+    const isProvider = error instanceof Problem && error.kind === 'upstream';
+    if (isProvider && attempts.some(({ approved }) => approved)) return error;
+    throw error;
+  });
   const chosen = choose(
     attempts.flatMap(({ approved }) => approved ?? []),
     request,
@@ -36,7 +42,9 @@ export async function writeWithModel(
     judgedDifficulty: difficulty,
   }));
   const shortfall =
-    items.length < request.count ? explainShortfall(items.length, request, attempts, limit) : null;
+    items.length < request.count
+      ? explainShortfall(items.length, request, attempts, failure ?? loop.limit)
+      : null;
   return { items, shortfall, usage: model.usage, attempts };
 }
 
@@ -77,7 +85,7 @@ function explainShortfall(
   written: number,
   { count, topics }: QuizRequest,
   attempts: Attempt[],
-  limit: Limit,
+  limit: Limit | Problem,
 ): string {
   const onTopics = topics.length > 0 ? ' on these topics' : '';
   const advice: Record<Limit, string> = {
@@ -94,7 +102,7 @@ function explainShortfall(
     .map(([fault, { length }]) => `${FAULTS[fault].reason} (${length})`);
   return [
     `Wrote ${written} of ${counted(count, 'question')}.`,
-    advice[limit],
+    limit instanceof Problem ? `Then the model failed. ${limit.message}` : advice[limit],
     ...(dropped.length > 0 ? [`Reasons for dropping a draft: ${dropped.join('; ')}.`] : []),
   ].join(' ');
 }
