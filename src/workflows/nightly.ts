@@ -48,9 +48,11 @@ export async function runNight({
   if (matchedCount === 0) return;
   await applyRetention(institutionId);
   await requestNightlyCalibration(institutionId);
+  const lately = { $gt: new Date(night.getTime() - ACTIVE_MS) };
+  // A course still being prepared has no grades, but its staff can change.
   const active = {
     institutionId,
-    responsesChangedAt: { $gt: new Date(night.getTime() - ACTIVE_MS) },
+    $or: [{ responsesChangedAt: lately }, { responsesChangedAt: null, openedOn: lately }],
   };
   for (const course of await Courses.find(active, 'institutionId courseId').lean()) {
     await requestCollection(course);

@@ -51,14 +51,16 @@ async function recordMember(scope: InCourse, personId: string, launch: Launch): 
   const uncounted = !countsInStatistics(role);
   const fields = {
     ...withoutNulls(person),
-    role,
-    enrolled: role !== 'none',
     ...(uncounted && { uncounted }),
   };
   const filter = { ...scope, personId };
+  // Canvas gives nobody a role in a concluded course, so only the roster ends a membership.
+  const standing = { role, enrolled: role !== 'none' };
   const stored = await Members.findOneAndUpdate(
     filter,
-    { $set: fields },
+    standing.enrolled
+      ? { $set: { ...fields, ...standing } }
+      : { $set: fields, $setOnInsert: standing },
     { upsert: true, projection: 'uncounted' },
   ).lean();
   // Answers that they gave as a student must now leave the statistics.

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Role } from '../../domain/launch.js';
+import type { LmsKind, Role } from '../../domain/launch.js';
 import { roleOf } from '../launch/roles.js';
 import { SCOPES } from '../scopes.js';
 import type { ServiceClient } from '../service-client.js';
@@ -11,6 +11,8 @@ export interface RosterEntry {
   /** Moodle lists a non-editing teacher as a student, so only a launch settles this. */
   role: Role;
 }
+
+export const rosterShowsAllStaff = (lms: LmsKind): boolean => lms === 'canvas';
 
 const member = z.object({
   user_id: z.coerce.string(),

@@ -1,5 +1,5 @@
-import { countsInStatistics } from '../../domain/launch.js';
-import { readRoster } from '../../lms/gradebook/roster.js';
+import { countsInStatistics, isStaff, ROLES } from '../../domain/launch.js';
+import { readRoster, rosterShowsAllStaff } from '../../lms/gradebook/roster.js';
 import type { ServiceClient } from '../../lms/service-client.js';
 import type { Course } from '../../store/courses.js';
 import { erasedAmong } from '../../store/erasures.js';
@@ -35,4 +35,11 @@ export async function syncRoster(course: Course, client: ServiceClient): Promise
     })),
   );
   await Members.updateMany({ ...scope, personId: { $nin: listed } }, { $set: { enrolled: false } });
+  if (!rosterShowsAllStaff(course.lms)) return;
+  // Or a former assistant would reach this course's keys from the bank of another.
+  const notStaff = entries.filter(({ role }) => !isStaff(role)).map(({ personId }) => personId);
+  await Members.updateMany(
+    { ...scope, personId: { $in: notStaff }, role: { $in: ROLES.filter(isStaff) } },
+    { $set: { role: 'student' } },
+  );
 }
