@@ -17,6 +17,16 @@ export function ruleFor(
   return standingRegrade(wordingId, regrades)?.rule ?? { kind: 'accept', optionIds: [keyId] };
 }
 
+/** The standing regrades that accept several options, which a single key cannot carry forward. */
+export function acceptingSeveral(regrades: Regrade[]): Regrade[] {
+  return regrades.filter(
+    (regrade) =>
+      regrade === standingRegrade(regrade.wordingId, regrades) &&
+      regrade.rule.kind === 'accept' &&
+      regrade.rule.optionIds.length > 1,
+  );
+}
+
 /** The one key to carry forward: the item's own, unless a regrade no longer accepts it. */
 export function correctedKeyId(
   item: Pick<ShownItem, 'wordingId' | 'keyId'>,

@@ -39,6 +39,11 @@ export function deadlineOf({ closesAt, minutes }: Terms, startedAt: Date): Date 
   return earliest(closesAt, timeUp);
 }
 
+/** Whether even a student who starts on opening cannot have all of their time. */
+export function isCutShort({ opensAt, closesAt, minutes }: Terms): boolean {
+  return !!opensAt && !!closesAt && !!minutes && +opensAt + minutes * 60_000 > +closesAt;
+}
+
 export type Barrier = 'not-open' | 'closed' | 'no-attempts-left';
 
 /** What keeps a student from starting another attempt now, if anything. */

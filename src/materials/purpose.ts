@@ -4,6 +4,12 @@ import { words } from './words.js';
 
 export type Purpose = 'teaching' | 'assessment' | 'answer-key' | 'logistics';
 
+export const PURPOSE_MARKS: Partial<Record<string, string>> = {
+  'answer-key': 'Looks like an answer key',
+  logistics: 'Looks like a syllabus',
+  assessment: 'Looks like an exam or homework',
+};
+
 // "Solutions", "key" and "test" are also subjects, so they count only beside a word for set work.
 const SET_WORK =
   /\b(exams?|examen|midterms?|quiz(zes)?|homework|hw|problem sets?|psets?|assignments?|worksheets?|exercises|exercise$|ejercicios?|tareas?|klausur|(practice|unit|final) tests?)\b/;

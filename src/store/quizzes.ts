@@ -14,6 +14,8 @@ import { sharingReads } from './shared-reads.js';
 export interface StoredQuiz extends InCourse, Quiz {
   /** The quiz in another course that this is a copy of. */
   copiedFrom: { courseId: string; quizId: string } | null;
+  /** A copy of a quiz that had dates. Students wait until staff have saved its settings. */
+  awaitsDates: boolean;
   /** When the LMS was last asked to create an assignment for it. */
   assignmentRequestedAt: Date | null;
   /** Set in the same write as any change to scoring, and cleared once new grades are queued. */
@@ -34,6 +36,7 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     publishedAt: optionalDate,
     createdAt: Date,
     copiedFrom: { type: embedded, default: null },
+    awaitsDates: { type: Boolean, default: false },
     assignmentRequestedAt: optionalDate,
     rescoreId: optionalText,
   },

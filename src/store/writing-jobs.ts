@@ -16,6 +16,7 @@ export type WritingTask =
   | { kind: 'add'; brief: WritingBrief }
   | { kind: 'replace'; itemId: string }
   | { kind: 'distractor'; itemId: string; optionId: string }
+  | { kind: 'read-sources' }
   /** Of `examples.existing`. Its `quizId` is the bank's, from `bankJobScope`. */
   | { kind: 'rate'; wordingIds: string[] };
 

@@ -59,7 +59,7 @@ export async function changeSettings(
   );
   const rescores = changed.some((name) => ['countedAttempt', 'release', 'closesAt'].includes(name));
   await Quizzes.updateOne(quizFilter(quiz), {
-    $set: { title, settings, ...(rescores && { rescoreId: newId() }) },
+    $set: { title, settings, awaitsDates: false, ...(rescores && { rescoreId: newId() }) },
   });
   await retimeOpenAttempts({ ...quiz, settings });
   const changes = changed.map(

@@ -168,3 +168,14 @@ test("a bad file is refused with its cause, and an upload is its course's alone"
   const other = (await newCourse()).home;
   assert.equal((await other.browser.open(url.replace(baseOf(home), baseOf(other)))).status, 404);
 });
+
+test('an import is undone through the same file, and can then be made again', async () => {
+  const { home } = await newCourse();
+  const upload = (count) => uploadBank(home, 'a.jsonl', jsonl(numbered(count)));
+  await (await upload(3)).submit('#import', { into: 'bank' });
+  const bank = await (await upload(2)).submit('#undo-import form');
+  assert.deepEqual(keysOn(bank), ['3']);
+  assert.equal(textOf(bank, '#rejected'), undefined);
+  const again = await (await upload(2)).submit('#import', { into: 'bank' });
+  assert.deepEqual(keysOn(again).sort(), ['1', '2', '3']);
+});

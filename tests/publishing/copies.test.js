@@ -1,7 +1,17 @@
 import assert from 'node:assert/strict';
 import { before, describe, test } from 'node:test';
 import { eventually } from '../support/eventually.js';
-import { baseOf, publishedQuiz, regrade, takeQuiz, textOf } from '../support/quiz.js';
+import {
+  all,
+  assign,
+  baseOf,
+  postForm,
+  publishedQuiz,
+  regrade,
+  startQuiz,
+  takeQuiz,
+  textOf,
+} from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
 const stack = await useStack();
@@ -76,7 +86,9 @@ for (const kind of ['canvas', 'moodle']) {
         custom[Object.keys(custom).find((name) => name.includes('history'))] =
           quiz.course.contextId;
       };
-      const waiting = await lms.launch({ person: stranger, ...pasted, claims });
+      const outsider = lms.addPerson({ name: 'Sample Outsider' });
+      lms.enrol(course, outsider, 'teacher');
+      const waiting = await lms.launch({ person: outsider, ...pasted, claims });
       assert.match(textOf(waiting, '#awaiting-copy'), /An instructor of that course/);
       assert.match((await lms.launch({ person: student, ...pasted })).text, /not ready/);
 
@@ -89,7 +101,37 @@ for (const kind of ['canvas', 'moodle']) {
       assert.ok(textOf(await lms.launch({ person: student, ...pasted }), '#start-attempt'));
     });
 
+    test('a copy of a quiz that had dates stays shut until its settings are saved', async () => {
+      const course = lms.addCourse();
+      lms.enrol(course, quiz.person, 'teacher');
+      await publishedQuiz(lms, { course, settings: { opensAt: '2020-06-01T09:00' } });
+      const copy = enrolledIn(lms.copyCourse(course));
+      assert.match((await lms.launch({ person: student, ...copy })).text, /not ready/);
+      const landing = await lms.launch({ person: stranger, ...copy });
+      await (await landing.follow('#awaits-dates a')).submit('#settings');
+      assert.ok(textOf(await lms.launch({ person: student, ...copy }), '#start-attempt'));
+    });
+
     if (kind === 'moodle') {
+      test('an import of an import offers the newer quiz first', async () => {
+        const person = lms.addPerson({ name: 'Sample Successor' });
+        const courses = ['First', 'Second', 'Third'].map((title) => lms.addCourse({ title }));
+        for (const course of courses) lms.enrol(course, person, 'teacher');
+        await publishedQuiz(lms, { course: courses[0], person });
+        const importInto = (at) => {
+          lms.copyCourse(courses[at - 1], { into: courses[at] });
+          return lms.launch({ person, ...enrolledIn(courses[at]) });
+        };
+        const second = await (await importInto(1)).submit('#awaiting-copy form');
+        await (await second.follow('a[href$=settings]')).submit('#settings', { title: 'Improved' });
+        const third = await importInto(2);
+        assert.deepEqual(
+          all(third, '#awaiting-copy button').map(({ textContent }) => textContent),
+          ['Copy it from Second', 'Copy it from First'],
+        );
+        assert.equal(textOf(await third.submit('#awaiting-copy form'), 'h1'), 'Improved');
+      });
+
       test('an import waits until an instructor of the source course confirms it', async () => {
         const target = lms.addCourse();
         lms.enrol(target, quiz.person, 'teacher');
@@ -101,6 +143,43 @@ for (const kind of ['canvas', 'moodle']) {
         ).submit('#awaiting-copy form');
         assert.equal(textOf(landing, '#students-done'), '0');
         assert.equal(textOf(await takeQuiz(lms, imported, student, 0), '#score'), '2.5 out of 10');
+      });
+
+      test('a copy shows how its questions did, and finds their sources in its own course', async () => {
+        const home = await lms.launch({ person: quiz.person, course: quiz.course });
+        const writing = await (
+          await home.follow('#new-quiz')
+        ).submit('#write-questions', { count: '3' });
+        const review = await eventually(async () =>
+          (await home.browser.open(writing.url)).submit('#approve-all'),
+        );
+        const written = { ...quiz, id: /quizzes\/(\w+)/.exec(review.url)[1] };
+        written.activity = await assign(lms, written);
+        for (const taker of lms.sample.students.slice(0, 6)) {
+          const attempt = await startQuiz(lms, written, taker);
+          const [first] = all(attempt, 'input[type=radio]');
+          await attempt.submit('#attempt', {
+            [first.getAttribute('name')]: first.getAttribute('value'),
+          });
+        }
+        await postForm(home.browser, `${review.url}/report/recalibrate`);
+
+        const landing = await lms.launch({
+          person: stranger,
+          ...enrolledIn(lms.copyCourse(quiz.course)),
+        });
+        await eventually(async () =>
+          assert.equal(
+            all(await landing.follow('nav.tabs a[href$=report]'), '#inherited tbody tr').length,
+            3,
+          ),
+        );
+        const { url } = await (await landing.follow('nav.tabs a')).submit('#unread-sources form');
+        await eventually(async () => {
+          const page = await landing.browser.open(url);
+          assert.equal(textOf(page, '#writing'), undefined);
+          assert.doesNotMatch(page.text, /Not read in this course|Students cannot open/);
+        });
       });
     }
   });

@@ -63,3 +63,23 @@ test('released explanations name a visible source, and never a hidden one', asyn
     assert.doesNotMatch((await result.browser.open(result.url)).html, /Private notes/),
   );
 });
+
+test('a file ticked unread is left out if it is an answer key, and used if ticked again', async () => {
+  const course = lms.addCourse();
+  lms.enrol(course, lms.sample.instructor, 'teacher');
+  const lecture = new URL('../../samples/geology/lecture-5-plate-tectonics.md', import.meta.url);
+  lms.addContent(course, { name: 'handout3.md', body: `Answer key\n\n${readFileSync(lecture)}` });
+  const home = await lms.launch({ person: lms.sample.instructor, course });
+  const written = async () => {
+    const form = await home.follow('#new-quiz');
+    const material = form.document.querySelector('[name=material]').getAttribute('value');
+    const { url } = await form.submit('#write-questions', { count: '1', material });
+    return eventually(async () => {
+      const page = await home.browser.open(url);
+      assert.equal(page.document.querySelector('#writing'), null);
+      return page;
+    });
+  };
+  assert.match((await written()).text, /handout3.md: Looks like an answer key.*No questions yet/s);
+  assert.match((await written()).text, /0 of 1 approved/);
+});

@@ -6,7 +6,12 @@ import { importRows, loadImport, type BankImport } from '../../store/bank-import
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, Quizzes } from '../../store/quizzes.js';
 import { MOST_QUESTIONS } from '../../workflows/authoring/entries.js';
-import { importToBank, importToQuiz, quizForImport } from '../../workflows/banks/import.js';
+import {
+  importToBank,
+  importToQuiz,
+  quizForImport,
+  undoImport,
+} from '../../workflows/banks/import.js';
 import { MOST_IMPORTED, uploadBank } from '../../workflows/banks/upload.js';
 import { staff } from '../access.js';
 import { requiredText, typedValues } from '../fields.js';
@@ -112,5 +117,13 @@ export const importRoutes = [
       () => confirm(session, upload, body),
       () => previewPage(upload, query, body),
     );
+  }),
+
+  post('/bank/imports/:importId/undo', costly(staff), async ({ session, params }) => {
+    const removed = await undoImport(session, await loadImport(session, params.importId));
+    return {
+      redirect: `/bank?course=${session.courseId}`,
+      notice: `Took ${counted(removed, 'question')} out of the item bank. Quizzes keep theirs.`,
+    };
   }),
 ];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { standingRegrade } from '../../domain/scoring.js';
 import { Attempts } from '../../store/attempts.js';
-import { loadVersions } from '../../store/items.js';
+import { loadVersions, type StoredItemVersion } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { questionNumber } from '../../workflows/authoring/entries.js';
@@ -39,7 +39,7 @@ function requestOf(
 }
 
 /** Every wording that students of this quiz have been shown, in the quiz's order. */
-export async function regradableQuestions(quiz: StoredQuiz): Promise<object[]> {
+export async function regradableQuestions(quiz: StoredQuiz): Promise<StoredItemVersion[]> {
   const refs = await Attempts.aggregate<{ itemId: string; version: number }>([
     { $match: ofQuiz(quiz) },
     { $unwind: '$shown' },
@@ -66,6 +66,12 @@ export async function regradableQuestions(quiz: StoredQuiz): Promise<object[]> {
       };
     })
     .sort((one, other) => one.number - other.number || one.version - other.version);
+}
+
+async function otherWordings(quiz: StoredQuiz, item: StoredItemVersion): Promise<object[]> {
+  return (await regradableQuestions(quiz)).filter(
+    ({ itemId, wordingId }) => itemId === item.itemId && wordingId !== item.wordingId,
+  );
 }
 
 async function previewOf(
@@ -125,6 +131,7 @@ export const regradeRoutes = [
         ticked: form.accept.length > 0 ? form.accept.includes(option.id) : option.isKey,
         chosenBy: counts.get(option.id) ?? 0,
       })),
+      otherWordings: await otherWordings(quiz, item),
       proposal: proposed && describeRule(request.rule, item),
       preview: proposed && (await previewOf(session, quiz, request)),
       standing: quiz.regrades
@@ -135,14 +142,15 @@ export const regradeRoutes = [
   }),
 
   post('/quizzes/:quizId/regrade/:wordingId', graders, async ({ session, params, body }) => {
-    await applyRegrade(
-      session,
-      params.quizId,
-      requestOf(params.wordingId, parseForm(regradeForm, body)),
-    );
+    const { quizId, wordingId } = params;
+    await applyRegrade(session, quizId, requestOf(wordingId, parseForm(regradeForm, body)));
+    const quiz = await loadQuiz(session, quizId);
+    const others = await otherWordings(quiz, await loadWording(quiz, wordingId));
+    const reminder =
+      others.length > 0 ? ' Some students had another wording, which is regraded by itself.' : '';
     return {
-      redirect: `/quizzes/${params.quizId}/grades`,
-      notice: 'Regraded. The new grades are on their way to the gradebook.',
+      redirect: `/quizzes/${quizId}/grades`,
+      notice: `Regraded. The new grades are on their way to the gradebook.${reminder}`,
     };
   }),
 

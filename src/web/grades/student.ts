@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { scoreAttempt } from '../../domain/scoring.js';
+import { isCutShort, termsFor } from '../../domain/terms.js';
 import { optionLetter } from '../../domain/wording.js';
 import { Attempts, type ReceivedChoice, type StoredAttempt } from '../../store/attempts.js';
 import { AuditEntries } from '../../store/audit.js';
@@ -12,6 +13,7 @@ import {
   setAllowance,
   setTimeMultiplier,
 } from '../../workflows/taking/accommodate.js';
+import { submitForStudent } from '../../workflows/taking/submit.js';
 import { graders } from '../access.js';
 import { timeField, timeInput, wholeNumberField } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
@@ -53,6 +55,7 @@ export const studentRoutes = [
       title: displayName(member),
       quiz,
       member,
+      cutShort: isCutShort(termsFor(quiz, member, {})),
       extension: timeInput(allowance?.closesAt ?? null, session.timeZone),
       extraAttempts: allowance?.extraAttempts ?? 0,
       attempts: await Promise.all(attempts.map((attempt) => attemptView(quiz, attempt))),
@@ -86,6 +89,11 @@ export const studentRoutes = [
       notice: 'The attempt is open again, with its answers kept.',
     };
   }),
+
+  post('/attempts/:attemptId/submit', graders, async ({ session, params }) => ({
+    redirect: studentPath(await submitForStudent(session, params.attemptId)),
+    notice: 'The attempt is submitted as it stood. You can reopen it.',
+  })),
 
   post('/attempts/:attemptId/accept-late', graders, async ({ session, params }) => {
     const attempt = await acceptLateChoices(session, params.attemptId);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { restrictionAt, type Restriction } from '../../domain/availability.js';
 import type { SkippedFile } from '../../domain/passage.js';
 import type { ContentEntry } from '../../lms/content/entry.js';
-import { documentPurpose } from '../../materials/purpose.js';
+import { documentPurpose, PURPOSE_MARKS } from '../../materials/purpose.js';
 import type { MaterialRecord } from '../../store/materials.js';
 import { isCurrent, refusalOf, type Material } from '../../workflows/materials/catalogue.js';
 import type { Overview } from '../../workflows/materials/overview.js';
@@ -37,12 +37,6 @@ const RESTRICTION_MARKS: Record<Restriction, string> = {
   locked: 'Locked',
   'not-yet-open': 'Not yet open',
   closed: 'No longer open',
-};
-
-const PURPOSE_MARKS: Partial<Record<string, string>> = {
-  'answer-key': 'Looks like an answer key',
-  logistics: 'Looks like a syllabus',
-  assessment: 'Looks like an exam or homework',
 };
 
 const KIND_NAMES: Record<Exclude<ContentEntry['kind'], 'file'>, string> = {

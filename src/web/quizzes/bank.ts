@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import { loadVersions } from '../../store/items.js';
+import { inCourse } from '../../store/model.js';
 import { loadQuiz } from '../../store/quizzes.js';
+import { latelyRejected, Rejections } from '../../store/rejections.js';
 import { bankCourses, reuseItems, searchBank, bankItems } from '../../workflows/authoring/bank.js';
 import { staff } from '../access.js';
 import { repeated, textField } from '../fields.js';
@@ -29,12 +32,11 @@ export const bankRoutes = [
     const search = parseForm(searchForm, query);
     const quiz = search.quiz ? await loadQuiz(session, search.quiz) : null;
     const courses = await bankCourses(session);
-    const courseIds = courses
-      .map(({ courseId }) => courseId)
-      .filter((id) => [id, ''].includes(search.course));
+    const courseIds = courses.map(({ courseId }) => courseId);
+    const rejections = await latelyRejected(session, PAGE_SIZE);
     const words = search.words.split(/\s+/).filter(Boolean);
     const { rows, pager } = await paged(PAGE_SIZE, search, (window) =>
-      searchBank(session.institutionId, courseIds, words, window),
+      searchBank(session.institutionId, courseIds, { words, onlyIn: search.course }, window),
     );
     const data = {
       title: 'Item bank',
@@ -51,8 +53,14 @@ export const bankRoutes = [
         inQuiz: quiz?.entries.some(({ itemId }) => itemId === item.itemId),
       })),
       pager,
+      rejected: await loadVersions(session, rejections),
     };
     return { view: 'quiz/bank', data };
+  }),
+
+  post('/bank/restore/:itemId', staff, async ({ session, params: { itemId } }) => {
+    await Rejections.deleteOne({ ...inCourse(session), itemId });
+    return { redirect: '/bank', notice: 'The question is back in the item bank.' };
   }),
 
   post('/quizzes/:quizId/reuse', staff, async ({ session, params, body }) => {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { MAX_OPTIONS, MAX_TEXT_LENGTH } from '../../domain/bank.js';
 import { LONGEST_CONCEPT } from '../../domain/item.js';
 import { seesGrades } from '../../domain/launch.js';
+import { ruleFor } from '../../domain/scoring.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import {
   currentDraft,
@@ -11,6 +12,7 @@ import {
   type TypedItem,
 } from '../../workflows/authoring/edit-item.js';
 import { loadEntry, questionNumber, type Entry } from '../../workflows/authoring/entries.js';
+import { describeRule } from '../../workflows/grades/regrade.js';
 import { staff } from '../access.js';
 import {
   blankOr,
@@ -77,6 +79,12 @@ function valuesOf(quiz: StoredQuiz, entry: Entry | null, body: unknown): object 
   };
 }
 
+/** A single key goes into the new wording. No other rule can. */
+function ruleEndedByRewording(quiz: StoredQuiz, { item }: Entry): string | null {
+  const rule = ruleFor(item, quiz.regrades);
+  return rule.kind === 'accept' && rule.optionIds.length === 1 ? null : describeRule(rule, item);
+}
+
 function itemPage(quiz: StoredQuiz, entry: Entry | null, body?: unknown): View {
   const title = entry ? `Edit question ${questionNumber(quiz, entry.itemId)}` : 'Write a question';
   return {
@@ -87,6 +95,7 @@ function itemPage(quiz: StoredQuiz, entry: Entry | null, body?: unknown): View {
       scripts: ['upload'],
       quiz,
       item: entry?.item,
+      endedRule: entry && ruleEndedByRewording(quiz, entry),
       values: valuesOf(quiz, entry, body),
     },
   };

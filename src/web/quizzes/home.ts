@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { approvedEntries } from '../../domain/quiz.js';
 import { Attempts } from '../../store/attempts.js';
 import { Courses, loadCourse } from '../../store/courses.js';
@@ -7,7 +8,7 @@ import { Quizzes } from '../../store/quizzes.js';
 import { answerCopyRequest } from '../../workflows/publishing/copy-quiz.js';
 import { anyone, staff } from '../access.js';
 import { newsFor } from '../reports/news.js';
-import { get, post } from '../route.js';
+import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 
 async function submissionCounts(session: CourseSession): Promise<Map<string, number>> {
@@ -36,6 +37,8 @@ async function copyRequests({ institutionId, courseId }: CourseSession): Promise
   }));
 }
 
+const sourceForm = z.object({ from: z.string().optional() });
+
 export const homeRoutes = [
   get('/quizzes', staff, async ({ session }) => {
     const [course, quizzes, submissions, requests] = await Promise.all([
@@ -61,13 +64,21 @@ export const homeRoutes = [
   }),
 
   ...[true, false].map((allow) =>
-    post(`/copies/:linkId/${allow ? 'allow' : 'refuse'}`, staff, async ({ session, params }) => {
-      await answerCopyRequest(session, params.linkId, allow);
-      const notice = allow
-        ? 'The quiz is copied, without any attempts or grades.'
-        : 'No copy was made.';
-      return { redirect: session.link?.id === params.linkId ? '/assignment' : '/quizzes', notice };
-    }),
+    post(
+      `/copies/:linkId/${allow ? 'allow' : 'refuse'}`,
+      staff,
+      async ({ session, params, body }) => {
+        const { from = session.courseId } = parseForm(sourceForm, body);
+        await answerCopyRequest(session, params.linkId, { allow, fromCourseId: from });
+        const notice = allow
+          ? 'The quiz is copied, without any attempts or grades.'
+          : 'No copy was made.';
+        return {
+          redirect: session.link?.id === params.linkId ? '/assignment' : '/quizzes',
+          notice,
+        };
+      },
+    ),
   ),
 
   get('/welcome', anyone, ({ session }) => {

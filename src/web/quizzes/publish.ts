@@ -7,7 +7,7 @@ import { loadVersions } from '../../store/items.js';
 import { loadLink } from '../../store/links.js';
 import { QuestionReports } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
-import { mayAllowCopy } from '../../workflows/publishing/copy-quiz.js';
+import { sourcesFor } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
 import { staff } from '../access.js';
 import { newsFor } from '../reports/news.js';
@@ -46,7 +46,7 @@ export const publishRoutes = [
       const data = {
         title: 'This quiz comes from another course',
         link,
-        mayAllow: await mayAllowCopy(session, link),
+        sources: await sourcesFor(session, link),
       };
       return { view: 'quiz/awaiting-copy', data };
     }

@@ -7,22 +7,24 @@ import { wordingsFoundFaulty } from '../../store/item-reviews.js';
 import { withVersions } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';
-import { rejectEntry, setApproved } from '../../workflows/authoring/entries.js';
+import { removeEntry, setApproved } from '../../workflows/authoring/entries.js';
 import { deleteDraft } from '../../workflows/authoring/quizzes.js';
-import { latestWritingJob } from '../../workflows/authoring/request-writing.js';
+import { latestWritingJob, requestSources } from '../../workflows/authoring/request-writing.js';
 import { describeRule } from '../../workflows/grades/regrade.js';
-import { studentVisiblePaths } from '../../workflows/materials/visibility.js';
+import { studentVisiblePaths, unreadPaths } from '../../workflows/materials/visibility.js';
 import { staff } from '../access.js';
 import { repeated } from '../fields.js';
+import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
 import { authorLabel, explainsKey, markedOptions } from './marking.js';
 
-async function questionsOf(quiz: StoredQuiz): Promise<object[]> {
+async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[]> {
   const entries = await withVersions(quiz, quiz.entries);
-  const visible = await studentVisiblePaths(
-    quiz,
-    entries.flatMap(({ item }) => item.source?.path ?? []),
-  );
+  const paths = entries.flatMap(({ item }) => item.source?.path ?? []);
+  const [visible, unread] = await Promise.all([
+    studentVisiblePaths(quiz, paths),
+    unreadPaths(quiz, paths),
+  ]);
   const retired = await wordingsFoundFaulty(quiz.institutionId);
   return entries.map(({ item, approved }) => {
     const regrade = standingRegrade(item.wordingId, quiz.regrades);
@@ -35,6 +37,7 @@ async function questionsOf(quiz: StoredQuiz): Promise<object[]> {
       regraded: regrade && describeRule(regrade.rule, item),
       staleExplanation: item.explanation !== '' && !explainsKey(item, quiz.regrades),
       retired: retired.includes(item.wordingId),
+      unreadSource: item.source !== null && unread.has(item.source.path),
       hiddenSource: item.source !== null && !visible.has(item.source.path),
       concerns: item.verdicts.filter(({ passed }) => !passed),
       passes: item.verdicts.filter(({ passed }) => passed),
@@ -50,6 +53,7 @@ export const reviewRoutes = [
     const job = await latestWritingJob({ ...session, id: params.quizId });
     const quiz = await loadQuiz(session, params.quizId);
     const usage = job && (await usageOfJob(job));
+    const questions = await questionsOf(quiz);
     const waiting = quiz.entries.filter(({ approved }) => !approved);
     const data = {
       title: quiz.title,
@@ -58,7 +62,8 @@ export const reviewRoutes = [
       quiz,
       job,
       usage: usage && totalOf(usage) > 0 ? usage : null,
-      questions: await questionsOf(quiz),
+      questions,
+      hasUnreadSources: questions.some(({ unreadSource }) => unreadSource),
       approved: approvedEntries(quiz).length,
       waiting: waiting.map(versionKey),
       mayPublish: session.ticket !== null || createsAssignments(session.lms),
@@ -81,12 +86,23 @@ export const reviewRoutes = [
     ),
   ),
 
-  post('/quizzes/:quizId/items/:itemId/reject', staff, async ({ session, params }) => {
-    await rejectEntry(session, params.quizId, params.itemId);
-    return {
-      redirect: `/quizzes/${params.quizId}`,
-      notice: 'The question is removed. The writer will avoid ones like it in this course.',
-    };
+  ...[true, false].map((rejected) =>
+    post(
+      `/quizzes/:quizId/items/:itemId/${rejected ? 'reject' : 'remove'}`,
+      staff,
+      async ({ session, params }) => {
+        await removeEntry(session, params.quizId, params.itemId, { rejected });
+        const notice = rejected
+          ? 'The question is rejected: it leaves the item bank, where you can restore it, and the writer will avoid ones like it.'
+          : 'The question is out of this quiz, and still in the item bank.';
+        return { redirect: `/quizzes/${params.quizId}`, notice };
+      },
+    ),
+  ),
+
+  post('/quizzes/:quizId/sources', costly(staff), async ({ session, params }) => {
+    await requestSources(session, await loadQuiz(session, params.quizId));
+    return { redirect: `/quizzes/${params.quizId}` };
   }),
 
   post('/quizzes/:quizId/delete', staff, async ({ session, params }) => {

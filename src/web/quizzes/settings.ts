@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
+import { isCutShort, termsFor } from '../../domain/terms.js';
 import { derivedId } from '../../plumbing/ids.js';
+import { Members } from '../../store/members.js';
+import { inCourse } from '../../store/model.js';
 import { loadQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { MOST_QUESTIONS } from '../../workflows/authoring/entries.js';
 import { changeSettings } from '../../workflows/quiz-settings.js';
@@ -54,6 +57,12 @@ function usedElsewhere({ institutionId, id, entries }: StoredQuiz): Promise<numb
   });
 }
 
+/** How many students have extra time that the closing time would take away. */
+async function cutShort(quiz: StoredQuiz): Promise<number> {
+  const given = await Members.find({ ...inCourse(quiz), timeMultiplier: { $ne: 1 } }).lean();
+  return given.filter((member) => isCutShort(termsFor(quiz, member, {}))).length;
+}
+
 const fingerprintOf = ({ title, settings }: StoredQuiz): string =>
   derivedId(title, JSON.stringify(settings));
 
@@ -76,6 +85,7 @@ async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Pro
       values,
       seen: fingerprintOf(quiz),
       usedElsewhere: await usedElsewhere(quiz),
+      cutShort: await cutShort(quiz),
     },
   };
 }

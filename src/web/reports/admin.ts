@@ -5,6 +5,7 @@ import { describeScales } from '../../reports/comparison-wording.js';
 import type { FindingKind } from '../../reports/findings.js';
 import { FLAGS } from '../../reports/flags.js';
 import { decimal, decimalOrDash, interval } from '../../reports/wording.js';
+import type { StoredItemReport } from '../../store/reports.js';
 import { loadSummary } from '../../workflows/reports/load.js';
 import {
   ITEM_ORDERS,
@@ -59,7 +60,7 @@ async function adminPage(
   };
 }
 
-function itemRow(row: ItemRow): object {
+export function itemRow(row: StoredItemReport & Partial<ItemRow>): object {
   const [a, b] = [row.a, row.b].map(
     (it) => it && { value: decimal(it.median), interval: interval(it) },
   );

@@ -9,6 +9,7 @@ import { Attempts } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { calibrationStatus, requestCalibration } from '../../workflows/calibration/request.js';
+import { largestSittings } from '../../workflows/reports/elsewhere.js';
 import { loadReport, type LoadedReport } from '../../workflows/reports/load.js';
 import { quizMatrix } from '../../workflows/reports/matrix.js';
 import { graders, staff } from '../access.js';
@@ -16,6 +17,7 @@ import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { actionsOf } from './actions.js';
+import { itemRow } from './admin.js';
 import { quizView } from './quiz-view.js';
 
 const matrixQuery = z.object({ names: z.literal('yes').optional() });
@@ -38,6 +40,16 @@ async function viewOf(
   const inUse = new Set((await loadVersions(quiz, quiz.entries)).map(({ wordingId }) => wordingId));
   const actions = actionsOf({ quiz, report, inUse, mayRegrade: seesGrades(session.role) });
   return quizView(report, { idPrefix: '', scale: scaleOf(report), ...actions });
+}
+
+/** Until a copy has answers of its own, how its questions did before. */
+async function inherited(quiz: StoredQuiz): Promise<object[]> {
+  const items = await loadVersions(quiz, quiz.entries);
+  const sittings = await largestSittings(quiz.institutionId, items);
+  return items.flatMap(({ wordingId }, at) => {
+    const row = sittings.get(wordingId);
+    return row ? { ...itemRow(row), place: at + 1 } : [];
+  });
 }
 
 export const quizReportRoutes = [
@@ -64,6 +76,7 @@ export const quizReportRoutes = [
       regraded,
       readAt: report?.readAt,
       change: report?.change,
+      inherited: !report && !isPoll && quiz.copiedFrom && (await inherited(quiz)),
       report: report && (await viewOf(session, quiz, report)),
     };
     return { view: 'reports/quiz', data };

@@ -11,8 +11,8 @@ import { isFault } from '../../reports/flags.js';
 import type { Actor } from '../../store/audit.js';
 import type { StoredItemVersion } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
-import { ItemReports } from '../../store/reports.js';
 import { bankCourses, searchBank } from '../authoring/bank.js';
+import { largestSittings } from '../reports/elsewhere.js';
 import { audienceOf } from './audience.js';
 import { withRatings } from './ratings.js';
 
@@ -38,7 +38,7 @@ export const conceptOf = ({ concept }: { concept: string }): string => concept.t
 /** The bank's items that are this course's own, or whose words its files have. */
 async function candidatesFor(actor: Actor, words: string[]): Promise<StoredItemVersion[]> {
   const courseIds = (await bankCourses(actor)).map(({ courseId }) => courseId);
-  const items = await searchBank(actor.institutionId, courseIds, words);
+  const items = await searchBank(actor.institutionId, courseIds, { words });
   const passages = (await storedDocuments(actor)).flatMap((document) => document.passages);
   const taught = new Set(passages.flatMap(({ text }) => terms(text)));
   return items.filter(({ courseId, stem, options, keyId }) => {
@@ -57,15 +57,7 @@ export async function assemble(
   most: number,
 ): Promise<Assembly> {
   const fitting = await withRatings(actor, await candidatesFor(actor, words));
-  const wordingId = { $in: fitting.map((item) => item.wordingId) };
-  const rows = await ItemReports.find({
-    institutionId: actor.institutionId,
-    wordingId,
-  })
-    .sort('n')
-    .lean();
-  // Sorted by size, so a wording's largest sitting is the one that stays.
-  const estimates = new Map(rows.map((row) => [row.wordingId, row]));
+  const estimates = await largestSittings(actor.institutionId, fitting);
   const sound = fitting.filter(
     (item) =>
       !estimates.get(item.wordingId)?.flags.some((kind) => isFault({ kind: kind as FindingKind })),

@@ -1,6 +1,8 @@
 import { asQuestion, type ItemVersion } from '../../domain/item.js';
 import { isStaff, ROLES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
+import { acceptingSeveral, standingRegrade } from '../../domain/scoring.js';
+import { newId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
 import { Courses } from '../../store/courses.js';
@@ -13,7 +15,8 @@ import {
 } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
 import { Members } from '../../store/members.js';
-import type { StoredQuiz } from '../../store/quizzes.js';
+import type { InCourse } from '../../store/model.js';
+import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { literally, type Window } from '../../store/search.js';
 import { addItems, checkRoomFor } from './entries.js';
 import { reuseRules } from './reuse-rules.js';
@@ -44,13 +47,14 @@ export async function bankCourses(actor: Actor): Promise<{ courseId: string; tit
 export async function searchBank(
   institutionId: string,
   courseIds: string[],
-  words: string[],
+  { words = [], onlyIn }: { words?: string[]; onlyIn?: string },
   window?: Window,
 ): Promise<StoredItemVersion[]> {
   const { barredItemIds, retiredWordingIds, corrected } = await reuseRules(
     institutionId,
     courseIds,
   );
+  const searched = courseIds.filter((courseId) => !onlyIn || courseId === onlyIn);
   const holds = words.map(literally).map((word) => ({
     $match: {
       $or: [{ stem: word }, { 'options.text': word }, { concept: word }, { 'source.path': word }],
@@ -58,7 +62,7 @@ export async function searchBank(
   }));
   const items = await ItemVersions.aggregate<StoredItemVersion>(
     [
-      { $match: { institutionId, courseId: { $in: courseIds }, itemId: { $nin: barredItemIds } } },
+      { $match: { institutionId, courseId: { $in: searched }, itemId: { $nin: barredItemIds } } },
       { $sort: { createdAt: -1, version: -1 } },
       { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
       { $replaceWith: '$latest' },
@@ -116,13 +120,37 @@ async function checkedFor(quiz: StoredQuiz, items: ItemVersion[]): Promise<ItemV
   return items.map((item, at) => (isTyped(item) ? { ...item, verdicts: verdicts[at]! } : item));
 }
 
+/** Where a regrade accepts several options, so does the quiz that reuses the question. */
+async function carrySharedKeys(
+  quiz: StoredQuiz,
+  items: (ItemVersion & Partial<InCourse>)[],
+): Promise<void> {
+  const courseIds = [...new Set(items.flatMap(({ courseId }) => courseId ?? []))];
+  const carried = acceptingSeveral(
+    (await reuseRules(quiz.institutionId, courseIds)).regrades,
+  ).filter(
+    ({ wordingId }) =>
+      items.some((item) => item.wordingId === wordingId) &&
+      !standingRegrade(wordingId, quiz.regrades),
+  );
+  if (carried.length === 0) return;
+  await Quizzes.updateOne(
+    { ...quizFilter(quiz), 'regrades.id': { $nin: carried.map(({ id }) => id) } },
+    { $push: { regrades: { $each: carried } }, $set: { rescoreId: newId() } },
+  );
+}
+
 /** Puts bank items in a quiz. They keep their wording ids, which ties the courses' scales together. */
-export async function reuseItems(quiz: StoredQuiz, items: ItemVersion[]): Promise<void> {
+export async function reuseItems(
+  quiz: StoredQuiz,
+  items: (ItemVersion & Partial<InCourse>)[],
+): Promise<void> {
   const added = items.filter(
     ({ itemId }) => !quiz.entries.some((entry) => entry.itemId === itemId),
   );
   checkRoomFor(quiz, added.length);
   const checked = await checkedFor(quiz, added);
+  await carrySharedKeys(quiz, added);
   await addItems(
     quiz,
     await Promise.all(checked.map((item) => asNextVersionIn(quiz, item))),

@@ -13,7 +13,7 @@ import {
 } from '../../store/items.js';
 import { inCourse, isDuplicateKey } from '../../store/model.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { Rejections } from '../../store/rejections.js';
+import { storeRejections } from '../../store/rejections.js';
 import { nextVersion } from './versions.js';
 
 export const MOST_QUESTIONS = 200;
@@ -124,18 +124,16 @@ export async function setApproved(
   await auditIfLive(actor, quiz, `${approved ? 'Approved' : 'Withdrew'} question ${numbers}.`);
 }
 
-export async function noteRejection(
-  quiz: StoredQuiz,
-  { itemId, version }: QuizEntry,
+/** Takes a question out of new attempts. A rejected one also leaves the bank, as a bad example. */
+export async function removeEntry(
+  actor: Actor,
+  quizId: string,
+  itemId: string,
+  { rejected }: { rejected: boolean },
 ): Promise<void> {
-  const filter = { ...inCourse(quiz), itemId };
-  await Rejections.updateOne(filter, { $set: { version, at: new Date() } }, { upsert: true });
-}
-
-/** Takes a question out of new attempts, and tells the course's writer not to write its like. */
-export async function rejectEntry(actor: Actor, quizId: string, itemId: string): Promise<void> {
   const quiz = await loadQuiz(actor, quizId);
-  await noteRejection(quiz, await loadEntry(quiz, itemId));
+  const entry = await loadEntry(quiz, itemId);
+  if (rejected) await storeRejections(quiz, [entry], { judged: true });
   await Quizzes.updateOne(quizFilter(quiz), { $pull: { entries: { itemId } } });
   await auditIfLive(actor, quiz, `Removed question ${questionNumber(quiz, itemId)}.`);
 }

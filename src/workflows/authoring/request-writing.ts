@@ -8,7 +8,7 @@ import { loadVersions } from '../../store/items.js';
 import { ACROSS_INSTITUTIONS, inCourse, isDuplicateKey, type InCourse } from '../../store/model.js';
 import { enqueueOnce } from '../../store/queue.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
-import { Rejections } from '../../store/rejections.js';
+import { latelyRejected } from '../../store/rejections.js';
 import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
 import { lessonsFrom } from '../assembly/lessons.js';
 import { tokensLeft, totalOf } from './budget.js';
@@ -16,6 +16,7 @@ import { checkRoomFor, loadEntry } from './entries.js';
 import { writingJob } from './run-writing.js';
 
 const REMEMBERED_REJECTIONS = 200;
+const QUIZ_BUSY = 'Questions are already being written for this quiz. Wait for that, or cancel it.';
 
 /** Refuses, before anything is spent, a request that this month's budget will not cover. */
 export async function checkBudget(scope: InCourse, count: number): Promise<void> {
@@ -33,16 +34,13 @@ export async function checkBudget(scope: InCourse, count: number): Promise<void>
 export async function requestWriting(
   actor: Actor,
   quiz: StoredQuiz,
-  task: Exclude<WritingTask, { kind: 'rate' }>,
+  task: Exclude<WritingTask, { kind: 'rate' | 'read-sources' }>,
 ): Promise<void> {
   await checkBudget(quiz, task.kind === 'add' ? task.brief.count : 1);
   if (task.kind === 'add') checkRoomFor(quiz, task.brief.count);
   const entry = task.kind === 'add' ? null : await loadEntry(quiz, task.itemId);
   const unwanted = entry && task.kind === 'replace' ? [entry] : [];
-  const rejections = await Rejections.find(inCourse(quiz))
-    .sort('-at')
-    .limit(REMEMBERED_REJECTIONS)
-    .lean();
+  const rejections = await latelyRejected(quiz, REMEMBERED_REJECTIONS);
   const { best, worst } = await lessonsFrom(quiz);
   const examples = {
     proven: best,
@@ -52,8 +50,16 @@ export async function requestWriting(
       ...worst,
     ],
   };
-  const busy = 'Questions are already being written for this quiz. Wait for that, or cancel it.';
-  await startJob({ ...ofQuiz(quiz), personId: actor.personId, task, examples }, busy);
+  await startJob({ ...ofQuiz(quiz), personId: actor.personId, task, examples }, QUIZ_BUSY);
+}
+
+/** Starts a background job that reads this course's own copies of the files that a quiz cites. */
+export async function requestSources({ personId }: Actor, quiz: StoredQuiz): Promise<void> {
+  const examples = { proven: [], existing: [], rejected: [] };
+  await startJob(
+    { ...ofQuiz(quiz), personId, task: { kind: 'read-sources' }, examples },
+    QUIZ_BUSY,
+  );
 }
 
 /** A course's bank stands in for a quiz, so that it too has one job at a time. */

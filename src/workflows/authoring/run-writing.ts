@@ -57,6 +57,7 @@ export async function runWritingJob(key: z.infer<typeof writingJob.data>): Promi
     onProgress: (latest) => (progress = latest),
     journal: journalOf(job),
     tokenAllowance: await tokensLeft(job),
+    isBudgetSpent: async () => (await tokensLeft(job)) === 0,
   };
   // One write both shows progress and notices a cancellation.
   const reporter = setInterval(() => {

@@ -5,23 +5,23 @@ import type { CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { loadCourse } from '../../store/courses.js';
-import { insertVersions, loadVersions } from '../../store/items.js';
+import { insertVersions } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { storeRejections } from '../../store/rejections.js';
 import { WritingJobs, type WritingBrief, type WritingJob } from '../../store/writing-jobs.js';
 import { rateBank } from '../assembly/ratings.js';
 import { pullMaterials } from '../materials/pull.js';
-import { storedDocuments } from '../../store/materials.js';
 import { currentDraft } from './edit-item.js';
 import {
   addItems,
   auditIfLive,
   loadEntry,
-  noteRejection,
   questionNumber,
   reviseEntry,
   swapEntry,
   type Entry,
 } from './entries.js';
+import { asChosen, readCitedFiles, sourcesOf, withoutSurprises } from './sources.js';
 import { firstVersion } from './versions.js';
 
 type TaskResult = Pick<WritingJob, 'outcome' | 'skipped'>;
@@ -39,9 +39,6 @@ const PLAIN_BRIEF = {
 /** Seed and item ids derive from the job's id, so running it twice writes the same items once. */
 const itemIdOf = (job: WritingJob, position: number): string => derivedId('item', job.id, position);
 
-const asChosen = (documents: CourseDocument[]): CourseDocument[] =>
-  documents.map((document) => ({ ...document, chosen: true }));
-
 async function write(
   job: WritingJob,
   brief: Omit<WritingBrief, 'materialIds'>,
@@ -51,7 +48,7 @@ async function write(
   const { title: courseTitle } = await loadCourse(job);
   const seed = Number.parseInt(job.id.slice(0, 8), 16);
   const { items, shortfall } = await writeQuiz(
-    { ...brief, ...job.examples, courseTitle, documents: asChosen(documents), seed },
+    { ...brief, ...job.examples, courseTitle, documents: await asChosen(job, documents), seed },
     context,
   );
   // Writing without a model never yields, so a cancellation may not have been noticed yet.
@@ -72,7 +69,7 @@ async function addQuestions(
   context: WritingContext,
 ): Promise<TaskResult> {
   const { signal, onProgress } = context;
-  const { documents, skipped } = await pullMaterials(job, brief.materialIds, {
+  const pulled = await pullMaterials(job, brief.materialIds, {
     signal,
     onProgress: (done, total) =>
       onProgress?.({
@@ -80,6 +77,7 @@ async function addQuestions(
         done: (READING * done) / total,
       }),
   });
+  const { documents, skipped } = await withoutSurprises(job, pulled);
   if (documents.length === 0) {
     return {
       skipped,
@@ -97,19 +95,6 @@ async function addQuestions(
   return { skipped, outcome: shortfall };
 }
 
-/** The files that the quiz's questions came from. */
-async function sourcesOf(quiz: StoredQuiz): Promise<CourseDocument[]> {
-  const paths = (await loadVersions(quiz, quiz.entries)).flatMap(
-    ({ source }) => source?.path ?? [],
-  );
-  const documents = await storedDocuments(quiz, paths);
-  if (documents.length > 0) return documents;
-  throw new Problem(
-    'conflict',
-    "This quiz's source files have not been read in this course. Use “Write more questions” to choose files.",
-  );
-}
-
 async function replaceQuestion(
   job: WritingJob,
   quiz: StoredQuiz,
@@ -123,12 +108,12 @@ async function replaceQuestion(
   const { items, shortfall } = await write(
     job,
     { ...brief, count: 1 },
-    await sourcesOf(quiz),
+    await sourcesOf(job, quiz, context),
     context,
   );
   await insertVersions(quiz, items);
   if (items[0] && (await swapEntry(quiz, entry, { ...items[0], approved: false }))) {
-    await noteRejection(quiz, entry);
+    await storeRejections(quiz, [entry], { judged: true });
     await auditIfLive(job, quiz, `Had question ${questionNumber(quiz, entry.itemId)} replaced.`);
   }
   return shortfall;
@@ -147,7 +132,7 @@ async function replaceDistractor(
   const { item } = await rewriteDistractor(
     currentDraft(quiz, entry),
     position,
-    asChosen(await sourcesOf(quiz)),
+    await asChosen(job, await sourcesOf(job, quiz, context)),
     context,
   );
   await reviseEntry(quiz, entry, item, { approved: false });
@@ -166,6 +151,8 @@ export async function performTask(job: WritingJob, context: WritingContext): Pro
   const quiz = await loadQuiz(job, job.quizId);
   const nothingToSay = { outcome: null, skipped: [] };
   if (quiz.entries.some(({ itemId }) => itemId === itemIdOf(job, 0))) return nothingToSay;
+  if (task.kind === 'read-sources')
+    return { outcome: null, skipped: await readCitedFiles(job, quiz, context) };
   if (task.kind === 'add') return addQuestions(job, quiz, task.brief, context);
   const entry = await loadEntry(quiz, task.itemId);
   if (task.kind === 'replace')

@@ -117,7 +117,7 @@ export async function exportCourseBank(scope: InCourse, format: BankFormat): Pro
   const { institutionId, courseId } = scope;
   const [{ title }, items, { regrades }] = await Promise.all([
     loadCourse(scope),
-    searchBank(institutionId, [courseId], []),
+    searchBank(institutionId, [courseId], {}),
     reuseRules(institutionId, [courseId]),
   ]);
   return exportItems(

@@ -8,6 +8,7 @@ import type { Actor } from '../../store/audit.js';
 import { importRows, type BankImport } from '../../store/bank-imports.js';
 import { insertVersions, loadVersions } from '../../store/items.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
+import { storeRejections } from '../../store/rejections.js';
 import { reuseItems } from '../authoring/bank.js';
 import { auditIfLive, checkRoomFor } from '../authoring/entries.js';
 import { createQuiz } from '../authoring/quizzes.js';
@@ -53,10 +54,14 @@ function incoming({ personId }: Actor, match: Match): Incoming {
   };
 }
 
-async function incomingOf(actor: Actor, upload: BankImport): Promise<Incoming[]> {
+async function matchesOf(actor: Actor, upload: BankImport): Promise<Match[]> {
   const items = (await importRows(upload)).flatMap((row) => ('item' in row ? row.item : []));
   if (items.length === 0) throw new Problem('invalid', 'This file has no question to import.');
-  const all = (await compareWithBank(actor, items)).map((match) => incoming(actor, match));
+  return compareWithBank(actor, items);
+}
+
+async function incomingOf(actor: Actor, upload: BankImport): Promise<Incoming[]> {
+  const all = (await matchesOf(actor, upload)).map((match) => incoming(actor, match));
   // An item's old words and its new ones can both be in a file.
   return [...new Map(all.map((one) => [one.item.itemId, one])).values()];
 }
@@ -74,6 +79,15 @@ async function store(actor: Actor, all: Incoming[]): Promise<void> {
 
 export async function importToBank(actor: Actor, upload: BankImport): Promise<void> {
   await store(actor, await incomingOf(actor, upload));
+}
+
+/** Takes the file's questions out of the bank, and gives how many there were. Quizzes keep theirs. */
+export async function undoImport(actor: Actor, upload: BankImport): Promise<number> {
+  const held = (await matchesOf(actor, upload)).flatMap((match) =>
+    'latest' in match ? match.latest : [],
+  );
+  await storeRejections(actor, held, { judged: false });
+  return held.length;
 }
 
 /** The questions wait for approval. Gives how many the quiz already had in another version. */

@@ -12,3 +12,10 @@ export async function studentVisiblePaths(scope: InCourse, paths: string[]): Pro
   const visible = new Set(open.flatMap(({ documentPaths }) => documentPaths));
   return new Set(paths.filter((path) => visible.has(path)));
 }
+
+/** Those of the paths that were never read in this course, as after a copy. */
+export async function unreadPaths(scope: InCourse, paths: string[]): Promise<Set<string>> {
+  const filter = { ...inCourse(scope), documentPaths: { $in: paths } };
+  const read = new Set(await Materials.distinct('documentPaths', filter));
+  return new Set(paths.filter((path) => !read.has(path)));
+}

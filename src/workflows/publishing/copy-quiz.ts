@@ -1,15 +1,14 @@
-import { isStaff } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
-import { correctedKeyId, ruleFor, standingRegrade } from '../../domain/scoring.js';
+import { acceptingSeveral, correctedKeyId, ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { courseIdOf, type Course } from '../../store/courses.js';
 import { wordingsFoundFaulty } from '../../store/item-reviews.js';
 import { asNextVersionIn, insertVersions, withVersions } from '../../store/items.js';
 import { Links, type Link } from '../../store/links.js';
-import { Members } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { bankCourses } from '../authoring/bank.js';
 import { wasMadeFor } from './tags.js';
 
 /** No link can rightly name a draft. */
@@ -55,12 +54,9 @@ async function copyInto(
       approved,
     })),
     settings: { ...source.settings, opensAt: null, closesAt: null },
-    regrades: source.regrades.filter(
-      (regrade) =>
-        regrade === standingRegrade(regrade.wordingId, source.regrades) &&
-        regrade.rule.kind === 'accept' &&
-        regrade.rule.optionIds.length > 1,
-    ),
+    awaitsDates:
+      source.awaitsDates || (source.settings.opensAt ?? source.settings.closesAt) !== null,
+    regrades: acceptingSeveral(source.regrades),
     publishedAt: new Date(),
     createdAt: new Date(),
     copiedFrom: { courseId: source.courseId, quizId: source.id },
@@ -96,40 +92,47 @@ export async function resolveQuiz(
   return { quizId: null, awaitsCourseId: (inherited ?? quizzes[0])?.courseId ?? null };
 }
 
-/** Whether this person teaches in the course that a waiting link's quiz belongs to. */
-export async function mayAllowCopy(
-  { institutionId, personId }: Actor,
+/**
+ * The waiting link's quiz as it stands in each course that this person teaches, newest first.
+ * An import does not say which of them it came from.
+ */
+export async function sourcesFor(
+  actor: Actor,
   link: Link,
-): Promise<boolean> {
-  if (link.awaitsCourseId === null) return false;
-  const member = await Members.findOne({
-    institutionId,
-    courseId: link.awaitsCourseId,
-    personId,
-  }).lean();
-  return member !== null && member.enrolled && isStaff(member.role);
+): Promise<{ quiz: StoredQuiz; course: string }[]> {
+  const { institutionId, namedQuizId, awaitsCourseId } = link;
+  const taught = await bankCourses(actor);
+  const isAsked = actor.courseId === link.courseId || actor.courseId === awaitsCourseId;
+  if (awaitsCourseId === null || !isAsked) return [];
+  const ids = [namedQuizId, ...taught.map(({ courseId }) => copyIdIn(courseId, namedQuizId))];
+  const quizzes = await Quizzes.find({ institutionId, id: { $in: ids }, $or: WAS_SENT })
+    .sort('-createdAt')
+    .lean();
+  return quizzes.flatMap((quiz) =>
+    taught.flatMap(({ courseId, title }) =>
+      courseId === quiz.courseId ? { quiz, course: title } : [],
+    ),
+  );
 }
 
-/** An instructor of the source course answers a waiting link, from either course. */
+/** An instructor of a source course answers a waiting link, from either course. */
 export async function answerCopyRequest(
   actor: Actor,
   linkId: string,
-  allow: boolean,
+  { allow, fromCourseId }: { allow: boolean; fromCourseId: string },
 ): Promise<void> {
-  const { institutionId } = actor;
-  const link = await Links.findOne({ institutionId, id: linkId }).lean();
-  const courseId = link?.awaitsCourseId;
-  if (!link || !courseId || !(await mayAllowCopy(actor, link))) {
+  const link = await Links.findOne({ institutionId: actor.institutionId, id: linkId }).lean();
+  const sources = link ? await sourcesFor(actor, link) : [];
+  const source = sources.find(({ quiz }) => quiz.courseId === fromCourseId)?.quiz;
+  if (!link || !source) {
     throw new Problem('not-found', 'No copy of one of your quizzes is waiting for this answer.');
   }
   const { namedQuizId } = link;
-  const ids = [namedQuizId, copyIdIn(courseId, namedQuizId)];
-  const source = await Quizzes.findOne({ institutionId, courseId, id: { $in: ids } }).lean();
-  if (source === null) throw new Problem('not-found', 'That quiz no longer exists.');
   const quizId = allow ? await copyInto(link, namedQuizId, source) : null;
   await Links.updateMany(
     { ...inCourse(link), namedQuizId },
     { $set: { quizId, awaitsCourseId: null, copyRefused: !allow } },
   );
-  if (allow) await audit({ ...actor, courseId }, source.id, 'Allowed another course a copy.');
+  if (allow)
+    await audit({ ...actor, courseId: fromCourseId }, source.id, 'Allowed another course a copy.');
 }

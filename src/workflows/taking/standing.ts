@@ -37,6 +37,7 @@ export async function standingOf(student: Student): Promise<Standing> {
       .sort('number')
       .lean(),
   ]);
+  if (quiz.awaitsDates) throw new Problem('conflict', NOT_READY);
   const member = quiz.settings.minutes
     ? await loadMember(student, personId)
     : { personId, timeMultiplier: 1 };

@@ -1,6 +1,7 @@
 import { newId } from '../../plumbing/ids.js';
 import { Attempts, type StoredAttempt } from '../../store/attempts.js';
-import { ACROSS_INSTITUTIONS, inCourse } from '../../store/model.js';
+import { audit, type Actor } from '../../store/audit.js';
+import { ACROSS_INSTITUTIONS, inCourse, type InCourse } from '../../store/model.js';
 import { GRACE_MS, noSuchAttempt, ownAttempt, refuseMasquerade } from './answer.js';
 import type { Student } from './standing.js';
 
@@ -32,10 +33,8 @@ export async function closeIfOverdue(attempt: StoredAttempt): Promise<StoredAtte
   return Attempts.findOne(filter).orFail().lean();
 }
 
-/** Submitting twice is harmless: the first time stands. */
-export async function submitAttempt(student: Student, attemptId: string): Promise<void> {
-  refuseMasquerade(student);
-  const filter = ownAttempt(student, attemptId);
+/** Whether the attempt was still open. Submitting twice is harmless: the first time stands. */
+async function submit(filter: InCourse & { id: string }): Promise<boolean> {
   const now = new Date();
   const { matchedCount } = await Attempts.updateOne(
     { ...filter, submittedAt: null },
@@ -50,5 +49,22 @@ export async function submitAttempt(student: Student, attemptId: string): Promis
     ],
     { updatePipeline: true },
   );
-  if (matchedCount === 0 && !(await Attempts.exists(filter))) throw noSuchAttempt();
+  return matchedCount === 1;
+}
+
+export async function submitAttempt(student: Student, attemptId: string): Promise<void> {
+  refuseMasquerade(student);
+  const filter = ownAttempt(student, attemptId);
+  if (!(await submit(filter)) && !(await Attempts.exists(filter))) throw noSuchAttempt();
+}
+
+/** Grades an attempt that its student left open, as it stands. */
+export async function submitForStudent(actor: Actor, id: string): Promise<StoredAttempt> {
+  const filter = { ...inCourse(actor), id };
+  const attempt = await Attempts.findOne(filter).lean();
+  if (attempt === null) throw noSuchAttempt();
+  const { quizId, number, personId } = attempt;
+  if (await submit(filter))
+    await audit(actor, quizId, `Submitted attempt ${number} for them.`, personId);
+  return attempt;
 }

@@ -1,0 +1,88 @@
+// The documents that a writing job works from.
+import type { WritingContext } from '../../authoring/request.js';
+import type { CourseDocument, SkippedFile } from '../../domain/passage.js';
+import { Problem } from '../../domain/problem.js';
+import { patiently } from '../../lms/content/transport.js';
+import type { Extraction } from '../../materials/extract.js';
+import { documentPurpose, PURPOSE_MARKS } from '../../materials/purpose.js';
+import { loadVersions } from '../../store/items.js';
+import { Materials, storedDocuments } from '../../store/materials.js';
+import { inCourse, type InCourse } from '../../store/model.js';
+import type { StoredQuiz } from '../../store/quizzes.js';
+import type { WritingJob } from '../../store/writing-jobs.js';
+import { listMaterials } from '../materials/catalogue.js';
+import { pullMaterials } from '../materials/pull.js';
+import { studentVisiblePaths, unreadPaths } from '../materials/visibility.js';
+
+export async function asChosen(
+  scope: InCourse,
+  documents: CourseDocument[],
+): Promise<CourseDocument[]> {
+  const visible = await studentVisiblePaths(
+    scope,
+    documents.map(({ path }) => path),
+  );
+  return documents.map((document) => ({
+    ...document,
+    chosen: true,
+    hidden: !visible.has(document.path),
+  }));
+}
+
+/** A file that was ticked unread, on its name alone, is left out if its text would have marked it. */
+export async function withoutSurprises(job: WritingJob, pulled: Extraction): Promise<Extraction> {
+  const readSince = { ...inCourse(job), readAt: { $gte: job.createdAt } };
+  const unseen = new Set(await Materials.distinct('documentPaths', readSince));
+  const surprises = pulled.documents.flatMap(({ path, passages }) => {
+    if (!unseen.has(path) || documentPurpose({ path, passages: [] }) !== 'teaching') return [];
+    const mark = PURPOSE_MARKS[documentPurpose({ path, passages })];
+    return mark ? { path, reason: `${mark}. Tick it again to use it all the same.` } : [];
+  });
+  return {
+    documents: pulled.documents.filter(({ path }) => surprises.every((one) => one.path !== path)),
+    skipped: [...pulled.skipped, ...surprises],
+  };
+}
+
+const citedBy = async (quiz: StoredQuiz): Promise<string[]> =>
+  (await loadVersions(quiz, quiz.entries)).flatMap(({ source }) => source?.path ?? []);
+
+/** Reads the cited files that this course has not, and gives those that it cannot find. */
+export async function readCitedFiles(
+  job: WritingJob,
+  quiz: StoredQuiz,
+  { signal }: WritingContext,
+): Promise<SkippedFile[]> {
+  const unread = [...(await unreadPaths(quiz, await citedBy(quiz)))];
+  if (unread.length === 0) return [];
+  const { materials } = await listMaterials(job, patiently);
+  // A zip's documents have paths below its own.
+  const holding = materials.filter(({ path }) =>
+    unread.some((cited) => `${cited}/`.startsWith(`${path}/`)),
+  );
+  if (holding.length > 0)
+    await pullMaterials(
+      job,
+      holding.map(({ id }) => id),
+      { signal },
+    );
+  const reason = 'This course has no readable file in that place.';
+  return [...(await unreadPaths(quiz, unread))].map((path) => ({ path, reason }));
+}
+
+/** The files that the quiz's questions came from. */
+export async function sourcesOf(
+  job: WritingJob,
+  quiz: StoredQuiz,
+  context: WritingContext,
+): Promise<CourseDocument[]> {
+  const paths = await citedBy(quiz);
+  if ((await unreadPaths(quiz, paths)).size === new Set(paths).size)
+    await readCitedFiles(job, quiz, context);
+  const documents = await storedDocuments(quiz, paths);
+  if (documents.length > 0) return documents;
+  throw new Problem(
+    'conflict',
+    "This quiz's source files are not in this course. Use “Write more questions” to choose files.",
+  );
+}
