@@ -16,20 +16,22 @@ const bankOf = (count) => ({
   }),
 });
 
-async function timed(work) {
+/** A small bank is run ten times over, or its quickest round would be one with no garbage collection. */
+async function timed(repeats, work) {
   const start = process.cpuUsage();
-  const result = await work();
+  let result;
+  for (let done = 0; done < repeats; done++) result = await work();
   const { user, system } = process.cpuUsage(start);
-  return [result, (user + system) / 1e6];
+  return [result, (user + system) / 1e6 / repeats];
 }
 
 async function seconds(format, count) {
   const bank = bankOf(count);
   const least = { write: Infinity, read: Infinity };
   for (let round = 0; round < ROUNDS; round++) {
-    const [{ bytes, written }, write] = await timed(() => writeBank(format, bank));
+    const [{ bytes, written }, write] = await timed(MANY / count, () => writeBank(format, bank));
     const name = `bank.${BANK_FORMATS[format].extension}`;
-    const [reading, read] = await timed(() => readBank(name, bytes));
+    const [reading, read] = await timed(MANY / count, () => readBank(name, bytes));
     assert.equal(reading.bank.items.length, written);
     Object.assign(least, { write: Math.min(least.write, write), read: Math.min(least.read, read) });
   }
