@@ -36,7 +36,8 @@ export async function zipEntries(
   bytes: Uint8Array,
   spent: Spent = { entries: 0, bytes: 0 },
 ): Promise<ZipEntry[]> {
-  const zip = await yauzl.fromBufferPromise(Buffer.from(bytes), { decodeStrings: false });
+  const whole = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const zip = await yauzl.fromBufferPromise(whole, { decodeStrings: false });
   spent.entries += zip.entryCount;
   if (spent.entries > MAX_ENTRIES) throw pastLimit(`${MAX_ENTRIES.toLocaleString('en')} files`);
   const entries: ZipEntry[] = [];

@@ -8,6 +8,7 @@ import { type CourseFile, formatOf, unreadableReason } from './file-types.js';
 import { listFiles, type Source } from './folder.js';
 import type { parseFile } from './readers/index.js';
 import { macroSources } from './readers/latex/includes.js';
+import { listZip } from './readers/zip.js';
 
 export interface Extraction {
   /** `notice` says what part of a file gave no text. */
@@ -21,6 +22,10 @@ const parse = isolated<typeof parseFile>(
   new URL('./readers/index.js', import.meta.url),
   'parseFile',
 );
+
+// Shared by all requests, so that only the files being parsed are unpacked and in memory.
+const fileTurn = pLimit(PARSE_LIMITS.processes);
+const zipTurn = pLimit(PARSE_LIMITS.processes);
 
 /**
  * Reads each file into a document, or names it with the reason why not. A zip gives a document for
@@ -53,7 +58,7 @@ async function extractSources(
 ): Promise<Extraction> {
   const macrosFor = macroSources(sources, neighbours);
   let done = 0;
-  // Only the files being parsed are in memory.
+  // A few at a time, so that a large course takes turns with other people's files.
   const results = await pLimit(PARSE_LIMITS.processes).map(sources, async (source) => {
     const result = await extractSource(source, macrosFor);
     onProgress?.(++done, sources.length);
@@ -63,6 +68,12 @@ async function extractSources(
     documents: results.flatMap(({ documents }) => documents),
     skipped: results.flatMap(({ skipped }) => skipped),
   };
+}
+
+async function extractZip(zip: CourseFile): Promise<Extraction> {
+  const { sources, skipped } = await listZip(zip);
+  const inside = await extractSources(sources);
+  return { documents: inside.documents, skipped: [...skipped, ...inside.skipped] };
 }
 
 const NOTICE = /^(licen[cs]e|copying|notice)$/i;
@@ -76,12 +87,14 @@ async function extractSource(
   const reason = size === 0 ? 'The file is empty.' : unreadableReason(path, size);
   if (reason !== null) return skip(reason);
   try {
-    const macros = formatOf(path) === 'latex' ? await macrosFor(path) : [];
-    const parsed = await parse({ path, bytes: await read(), macros });
+    if (formatOf(path) === 'zip')
+      return await zipTurn(async () => extractZip({ path, bytes: await read() }));
+    const parsed = await fileTurn(async () => {
+      const macros = formatOf(path) === 'latex' ? await macrosFor(path) : [];
+      return parse({ path, bytes: await read(), macros });
+    });
     if ('reason' in parsed) return skip(parsed.reason);
-    if ('passages' in parsed) return { documents: [{ path, ...parsed }], skipped: [] };
-    const inside = await extractFiles(parsed.files);
-    return { documents: inside.documents, skipped: [...parsed.skipped, ...inside.skipped] };
+    return { documents: [{ path, ...parsed }], skipped: [] };
   } catch (error) {
     if (error instanceof Problem) return skip(error.message);
     throw error;

@@ -1,5 +1,5 @@
 import type { Request, Response } from 'express';
-import multer, { MulterError } from 'multer';
+import multer, { MulterError, type StorageEngine } from 'multer';
 import { Problem, TooSoon } from '../domain/problem.js';
 import { counted } from '../domain/wording.js';
 import { MAX_FILE_BYTES, MEGABYTE, type CourseFile } from '../materials/file-types.js';
@@ -31,6 +31,25 @@ function holdRoom(request: Request, bytes: number): void {
 /** Frees an upload's room. That waits for its route to end, which can outlast the connection. */
 export const releaseUpload = (request: Request): void => void held.delete(request);
 
+/** Gathers a form's files in one buffer. Multer's own storage would hold each of them twice. */
+function storageOf(bytes: number): StorageEngine {
+  const whole = Buffer.allocUnsafeSlow(bytes);
+  let filled = 0;
+  let previous: Promise<unknown> = Promise.resolve();
+  async function store(stream: AsyncIterable<Buffer>): Promise<{ buffer: Buffer }> {
+    const start = filled;
+    for await (const chunk of stream) filled += chunk.copy(whole, filled);
+    return { buffer: whole.subarray(start, filled) };
+  }
+  return {
+    _handleFile(_request, { stream }, done) {
+      // The next file can begin before the last of this one has been read.
+      previous = previous.then(() => store(stream)).then((file) => done(null, file), done);
+    },
+    _removeFile: (_request, _file, done) => done(null),
+  };
+}
+
 async function readForm(request: Request, { files, megabytes }: UploadLimits): Promise<void> {
   const length = request.get('content-length');
   if (length === undefined)
@@ -43,7 +62,8 @@ async function readForm(request: Request, { files, megabytes }: UploadLimits): P
   }
   holdRoom(request, Number(length));
   const limits = { files, fields: 100, fieldNestingDepth: 0 };
-  const parse = multer({ defParamCharset: 'utf8', limits }).array('files');
+  const storage = storageOf(Number(length));
+  const parse = multer({ defParamCharset: 'utf8', limits, storage }).array('files');
   const error = await new Promise((resolve) => parse(request, request.res as Response, resolve));
   if (error instanceof MulterError && error.code === 'LIMIT_FILE_COUNT')
     throw new Problem('invalid', `Upload at most ${counted(files, 'file')} at a time.`);

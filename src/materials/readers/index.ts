@@ -3,14 +3,13 @@ import { messageOf, Problem } from '../../domain/problem.js';
 import { type CourseFile, type Format, formatOf } from '../file-types.js';
 import { type Reading, type Section, toPassages } from '../passages/sections.js';
 import { decodeText } from './text.js';
-import type { Unpacked } from './zip.js';
 
 export interface ParseJob extends CourseFile {
   /** The TeX files whose definitions this one uses, in the order TeX would meet them. */
   macros: Uint8Array[];
 }
 
-export type Parsed = { passages: Passage[]; notice?: string } | Unpacked | { reason: string };
+export type Parsed = { passages: Passage[]; notice?: string } | { reason: string };
 
 /** Keeps a document well inside MongoDB's 16 MB; about 1,500 pages of a textbook. */
 const MAX_TEXT_BYTES = 8_000_000;
@@ -18,7 +17,6 @@ const MAX_TEXT_BYTES = 8_000_000;
 export async function parseFile(job: ParseJob): Promise<Parsed> {
   const format = formatOf(job.path) ?? 'text';
   try {
-    if (format === 'zip') return await (await import('./zip.js')).unpackCourseFiles(job);
     const { sections, notice }: Reading =
       format === 'pdf'
         ? await (await import('./pdf.js')).readPdf(job.bytes)
@@ -48,7 +46,7 @@ export async function parseFile(job: ParseJob): Promise<Parsed> {
 
 // Each reader is loaded on first use, so that a Markdown file does not wait for the PDF library.
 async function readSections(
-  format: Exclude<Format, 'zip' | 'pdf'>,
+  format: Exclude<Format, 'pdf'>,
   { bytes, macros }: ParseJob,
 ): Promise<Section[]> {
   switch (format) {
@@ -69,6 +67,8 @@ async function readSections(
       return (await import('./notebook.js')).readNotebook(decodeText(bytes));
     case 'captions':
       return (await import('./captions.js')).readCaptions(decodeText(bytes));
+    // A zip's files are sent here one by one.
+    case 'zip':
     case 'text':
       return (await import('./text.js')).readText(decodeText(bytes));
   }

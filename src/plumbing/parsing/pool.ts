@@ -51,12 +51,16 @@ export function createPool(limits: ParseLimits): Isolate {
       idle.delete(child);
       if (child.connected) return child;
     }
-    const child = fork(new URL('./child.js', import.meta.url), [String(limits.megabytes)], {
-      execArgv: [`--max-old-space-size=${limits.megabytes}`],
-      env: {}, // Parsers have no need of the server's secrets.
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    });
+    const child = fork(
+      new URL('./child.js', import.meta.url),
+      [limits.megabytes, memoryBytes()].map(String),
+      {
+        execArgv: [`--max-old-space-size=${limits.megabytes}`],
+        env: {}, // Parsers have no need of the server's secrets.
+        serialization: 'advanced',
+        stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      },
+    );
     child.unref();
     child.channel?.unref();
     return child;
