@@ -6,6 +6,7 @@ import { Courses } from '#itemwise/store/courses';
 import { Grades } from '#itemwise/store/grades';
 import { Members } from '#itemwise/store/members';
 import { ItemReports, QuizReports } from '#itemwise/store/reports';
+import { collectGrades } from '#itemwise/workflows/grades/collect';
 import { gradesOwed } from '#itemwise/workflows/privacy/owed';
 import { applyRetention } from '#itemwise/workflows/privacy/retention';
 import { itemwise } from '../support/cli.js';
@@ -81,6 +82,14 @@ test("the night removes an idle course's students, and keeps its questions, repo
   assert.deepEqual(lms.column(used.quiz.activity).grades, gradebook);
   assert.ok(await memberOf(lms, used.teacher));
   assert.match((await used.quiz.open('/report')).text, /Question number 1/);
+});
+
+test('students whom a late collection brings back are removed again', async () => {
+  const students = () => Members.countDocuments({ ...course, role: 'student' });
+  await collectGrades(course);
+  assert.equal(await students(), 6);
+  await applyRetention(institutionId);
+  assert.equal(await students(), 0);
 });
 
 test('a student who comes back lowers no grade, and is removed again when the time is up', async () => {

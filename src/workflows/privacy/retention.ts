@@ -7,11 +7,13 @@ import { removeAll, studentsOf } from './selections.js';
 
 const DAY_MS = 24 * 3600_000;
 
-/** Not opened for this many whole days, and opened since its students' data was last removed. */
+/** Not opened for this many whole days, and opened or collected since its students were last removed. */
 function idleFor(days: number): object {
   return {
     openedOn: { $lte: new Date(Date.now() - (days + 1) * DAY_MS) },
-    $expr: { $lte: ['$studentsRemovedAt', { $add: ['$openedOn', DAY_MS] }] },
+    $expr: {
+      $lte: ['$studentsRemovedAt', { $max: [{ $add: ['$openedOn', DAY_MS] }, '$collectedAt'] }],
+    },
   };
 }
 
