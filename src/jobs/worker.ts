@@ -6,6 +6,7 @@ import { runWritingJob, writingJob } from '../workflows/authoring/run-writing.js
 import { collectGrades, collectJob } from '../workflows/grades/collect.js';
 import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.js';
 import { queueOwedGrades } from '../workflows/grades/owe.js';
+import { checkStaff, staffJob } from '../workflows/grades/roster.js';
 import { relistJob, relistMaterials } from '../workflows/materials/relist.js';
 import { nightJob, queueDueNights, runNight } from '../workflows/nightly.js';
 import { analyseResults, pastResultsJob } from '../workflows/past-results/uploads.js';
@@ -29,6 +30,7 @@ async function repeat(
 export async function startWorker(): Promise<() => Promise<void>> {
   work(writingJob, runWritingJob, 4);
   work(collectJob, collectGrades, 4);
+  work(staffJob, checkStaff);
   work(relistJob, relistMaterials);
   work(pastResultsJob, analyseResults, 2);
   work(nightJob, runNight);

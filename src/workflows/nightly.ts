@@ -4,9 +4,11 @@ import { newId } from '../plumbing/ids.js';
 import { settings } from '../plumbing/settings.js';
 import { Courses } from '../store/courses.js';
 import { Institutions } from '../store/institutions.js';
+import type { InCourse } from '../store/model.js';
 import { enqueue } from '../store/queue.js';
 import { requestNightlyCalibration } from './calibration/request.js';
 import { requestCollection } from './grades/collect.js';
+import { staffJob } from './grades/roster.js';
 import { relistJob } from './materials/relist.js';
 import { applyRetention } from './privacy/retention.js';
 
@@ -49,13 +51,13 @@ export async function runNight({
   await applyRetention(institutionId);
   await requestNightlyCalibration(institutionId);
   const lately = { $gt: new Date(night.getTime() - ACTIVE_MS) };
-  // A course still being prepared has no grades, but its staff can change.
-  const active = {
-    institutionId,
-    $or: [{ responsesChangedAt: lately }, { responsesChangedAt: null, openedOn: lately }],
-  };
-  for (const course of await Courses.find(active, 'institutionId courseId').lean()) {
+  const coursesWhere = (filter: object): Promise<InCourse[]> =>
+    Courses.find({ institutionId, ...filter }, 'institutionId courseId').lean();
+  for (const course of await coursesWhere({ responsesChangedAt: lately })) {
     await requestCollection(course);
     await enqueue(relistJob, course);
+  }
+  for (const course of await coursesWhere({ responsesChangedAt: null, openedOn: lately })) {
+    await enqueue(staffJob, course);
   }
 }

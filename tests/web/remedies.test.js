@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
 import { Courses } from '#itemwise/store/courses';
 import { SCOPES } from '#itemwise/lms/scopes';
+import { checkStaff } from '#itemwise/workflows/grades/roster';
 import { collectGrades } from '#itemwise/workflows/grades/collect';
 import { eventually } from '../support/eventually.js';
 import {
@@ -126,7 +127,7 @@ test('the roster, and not a launch with no role, ends the bank of a former assis
 
   lms.unenrol(exam, person);
   lms.enrol(exam, person, 'student');
-  await collectGrades(
+  await checkStaff(
     await Courses.findOne({ institutionId: lms.institutionId, title: 'Secret exam' }).lean(),
   );
   assert.doesNotMatch(await bank(), /Secret exam/);

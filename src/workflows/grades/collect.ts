@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { canReadResults, readResults, shows } from '../../lms/gradebook/results.js';
-import { NotSent, type ServiceClient } from '../../lms/service-client.js';
+import type { ServiceClient } from '../../lms/service-client.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { Courses, loadCourse, type Course } from '../../store/courses.js';
 import { gradeKey, Grades, type Grade } from '../../store/grades.js';
@@ -74,11 +74,8 @@ export async function collectGrades(scope: InCourse): Promise<void> {
     if (lineItemUrl !== null) await reconcile(course, client, id, lineItemUrl);
   }
   await Courses.updateOne(inCourse(course), { $set: { collectedAt: new Date() } });
-  if (roster.status === 'rejected' && !isNotShared(roster.reason)) throw roster.reason;
+  if (roster.status === 'rejected') throw roster.reason;
 }
-
-const isNotShared = (error: unknown): boolean =>
-  error instanceof NotSent || (error instanceof Problem && error.kind === 'forbidden');
 
 /** Queues a collection, unless one was asked for within the given time. */
 export async function requestCollection(scope: InCourse, unlessWithinMs = 0): Promise<void> {
