@@ -169,12 +169,14 @@ test("a bad file is refused with its cause, and an upload is its course's alone"
   assert.equal((await other.browser.open(url.replace(baseOf(home), baseOf(other)))).status, 404);
 });
 
-test('an import is undone through the same file, and can then be made again', async () => {
-  const { home } = await newCourse();
+test('undoing an import spares a typed question, and the file can be imported again', async () => {
+  const { home, course, person } = await newCourse();
+  const own = await draftQuiz(lms, { course, person, questions: 0 });
+  await own.post('/items/new', { stem: 'What follows 0?', option: ['1', '2'], answer: 0 });
   const upload = (count) => uploadBank(home, 'a.jsonl', jsonl(numbered(count)));
   await (await upload(3)).submit('#import', { into: 'bank' });
   const bank = await (await upload(2)).submit('#undo-import form');
-  assert.deepEqual(keysOn(bank), ['3']);
+  assert.deepEqual(keysOn(bank).sort(), ['1', '3']);
   assert.equal(textOf(bank, '#rejected'), undefined);
   const again = await (await upload(2)).submit('#import', { into: 'bank' });
   assert.deepEqual(keysOn(again).sort(), ['1', '2', '3']);

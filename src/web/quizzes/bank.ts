@@ -65,7 +65,7 @@ export const bankRoutes = [
 
   post('/quizzes/:quizId/reuse', staff, async ({ session, params, body }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    await reuseItems(quiz, await bankItems(session, parseForm(reuseForm, body).item));
+    await reuseItems(session, quiz, await bankItems(session, parseForm(reuseForm, body).item));
     return {
       redirect: `/quizzes/${params.quizId}`,
       notice: 'Added. The questions wait for your approval.',

@@ -15,7 +15,6 @@ import {
 } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
 import { Members } from '../../store/members.js';
-import type { InCourse } from '../../store/model.js';
 import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { literally, type Window } from '../../store/search.js';
 import { addItems, checkRoomFor } from './entries.js';
@@ -122,10 +121,11 @@ async function checkedFor(quiz: StoredQuiz, items: ItemVersion[]): Promise<ItemV
 
 /** Where a regrade accepts several options, so does the quiz that reuses the question. */
 async function carrySharedKeys(
+  actor: Actor,
   quiz: StoredQuiz,
-  items: (ItemVersion & Partial<InCourse>)[],
+  items: ItemVersion[],
 ): Promise<void> {
-  const courseIds = [...new Set(items.flatMap(({ courseId }) => courseId ?? []))];
+  const courseIds = (await bankCourses(actor)).map(({ courseId }) => courseId);
   const carried = acceptingSeveral(
     (await reuseRules(quiz.institutionId, courseIds)).regrades,
   ).filter(
@@ -142,15 +142,16 @@ async function carrySharedKeys(
 
 /** Puts bank items in a quiz. They keep their wording ids, which ties the courses' scales together. */
 export async function reuseItems(
+  actor: Actor,
   quiz: StoredQuiz,
-  items: (ItemVersion & Partial<InCourse>)[],
+  items: ItemVersion[],
 ): Promise<void> {
   const added = items.filter(
     ({ itemId }) => !quiz.entries.some((entry) => entry.itemId === itemId),
   );
   checkRoomFor(quiz, added.length);
   const checked = await checkedFor(quiz, added);
-  await carrySharedKeys(quiz, added);
+  await carrySharedKeys(actor, quiz, added);
   await addItems(
     quiz,
     await Promise.all(checked.map((item) => asNextVersionIn(quiz, item))),

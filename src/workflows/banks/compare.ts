@@ -9,7 +9,7 @@ import { reuseRules } from '../authoring/reuse-rules.js';
 
 export type Match = { item: BankItem } & (
   | { standing: 'new'; itemId: string }
-  | { standing: 'known' | 'edited' | 'changed'; latest: ItemVersion }
+  | { standing: 'known' | 'edited' | 'changed'; latest: ItemVersion; wasImported: boolean }
 );
 
 /** The options are sorted, since an id made of their order would tell students where the key stood. */
@@ -45,14 +45,11 @@ export async function compareWithBank(scope: InCourse, items: BankItem[]): Promi
   return items.map((item): Match => {
     const words = wordsOf(item);
     const all = byWords.get(words) ?? [];
+    const importedId = (earlier: number): string =>
+      derivedId('import', scope.courseId, words, earlier);
     const alike = all.filter(({ itemId }) => inBank.has(itemId));
     // One that was removed from the bank stays so, and the file's comes in as another item.
-    if (alike.length === 0)
-      return {
-        item,
-        standing: 'new',
-        itemId: derivedId('import', scope.courseId, words, all.length),
-      };
+    if (alike.length === 0) return { item, standing: 'new', itemId: importedId(all.length) };
 
     const keyedAs = (version: ItemVersion): boolean =>
       keyText(asQuestion(version)) === keyText(item);
@@ -63,6 +60,7 @@ export async function compareWithBank(scope: InCourse, items: BankItem[]): Promi
     const latest = latestOf.get((same ?? alike.at(-1)!).itemId)!;
     const unedited = same === latest && keyedAs(corrected(latest));
     const standing = !same ? 'changed' : unedited ? 'known' : 'edited';
-    return { item, standing, latest: corrected(latest) };
+    const wasImported = all.some((_, earlier) => importedId(earlier) === latest.itemId);
+    return { item, standing, latest: corrected(latest), wasImported };
   });
 }

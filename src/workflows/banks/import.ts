@@ -81,10 +81,10 @@ export async function importToBank(actor: Actor, upload: BankImport): Promise<vo
   await store(actor, await incomingOf(actor, upload));
 }
 
-/** Takes the file's questions out of the bank, and gives how many there were. Quizzes keep theirs. */
+/** Takes out of the bank those of the file's questions that came by an import, and gives how many. */
 export async function undoImport(actor: Actor, upload: BankImport): Promise<number> {
   const held = (await matchesOf(actor, upload)).flatMap((match) =>
-    'latest' in match ? match.latest : [],
+    'latest' in match && match.wasImported ? match.latest : [],
   );
   await storeRejections(actor, held, { judged: false });
   return held.length;
@@ -105,7 +105,7 @@ export async function importToQuiz(
   checkRoomFor(quiz, added.length);
   await store(actor, all);
   if (added.length > 0) {
-    await reuseItems(quiz, added);
+    await reuseItems(actor, quiz, added);
     await auditIfLive(actor, quiz, `Imported ${counted(added.length, 'question')}.`);
   }
   return all.filter(({ item, needs }) => {
