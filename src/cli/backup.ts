@@ -28,6 +28,6 @@ export async function restoreFrom(path: string, onlyCheck: boolean): Promise<voi
   await withDatabase(() => restore(backup).catch(explain));
   console.log(`Restored the data as it was at ${madeAt}.`);
   console.log(
-    'Anything erased since is back. Before starting Itemwise, run: itemwise receipts --apply <file of receipts> (docs/data.md).',
+    'Anything erased, revoked or unregistered since is back. Before starting Itemwise, run "itemwise receipts --apply <file of receipts>" and check "itemwise institutions" (docs/operators.md).',
   );
 }

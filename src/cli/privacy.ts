@@ -35,7 +35,7 @@ async function find({ kind, institution, name }: Named): Promise<Found> {
 async function archiveOf(subject: Found): Promise<NodeJS.ReadableStream> {
   if (subject.kind !== 'person') return exportAll(scopeOf(subject));
   const { personFile } = await import('../web/privacy/person-file.js');
-  return personFile(scopeOf(subject), subject.id);
+  return personFile(scopeOf(subject), subject.id, { forOperator: true });
 }
 
 export const exportTo = (named: Named, path: string): Promise<void> =>

@@ -30,7 +30,9 @@ before(async () => {
 
 async function exportOf(person) {
   const { personId } = await memberOf(lms, person);
-  const files = unzip(await buffer(await personFile({ institutionId }, personId)));
+  const files = unzip(
+    await buffer(await personFile({ institutionId }, personId, { forOperator: true })),
+  );
   return { files, text: Object.values(files).join(), ...JSON.parse(files['data.json']) };
 }
 
@@ -139,6 +141,8 @@ test("a teacher's export holds what they did, without students, keys or tokens",
 test('a student downloads their own data, of the launched course only', async () => {
   const files = await download(`${baseOf(used.taking)}/data/mine`);
   assert.ok(files['data.html'].includes(used.course.title));
+  // A teacher may have hidden that mark.
+  assert.equal(JSON.parse(files['data.json']).assignments[0].inGradebook, null);
   assert.ok(!Object.values(files).join().includes(used.copy.course.title));
 });
 

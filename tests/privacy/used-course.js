@@ -38,7 +38,7 @@ export const gradesSettled = ({ institutionId }, count) =>
  */
 export async function usedCourse(
   lms,
-  { size = 6, course = lms.addCourse({ title: `Tides ${++made}` }) } = {},
+  { size = 6, course = lms.addCourse({ title: `Tides ${++made} lab` }) } = {},
 ) {
   const { institutionId } = lms;
   const teacher = newPerson(lms, course, 'teacher', { admin: true });
@@ -81,7 +81,7 @@ export async function usedCourse(
 
   const copy = { course: lms.copyCourse(course) };
   copy.activity = copy.course.activities.at(-1);
-  copy.course.title = `Currents ${++made}`;
+  copy.course.title = `Currents ${++made} lab`;
   copy.course.published = copy.activity.published = true;
   copy.course.enrolments = [];
   lms.enrol(copy.course, colleague, 'teacher');

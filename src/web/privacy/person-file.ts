@@ -31,7 +31,7 @@ async function attemptView({ quiz, ...work }: Work, attempt: StoredAttempt): Pro
   };
 }
 
-async function workView(work: Work): Promise<object> {
+async function workView(work: Work, showsGradebook: boolean): Promise<object> {
   const { course, assignment, quiz, attempts, grade, released } = work;
   const { points } = quiz.settings;
   const inPoints = (share: number | null = null): number | null =>
@@ -39,7 +39,7 @@ async function workView(work: Work): Promise<object> {
   return {
     ...{ course, assignment, quiz: quiz.title, points, released },
     grade: inPoints(gradeOf(attempts, quiz)),
-    inGradebook: inPoints(grade?.inGradebook),
+    inGradebook: showsGradebook ? inPoints(grade?.inGradebook) : null,
     delivery: grade && { state: grade.state, reason: grade.reason, sent: grade.ours.map(inPoints) },
     attempts: await Promise.all(attempts.map((attempt) => attemptView(work, attempt))),
   };
@@ -80,10 +80,16 @@ function* textsIn(value: unknown): Generator<string> {
   else if (value instanceof Object) for (const part of Object.values(value)) yield* textsIn(part);
 }
 
-/** A zip of all that is stored about a person in an institution, or in one course of it. */
-export async function personFile(scope: Scope, personId: string): Promise<Readable> {
+/** A zip of all that is stored about a person in an institution, or in one course of it.
+ * The gradebook's own mark may be one that a teacher has hidden, so only an operator gets it. */
+export async function personFile(
+  scope: Scope,
+  personId: string,
+  { forOperator } = { forOperator: false },
+): Promise<Readable> {
   const assignments = [];
-  for await (const work of workOf(scope, personId)) assignments.push(await workView(work));
+  for await (const work of workOf(scope, personId))
+    assignments.push(await workView(work, forOperator));
   const kinds = await recordsOfPerson(scope, personId);
   const data = { personId, exportedAt: new Date(), kinds, assignments };
   const page = renderTemplate('privacy/person', {

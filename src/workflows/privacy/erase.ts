@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { newId } from '../../plumbing/ids.js';
 import { seal, unseal } from '../../plumbing/secrets.js';
 import { Attempts } from '../../store/attempts.js';
-import { noteResponsesChanged } from '../../store/courses.js';
+import { markQueued } from '../../store/calibrations.js';
 import { Erasures, hashOf, NOTICE_MS, WATCH_MS, type Erasure } from '../../store/erasures.js';
 import { Institutions } from '../../store/institutions.js';
 import { Invitations } from '../../store/invitations.js';
@@ -38,9 +38,8 @@ async function removeRecords(subject: Subject): Promise<boolean> {
 async function removePerson(subject: Subject): Promise<void> {
   const { institutionId, id: personId } = subject;
   const courseIds = await Attempts.distinct('courseId', { institutionId, personId });
-  const courses = courseIds.map((courseId) => ({ institutionId, courseId }));
   // Also before, since after a crash nothing would say which courses they answered in.
-  await Promise.all(courses.map(noteResponsesChanged));
+  await markQueued(institutionId, courseIds);
   // Other students' scores may be waiting for this person's extension to end.
   await Quizzes.updateMany(
     { institutionId, allowances: { $elemMatch: { personId, closesAt: { $gt: new Date() } } } },
@@ -48,10 +47,8 @@ async function removePerson(subject: Subject): Promise<void> {
   );
   await removeRecords(subject);
   await removeAll([jobFailuresOf(subject)]);
-  for (const course of courses) {
-    await noteResponsesChanged(course);
-    await requestCalibration(course);
-  }
+  // Not noted as changed answers, which would have a finished course's gradebook read again.
+  for (const courseId of courseIds) await requestCalibration({ institutionId, courseId });
 }
 
 async function pass(subject: Subject, erasedAt: Date): Promise<void> {

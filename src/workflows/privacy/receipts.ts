@@ -40,7 +40,7 @@ async function* everySubject(): AsyncGenerator<Subject> {
 /** Repeats the erasures whose receipts are anywhere in a text, unless this database has them. */
 export async function applyReceipts(text: string): Promise<{ unknown: number; erased: number }> {
   const receipts = [...text.matchAll(RECEIPT)].sort();
-  if (receipts.length === 0) {
+  if (receipts.length === 0 && text.trim() !== '') {
     throw new Problem('invalid', 'The file holds no receipt. A receipt starts with "erased-".');
   }
   const unknown = new Map<string, Date>();

@@ -90,12 +90,16 @@ export const MAY_REPLACE_ERASED =
 /** For a gradebook that cannot be read: whether it may hold a grade from attempts that are gone. */
 export async function mayReplaceErasedGrade(grade: Grade, quizId: string): Promise<boolean> {
   if (grade.requested) return false;
-  const [{ createdAt }, { studentsRemovedAt, restoredAt }, erasure] = await Promise.all([
-    loadQuiz(grade, quizId),
-    loadCourse(grade),
-    erasureOf({ kind: 'person', id: grade.personId }),
-  ]);
-  return [studentsRemovedAt, restoredAt, erasure?.erasedAt].some(
+  const [{ createdAt, copiedFrom }, { studentsRemovedAt, restoredAt }, ofPerson, ofCourse] =
+    await Promise.all([
+      loadQuiz(grade, quizId),
+      loadCourse(grade),
+      erasureOf({ kind: 'person', id: grade.personId }),
+      erasureOf({ kind: 'course', id: grade.courseId }),
+    ]);
+  // A copy that was lost is made again, for the same assignment, at its next launch.
+  if (copiedFrom && (restoredAt ?? ofCourse)) return true;
+  return [studentsRemovedAt, restoredAt, ofPerson?.erasedAt].some(
     (when) => when && when > createdAt,
   );
 }
