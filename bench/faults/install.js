@@ -96,6 +96,9 @@ export async function withInstall(mongodb, size, use) {
   const webs = ports.map((port) => new Service('serve', { ...env, PORT: String(port) }));
   const workers = ports.map(() => new Service('worker', env));
   const services = [...webs, ...workers];
+  const closeServices = () => Promise.all(services.map((service) => service.close()));
+  // After an interruption their database is gone, and a gentler stop would wait for it.
+  process.prependOnceListener('exit', closeServices);
   let lms;
   try {
     const answers = async (port) => assert.ok((await fetch(`http://127.0.0.1:${port}/`)).ok);
@@ -107,7 +110,7 @@ export async function withInstall(mongodb, size, use) {
     const crashes = () => services.reduce((sum, service) => sum + service.crashes, 0);
     await use({ lms, model, mails: smtp.mails, webs, workers, crashes });
   } finally {
-    await Promise.all(services.map((service) => service.close()));
+    await closeServices();
     balancer.close();
     smtp.server.close();
     await Promise.all([lms?.close(), model.close(), disconnectDatabase()]);

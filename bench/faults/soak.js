@@ -4,12 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { seededRandom } from '#itemwise/domain/random';
 import { QuizReports } from '#itemwise/store/reports';
 import { WritingJobs } from '#itemwise/store/writing-jobs';
+import { erase } from '#itemwise/workflows/privacy/erase';
 import { startReplicaSet } from '../../tests/support/replica-set.js';
 import { withInstall } from './install.js';
 import { openCourse, requestWriting, shown, sitAtOnce, until } from './people.js';
 
 const ROUND_MS = 30_000;
 const CLASS_SIZE = 40;
+const COURSES_KEPT = 4;
 const WARM_UP_SHARE = 0.25;
 /** In megabytes a minute. The heap's limit is a leak of about 2.5 kB for each student. */
 const MOST_GROWTH = { heap: 0.2, rss: 1 };
@@ -32,31 +34,41 @@ async function readReports({ scope, quiz }) {
   for (const path of ['/report', '/report.csv', '/grades']) shown(await quiz.open(path));
 }
 
-/** A new course with a new class. Meanwhile the last one is calibrated, and questions are written. */
-async function round({ lms, model }, number, last) {
+/** A calibration takes memory by the number of answers, so a steady load must not pile them up. */
+function retire({ scope: { institutionId, courseId } }) {
+  return erase({ kind: 'course', institutionId, id: courseId });
+}
+
+/** A new course with a new class. Meanwhile questions are written, and the last one is calibrated. */
+async function round({ lms, model }, earlier) {
+  const [last, oldest] = [earlier.at(-1), earlier.at(-COURSES_KEPT)];
   const course = await openCourse(lms, CLASS_SIZE);
   const { quiz, scope, students } = course;
   const write = async () => {
-    await requestWriting(course, LECTURES[number % LECTURES.length], 3);
+    await requestWriting(course, LECTURES[earlier.length % LECTURES.length], 3);
     await until(() => WritingJobs.exists({ ...scope, state: 'done' }));
   };
   const sit = async (student, place) => {
     await sleep((0.8 * ROUND_MS * place) / CLASS_SIZE);
     await sitAtOnce(student, random);
   };
-  await Promise.all([write(), last && readReports(last), ...students.map(sit)]);
+  const look = async () => {
+    if (last) await readReports(last);
+    if (oldest) await retire(oldest);
+  };
+  await Promise.all([write(), look(), ...students.map(sit)]);
   await until(() => students.every(({ person }) => lms.grade(quiz.activity, person)));
   model.calls.length = 0;
-  return course;
+  earlier.push(course);
 }
 
 async function measure(figure, install, minutes) {
   const processes = { web: install.webs[0], worker: install.workers[0] };
-  const samples = [];
+  const [samples, courses] = [[], []];
   const start = Date.now();
   const minute = () => (Date.now() - start) / 60_000;
-  for (let last; minute() < minutes;) {
-    [last] = await Promise.all([round(install, samples.length, last), sleep(ROUND_MS)]);
+  while (minute() < minutes) {
+    await Promise.all([round(install, courses), sleep(ROUND_MS)]);
     const [web, worker] = [await processes.web.usage(), await processes.worker.usage()];
     samples.push({ minute: minute(), web, worker });
     const megabytes = [web.heap, web.rss, worker.heap, worker.rss].map((n) => (n / 1e6).toFixed(1));
