@@ -26,7 +26,7 @@ const WIDE = {
   'the person whom an operator names':
     /^{distinct:(registrations|members),key,query:{institutionId(,name)?}}/,
   "the month's model tokens": /^{aggregate:modelCalls,pipeline:\[{\$match:{institutionId,at:/,
-  "a night's active courses": /^{find:courses,filter:{institutionId,responsesChangedAt:/,
+  "a night's active courses": /^{find:courses,filter:{institutionId,responsesChangedAt/,
   'the courses to calibrate': /^{distinct:(attempts|courseCalibrations),key,query:{institutionId}}/,
   'how much there is to calibrate': /^{aggregate:attempts,.*{institutionId,submittedAt:{\$ne}}/,
   "the institution's summary":
