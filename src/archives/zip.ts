@@ -1,5 +1,6 @@
 import yauzl from 'yauzl';
 import { Problem } from '../domain/problem.js';
+import { MEGABYTE } from '../domain/sizes.js';
 
 const MAX_ENTRIES = 5000;
 const MAX_UNPACKED_MEGABYTES = 250;
@@ -28,7 +29,7 @@ export const isZip = (bytes: Uint8Array): boolean =>
 /** Refuses entries that are too large together, before any of them is unpacked. */
 export function checkRoomFor(entries: { size: number }[], spentBytes = 0): void {
   const total = entries.reduce((sum, { size }) => sum + size, spentBytes);
-  if (total > MAX_UNPACKED_MEGABYTES * 2 ** 20) throw pastLimit(`${MAX_UNPACKED_MEGABYTES} MB`);
+  if (total > MAX_UNPACKED_MEGABYTES * MEGABYTE) throw pastLimit(`${MAX_UNPACKED_MEGABYTES} MB`);
 }
 
 /** Lists a zip. Reading counts towards the limits, and stops at an entry's declared size. */

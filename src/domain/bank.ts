@@ -1,4 +1,5 @@
 import type { DraftItem, Question } from './item.js';
+import { MEGABYTE } from './sizes.js';
 
 /** The formats a bank is written in, each with its name for people and its file's extension. */
 export const BANK_FORMATS = {
@@ -12,7 +13,7 @@ export const BANK_FORMATS = {
 } as const;
 export type BankFormat = keyof typeof BANK_FORMATS;
 
-export const MAX_BANK_BYTES = 50 * 2 ** 20;
+export const MAX_BANK_BYTES = 50 * MEGABYTE;
 export const MAX_OPTIONS = 26;
 /** Of a stem, an option or a piece of feedback. */
 export const MAX_TEXT_LENGTH = 20_000;

@@ -1,8 +1,9 @@
 // Question text shows an image as `![alt](image:<sha256>.<extension>)`.
 import { hash } from 'node:crypto';
 import type { Unkeyed } from './item.js';
+import { MEGABYTE } from './sizes.js';
 
-export const MAX_IMAGE_BYTES = 5 * 2 ** 20;
+export const MAX_IMAGE_BYTES = 5 * MEGABYTE;
 
 /** The first bytes of each kind that is shown. SVG is not one, as it can hold scripts. */
 const SIGNATURES = {

@@ -2,6 +2,7 @@ import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import { Agent, request } from 'undici';
 import { messageOf, Problem } from '../domain/problem.js';
+import { MEGABYTE } from '../domain/sizes.js';
 import { classifyAddress } from './addresses.js';
 import { settings } from './settings.js';
 
@@ -23,7 +24,7 @@ export interface HttpReply {
   body: Buffer;
 }
 
-const DEFAULT_MAX_BYTES = 32 * 2 ** 20;
+const DEFAULT_MAX_BYTES = 32 * MEGABYTE;
 
 const notAllowed = (host: string, fault: string): Problem =>
   new Problem(
@@ -100,7 +101,7 @@ async function readUpTo(maxBytes: number, stream: AsyncIterable<Buffer>): Promis
   for await (const chunk of stream) {
     size += chunk.length;
     if (size > maxBytes) {
-      throw new Problem('too-large', `It is larger than the limit of ${maxBytes / 2 ** 20} MB.`);
+      throw new Problem('too-large', `It is larger than the limit of ${maxBytes / MEGABYTE} MB.`);
     }
     chunks.push(chunk);
   }

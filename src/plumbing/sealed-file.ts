@@ -8,6 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import { constants, createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { Problem } from '../domain/problem.js';
+import { MEGABYTE } from '../domain/sizes.js';
 import { seal, unseal } from './secrets.js';
 
 const SIGNATURE = 'Itemwise backup\n';
@@ -16,7 +17,7 @@ const CIPHER = 'aes-256-gcm';
 const NONCE = Buffer.alloc(12);
 const TAG_BYTES = 16;
 const MOST_HEAD_BYTES = 1024;
-const chunkSize = 1 << 20;
+const chunkSize = MEGABYTE;
 
 /** Writes a file that only its owner can read, and waits until it is on the disk. */
 export async function writeSealed(

@@ -3,10 +3,11 @@
 import { createHash, type Hash } from 'node:crypto';
 import mongoose from 'mongoose';
 import { Problem } from '../domain/problem.js';
+import { MEGABYTE } from '../domain/sizes.js';
 import { database } from '../plumbing/database.js';
 
 const { BSON, MongoServerError } = mongoose.mongo;
-const BATCH_BYTES = 1 << 20;
+const BATCH_BYTES = MEGABYTE;
 const SNAPSHOT_TOO_OLD = 239;
 const MOST_TRIES = 5;
 

@@ -1,8 +1,9 @@
 import type { Request, Response } from 'express';
 import multer, { MulterError, type StorageEngine } from 'multer';
 import { Problem, TooSoon } from '../domain/problem.js';
+import { MEGABYTE } from '../domain/sizes.js';
 import { counted } from '../domain/wording.js';
-import { MAX_FILE_BYTES, MEGABYTE, type CourseFile } from '../materials/file-types.js';
+import { MAX_FILE_BYTES, type CourseFile } from '../materials/file-types.js';
 import { memoryBytes } from '../plumbing/memory.js';
 
 export interface UploadLimits {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { MAX_FILE_BYTES, MEGABYTE, unreadableReason } from '#itemwise/materials/file-types';
+import { MEGABYTE } from '#itemwise/domain/sizes';
+import { MAX_FILE_BYTES, unreadableReason } from '#itemwise/materials/file-types';
 import { createPool, PARSE_LIMITS } from '#itemwise/plumbing/parsing/pool';
 import { docx, extract, openDocument, pdf, zip } from './fixtures.js';
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LMS_NAMES } from '../../domain/launch.js';
 import type { Platform } from '../../domain/platform.js';
 import { Problem } from '../../domain/problem.js';
+import { MEGABYTE } from '../../domain/sizes.js';
 import { send, type HttpReply } from '../../plumbing/http.js';
 import { webUrl } from '../launch/claims.js';
 import { jsonIn } from '../reply.js';
@@ -69,7 +70,7 @@ function canvasOrigin(configuration: z.infer<typeof configurationSchema>): strin
 }
 
 const fetchConfiguration = (url: string | URL, offer: RegistrationOffer): Promise<HttpReply> =>
-  send(url, { headers: headersFor(offer), maxBytes: 2 ** 20 });
+  send(url, { headers: headersFor(offer), maxBytes: MEGABYTE });
 
 /**
  * Canvas's guid for the school that the offer's token was made for. Anyone can write a configuration

@@ -2,6 +2,7 @@ import { createPublicKey, type KeyObject } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
+import { MEGABYTE } from '../../domain/sizes.js';
 import { send } from '../../plumbing/http.js';
 import { rateLimit } from '../../plumbing/rate-limit.js';
 import { jsonIn } from '../reply.js';
@@ -13,7 +14,10 @@ type Keys = Map<string, KeyObject>;
 
 /** The RSA keys that are published at an address, by key id. */
 export async function downloadKeys(jwksUrl: string): Promise<Keys> {
-  const reply = await send(jwksUrl, { headers: { accept: 'application/json' }, maxBytes: 2 ** 20 });
+  const reply = await send(jwksUrl, {
+    headers: { accept: 'application/json' },
+    maxBytes: MEGABYTE,
+  });
   const keys = jsonIn(reply, keySet)?.keys.filter((key) => key !== null) ?? [];
   if (keys.length === 0) {
     throw new Problem('upstream', `${jwksUrl} gave no signing keys (status ${reply.status}).`);

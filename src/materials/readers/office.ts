@@ -3,7 +3,7 @@ import { type OfficeContentNode, parseOffice } from 'officeparser';
 import { refuseDeepMarkup } from '../../archives/nesting.js';
 import { passwordProtected, zipEntries } from '../../archives/zip.js';
 import { Problem } from '../../domain/problem.js';
-import { MEGABYTE } from '../file-types.js';
+import { MEGABYTE } from '../../domain/sizes.js';
 import { escapeHtml, htmlBlocks, parseHtml } from '../passages/html-blocks.js';
 import { MONOSPACED } from '../passages/inline.js';
 import { type Section, sectionsByHeading, slideSections } from '../passages/sections.js';

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { Problem, type ProblemKind } from '../../domain/problem.js';
+import { MEGABYTE } from '../../domain/sizes.js';
 import { memoryBytes } from '../memory.js';
 
 interface ParseLimits {
@@ -11,7 +12,7 @@ interface ParseLimits {
 }
 
 // Together the processes get at most half the memory, so that their own limit strikes first.
-const share = memoryBytes() / 2 / 2 ** 20;
+const share = memoryBytes() / 2 / MEGABYTE;
 const processes = Math.max(1, Math.min(4, availableParallelism(), Math.floor(share / 512)));
 
 export const PARSE_LIMITS: ParseLimits = {

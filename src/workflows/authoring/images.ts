@@ -1,7 +1,8 @@
 import { imageNameOf, imagesOf, MAX_IMAGE_BYTES } from '../../domain/images.js';
 import type { DraftItem } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
-import { MEGABYTE, type CourseFile } from '../../materials/file-types.js';
+import { MEGABYTE } from '../../domain/sizes.js';
+import type { CourseFile } from '../../materials/file-types.js';
 import { Images, storeImages } from '../../store/images.js';
 import type { InCourse } from '../../store/model.js';
 

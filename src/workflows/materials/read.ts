@@ -1,6 +1,7 @@
 import { Problem } from '../../domain/problem.js';
+import { MEGABYTE } from '../../domain/sizes.js';
 import { extractFiles, type Extraction } from '../../materials/extract.js';
-import { formatOf, MEGABYTE, type CourseFile } from '../../materials/file-types.js';
+import { formatOf, type CourseFile } from '../../materials/file-types.js';
 import { documentPurpose } from '../../materials/purpose.js';
 import type { Actor } from '../../store/audit.js';
 import { deleteDocuments, saveMaterials, type MaterialRecord } from '../../store/materials.js';

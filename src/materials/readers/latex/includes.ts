@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { formatOf, MEGABYTE } from '../../file-types.js';
+import { MEGABYTE } from '../../../domain/sizes.js';
+import { formatOf } from '../../file-types.js';
 import type { Source } from '../../folder.js';
 
 const INCLUDE =
