@@ -1,5 +1,8 @@
+import { createWriteStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
 import { messageOf, Problem } from '../domain/problem.js';
+import { MEGABYTE } from '../domain/sizes.js';
 
 const CAUSES = new Map([
   ['ENOENT', 'there is no such file or folder'],
@@ -7,14 +10,26 @@ const CAUSES = new Map([
   ['EACCES', 'permission is denied'],
 ]);
 
-export const causeOf = (error: unknown): string =>
-  CAUSES.get((error as NodeJS.ErrnoException).code ?? '') ?? messageOf(error);
+/** "Cannot read notes.csv: it is a folder." */
+export function cannot(action: string, error: unknown): Problem {
+  const cause = CAUSES.get((error as NodeJS.ErrnoException).code ?? '') ?? messageOf(error);
+  return new Problem('invalid', `Cannot ${action}: ${cause}.`);
+}
 
 export async function readInput(path: string, mostMegabytes: number): Promise<Buffer> {
   try {
-    if ((await stat(path)).size <= mostMegabytes * 2 ** 20) return await readFile(path);
+    if ((await stat(path)).size <= mostMegabytes * MEGABYTE) return await readFile(path);
   } catch (error) {
-    throw new Problem('invalid', `Cannot read ${path}: ${causeOf(error)}.`);
+    throw cannot(`read ${path}`, error);
   }
   throw new Problem('too-large', `Cannot read ${path}: it is over ${mostMegabytes} MB. Split it.`);
+}
+
+export async function writeOutput(
+  path: string,
+  pieces: Iterable<string | Uint8Array>,
+): Promise<void> {
+  await pipeline(pieces, createWriteStream(path)).catch((error: unknown) => {
+    throw cannot(`write ${path}`, error);
+  });
 }

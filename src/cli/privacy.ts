@@ -19,6 +19,7 @@ import { applyReceipts, listReceipts, receiptOf } from '../workflows/privacy/rec
 import { idleCourses } from '../workflows/privacy/retention.js';
 import { countEach, scopeOf, selectionsOf } from '../workflows/privacy/selections.js';
 import type { Named } from './commands/privacy.js';
+import { cannot } from './files.js';
 import { withServices } from './services.js';
 
 /** Names come from an LMS, and must not forge a line. */
@@ -104,7 +105,7 @@ export const receipts = (path?: string): Promise<void> =>
   withServices(async () => {
     if (path === undefined) return (await listReceipts()).forEach(say);
     const text = await readFile(path, 'utf8').catch((error: unknown) => {
-      throw new Problem('invalid', `Cannot read ${path} (${messageOf(error)}).`);
+      throw cannot(`read ${path}`, error);
     });
     const { unknown, erased } = await applyReceipts(text);
     say(`${counted(unknown, 'receipt was', 'receipts were')} new here. Erased again: ${erased}.`);

@@ -1,10 +1,8 @@
-import { createWriteStream } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { Command } from 'commander';
 import { Problem } from '../../domain/problem.js';
 import type { TableFile } from '../../formats/tables/scan.js';
-import { causeOf, readInput } from '../files.js';
+import { readInput, writeOutput } from '../files.js';
 import { jsonOption, seedOption, wholeNumber } from '../options.js';
 
 interface Options {
@@ -57,14 +55,8 @@ async function analyze(path: string, options: Options): Promise<void> {
   if (matrix !== undefined) {
     const { matrixCsv } = await import('../../formats/responses/matrix.js');
     const ids = options.keepIds ? read.takers.map(({ id }) => id) : undefined;
-    await save(
-      matrix,
-      matrixCsv(
-        answers,
-        answers.items.map(({ id }) => id),
-        ids,
-      ),
-    );
+    const headings = answers.items.map(({ id }) => id);
+    await writeOutput(matrix, matrixCsv(answers, headings, ids));
   }
   if (options.dryRun) return;
 
@@ -73,11 +65,11 @@ async function analyze(path: string, options: Options): Promise<void> {
   const analysis = await fitFile(read, options);
   if (draws !== undefined) {
     const { drawsCsv } = await import('../../workflows/reports/draws-csv.js');
-    await save(draws, drawsCsv(analysis));
+    await writeOutput(draws, drawsCsv(analysis));
   }
   if (html !== undefined) {
     const { reportFile } = await import('../../web/reports/file.js');
-    await save(html, [await reportFile(basename(path), analysis)]);
+    await writeOutput(html, [await reportFile(basename(path), analysis)]);
   }
   if (options.json) {
     const { fileJson } = await import('../../workflows/reports/file-json.js');
@@ -107,10 +99,4 @@ function checkOptions(path: string, { key, html, draws, matrix, keepIds, dryRun 
 async function tableAt(path: string): Promise<TableFile> {
   const { MOST_TABLE_MEGABYTES } = await import('../../formats/tables/scan.js');
   return { name: path, bytes: await readInput(path, MOST_TABLE_MEGABYTES) };
-}
-
-async function save(path: string, pieces: Iterable<string>): Promise<void> {
-  await pipeline(pieces, createWriteStream(path)).catch((error: unknown) => {
-    throw new Problem('invalid', `Cannot write ${path}: ${causeOf(error)}.`);
-  });
 }

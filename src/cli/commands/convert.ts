@@ -1,11 +1,11 @@
-import { stat, writeFile } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { Command, Option } from 'commander';
 import { BANK_FORMATS, type BankFormat } from '../../domain/bank.js';
 import { printable } from '../../domain/plain-text.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
-import { causeOf } from '../files.js';
+import { cannot, writeOutput } from '../files.js';
 import { jsonOption } from '../options.js';
 
 interface ConvertOptions {
@@ -25,7 +25,7 @@ async function print(output: string | Uint8Array): Promise<void> {
   await pipeline([output], process.stdout).catch((error: NodeJS.ErrnoException) => {
     // A reader such as `head` has had all that it wants.
     if (error.code === 'EPIPE') return;
-    throw new Problem('invalid', `Cannot write the bank: ${causeOf(error)}.`);
+    throw cannot('write the bank', error);
   });
 }
 
@@ -54,11 +54,7 @@ export const convertCommand = new Command('convert')
     const { bytes, written, leftOut } = await writeBank(to, reading.bank);
     listOmissions(leftOut, `in writing ${label}`);
     if (written === 0) throw new Problem('invalid', `${label} can hold no question of ${file}.`);
-    if (out) {
-      await writeFile(out, bytes).catch((error: unknown) => {
-        throw new Problem('invalid', `Cannot write ${out}: ${causeOf(error)}.`);
-      });
-    }
+    if (out) await writeOutput(out, [bytes]);
     const text = (): string => Buffer.from(bytes).toString();
     if (json) {
       const all = [...reading.leftOut, ...leftOut];
