@@ -7,3 +7,8 @@ export function counted(count: number, singular: string, plural = `${singular}s`
 export function optionLetter(position: number): string {
   return String.fromCharCode('A'.charCodeAt(0) + position);
 }
+
+/** "2024-01-31 14:30 UTC". */
+export function utcTime(date: Date): string {
+  return `${date.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}

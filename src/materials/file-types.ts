@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { MEGABYTE } from '../domain/sizes.js';
 
-export const MEGABYTE = 2 ** 20;
 export const MAX_FILE_BYTES = 100 * MEGABYTE;
 
 /** A course file's bytes under its name in the course, with `/` between folders. */

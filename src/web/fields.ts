@@ -24,6 +24,9 @@ export function requiredText(label: string, most: number): z.ZodType<string> {
   return textField(label, most).refine((text) => text !== '', `${label} cannot be empty.`);
 }
 
+export const LONGEST_QUIZ_TITLE = 200;
+export const quizTitleField = requiredText('The title', LONGEST_QUIZ_TITLE);
+
 export function wholeNumberField(label: string, least: number, most: number): z.ZodType<number> {
   const message = `${label} must be a whole number from ${least} to ${most}.`;
   return z.coerce.number(message).int(message).min(least, message).max(most, message);

@@ -58,6 +58,10 @@ handlebars.registerHelper({
   eq: (left: unknown, right: unknown) => left === right,
 });
 
+/** The text of stylesheets, for a page that is saved as a file. */
+export const stylesOf = (...names: string[]): string =>
+  names.map((name) => readFileSync(new URL(`assets/${name}.css`, VIEWS), 'utf8')).join('\n');
+
 const templates = new Map<string, Handlebars.TemplateDelegate>();
 
 /** Renders `views/<name>.hbs`. Everything in `data` is escaped unless the template says otherwise. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../domain/problem.js';
 import type { QuizSettings } from '../domain/quiz.js';
+import { utcTime } from '../domain/wording.js';
 import { checkPoints } from '../lms/gradebook/assignment-rules.js';
 import { newId } from '../plumbing/ids.js';
 import { audit, type Actor } from '../store/audit.js';
@@ -25,7 +26,7 @@ const NAMES: Record<keyof QuizSettings, string> = {
 
 function spell(value: QuizSettings[keyof QuizSettings]): string {
   if (value === null) return 'none';
-  if (value instanceof Date) return `${value.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+  if (value instanceof Date) return utcTime(value);
   if (typeof value === 'boolean') return value ? 'on' : 'off';
   if (typeof value !== 'object') return String(value);
   return Object.entries(value)

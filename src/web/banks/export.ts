@@ -6,6 +6,7 @@ import { approvedEntries } from '../../domain/quiz.js';
 import { loadQuiz } from '../../store/quizzes.js';
 import { exportCourseBank, exportQuiz, type Export } from '../../workflows/banks/export.js';
 import { staff } from '../access.js';
+import { fileStemOf } from '../file-name.js';
 import { costly } from '../limits.js';
 import { get, parseForm, type Reply } from '../route.js';
 import type { Session } from '../session.js';
@@ -70,7 +71,7 @@ async function choiceOf(query: unknown, run: Exporter): Promise<object> {
 async function download({ lms }: Session, query: unknown, run: Exporter): Promise<Reply> {
   const { format = lms === 'canvas' ? 'qti' : 'moodle' } = parseForm(formatForm, query);
   const { title, bytes } = await run(format);
-  const name = title.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ').trim() || 'Questions';
+  const name = fileStemOf(title) || 'Questions';
   return { download: `${name}.${BANK_FORMATS[format].extension}`, content: Buffer.from(bytes) };
 }
 

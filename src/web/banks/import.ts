@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { BANK_FORMATS, MAX_BANK_BYTES } from '../../domain/bank.js';
+import { MEGABYTE } from '../../domain/sizes.js';
 import { counted } from '../../domain/wording.js';
-import { MEGABYTE } from '../../materials/file-types.js';
 import { importRows, loadImport, type BankImport } from '../../store/bank-imports.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, Quizzes } from '../../store/quizzes.js';
@@ -14,7 +14,7 @@ import {
 } from '../../workflows/banks/import.js';
 import { MOST_IMPORTED, uploadBank } from '../../workflows/banks/upload.js';
 import { staff } from '../access.js';
-import { requiredText, typedValues } from '../fields.js';
+import { LONGEST_QUIZ_TITLE, quizTitleField, typedValues } from '../fields.js';
 import { costly } from '../limits.js';
 import { paged, pageField } from '../paging.js';
 import { get, orShowAgain, parseForm, post, type Reply, type View } from '../route.js';
@@ -28,7 +28,7 @@ const LIMITS = { files: 1, megabytes: MAX_BANK_BYTES / MEGABYTE };
 const placeForm = z.object({ into: z.string().default(''), page: pageField });
 
 const targetForm = z.object({ into: z.string('Choose where the questions go.') });
-const titleForm = z.object({ title: requiredText('The title', 200) });
+const titleForm = z.object({ title: quizTitleField });
 
 const uploadPage = (query: unknown): View => ({
   view: 'banks/upload',
@@ -60,7 +60,11 @@ async function previewPage(upload: BankImport, query: unknown, body?: unknown): 
     fitsQuiz,
     mostInQuiz: MOST_QUESTIONS,
     quizzes,
-    values: { into: place.into || 'new', title: upload.title.slice(0, 200), ...typedValues(body) },
+    values: {
+      into: place.into || 'new',
+      title: upload.title.slice(0, LONGEST_QUIZ_TITLE),
+      ...typedValues(body),
+    },
     omissions: rows.flatMap((row) => ('omission' in row ? row.omission : [])),
     questions: rows.filter((row) => 'item' in row),
     pager,

@@ -6,16 +6,20 @@ import { sum } from '../../psychometrics/arithmetic.js';
 import { reportTable } from '../../reports/table.js';
 import { reliabilityText } from '../../reports/wording.js';
 import { loadPastResult, pastResultsIn, type PastResult } from '../../store/past-results.js';
-import { confirmResults, deleteResults } from '../../workflows/past-results/uploads.js';
-import { LONGEST_TITLE, uploadResults } from '../../workflows/past-results/uploads.js';
+import {
+  confirmResults,
+  deleteResults,
+  LONGEST_TITLE,
+  uploadResults,
+} from '../../workflows/past-results/uploads.js';
 import type { FileQuiz, FileReport } from '../../workflows/reports/analyse-file.js';
 import type { Understood } from '../../workflows/reports/read-file.js';
 import { staff } from '../access.js';
+import { fileNameOf } from '../file-name.js';
 import { costly } from '../limits.js';
 import { comparisonView } from '../reports/comparison-view.js';
 import { overviewOf, scalesNote } from '../reports/file.js';
 import { quizView } from '../reports/quiz-view.js';
-import { fileNameOf } from '../reports/quiz.js';
 import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { receiveFiles } from '../upload.js';

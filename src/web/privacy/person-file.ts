@@ -1,16 +1,15 @@
 // One person's export: a page to read, and the same as JSON.
-import { readFileSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { imagesIn } from '../../domain/images.js';
 import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
-import { optionLetter } from '../../domain/wording.js';
+import { optionLetter, utcTime } from '../../domain/wording.js';
 import type { ReceivedChoice, StoredAttempt } from '../../store/attempts.js';
 import { IMAGE_FOLDER, imageFiles, zipOf } from '../../workflows/privacy/archive.js';
 import { recordsOfPerson } from '../../workflows/privacy/person-records.js';
 import { workOf, type Work } from '../../workflows/privacy/person-work.js';
 import type { Scope } from '../../workflows/privacy/selections.js';
 import { NOTHING, questionsFor } from '../take/questions.js';
-import { renderTemplate, VIEWS } from '../templates.js';
+import { renderTemplate, stylesOf } from '../templates.js';
 
 async function attemptView({ quiz, ...work }: Work, attempt: StoredAttempt): Promise<object> {
   const { id, number, startedAt, deadline, submittedAt, firstSubmittedAt, shown } = attempt;
@@ -60,7 +59,7 @@ const labelOf = (field: string): string =>
     .replace(/^./, (first) => first.toUpperCase());
 
 function inWords(value: unknown): string {
-  if (value instanceof Date) return `${value.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+  if (value instanceof Date) return utcTime(value);
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value === 'string' || typeof value === 'number') return String(value);
   if (Array.isArray(value)) return value.map(inWords).join('; ');
@@ -80,8 +79,10 @@ function* textsIn(value: unknown): Generator<string> {
   else if (value instanceof Object) for (const part of Object.values(value)) yield* textsIn(part);
 }
 
-/** A zip of all that is stored about a person in an institution, or in one course of it.
- * The gradebook's own mark may be one that a teacher has hidden, so only an operator gets it. */
+/**
+ * A zip of all that is stored about a person in an institution, or in one course of it.
+ * The gradebook's own mark may be one that a teacher has hidden, so only an operator gets it.
+ */
 export async function personFile(
   scope: Scope,
   personId: string,
@@ -95,7 +96,7 @@ export async function personFile(
   const page = renderTemplate('privacy/person', {
     ...data,
     kinds: kinds.map(({ label, records }) => ({ label, records: records.map(factsOf) })),
-    css: readFileSync(new URL('assets/itemwise.css', VIEWS), 'utf8'),
+    css: stylesOf('itemwise'),
     imageFolder: IMAGE_FOLDER,
   });
   // Only those in the questions as released, so never a hidden explanation's.

@@ -17,7 +17,7 @@ import {
   requestRating,
 } from '../../workflows/authoring/request-writing.js';
 import { reportViewers, staff } from '../access.js';
-import { requiredText, textField, wholeNumberField } from '../fields.js';
+import { quizTitleField, textField, wholeNumberField } from '../fields.js';
 import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
 import { reuseForm } from './bank.js';
@@ -33,7 +33,7 @@ const assemblyForm = z.object({
 const assembleFor = (actor: Actor, form: z.infer<typeof assemblyForm>): Promise<Assembly> =>
   assemble(actor, form.words.split(/\s+/), form.target, form.most);
 
-const newQuizForm = reuseForm.extend({ title: requiredText('The title', 200) });
+const newQuizForm = reuseForm.extend({ title: quizTitleField });
 
 export const assemblyRoutes = [
   get('/bank/assemble', staff, async ({ session, query }) => {

@@ -12,7 +12,7 @@ import { staff } from '../access.js';
 import {
   blankOr,
   checkbox,
-  requiredText,
+  quizTitleField,
   timeField,
   timeInput,
   typedValues,
@@ -26,7 +26,7 @@ function settingsForm(zone: string): z.ZodType<{ title: string; settings: QuizSe
   const release = z.enum(RELEASES);
   return z
     .object({
-      title: requiredText('The title', 200),
+      title: quizTitleField,
       points: z.coerce.number(POINTS).positive(POINTS).max(1000, POINTS),
       opensAt: timeField('The opening time', zone),
       closesAt: timeField('The closing time', zone),

@@ -12,7 +12,7 @@ import {
   requestWriting,
 } from '../../workflows/authoring/request-writing.js';
 import { staff } from '../access.js';
-import { repeated, requiredText, textField, typedValues, wholeNumberField } from '../fields.js';
+import { quizTitleField, repeated, textField, typedValues, wholeNumberField } from '../fields.js';
 import { materialPicker } from '../materials/picker.js';
 import { costly } from '../limits.js';
 import { get, orShowAgain, parseForm, post, type View } from '../route.js';
@@ -21,7 +21,7 @@ import type { CourseSession } from '../session.js';
 const USUAL_COUNT = 10;
 const MOST_AT_ONCE = 50;
 
-const titleForm = z.object({ title: requiredText('The title', 200) });
+const titleForm = z.object({ title: quizTitleField });
 
 const briefForm = z
   .object({

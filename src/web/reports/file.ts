@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { describeScales } from '../../reports/comparison-wording.js';
 import { hasFault } from '../../reports/flags.js';
 import { decimalOrDash, reliabilityText } from '../../reports/wording.js';
 import type { FileQuiz } from '../../workflows/reports/analyse-file.js';
 import type { FileAnalysis } from '../../workflows/reports/fit-file.js';
 import { notesOn, summaryOf } from '../../workflows/reports/read-file.js';
-import { renderTemplate, VIEWS } from '../templates.js';
+import { renderTemplate, stylesOf } from '../templates.js';
 import { comparisonView } from './comparison-view.js';
 import { quizView } from './quiz-view.js';
 
@@ -59,12 +58,9 @@ export async function reportFile(title: string, analysis: FileAnalysis): Promise
       report: inFull.has(quiz) && (await quizView(quiz, { idPrefix: anchorOf(at), scale: null })),
     });
   }
-  const css = ['itemwise', 'report'].map((name) =>
-    readFileSync(new URL(`assets/${name}.css`, VIEWS)),
-  );
   return renderTemplate('reports/file', {
     title,
-    css: css.join('\n'),
+    css: stylesOf('itemwise', 'report'),
     notes: [summaryOf(understood), ...notesOn(understood), scalesNote(scales)].filter(Boolean),
     several,
     shortened: inFull.size < quizzes.length && inFull.size,

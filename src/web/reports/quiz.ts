@@ -8,11 +8,12 @@ import { reportTable } from '../../reports/table.js';
 import { Attempts } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { largestSittings } from '../../store/reports.js';
 import { calibrationStatus, requestCalibration } from '../../workflows/calibration/request.js';
-import { largestSittings } from '../../workflows/reports/elsewhere.js';
 import { loadReport, type LoadedReport } from '../../workflows/reports/load.js';
 import { quizMatrix } from '../../workflows/reports/matrix.js';
 import { graders, staff } from '../access.js';
+import { fileNameOf } from '../file-name.js';
 import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
@@ -21,9 +22,6 @@ import { itemRow } from './admin.js';
 import { quizView } from './quiz-view.js';
 
 const matrixQuery = z.object({ names: z.literal('yes').optional() });
-
-export const fileNameOf = (title: string, ending: string): string =>
-  `${title.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} ${ending}`.trim();
 
 function scaleOf({ linkedCourses }: LoadedReport): string | null {
   if (linkedCourses === null) return null;

@@ -11,8 +11,8 @@ import { isFault } from '../../reports/flags.js';
 import type { Actor } from '../../store/audit.js';
 import type { StoredItemVersion } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
+import { largestSittings } from '../../store/reports.js';
 import { bankCourses, searchBank } from '../authoring/bank.js';
-import { largestSittings } from '../reports/elsewhere.js';
 import { audienceOf } from './audience.js';
 import { withRatings } from './ratings.js';
 
