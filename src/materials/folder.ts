@@ -1,5 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
+import { naturalOrder } from '../domain/natural-order.js';
 import { messageOf, Problem } from '../domain/problem.js';
 import { isClutter } from './file-types.js';
 
@@ -11,7 +12,6 @@ export interface Source {
 }
 
 const MAX_FOLDER_FILES = 20_000;
-const byName = new Intl.Collator('en', { numeric: true });
 
 /**
  * The files in a folder, or the one file named, in natural order ("week 2" before "week 10").
@@ -44,7 +44,9 @@ export async function listFiles(
   // Links to folders are not followed, as they can loop.
   async function walk(folder: string): Promise<void> {
     const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(cannotOpen);
-    for (const entry of entries.sort((left, right) => byName.compare(left.name, right.name))) {
+    for (const entry of entries.sort((left, right) =>
+      naturalOrder.compare(left.name, right.name),
+    )) {
       if (isClutter(entry.name)) continue;
       await (entry.isDirectory() ? walk : add)(posix.join(folder, entry.name));
     }

@@ -1,3 +1,4 @@
+import { naturalOrder } from '../domain/natural-order.js';
 import { Problem } from '../domain/problem.js';
 import { OMITTED } from '../psychometrics/sheet.js';
 import { orderBy, runsOf, type Answers } from './answers.js';
@@ -22,11 +23,9 @@ export interface Counting {
   source?: string;
 }
 
-const collator = new Intl.Collator('en', { numeric: true });
-
 /** A total order in which "q2" comes before "q10". */
 export function byName(left: string, right: string): number {
-  return collator.compare(left, right) || Number(left > right) - Number(left < right);
+  return naturalOrder.compare(left, right) || Number(left > right) - Number(left < right);
 }
 
 /** A column of repeated values, stored as numbers. */

@@ -1,4 +1,5 @@
 import { groupBy } from '../../domain/grouping.js';
+import { naturalOrder } from '../../domain/natural-order.js';
 import { gradeOf } from '../../domain/scoring.js';
 import { Attempts } from '../../store/attempts.js';
 import { Grades, type Grade } from '../../store/grades.js';
@@ -30,8 +31,6 @@ const DETACHED = {
   inGradebook: null,
 } as const;
 
-const byName = new Intl.Collator('en', { numeric: true });
-
 /** For each assignment of a quiz, every student with their grade and where it has got to. */
 export async function gradeSheets(quiz: StoredQuiz): Promise<Sheet[]> {
   const [courseLinks, members, attempts] = await Promise.all([
@@ -51,7 +50,7 @@ export async function gradeSheets(quiz: StoredQuiz): Promise<Sheet[]> {
     linkId + personId;
   const attemptsOf = groupBy(attempts, keyOf);
   const deliveryOf = groupBy(grades, keyOf);
-  members.sort((one, other) => byName.compare(displayName(one), displayName(other)));
+  members.sort((one, other) => naturalOrder.compare(displayName(one), displayName(other)));
 
   const rowsOf = (link: Link, member: Member): SheetRow[] => {
     const key = keyOf({ linkId: link.id, personId: member.personId });

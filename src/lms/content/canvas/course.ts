@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { restrictionAt, strictest, type Availability } from '../../../domain/availability.js';
 import type { LaunchCourse } from '../../../domain/launch.js';
+import { naturalOrder } from '../../../domain/natural-order.js';
 import { Problem } from '../../../domain/problem.js';
 import {
   inline,
@@ -119,9 +120,8 @@ function arrange(
 }
 
 const folderOf = ({ place }: ContentEntry): string => place.slice(0, -1).join('/');
-const collator = new Intl.Collator('en', { numeric: true });
 const byFolder = (a: ContentEntry, b: ContentEntry): number =>
-  collator.compare(folderOf(a), folderOf(b));
+  naturalOrder.compare(folderOf(a), folderOf(b));
 
 const datesOf = (record: Pick<FileRecord, 'unlock_at' | 'lock_at'>): Partial<Availability> => ({
   opensAt: record.unlock_at,
