@@ -12,7 +12,7 @@ export function mediansOf({ a, b }: Fit['items'][number]): ItemParameters {
   return { a: a.median, b: b.median };
 }
 
-export function itemInformation(a: number, b: number, theta: number): number {
+function itemInformation(a: number, b: number, theta: number): number {
   const chance = logistic(a * (theta - b));
   return a * a * chance * (1 - chance);
 }

@@ -35,7 +35,7 @@ const expiry = (share: number): { expireAfterSeconds: number } => ({
   expireAfterSeconds: share * PENDING_SECONDS,
 });
 
-export const BankImports = defineOwnedModel<BankImport>(
+const BankImports = defineOwnedModel<BankImport>(
   'bankImports',
   {
     courseId: text,
@@ -52,7 +52,7 @@ export const BankImports = defineOwnedModel<BankImport>(
   ],
 );
 
-export const BankImportRows = defineOwnedModel<StoredRow>(
+const BankImportRows = defineOwnedModel<StoredRow>(
   'bankImportRows',
   { courseId: text, importId: text, position: Number, row: embedded, createdAt: Date },
   [

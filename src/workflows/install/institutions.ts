@@ -10,7 +10,7 @@ const SEE_LIST = '"itemwise institutions" lists them.';
 const unknown = (nameOrId: string): Problem =>
   new Problem('not-found', `There is no institution "${nameOrId}". ${SEE_LIST}`);
 
-function findInstitution(nameOrId: string): Promise<Institution | null> {
+function storedInstitution(nameOrId: string): Promise<Institution | null> {
   return Institutions.findOne({ $or: [{ id: nameOrId }, { name: nameOrId }] })
     .collation({ locale: 'en', strength: 2 })
     .lean();
@@ -21,7 +21,7 @@ export async function institutionNamed(
   nameOrId: string,
 ): Promise<{ id: string; name: string; isNew: boolean }> {
   const name = nameOrId.trim().replace(/\s+/g, ' ');
-  const found = await findInstitution(name);
+  const found = await storedInstitution(name);
   if (found) return { id: found.id, name: found.name, isNew: false };
   if (name === '' || ID.test(name)) throw unknown(name);
   return { id: derivedId('institution', name.toLowerCase()), name, isNew: true };
@@ -50,7 +50,7 @@ export async function setReportViewer(
   personId: string,
   allowed: boolean,
 ): Promise<Institution> {
-  const institution = await findInstitution(nameOrId);
+  const institution = await storedInstitution(nameOrId);
   if (institution === null) throw unknown(nameOrId);
   if (!ID.test(personId)) {
     throw new Problem(

@@ -18,7 +18,7 @@ interface Stored extends Record<string, unknown> {
 }
 
 /** Puts words in the place of our ids. */
-async function inWords({ institutionId }: Scope, stored: Stored[]): Promise<Stored[]> {
+async function withTitles({ institutionId }: Scope, stored: Stored[]): Promise<Stored[]> {
   const among = (key: 'courseId' | 'quizId'): { $in: string[] } => ({
     $in: [...new Set(stored.flatMap((record) => record[key] ?? []))],
   });
@@ -59,7 +59,7 @@ export async function recordsOfPerson(scope: Scope, personId: string): Promise<R
           { projection: { ...shown(personId), _id: 0 } },
         )
         .toArray();
-      if (stored.length > 0) kinds.push({ label, records: await inWords(scope, stored) });
+      if (stored.length > 0) kinds.push({ label, records: await withTitles(scope, stored) });
     }
   }
   return kinds;
