@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeDefinitionItems } from '#itemwise/authoring/definitions/write-definitions';
 import { sharedPath } from '../../tests/support/shared.js';
+import { cpuSeconds } from '../cpu.js';
 import { quizRequest } from './quiz-request.js';
 
 const COURSES = [
@@ -66,9 +67,9 @@ export async function run(figure, { course }) {
   if (!textbook) return;
   const started = process.cpuUsage();
   const { items } = writeDefinitionItems(textbook);
-  const { user, system } = process.cpuUsage(started);
+  const cpu = cpuSeconds(process.cpuUsage(started));
   figure('items written, of 50 asked for', items.length, course ? {} : { atLeast: 50 });
-  figure('CPU time to write them', (user + system) / 1e6, { unit: ' s' });
+  figure('CPU time to write them', cpu, { unit: ' s' });
   figure('the longest option is the key', percent(items, keyIsLongest), { atMost: 35, unit: '%' });
   const sample = [];
   for (const name of course ? [] : COURSES) {

@@ -4,6 +4,7 @@ import { BANK_FORMATS } from '#itemwise/domain/bank';
 import { readBank } from '#itemwise/formats/banks/read';
 import { writeBank } from '#itemwise/formats/banks/write';
 import { SAMPLE } from '../../tests/banks/banks.js';
+import { cpuSeconds } from '../cpu.js';
 
 const [FEW, MANY] = [1000, 10_000];
 const ROUNDS = 3;
@@ -21,8 +22,7 @@ async function timed(repeats, work) {
   const start = process.cpuUsage();
   let result;
   for (let done = 0; done < repeats; done++) result = await work();
-  const { user, system } = process.cpuUsage(start);
-  return [result, (user + system) / 1e6 / repeats];
+  return [result, cpuSeconds(process.cpuUsage(start)) / repeats];
 }
 
 async function seconds(format, count) {

@@ -2,8 +2,6 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
-export const cpuSeconds = ({ user, system }) => (user + system) / 1e6;
-
 /** Runs a script of this folder in a new process, and resolves to the one message that it sends. */
 export async function inNewProcess(script, args, env = {}) {
   const path = fileURLToPath(new URL(script, import.meta.url));

@@ -1,5 +1,5 @@
 // One fit in a cold process: loading the code, starting threads and diagnostics all count.
-import { cpuSeconds } from './child.js';
+import { cpuSeconds } from '../cpu.js';
 import { readSet } from './sets.js';
 
 const [folder, seed] = process.argv.slice(2);

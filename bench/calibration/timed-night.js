@@ -4,7 +4,7 @@ import { connectDatabase, database, disconnectDatabase } from '#itemwise/plumbin
 import { startWorking, stopWorking } from '#itemwise/store/queue';
 import { listen } from '#itemwise/web/listen';
 import { runNight } from '../../tests/calibration/queue.js';
-import { cpuSeconds } from './child.js';
+import { cpuSeconds } from '../cpu.js';
 
 async function cpuWithDatabase() {
   const { extra_info: mongod } = await database().command({ serverStatus: 1 });

@@ -1,7 +1,7 @@
 // Reads one file of results in a process of its own, and reports what that added to its cost.
 import { readFileSync } from 'node:fs';
 import { readFileAnswers } from '#itemwise/workflows/reports/read-file';
-import { cpuSeconds } from './child.js';
+import { cpuSeconds } from '../cpu.js';
 
 const [name] = process.argv.slice(2);
 const [started, idle] = [process.cpuUsage(), process.memoryUsage.rss()];
