@@ -1,4 +1,5 @@
 // A class sits a quiz while one part after another is killed. See docs/scaling.md.
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { seededRandom } from '#itemwise/domain/random';
@@ -11,6 +12,7 @@ import { Quizzes } from '#itemwise/store/quizzes';
 import { writingJob } from '#itemwise/workflows/authoring/run-writing';
 import { institutionJob } from '#itemwise/workflows/calibration/request';
 import { queueDueNights } from '#itemwise/workflows/nightly';
+import { eventually } from '../../tests/support/eventually.js';
 import { postForm, publishedQuiz } from '../../tests/support/quiz.js';
 import { INSTITUTION, withInstall } from './install.js';
 import { startReplicaSet } from '../../tests/support/replica-set.js';
@@ -127,10 +129,15 @@ async function disturbGrades({ lms, workers }, { quiz, students, scope }) {
   // A double click, which reaches both web processes.
   const regrade = async () => shown(await quiz.post(`/regrade/${wordingId}`, { rule: 'credit' }));
   await Promise.all([persist(regrade), persist(regrade)]);
-  await Members.updateMany(scope, { digestNight: null });
   await outage;
   lms.injectFaults(null);
   say('the LMS is back');
+}
+
+/** A digest falls due hours after the night, when its calibration is long over. */
+async function releaseDigest(scope) {
+  await until(() => CourseCalibrations.exists({ ...scope, state: { $in: ['idle', 'failed'] } }));
+  await Members.updateMany(scope, { digestNight: null });
 }
 
 async function drill(figure, install, mongodb) {
@@ -146,17 +153,18 @@ async function drill(figure, install, mongodb) {
     say('killed a web process');
     await disturbNight(install, course, mongodb);
     time.abort();
-    await disturbGrades(install, course);
+    await Promise.all([disturbGrades(install, course), releaseDigest(scope)]);
   };
   await Promise.all([faults(), ...students.map((student, at) => sit(student, at, time.signal))]);
 
-  const settled = async () =>
-    install.mails.length > 0 &&
-    (await jobs().countDocuments()) === 0 &&
-    (await gradesSettled(scope));
-  await until(settled, SETTLING_MS).then(
+  const settled = async () => {
+    assert.ok(await gradesSettled(scope), 'Grades are still being sent.');
+    assert.deepEqual(await jobs().find().toArray(), []);
+    assert.ok(install.mails.length > 0, 'No digest has come.');
+  };
+  await eventually(settled, SETTLING_MS).then(
     () => say('nothing is left to do'),
-    () => say('gave up waiting'),
+    ({ message }) => say(`gave up waiting: ${message}`),
   );
   const { client } = await mongodb.primary();
   await reportOutcome(figure, { ...install, ...course, client, startedAt, asked: WRITTEN });
