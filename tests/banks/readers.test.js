@@ -83,12 +83,8 @@ Skips\nA) x\nC) y\nANSWER: A`,
 const sheet = (...rows) => read('bank.csv', ['Question,A,B,C,Answer', ...rows].join('\n'));
 
 test("a sheet's answer may be a letter, a number or an option's text", async () => {
-  assert.deepEqual(keys(await sheet('q,x,y,z,b', 'q,x,y,z,3', 'q,x,y,z,X', 'q,,,,FALSE')), [
-    'y',
-    'z',
-    'x',
-    'False',
-  ]);
+  assert.deepEqual(keys(await sheet('q,x,y,z,b', 'q,x,y,z,3', 'q,,,,FALSE')), ['y', 'z', 'False']);
+  assert.deepEqual(keys(await sheet('q,x,y,z,X')), ['x']);
   assert.deepEqual(keys(await sheet('q,x,y,z,0', 'q,x,y,z,2')), ['x', 'z']);
   // The other rows tell whether "2" is the second option or the one that reads "2".
   assert.deepEqual(keys(await sheet('q,2,4,6,2', 'q,x,y,z,3')), ['4', 'z']);

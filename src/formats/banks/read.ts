@@ -2,7 +2,7 @@ import { parseXml } from '../../archives/xml.js';
 import { isZip, zipEntries } from '../../archives/zip.js';
 import { type Bank, type BankFormat, MAX_BANK_BYTES, type Omission } from '../../domain/bank.js';
 import { messageOf, Problem } from '../../domain/problem.js';
-import { ANSWER_LINE, readAiken } from './aiken.js';
+import { ANSWER_LINE, readAiken } from './aiken/read.js';
 import { decodeText, decodeXml, rootOf } from './decode.js';
 import { readGift } from './gift/read.js';
 import { Intake } from './intake.js';

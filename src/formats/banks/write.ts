@@ -1,7 +1,7 @@
 import type { Bank, BankFormat, BankItem, Omission } from '../../domain/bank.js';
 import { imagesOf } from '../../domain/images.js';
 import { Problem } from '../../domain/problem.js';
-import { writeAiken } from './aiken.js';
+import { writeAiken } from './aiken/write.js';
 import { writeGift } from './gift/write.js';
 import { writeJsonl } from './jsonl.js';
 import { writeMoodleXml } from './moodle/write.js';

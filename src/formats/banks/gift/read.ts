@@ -38,6 +38,13 @@ function choices(answers: string, markup: ForeignMarkup): FoundOption[] {
   });
 }
 
+const notesOn = (answers: string): string[] => [
+  ...(/^[=~]/.test(answers) ? [] : ['Option A had no = or ~ before it.']),
+  ...(/\b[A-G]#\s*([=~]|$)/.test(answers)
+    ? ['A # that ended an option was dropped. Write it as \\#.']
+    : []),
+];
+
 /** The feedback for a wrong answer comes first, whichever that is. */
 function trueOrFalse(answers: string, markup: ForeignMarkup): FoundOption[] {
   const [key = '', ifWrong = '', ...ifRight] = answers.split('#');
@@ -56,6 +63,13 @@ function typeOf(answers: string): string {
     return /=|%100%/.test(answers) || !/~\s*%\d/.test(answers) ? 'choice' : 'multiple answers';
   if (answers.includes('=') && answers.includes('->')) return 'matching';
   return /^(T|TRUE|F|FALSE)\s*(#|$)/i.test(answers) ? 'true/false' : 'short answer';
+}
+
+/** Moodle starts an option at every = and ~, even where the layout shows that one is text. */
+function hasStraySign(answers: string): boolean {
+  const lines = answers.split('\n');
+  const starting = lines.filter((line) => /^[=~]/.test(line));
+  return starting.length > 1 && lines.some((line) => /[=~]/.test(line.slice(1)));
 }
 
 function readQuestion(source: string, place: string, concept: string, intake: Intake): void {
@@ -77,6 +91,12 @@ function readQuestion(source: string, place: string, concept: string, intake: In
   const answers = (general < 0 ? inside : inside.slice(0, general)).trim();
   const type = typeOf(answers);
   if (type !== 'choice' && type !== 'true/false') return intake.refuseType(at, type);
+  if (type === 'choice' && hasStraySign(answers)) {
+    return intake.refuse(
+      at,
+      'An = or ~ inside a line would start another option. Write it as \\= or \\~, or put each option on its own line.',
+    );
+  }
   const stem = textIn(after.trim() ? `${before}_____${after}` : before, 'moodle');
   intake.add({
     name,
@@ -85,7 +105,7 @@ function readQuestion(source: string, place: string, concept: string, intake: In
     options: (type === 'choice' ? choices : trueOrFalse)(answers, stem.markup),
     explanation: general < 0 ? [] : [textIn(inside.slice(general + 4), stem.markup)],
     concept,
-    notes: type === 'choice' && !/^[=~]/.test(answers) ? ['Option A had no = or ~ before it.'] : [],
+    notes: type === 'choice' ? notesOn(answers) : [],
   });
 }
 

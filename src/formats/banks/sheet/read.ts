@@ -6,7 +6,8 @@ import { shortened, type SourceText } from '../text/read-text.js';
 import { layoutOf, type SheetRow } from './columns.js';
 import { type Key, keysOf } from './keys.js';
 
-const CHOICE_TYPE = /^(|mcq?|tf|multi(ple)?choice|singlechoice|true(or)?false)(question)?$/;
+const CHOICE_TYPE =
+  /^(|mcq?|tf|multi(ple)?choice|singlechoice|true(or)?false)((single|one)(answer|response)?)?(question)?$/;
 const MARKUPS = new Map<string, SourceText['markup']>([
   ['', 'plain'],
   ['plain', 'plain'],
