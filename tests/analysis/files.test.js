@@ -62,7 +62,7 @@ test('what cannot be read is refused with its file, row and cause', async () => 
     [[Buffer.from(CLEAN, 'latin1')], /row 2: it is not UTF-8/],
     [[Buffer.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0])], /not text or an xlsx workbook/],
     [[`${CLEAN}Zoë,007,0\n`], /row 4: this student has different answers to item "007"/],
-    [['student,item,choice\ns,a,A\nt,a,B\n', key], /one names options by number/],
+    [['student,item,choice\ns,a,A\nt,a,B\n', key], /on most questions nobody chose the key/],
     [['student,item,choice\ns,a,1\n'], /Give a key file/],
     [['student,item,choice\ns,b,1\n', key], /row 2: item "b" has no key in .*key\.csv/],
     [

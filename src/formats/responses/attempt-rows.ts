@@ -2,6 +2,7 @@ import { RowFault } from '../tables/grid.js';
 import { cellIn, findColumn, type Column } from '../tables/named-columns.js';
 import { plain } from '../tables/scan.js';
 import { attemptIn, isSummary, MISSING, optional, SITTING_HEADINGS, SUMMARY_ROW } from './cells.js';
+import { STATE_HEADINGS } from './cells.js';
 import type { Attempt, Gathered } from './gathered.js';
 
 /** The surest first. */
@@ -10,19 +11,23 @@ const IDS = [
   ...['sisuserid', 'idnumber', 'studentnumber', 'studentno', 'candidatenumber', 'login'],
   'emailadresse',
 ];
-const NAMES = ['student', 'name', 'studentname', 'fullname', 'person', 'user', 'candidate'];
+export const NAMES = [
+  ...['student', 'name', 'studentname', 'fullname', 'person', 'user', 'candidate'],
+  ...['pupil', 'learner', 'respondent', 'participant'],
+];
 const FIRST_NAMES = ['firstname', 'givenname', 'forename', 'first'];
 const LAST_NAMES = ['lastname', 'surname', 'familyname', 'last'];
 const DATES = [
   ['started', 'startedon'],
   ['completed', 'submitted', 'timestamp', 'date'],
 ];
-const STATES = ['state', 'status'];
-const UNFINISHED = /^(in progress|never submitted|overdue|not started|abandoned|incomplete)$/i;
+const FINISHED = /^(finished|completed?|submitted|graded|done|)$/;
+const UNFINISHED =
+  /^((not|never|un|in)(yet)?(finished|completed?|submitted|started|attempted|taken)|inprogress|started|overdue|abandoned)$/;
 
 export const STUDENT_HEADINGS = [...IDS, ...NAMES, ...FIRST_NAMES, ...LAST_NAMES];
 export const ATTEMPT_HEADINGS = [
-  ...STATES,
+  ...STATE_HEADINGS,
   ...DATES.flat(),
   ...Object.values(SITTING_HEADINGS).flat(),
 ];
@@ -53,7 +58,7 @@ export function attemptColumns(headings: string[]): AttemptColumns {
       LAST_NAMES,
     ]),
     dates: each(DATES),
-    state: findColumn(headings, STATES),
+    state: findColumn(headings, STATE_HEADINGS),
     attempt: findColumn(headings, attempt),
     quiz: findColumn(headings, quiz),
     course: findColumn(headings, course),
@@ -66,7 +71,17 @@ const known = (cell: string | undefined): cell is string => Boolean(cell) && !MI
 /** What a row says in the place of a student: "Ada Lovelace 1815", "Key" or "Average". */
 export function labelOf(cells: string[], { ids, names }: AttemptColumns): string {
   const said = [...names, ...ids].map(({ place }) => cells[place]).filter(known);
-  return [...new Set(said)].join(' ');
+  // A scanner wants an id on the key's sheet too, and is given 0 or 9999.
+  const real = said.filter((cell, at) => at === 0 || !/^(0+|9{3,})$/.test(cell));
+  return [...new Set(real)].join(' ');
+}
+
+/** An unknown status counts as finished, and is noted. */
+export function isUnfinished(state: string | undefined, file: Gathered): boolean {
+  if (!state || FINISHED.test(plain(state))) return false;
+  if (UNFINISHED.test(plain(state))) return true;
+  file.unknownStates.add(state);
+  return false;
 }
 
 /** The attempt on a row, without its answers yet; null if the row is left out. */
@@ -74,19 +89,21 @@ export function attemptOn(
   cells: string[],
   rowNumber: number,
   columns: AttemptColumns,
-  { remarks }: Gathered,
+  file: Gathered,
 ): Attempt | null {
   const cell = (column?: Column): string | undefined => column && cellIn(cells, column);
   const leaveOut = (reason: string): null => {
-    remarks.leaveOut('row', reason, rowNumber);
+    file.remarks.leaveOut('row', reason, rowNumber);
     return null;
   };
   if (isSummary(labelOf(cells, columns) || cells[0]!)) return leaveOut(SUMMARY_ROW);
-  if (UNFINISHED.test(cell(columns.state) ?? '')) return leaveOut(UNFINISHED_ROW);
+  if (isUnfinished(cell(columns.state), file)) return leaveOut(UNFINISHED_ROW);
   const id = cell(columns.ids.find(({ place }) => known(cells[place])));
-  const student = id ?? columns.names.map(cell).filter(Boolean).join(' ');
+  const name = columns.names.map(cell).filter(Boolean).join(' ');
+  const student = id ?? name;
   return {
     student,
+    name: id && name,
     // A column headed "student" may hold either, and no name has a digit in it.
     byId: id !== undefined || /[\d@]/.test(student),
     quiz: optional(cell(columns.quiz), 'quiz'),

@@ -1,6 +1,7 @@
 import { FileFault, RowFault } from '../tables/grid.js';
 import { optionId } from './cells.js';
 import { givenTo, type Answer, type Question } from './gathered.js';
+import { firstFew, type Remarks } from './remarks.js';
 import type { AnswerKey } from './key.js';
 
 export const MOST_OPTIONS = 26;
@@ -8,6 +9,11 @@ export const MOST_OPTIONS = 26;
 /** Gives each question its key and labels. Returns those that the key file lacks. */
 export function applyKey(questions: Question[], key: AnswerKey): Question[] {
   const found = key.of(questions.map(({ id }) => id));
+  if (questions.length > 1 && !found.some(Boolean)) {
+    throw new FileFault(
+      `has items such as "${questions[0]!.id}", but ${key.name} names none of them. Use the same names in both.`,
+    );
+  }
   return questions.filter((question, at) => {
     const keyed = found[at];
     if (!keyed) return true;
@@ -24,21 +30,23 @@ export function applyKey(questions: Question[], key: AnswerKey): Question[] {
 }
 
 /** Marks the choices of questions that have a key. */
-export function markByKey(questions: Question[]): void {
+export function markByKey(questions: Question[], remarks: Remarks): void {
   for (const question of questions) {
     const given = givenTo(question);
     const keyed = keyAmong(given, question.key!);
     for (const answer of given) answer.marks = answer.choice === keyed ? question.points : 0;
     checkChoices(question, given, keyed);
   }
-  checkSameNaming(questions);
+  checkNotMarks(questions);
+  checkKeysChosen(questions, remarks);
 }
 
 /** The choice that a key means: the same, or else the only one that differs just in case. */
 function keyAmong(given: Answer[], key: string): string {
   const choices = new Set(given.map(({ choice }) => choice));
   const same = [key, optionId(key)].find((spelling) => choices.has(spelling));
-  const alike = [...choices].filter((choice) => choice.toLowerCase() === key.toLowerCase());
+  const loosely = (id: string): string => optionId(id).toLowerCase();
+  const alike = [...choices].filter((choice) => loosely(choice) === loosely(key));
   return same ?? (alike.length === 1 ? alike[0]! : optionId(key));
 }
 
@@ -58,9 +66,8 @@ function checkChoices({ id, key }: Question, given: Answer[], keyed: string): vo
   }
 }
 
-/** Letters marked against numbers, or marks taken for choices, would make the results noise. */
-function checkSameNaming(questions: Question[]): void {
-  const isNumber = (id: string): boolean => /^\d+$/.test(id);
+/** Marks taken for choices would make the results noise. */
+function checkNotMarks(questions: Question[]): void {
   const sides = questions.map((question) => ({
     keyed: optionId(question.key!),
     chosen: [...new Set(givenTo(question).map(({ choice }) => choice))],
@@ -73,12 +80,24 @@ function checkSameNaming(questions: Question[]): void {
   ) {
     throw new FileFault('holds marks of 1 and 0, not choices. Leave out the key.');
   }
-  const mismatched = sides.every(
-    ({ keyed, chosen }) =>
-      chosen.length > 1 && chosen.every((id) => isNumber(id) !== isNumber(keyed)),
+}
+
+/** A key that names options in another way than the answers do would mark everyone wrong. */
+function checkKeysChosen(questions: Question[], remarks: Remarks): void {
+  const answered = questions.filter((question) => givenTo(question).length > 0);
+  const unchosen = answered.filter(
+    (question) => question.points > 0 && givenTo(question).every(({ marks }) => marks === 0),
   );
-  if (!mismatched) return;
-  throw new FileFault(
-    'and its key disagree: one names options by number and the other does not. Use the same names in both.',
+  const [first] = unchosen;
+  if (!first) return;
+  if (unchosen.length > answered.length / 2) {
+    const { choice, spelling = choice, rowNumber } = givenTo(first)[0]!;
+    throw new RowFault(
+      `it has "${spelling.slice(0, 40)}" for "${first.id}", whose key is "${first.key}", and on most questions nobody chose the key. Name the options in the same way in both.`,
+      rowNumber,
+    );
+  }
+  remarks.rules.push(
+    `Nobody chose the key of ${firstFew(unchosen.map(({ id }) => id))}, so every answer there is wrong. See that the key is spelled as the answers are.`,
   );
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../domain/grouping.js';
 import { RowFault } from '../tables/grid.js';
 import { plain } from '../tables/scan.js';
 
@@ -14,16 +15,44 @@ export const SITTING_HEADINGS = {
   attempt: ['attempt', 'attemptnumber'],
 };
 
+export const STATE_HEADINGS = ['state', 'status', 'attemptstatus'];
+
+/** Which of a test's papers a student sat. */
+export const VERSION_HEADINGS = [
+  ...['version', 'keyversion', 'testversion', 'examversion'],
+  ...['form', 'testform', 'booklet'],
+];
+
 export type ItemLabels = Partial<Record<keyof typeof LABEL_HEADINGS, string>>;
 
 export const MISSING = /^(NA|#?N\/A|NULL|NAN)$/i;
 export const DASH = /^[-–—]$/;
 
-const SUMMARY =
-  /^(overall|group|class|item|grand)?(average|avg|mean|median|totals?|sum|count|sd|stdd?ev|standarddeviation|minimum|pvalue|difficulty|(percent|number|total|n)?correct|durchschnitt|mittelwert|summe|moyenne|promedio|gemiddelde)s?$/;
+/** What people and scanners write for an answer left blank. */
+export const BLANK = /^([-–—._]|blank|omit(ted)?)$/i;
+
+/** Among options that are words, "ABS" may be one. */
+export function isAbsent(cell: string, key = ''): boolean {
+  if (cell === key) return false;
+  if (/^abs\.?$/i.test(cell)) return optionId(key).length <= 1;
+  return MISSING.test(cell) || /^(absent|excused)$/i.test(cell);
+}
+
+export const holdsAnswer = (cell: string): boolean =>
+  cell !== '' && !BLANK.test(cell) && !isAbsent(cell);
+
+const STATISTIC =
+  /^(overall|group|class|item|grand)?(average|avg|mean|median|total|sum|count|sd|stdd?ev(iation)?|standarddeviation|minimum|pvalue|difficulty|(percent|proportion|number|num|total|n)?correct|durchschnitt|mittelwert|summe|moyenne|promedio|gemiddelde)(score|mark|wrong|right)?s?$/;
+/** These may look like any student's answers, so only their label tells. */
+const ABOUT_ITEMS = /^(mode|mostcommon(answer)?|weight(ing)?s?|facility|discrimination)$/;
+
+export const isStatistic = (name: string): boolean => STATISTIC.test(plain(name));
 
 /** Whether a row with this in place of a student sums up the others. */
-export const isSummary = (label: string): boolean => SUMMARY.test(plain(label));
+export function isSummary(label: string): boolean {
+  const name = label.split('(', 1)[0]!;
+  return isStatistic(name) || ABOUT_ITEMS.test(plain(name)) || /^[%#]\D*$/.test(name);
+}
 
 export const SUMMARY_ROW = 'a summary, not a student';
 
@@ -48,14 +77,22 @@ export function marksIn(cell: string): number | null {
   return numberIn(cell);
 }
 
+/** True and false could as well be what students chose, so reading them as marks is stated. */
+export const isWordMark = (cell: string): boolean =>
+  /^(t|f|true|false|y|n|yes|no|wahr|falsch|vrai|faux|verdadero|falso)$/i.test(cell);
+
+export const WORD_MARKS =
+  'Took true or yes as a right answer, and false or no as a wrong one. If they are what students chose, give a key.';
+
 export function attemptIn(cell: string): number {
   if (/^\d{1,9}([.,]0{1,2})?$/.test(cell)) return parseInt(cell);
   throw new RowFault(`the attempt "${cell}" is not a whole number.`);
 }
 
-/** Spreadsheets turn "b" into "B" and "3" into "3.0". "Aa" and "AA" stay two options. */
+/** Spreadsheets turn "b" into "B" and "3" into "3.0". "TRUE" is "T", but "Aa" is not "AA". */
 export function optionId(cell: string): string {
-  if (/^(.|true|false|yes|no)$/i.test(cell)) return cell.toUpperCase();
+  if (/^(true|false)$/i.test(cell)) return cell[0]!.toUpperCase();
+  if (/^(.|yes|no)$/i.test(cell)) return cell.toUpperCase();
   return cell.normalize().replace(/^(\d+)[.,]0{1,2}$/, '$1');
 }
 
@@ -73,3 +110,12 @@ export function noteLabels(known: ItemLabels, item: string, row: ItemLabels): vo
 /** "Q7", "Item 7", "i07" or "7". */
 export const isNumbered = (heading: string): boolean =>
   /^[\p{L} ._#-]{0,20}\d{1,9}$/u.test(heading);
+
+/** Those that run like Q1, Q2. A title's "Room 12, Term 2" do not, nor a student's "1, 0, 1". */
+export function inSeries(headings: string[]): string[] {
+  const series = groupBy(headings.filter(isNumbered), (one) => plain(one.replace(/\d+$/, '')));
+  const numberOf = (heading: string): number => Number(heading.replace(/\D/g, ''));
+  const rises = (all: string[]): boolean =>
+    all.slice(1).every((one, at) => numberOf(one) > numberOf(all[at]!));
+  return [...series].flatMap(([word, all]) => (all.length > 1 && (word || rises(all)) ? all : []));
+}

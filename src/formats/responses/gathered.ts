@@ -40,6 +40,8 @@ export interface Attempt {
   student: string;
   /** False where `student` is only a name, which two people may share. */
   byId: boolean;
+  /** Where the file gives one beside an id. */
+  name?: string;
   /** Each of these is empty if the file has no such column. */
   quiz: string;
   course: string;
@@ -56,6 +58,8 @@ export interface Attempt {
 export class Gathered {
   readonly questions = new Map<string, Question>();
   attempts: Attempt[] = [];
+  /** Statuses that say neither that an attempt was finished nor that it was not. */
+  readonly unknownStates = new Set<string>();
   readonly remarks = new Remarks();
 
   constructor(readonly layout: string) {}
@@ -87,6 +91,23 @@ export function answerTo(
   return answer;
 }
 
+/** Counts a sheet's cells afresh, once rows are taken out or belong to other questions. */
+export function regather(
+  { questions, attempts }: Gathered,
+  questionFor: (question: Question, attempt: Attempt) => Question = (question) => question,
+): void {
+  for (const { answers } of questions.values()) answers.clear();
+  for (const attempt of attempts) {
+    attempt.answers = attempt.answers.map(({ question, spelling = '' }) =>
+      unread(questionFor(question, attempt), spelling, attempt.rowNumber),
+    );
+  }
+}
+
+/** Whether a sheet's cells are marks or choices is known only once every row is read. */
+export const unread = (question: Question, cell: string, rowNumber: number): Answer =>
+  answerTo(question, cell, rowNumber, () => ({ ...OMITTED, spelling: cell }));
+
 export const OMITTED: Reading = { state: 'omitted', choice: '', marks: 0 };
 export const NOT_SHOWN: Reading = { state: 'not-shown', choice: '', marks: 0 };
 export const UNGRADED: Reading = { state: 'ungraded', choice: '', marks: 0 };
@@ -94,5 +115,5 @@ export const UNGRADED: Reading = { state: 'ungraded', choice: '', marks: 0 };
 export const givenTo = ({ answers }: Question): Answer[] =>
   [...answers.values()].filter(({ state }) => state === 'given');
 
-export const timesOf = (answers: Answer[]): number =>
+export const timesOf = (answers: Pick<Answer, 'times'>[]): number =>
   answers.reduce((sum, { times }) => sum + times, 0);

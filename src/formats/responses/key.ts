@@ -2,12 +2,12 @@ import { groupBy } from '../../domain/grouping.js';
 import { RowFault, type OnRow } from '../tables/grid.js';
 import { cellIn, namedColumns } from '../tables/named-columns.js';
 import { plain, scanTable, type TableFile } from '../tables/scan.js';
-import { filled, isNumbered, ITEM_HEADINGS, LABEL_HEADINGS } from './cells.js';
+import { filled, inSeries, isNumbered, ITEM_HEADINGS, LABEL_HEADINGS } from './cells.js';
 import { noteLabels, optionId, type ItemLabels } from './cells.js';
 
 const HEADINGS = {
-  item: [...ITEM_HEADINGS, 'questionnumber', 'number', 'q'],
-  key: ['key', 'answerkey', 'correctanswer', 'rightanswer', 'answer', 'correct'],
+  item: [...ITEM_HEADINGS, 'questionnumber', 'questionno', 'number', 'no', 'q'],
+  key: ['key', 'answerkey', 'correctanswer', 'rightanswer', 'answer', 'correct', 'solution'],
   ...LABEL_HEADINGS,
 };
 
@@ -27,7 +27,7 @@ const LIKENESSES = [
   (item: string): string => item,
   (item: string): string => plain(item.normalize()),
   (item: string): string =>
-    item.replace(/^(q|question|item|response)?[ ._#]{0,3}0{0,9}(?=\d+$)/i, ''),
+    item.replace(/[.)]$/, '').replace(/^(q|question|item|response)?[ ._#]{0,3}0{0,9}(?=\d+$)/i, ''),
 ];
 
 /** Reads a row for each item, or one row of keys under the items' names. */
@@ -55,7 +55,7 @@ export async function readKey(file: TableFile): Promise<AnswerKey> {
     const items = headings.flatMap((heading, place) =>
       isNumbered(heading) ? { heading, place } : [],
     );
-    if (items.length < 3) return null;
+    if (inSeries(headings).length < 3) return null;
     return (cells) => {
       for (const item of items) add(item.heading, filled(cellIn(cells, item), 'key'));
     };

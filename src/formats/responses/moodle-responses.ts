@@ -128,12 +128,12 @@ function readingOf(response: string, right: string): Reading {
   return { state: 'given', choice: choiceOf(response), spelling: response, marks };
 }
 
-function markByKeyFile({ questions, attempts }: Gathered, key: AnswerKey): void {
+function markByKeyFile({ questions, attempts, remarks }: Gathered, key: AnswerKey): void {
   const all = [...questions.values()];
   for (const question of applyKey(all, key)) question.leftOut = `not in ${key.name}`;
   const keyed = all.filter(({ leftOut }) => !leftOut);
   for (const question of keyed) question.key = choiceOf(question.key!);
-  if (attempts.length > 0 && keyed.length > 0) markByKey(keyed);
+  if (attempts.length > 0 && keyed.length > 0) markByKey(keyed, remarks);
 }
 
 function checkRightAnswers({ remarks }: Gathered, seen: Map<Question, Sightings>): void {

@@ -9,7 +9,7 @@ import { longForm } from './long-form.js';
 import { isRight, keepResponses, leaveOutQuestions, optionsOf, type Options } from './marking.js';
 import { moodleGrades, moodleTotals } from './moodle-grades.js';
 import { moodleResponses } from './moodle-responses.js';
-import { describeLeftOut, type LeftOut, type Remarks } from './remarks.js';
+import { describeLeftOut, firstFew, type LeftOut, type Remarks } from './remarks.js';
 import { attemptsByStudent } from './students.js';
 import { wideSheet } from './wide.js';
 
@@ -91,6 +91,12 @@ function settle(
   onAttempt: (attempt: AttemptRead) => void,
 ): ResponseFile {
   const { remarks } = file;
+  if (file.unknownStates.size > 0) {
+    const states = [...file.unknownStates].map((state) => `"${state.slice(0, 30)}"`);
+    remarks.rules.push(
+      `Counted rows with the status ${firstFew(states)} as finished. Write "In progress" on any that was not.`,
+    );
+  }
   leaveOutQuestions(file);
   const students = attemptsByStudent(file);
   const attempts = attemptsThatCount(students, superscore, remarks);

@@ -1,6 +1,7 @@
 import { groupBy } from '../../domain/grouping.js';
 import { counted } from '../../domain/wording.js';
 import { RowFault } from '../tables/grid.js';
+import { plain } from '../tables/scan.js';
 import { timeIn } from './dates.js';
 import type { Attempt, Gathered } from './gathered.js';
 import { firstFew } from './remarks.js';
@@ -10,6 +11,7 @@ const answersOf = ({ answers }: Attempt): string =>
 
 /** Each student's attempts at each quiz, earliest first. Namesakes are told apart. */
 export function attemptsByStudent({ attempts, remarks }: Gathered): Attempt[][] {
+  checkOneNameEach(attempts);
   for (const attempt of attempts) attempt.student ||= `Row ${attempt.rowNumber}`;
   const groups = groupBy(attempts, ({ student, quiz, course, term }) =>
     [student, quiz, course, term].join('\0'),
@@ -43,6 +45,21 @@ export function attemptsByStudent({ attempts, remarks }: Gathered): Attempt[][] 
     );
   }
   return students;
+}
+
+export const twoNames = (firstRow: number, rowNumber: number): RowFault =>
+  new RowFault(
+    `it has the same id as row ${firstRow}, but another name. Give each student one name and an id of their own.`,
+    rowNumber,
+  );
+
+function checkOneNameEach(attempts: Attempt[]): void {
+  const named = attempts.filter(({ name }) => name);
+  const byId = groupBy(named, ({ student, course, term }) => [student, course, term].join('\0'));
+  for (const [first, ...others] of byId.values()) {
+    const other = others.find(({ name }) => plain(name!) !== plain(first.name!));
+    if (other) throw twoNames(first.rowNumber, other.rowNumber);
+  }
 }
 
 /** Whether rows that have only a name in common are different people. */

@@ -1,16 +1,16 @@
 import { counted } from '../../domain/wording.js';
 import { RowFault } from '../tables/grid.js';
 import { applyKey, markByKey } from './by-key.js';
-import { DASH, marksIn, MISSING, optionId } from './cells.js';
-import { NOT_SHOWN, timesOf, type Answer, type Gathered, type Question } from './gathered.js';
+import { BLANK, isAbsent, isWordMark, marksIn, optionId, WORD_MARKS } from './cells.js';
+import { givenTo, NOT_SHOWN, timesOf } from './gathered.js';
+import type { Answer, Gathered, Question } from './gathered.js';
 import type { AnswerKey } from './key.js';
+import { firstFew } from './remarks.js';
 
 /** Students do not skip more of a test than this; booklets and random questions do. */
 const MOST_OMITTED = 0.25;
 /** A column that holds only a number above this is a year or a code. */
 const MOST_POINTS = 100;
-
-const isAbsent = (cell: string): boolean => MISSING.test(cell) || /^(absent|excused)$/i.test(cell);
 
 const emptiesIn = (questions: Question[]): Answer[] =>
   questions.flatMap(({ answers }) => answers.get('') ?? []);
@@ -23,14 +23,15 @@ export function readChoices(file: Gathered, key: AnswerKey | null): void {
   const keyed = all.filter((question) => question.key);
   for (const question of keyed) {
     for (const [cell, answer] of question.answers) {
-      if (cell !== question.key && isAbsent(cell)) Object.assign(answer, NOT_SHOWN);
-      else if (cell !== '' && !DASH.test(cell)) {
-        Object.assign(answer, { state: 'given', choice: optionId(cell), spelling: cell });
+      if (isAbsent(cell, question.key)) Object.assign(answer, NOT_SHOWN);
+      else if (cell === question.key || (cell !== '' && !BLANK.test(cell))) {
+        Object.assign(answer, { state: 'given', choice: optionId(cell) });
       }
     }
   }
   if (keyed.length === 0) return;
-  markByKey(keyed);
+  markByKey(keyed, file.remarks);
+  noteOddChoices(file, keyed);
 
   const sat = file.attempts.filter(({ answers }) => answers.some(({ state }) => state === 'given'));
   const absentCells = (file.attempts.length - sat.length) * keyed.length;
@@ -42,6 +43,26 @@ export function readChoices(file: Gathered, key: AnswerKey | null): void {
   );
 }
 
+/** A code for an absence or a smudge looks like a wrong answer, and only its author knows. */
+function noteOddChoices({ attempts, remarks }: Gathered, keyed: Question[]): void {
+  const keys = new Set(keyed.map(({ key }) => optionId(key!)));
+  const isLetter = (id: string): boolean => /^(\p{L}|\d+)$/u.test(id);
+  const lettered = [...keys].every(isLetter);
+  const odd = new Set(
+    lettered ? keyed.flatMap(givenTo).filter(({ choice }) => !isLetter(choice)) : [],
+  );
+  const rows = attempts.filter(({ answers }) => {
+    const given = answers.filter(({ state }) => state === 'given');
+    const isCode = ({ choice }: Answer): boolean =>
+      choice === given[0]!.choice && !keys.has(choice);
+    return given.some((answer) => odd.has(answer)) || (given.length > 2 && given.every(isCode));
+  });
+  if (rows.length === 0) return;
+  remarks.rules.push(
+    `Cells that may name no option were counted as wrong in ${counted(rows.length, 'row')} (${firstFew(rows.map(({ rowNumber }) => String(rowNumber)))}). Write NA where a student was absent.`,
+  );
+}
+
 /** In a sheet of marks an omitted answer has 0, so an empty cell is not shown. */
 export function readScores(file: Gathered, stated: Set<Question>): void {
   leaveOutUnnumbered([...file.questions.values()], stated);
@@ -49,7 +70,7 @@ export function readScores(file: Gathered, stated: Set<Question>): void {
     if (question.leftOut) continue;
     const filled = [...question.answers].filter(([cell, answer]) => {
       if (cell === '' || isAbsent(cell)) Object.assign(answer, NOT_SHOWN);
-      return answer.state !== 'not-shown' && !DASH.test(cell);
+      return answer.state !== 'not-shown' && !BLANK.test(cell);
     });
     if (filled.every(([cell]) => marksIn(cell) === null && cell.length > 1)) {
       question.leftOut = 'it holds no marks';
@@ -70,6 +91,9 @@ export function readScores(file: Gathered, stated: Set<Question>): void {
   }
 
   const used = [...file.questions.values()].filter(({ leftOut }) => !leftOut);
+  if (used.some(({ answers }) => [...answers.keys()].some(isWordMark))) {
+    file.remarks.rules.push(WORD_MARKS);
+  }
   const empties = emptiesIn(used);
   if (empties.length === 0) return;
   const anyWrong = used.some(({ answers, points }) =>
@@ -89,7 +113,8 @@ export function readScores(file: Gathered, stated: Set<Question>): void {
 /** Beside Q1 to Q20, "Repeating" or "Hours" is a fact about the student, whatever it holds. */
 function leaveOutUnnumbered(questions: Question[], stated: Set<Question>): void {
   const unnumbered = questions.filter((one) => !/\d/.test(one.id) && !stated.has(one));
-  if (unnumbered.length > questions.length / 4) return;
+  const numbered = questions.length - unnumbered.length;
+  if (numbered < Math.max(3, questions.length / 4)) return;
   for (const question of unnumbered) {
     question.leftOut = 'not numbered like the others; if it is a question, number its heading';
   }

@@ -1,20 +1,23 @@
 import { counted } from '../../domain/wording.js';
 import { FileFault, RowFault } from '../tables/grid.js';
-import { cellIn, type Column } from '../tables/named-columns.js';
+import { cellIn, findColumn, type Column } from '../tables/named-columns.js';
 import { plain } from '../tables/scan.js';
 import { ATTEMPT_HEADINGS, attemptColumns, attemptOn, checkDistinct } from './attempt-rows.js';
 import { labelOf, STUDENT_HEADINGS } from './attempt-rows.js';
-import { isNumbered, isSummary, ITEM_HEADINGS, numberIn, SUMMARY_ROW } from './cells.js';
-import { answerTo, Gathered, OMITTED, type Layout, type Question } from './gathered.js';
+import { inSeries, isStatistic, ITEM_HEADINGS, LABEL_HEADINGS, numberIn } from './cells.js';
+import { VERSION_HEADINGS } from './cells.js';
+import { Gathered, unread, type Layout, type Question } from './gathered.js';
 import type { AnswerKey } from './key.js';
+import { leaveOutSummaries } from './summary-rows.js';
+import { Versions } from './versions.js';
 import { readChoices, readScores } from './wide-cells.js';
 
 const ABOUT_STUDENTS = new Set([...STUDENT_HEADINGS, ...ATTEMPT_HEADINGS]);
 const NOT_A_QUESTION =
-  /^((raw|total|final|percent|number|n)?(score|grade|marks?|points|correct|incorrect)|percent(age)?|rank|section(id)?|class|group|form|version|booklet|year|age|sex|gender|time|timetaken|duration|notes?|comments?|no|number|row|)$/;
-const KEY_ROW = /^(answer|correct|right)?(key|answers?)$/;
+  /^((raw|total|final|percent|number|n)?(score|grade|marks?|points|correct|incorrect)|percent(age)?|rank|section(id)?|class|group|year|age|sex|gender|time|timetaken|duration|notes?|comments?|no|number|row|)$/;
+const KEY_ROW = /^((answer|correct|right|model)?(key|answers?|solutions?)|markscheme)$/;
 const POINTS_ROW =
-  /^((max|maximum|full)(points|marks?|scores?)|maximum|points(possible)?|marks|outof)$/;
+  /^((max|maximum|full|possible)(points|marks?|scores?)|maximum|points(possible)?|marks|outof)$/;
 /** "Q7 /2" or "Q7 (2 points)". */
 const WITH_POINTS =
   /^(.{1,200}?)(?: \/ ?(\d[\d.,]*)| ?[([](\d[\d.,]*) ?(?:pts?|points?|marks?)[)\]])$/i;
@@ -24,7 +27,7 @@ type ItemColumn = Column & { question: Question };
 /** Whether a column is a total, such as "Score/20", or another fact about the student. */
 function isAside(heading: string): boolean {
   const name = plain(heading.replace(/[/(][^/(]*$/, ''));
-  return NOT_A_QUESTION.test(name) || isSummary(name);
+  return NOT_A_QUESTION.test(name) || VERSION_HEADINGS.includes(name) || isStatistic(name);
 }
 
 /** A row for each student and a column for each item, of marks or of choices. */
@@ -34,8 +37,12 @@ export function wideSheet(headings: string[], key: AnswerKey | null): Layout | n
   const candidates = headings.flatMap((heading, place) =>
     ABOUT_STUDENTS.has(plains[place]!) || isAside(heading) ? [] : { heading, place },
   );
-  const named = plains.some((heading) => STUDENT_HEADINGS.includes(heading));
-  const numbered = candidates.filter(({ heading }) => isNumbered(heading)).length;
+  const numbered = inSeries(candidates.map(({ heading }) => heading)).length;
+  // "Name:" with no questions beside it is a line of the title.
+  const named = plains.some(
+    (heading, at) =>
+      STUDENT_HEADINGS.includes(heading) && (numbered > 0 || !headings[at]!.endsWith(':')),
+  );
   if (named ? candidates.length < 2 : numbered < 3 || numbered < candidates.length / 2) return null;
 
   const file = new Gathered('A row for each student');
@@ -52,30 +59,33 @@ export function wideSheet(headings: string[], key: AnswerKey | null): Layout | n
   // R and pandas leave the heading of the row names empty.
   if (!named && headings[0] === '') columns.names = [{ place: 0, heading: 'first' }];
   const isIdentified = columns.ids.length + columns.names.length > 0;
+  const versions = new Versions(findColumn(headings, VERSION_HEADINGS));
   const unheaded = headings.flatMap((heading, place) => (heading === '' && place > 0 ? place : []));
   for (const heading of headings.filter((one) => one !== '' && isAside(one))) {
     file.remarks.leaveOut('column', 'not a question', heading);
   }
 
   function read(cells: string[], rowNumber: number): void {
-    const label = plain(labelOf(cells, columns) || cells[0]!);
-    if (KEY_ROW.test(label)) return readKeyRow(cells, items);
+    const written = labelOf(cells, columns) || cells[0]!;
+    const label = plain(written);
+    // The first column holds the label, if none is headed as the students'.
+    const beside = (): ItemColumn[] =>
+      items.filter(({ place }) => place > 0 || plain(cells[0]!) !== label);
+    if (KEY_ROW.test(label) || written.toUpperCase() === `KEY ${versions.on(cells)}`) {
+      for (const item of beside()) versions.addKey(cells, item.question, cellIn(cells, item));
+      return;
+    }
     if (POINTS_ROW.test(label)) return readPointsRow(cells, items, stated);
-    const afterSummary = file.remarks.leftOut.some(({ reason }) => reason === SUMMARY_ROW);
-    if (afterSummary && /^(min|max)$/.test(label)) {
-      return file.remarks.leaveOut('row', SUMMARY_ROW, rowNumber);
+    if (LABEL_HEADINGS.concept.includes(label)) {
+      for (const item of beside()) item.question.concept = cellIn(cells, item) || undefined;
+      return;
     }
     const attempt = attemptOn(cells, rowNumber, columns, file);
     if (!attempt) return;
-    if (isIdentified && attempt.student === '') {
-      throw new RowFault('its student is empty. Fill it in or remove the row.');
-    }
     const stray = unheaded.find((place) => cells[place]);
     if (stray) throw new RowFault(`column ${stray + 1} has "${cells[stray]}" but no heading.`);
-    // Whether these are marks or choices is known only once every row is read.
-    attempt.answers = items.map((item) =>
-      answerTo(item.question, cellIn(cells, item), rowNumber, () => OMITTED),
-    );
+    attempt.answers = items.map((item) => unread(item.question, cellIn(cells, item), rowNumber));
+    versions.addAttempt(cells, attempt);
     file.attempts.push(attempt);
   }
 
@@ -84,8 +94,18 @@ export function wideSheet(headings: string[], key: AnswerKey | null): Layout | n
     if (file.attempts.every(({ student }) => /^(q|question|item)[ ._]*\d+$/i.test(student))) {
       throw new FileFault('has a row for each question. Transpose it, to a row for each student.');
     }
-    if (key || items.some(({ question }) => question.key)) readChoices(file, key);
-    else readScores(file, stated);
+    leaveOutSummaries(file);
+    const nameless = isIdentified && file.attempts.find(({ student }) => student === '');
+    if (nameless) {
+      throw new RowFault('its student is empty. Fill it in or remove the row.', nameless.rowNumber);
+    }
+    if (key || versions.hasKeys) {
+      versions.applyKeys(file);
+      readChoices(file, key);
+    } else {
+      versions.noteOnMarks(file);
+      readScores(file, stated);
+    }
     if (!isIdentified) {
       const rows = counted(file.attempts.length, 'row');
       file.remarks.rules.push(`No column names the students, so each of the ${rows} is one.`);
@@ -93,16 +113,6 @@ export function wideSheet(headings: string[], key: AnswerKey | null): Layout | n
     return file;
   }
   return { read, finish };
-}
-
-function readKeyRow(cells: string[], items: ItemColumn[]): void {
-  for (const { question, ...column } of items) {
-    const key = cellIn(cells, column);
-    if (key === '' || (question.key ??= key) === key) continue;
-    throw new RowFault(
-      `"${question.id}" has the key "${key}" here and "${question.key}" above. Put each version of the test in a file of its own.`,
-    );
-  }
 }
 
 function readPointsRow(cells: string[], items: ItemColumn[], stated: Set<Question>): void {
