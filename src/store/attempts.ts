@@ -1,5 +1,12 @@
 import type { Attempt, Choice } from '../domain/attempt.js';
-import { defineOwnedModel, embedded, optionalDate, text, type InCourse } from './model.js';
+import {
+  AWAITS_RESCORE,
+  defineOwnedModel,
+  embedded,
+  optionalDate,
+  text,
+  type InCourse,
+} from './model.js';
 
 export interface ReceivedChoice extends Choice {
   receivedAt: Date;
@@ -48,6 +55,6 @@ export const Attempts = defineOwnedModel<StoredAttempt>(
     [{ institutionId: 1, personId: 1 }],
     [{ quizId: 1 }, { partialFilterExpression: { submittedAt: null } }],
     [{ deadline: 1 }, { partialFilterExpression: { submittedAt: null } }],
-    [{ rescoreId: 1 }, { partialFilterExpression: { rescoreId: { $type: 'string' } } }],
+    [{ rescoreId: 1 }, { partialFilterExpression: AWAITS_RESCORE }],
   ],
 );

@@ -12,6 +12,9 @@ export interface InCourse extends Owned {
 /** Query options for the few background sweeps that serve every institution at once. */
 export const ACROSS_INSTITUTIONS = { acrossInstitutions: true };
 
+/** The filter for attempts and quizzes whose grades have yet to be queued. Both index it. */
+export const AWAITS_RESCORE = { rescoreId: { $type: 'string' } } as const;
+
 export const text = { type: String, required: true };
 export const optionalText = { type: String, default: null };
 export const optionalDate = { type: Date, default: null };

@@ -1,6 +1,7 @@
 import { Problem } from '../domain/problem.js';
 import type { Quiz } from '../domain/quiz.js';
 import {
+  AWAITS_RESCORE,
   defineOwnedModel,
   embedded,
   inCourse,
@@ -47,7 +48,7 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     [{ institutionId: 1, 'regrades.by': 1 }],
     [{ institutionId: 1, 'allowances.personId': 1 }],
     [{ institutionId: 1, 'copiedFrom.courseId': 1 }],
-    [{ rescoreId: 1 }, { partialFilterExpression: { rescoreId: { $type: 'string' } } }],
+    [{ rescoreId: 1 }, { partialFilterExpression: AWAITS_RESCORE }],
   ],
 );
 

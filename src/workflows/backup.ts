@@ -11,7 +11,7 @@ import { loadDump, writeDump } from '../store/dump.js';
 import { gradeKey, Grades } from '../store/grades.js';
 import { Institutions } from '../store/institutions.js';
 import { FORMAT, migrate } from '../store/migrations.js';
-import { ACROSS_INSTITUTIONS } from '../store/model.js';
+import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from '../store/model.js';
 import { Quizzes } from '../store/quizzes.js';
 import { fillEmptyDatabase } from '../store/restoring.js';
 import { publishedKeys } from '../store/signing-keys.js';
@@ -59,10 +59,9 @@ export async function openBackup(path: string): Promise<Backup> {
 async function disownUnsettledGrades(): Promise<void> {
   const disown = { $set: { ours: [] } };
   await Grades.updateMany({ state: { $ne: 'delivered' } }, disown).setOptions(ACROSS_INSTITUTIONS);
-  const marked = { rescoreId: { $type: 'string' } } as const;
-  const regraded = await Quizzes.find(marked, 'id', ACROSS_INSTITUTIONS).lean();
+  const regraded = await Quizzes.find(AWAITS_RESCORE, 'id', ACROSS_INSTITUTIONS).lean();
   const quizId = { $in: regraded.map(({ id }) => id) };
-  const unsettled = { $or: [marked, { submittedAt: null }, { quizId }] };
+  const unsettled = { $or: [AWAITS_RESCORE, { submittedAt: null }, { quizId }] };
   const fields = 'institutionId courseId linkId personId';
   for await (const attempt of Attempts.find(unsettled, fields, ACROSS_INSTITUTIONS).lean()) {
     await Grades.updateOne(gradeKey(attempt), disown);

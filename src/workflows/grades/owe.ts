@@ -1,11 +1,10 @@
 import { Attempts } from '../../store/attempts.js';
 import { noteResponsesChanged } from '../../store/courses.js';
 import { gradeKey, Grades, type GradeKey } from '../../store/grades.js';
-import { ACROSS_INSTITUTIONS } from '../../store/model.js';
+import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from '../../store/model.js';
 import { ofQuiz, quizFilter, Quizzes } from '../../store/quizzes.js';
 
 const BATCH = 500;
-const MARKED = { rescoreId: { $type: 'string' } } as const;
 
 /** Has each of these grades worked out again and, if it differs from the gradebook's, sent. */
 export async function queueGrades(keys: GradeKey[]): Promise<void> {
@@ -30,7 +29,9 @@ export async function queueGrades(keys: GradeKey[]): Promise<void> {
 
 async function queueMarkedAttempts(): Promise<void> {
   const fields = 'institutionId courseId id linkId personId rescoreId';
-  const attempts = await Attempts.find(MARKED, fields, ACROSS_INSTITUTIONS).limit(BATCH).lean();
+  const attempts = await Attempts.find(AWAITS_RESCORE, fields, ACROSS_INSTITUTIONS)
+    .limit(BATCH)
+    .lean();
   if (attempts.length === 0) return;
   await queueGrades(attempts);
   const courses = new Map(attempts.map((attempt) => [attempt.courseId, attempt]));
@@ -46,7 +47,9 @@ async function queueMarkedAttempts(): Promise<void> {
 }
 
 async function queueMarkedQuizzes(): Promise<void> {
-  for (const quiz of await Quizzes.find(MARKED, null, ACROSS_INSTITUTIONS).limit(BATCH).lean()) {
+  for (const quiz of await Quizzes.find(AWAITS_RESCORE, null, ACROSS_INSTITUTIONS)
+    .limit(BATCH)
+    .lean()) {
     const submitted = { ...ofQuiz(quiz), submittedAt: { $ne: null } };
     await queueGrades(
       await Attempts.find(submitted, 'institutionId courseId linkId personId').lean(),

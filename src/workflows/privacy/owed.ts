@@ -1,9 +1,8 @@
 import { Attempts } from '../../store/attempts.js';
 import { Grades } from '../../store/grades.js';
+import { AWAITS_RESCORE } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
 import type { Scope } from './selections.js';
-
-const MARKED = { rescoreId: { $type: 'string' } } as const;
 
 /**
  * How many grades have yet to reach the gradebook, counting attempts that a deadline will submit.
@@ -11,12 +10,12 @@ const MARKED = { rescoreId: { $type: 'string' } } as const;
  */
 export async function gradesOwed(scope: Scope, personId?: string): Promise<number> {
   const theirs = { ...scope, ...(personId && { personId }) };
-  const regraded = await Quizzes.distinct('id', { ...scope, ...MARKED });
+  const regraded = await Quizzes.distinct('id', { ...scope, ...AWAITS_RESCORE });
   const unqueued = await Attempts.countDocuments({
     ...theirs,
     $or: [
       { submittedAt: null, deadline: { $ne: null } },
-      MARKED,
+      AWAITS_RESCORE,
       { submittedAt: { $ne: null }, quizId: { $in: regraded } },
     ],
   });
