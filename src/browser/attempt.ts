@@ -84,9 +84,8 @@ async function submit(attempt: HTMLFormElement): Promise<void> {
     question.querySelector(':checked') ? [] : at + 1,
   );
   if (blanks.length > 0 && performance.now() - (warnedAt ??= performance.now()) < READING_MS) {
-    return warn(
-      `You have not answered question ${blanks.join(', ')}. Press Submit again to finish anyway.`,
-    );
+    const which = `${blanks.length === 1 ? 'question' : 'questions'} ${blanks.join(', ')}`;
+    return warn(`You have not answered ${which}. Press Submit again to finish anyway.`);
   }
   if (outbox.connection.kind !== 'fine')
     warn('Your quiz will be submitted as soon as your answers are saved. Keep this page open.');

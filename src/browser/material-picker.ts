@@ -24,7 +24,7 @@ function enhanceSection(section: Element, picker: Element): void {
   show();
   if (usual.length < 2) return;
   const label = Object.assign(document.createElement('label'), { className: 'tick muted' });
-  label.append(all, usual.length < boxes.length ? 'All that are not marked' : 'All');
+  label.append(all, usual.length < boxes.length ? 'All without a warning' : 'All');
   section.querySelector('legend')?.after(label);
 }
 

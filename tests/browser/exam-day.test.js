@@ -36,7 +36,7 @@ async function sit(student) {
   };
   const submitDespiteBlanks = async (numbers) => {
     await tool.locator('#submit-attempt').click();
-    await tool.getByText(`You have not answered question ${numbers}`).waitFor();
+    await tool.getByText(`You have not answered questions ${numbers}`).waitFor();
     await page.waitForTimeout(800);
     await tool.locator('#submit-attempt').click();
   };

@@ -30,11 +30,11 @@ test('in a frame with third-party cookies blocked: connect, choose and upload', 
     popup.click('#authorize', { noWaitAfter: true }),
   ]);
 
-  const all = tool.getByLabel('All that are not marked');
+  const all = tool.getByLabel('All without a warning');
   const ticked = () => tool.locator('[name=material]:checked').count();
   await all.uncheck();
   assert.equal(await ticked(), 0);
-  await tool.getByRole('button', { name: 'Tick all that' }).click();
+  await tool.getByRole('button', { name: 'Tick all without' }).click();
   assert.ok(await all.isChecked());
   await tool.getByRole('button', { name: 'Untick all' }).click();
   assert.equal(await ticked(), 0);

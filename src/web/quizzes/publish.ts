@@ -62,6 +62,7 @@ export const publishRoutes = [
       title: quiz.title,
       quiz,
       questions: questionsPerAttempt(quiz),
+      waiting: quiz.entries.length - approvedEntries(quiz).length,
       submitted: submitted.length,
       taking,
       doubts,

@@ -66,6 +66,7 @@ export const reviewRoutes = [
       hasUnreadSources: questions.some(({ unreadSource }) => unreadSource),
       approved: approvedEntries(quiz).length,
       waiting: waiting.map(versionKey),
+      alreadySent: quiz.publishedAt !== null && session.ticket === null,
       mayPublish: session.ticket !== null || createsAssignments(session.lms),
     };
     return { view: 'quiz/review', data };
@@ -93,7 +94,7 @@ export const reviewRoutes = [
       async ({ session, params }) => {
         await removeEntry(session, params.quizId, params.itemId, { rejected });
         const notice = rejected
-          ? 'The question is rejected: it leaves the item bank, where you can restore it, and the writer will avoid ones like it.'
+          ? 'The question is rejected, and the writer will avoid ones like it. To restore it, open “Lately rejected” at the foot of the item bank.'
           : 'The question is out of this quiz, and still in the item bank.';
         return { redirect: `/quizzes/${params.quizId}`, notice };
       },
