@@ -4,10 +4,11 @@ import { once } from 'node:events';
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BOMBS, swelling, UPLOADS, xlsxWith, zipWith } from '../../tests/security/bombs.js';
-import { upload, uploadOversized } from '../../tests/security/upload.js';
+import { uploadOversized } from '../../tests/security/oversized.js';
 import { scratchFolder } from '../../tests/support/cli.js';
 import { baseOf } from '../../tests/support/quiz.js';
 import { startStack } from '../../tests/support/stack.js';
+import { upload } from '../../tests/support/upload.js';
 import { CAP_MEGABYTES, measured, spawnCapped } from './capped.js';
 
 const QUICK_SECONDS = 5;

@@ -8,6 +8,7 @@ import { registerPlatform } from '#itemwise/workflows/install/register';
 import { pullMaterials } from '#itemwise/workflows/materials/pull';
 import { z } from 'zod';
 import { startStack } from '../support/stack.js';
+import { upload } from '../support/upload.js';
 
 const TOPICS = 'glaciers volcanoes rivers deserts caves reefs deltas dunes faults tides'.split(' ');
 let written = 0;
@@ -67,13 +68,11 @@ export async function visit(lms, course, person) {
       .map(({ id }) => id);
     return pullMaterials(actor, ids, options);
   };
-  const upload = async (files) => {
-    const body = new FormData();
-    for (const [name, content] of files) body.append('files', new Blob([content]), name);
-    const reply = await fetch(`${base}/materials/upload`, { method: 'POST', body });
+  const uploadMaterials = async (files) => {
+    const reply = await upload(`${base}/materials/upload`, files);
     return { status: reply.status, html: await reply.text() };
   };
-  return { actor, base, open, rows, pull, upload };
+  return { actor, base, open, rows, pull, upload: uploadMaterials };
 }
 
 /** A new course with a new teacher, who in Canvas has given consent unless told not to. */

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { Page } from '#itemwise/sandbox/client/browser';
 import { simulateChoices } from '../analysis/classes.js';
 import { eventually } from '../support/eventually.js';
 import { baseOf } from '../support/quiz.js';
+import { uploadFrom } from '../support/upload.js';
 
 /** A scanner's sheet for 60 students, on which the key of Q3 is wrong. */
 export const SHEET = [
@@ -14,15 +14,8 @@ export const SHEET = [
 ].join('\n');
 
 /** Uploads results, and perhaps a key, from any instructor's page. Gives the page that follows. */
-export async function uploadResults(page, files = { 'Midterm.csv': SHEET }, fields = {}) {
-  const body = new FormData();
-  for (const [name, value] of Object.entries(fields)) body.append(name, value);
-  for (const [name, content] of Object.entries(files))
-    body.append('files', new Blob([content]), name);
-  const headers = { accept: 'text/html' };
-  const reply = await fetch(`${baseOf(page)}/results`, { method: 'POST', body, headers });
-  return new Page(page.browser, reply.url, reply.status, reply.headers, await reply.text());
-}
+export const uploadResults = (page, files = { 'Midterm.csv': SHEET }, fields = {}) =>
+  uploadFrom(page, `${baseOf(page)}/results`, Object.entries(files), fields);
 
 /** Uploads and confirms results, and gives their report. */
 export async function analysedResults(page, files) {

@@ -7,8 +7,16 @@ import { Quizzes } from '#itemwise/store/quizzes';
 import { QuizReports } from '#itemwise/store/reports';
 import { approve } from '../content/site.js';
 import { eventually } from '../support/eventually.js';
-import { all, baseOf, choicesOn, postForm, publishedQuiz } from '../support/quiz.js';
-import { regrade, startQuiz, takeQuiz } from '../support/quiz.js';
+import {
+  all,
+  baseOf,
+  choicesOn,
+  postForm,
+  publishedQuiz,
+  regrade,
+  startQuiz,
+  takeQuiz,
+} from '../support/quiz.js';
 
 let made = 0;
 

@@ -4,8 +4,9 @@ import { test } from 'node:test';
 import { parseHTML } from 'linkedom';
 import { baseOf } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
+import { upload } from '../support/upload.js';
 import { BOMBS, UPLOADS } from './bombs.js';
-import { upload, uploadOversized } from './upload.js';
+import { uploadOversized } from './oversized.js';
 
 const stack = await useStack({ worker: false });
 const lms = await stack.addLms('moodle');

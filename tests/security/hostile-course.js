@@ -9,8 +9,8 @@ import { busyQuiz } from '../support/busy-quiz.js';
 import { eventually } from '../support/eventually.js';
 import { startModelServer } from '../support/model-server.js';
 import { all, postForm, textOf, typedQuestion } from '../support/quiz.js';
+import { upload } from '../support/upload.js';
 import { hostile, KEYS, MARKDOWN } from './hostile.js';
-import { upload } from './upload.js';
 
 export const notes = () =>
   madeUpCourse({ files: 1, passages: 4 })[0]

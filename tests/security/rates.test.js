@@ -12,8 +12,9 @@ import { openChromium } from '../support/chromium.js';
 import { eventually } from '../support/eventually.js';
 import { baseOf, publishedQuiz, startQuiz } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
+import { upload } from '../support/upload.js';
 import { stopClock } from './clock.js';
-import { beginUpload, upload } from './upload.js';
+import { beginUpload } from './oversized.js';
 
 const stack = await useStack({ worker: false });
 const lms = await stack.addLms('canvas');

@@ -1,7 +1,7 @@
 // Small banks and images, and the way to upload them without a browser.
 import { crc32, deflateSync } from 'node:zlib';
-import { Page } from '#itemwise/sandbox/client/browser';
 import { baseOf } from './quiz.js';
+import { uploadFrom } from './upload.js';
 
 /** A PNG of coloured bands. Another `shade` gives other bytes. */
 export function png(shade = 0, width = 900, height = 300) {
@@ -87,14 +87,8 @@ export const MOODLE_BANK = `<?xml version="1.0" encoding="UTF-8"?><quiz>${[
 ].join('\n')}</quiz>`;
 
 /** Posts a file with some fields to an address, and gives the page that follows. */
-export async function postFile(page, url, name, content, fields = {}) {
-  const body = new FormData();
-  for (const [field, value] of Object.entries(fields))
-    for (const one of [value].flat()) body.append(field, one);
-  body.append('files', new Blob([content]), name);
-  const reply = await fetch(url, { method: 'POST', body, headers: { accept: 'text/html' } });
-  return new Page(page.browser, reply.url, reply.status, reply.headers, await reply.text());
-}
+export const postFile = (page, url, name, content, fields) =>
+  uploadFrom(page, url, [[name, content]], fields);
 
 /** Uploads a bank in the session of any instructor's page, and gives its preview. */
 export const uploadBank = (page, name = 'rocks.xml', content = MOODLE_BANK) =>

@@ -1,13 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 
-/** Posts files as a browser does, which percent-encodes a name's quotes and line breaks. */
-export function upload(url, files) {
-  const body = new FormData();
-  for (const [name, content] of files) body.append('files', new Blob([content]), name);
-  return fetch(url, { method: 'POST', body });
-}
-
 /** Begins an upload of so many megabytes, of which only the first is ever sent. */
 export function beginUpload(url, megabytes) {
   const type = 'multipart/form-data; boundary=x';
