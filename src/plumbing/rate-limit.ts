@@ -16,7 +16,12 @@ export interface RateLimit {
 export function rateLimit(perMinute: number, what: string): RateLimit {
   const stepMs = MINUTE_MS / perMinute;
   // The time at which each caller's allowance will be whole again.
-  const wholeAt = new LRUCache<string, number>({ maxSize: MOST_CALLERS, sizeCalculation: () => 1 });
+  const wholeAt = new LRUCache<string, number>({
+    maxSize: MOST_CALLERS,
+    sizeCalculation: () => 1,
+    ttl: MINUTE_MS,
+  });
+  setInterval(() => wholeAt.purgeStale(), MINUTE_MS).unref();
 
   function check(caller: string): number {
     const now = performance.now();
