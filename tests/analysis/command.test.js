@@ -88,7 +88,7 @@ test('the command writes JSON, one self-contained page and the draws, whatever t
 
 test('the summary leads with the verdict and the fix', async () => {
   const { stdout } = await itemwise(['analyze', choices, '--key', key]);
-  assert.match(stdout, /^Quiz all: 60 students, 8 items.*\n.*eliability/);
+  assert.match(stdout, /^The quiz: 60 students, 8 items.*\n.*eliability/);
   assert.match(stdout, /^1\. Item 02’s key looks wrong: \d+ of 60 chose a/m);
 });
 

@@ -78,7 +78,9 @@ export function informationChart({ curve, peak }: Model): Chart {
   const summary = `The quiz is most precise for ${levelOf(peak.theta)}${ends ? `, and much less so for ${ends}` : ''}.`;
   const reliabilityTicks = [0.3, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95]
     .map((reliability) => reliability / (1 - reliability))
-    .filter((information) => information <= top && information > top / 14);
+    .filter((information) => information <= top && information > top / 14)
+    // Close ticks would overlap.
+    .filter((information, at, all) => (all[at + 1] ?? Infinity) - information > top / 12);
   return draw(summary, {
     marginRight: 44,
     x: ABILITY_AXIS,

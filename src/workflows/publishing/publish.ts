@@ -76,6 +76,6 @@ export async function publishByLineItem(
       throw new Problem('upstream', refusal);
     }
   }
-  await notePublished(actor, quiz);
+  if (!found || !quiz.publishedAt) await notePublished(actor, quiz);
   return found ? 'found' : 'created';
 }

@@ -39,7 +39,7 @@ function quizLines(quiz: FileQuiz): string[] {
       ? ` Peak reliability ${decimal(model.peak.reliability)} at ability ${decimal(model.peak.theta)}.`
       : '';
   return [
-    `Quiz ${title}: ${counted(students, 'student')}, ${counted(items.length, 'item')}, mean score ${percent(meanScore)}`,
+    `${title === 'all' ? 'The quiz' : `Quiz ${title}`}: ${counted(students, 'student')}, ${counted(items.length, 'item')}, mean score ${percent(meanScore)}`,
     sentence,
     ...details,
     `KR-20 ${decimalOrDash(kr20)}.${peak}`,

@@ -95,7 +95,9 @@ export async function setAllowance(
       {
         $set: {
           allowances: { $concatArrays: [others, { $literal: [allowance] }] },
-          rescoreId: { $literal: newId() },
+          ...(quiz.settings.release.score === 'after-close' && {
+            rescoreId: { $literal: newId() },
+          }),
         },
       },
     ],
@@ -106,7 +108,7 @@ export async function setAllowance(
   await audit(
     actor,
     quizId,
-    `Gave ${extension} and ${counted(extraAttempts, 'extra attempt')}.`,
+    `Set ${counted(extraAttempts, 'extra attempt')}, and ${extension}.`,
     personId,
   );
 }
