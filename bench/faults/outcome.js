@@ -1,4 +1,5 @@
 // What the drill left in the database, the gradebook and the mailbox, beside what people were told.
+import { sum } from '#itemwise/psychometrics/arithmetic';
 import { Attempts } from '#itemwise/store/attempts';
 import { AuditEntries } from '#itemwise/store/audit';
 import { CourseCalibrations } from '#itemwise/store/calibrations';
@@ -8,7 +9,6 @@ import { ItemVersions } from '#itemwise/store/items';
 import { Quizzes } from '#itemwise/store/quizzes';
 
 const exactly = (count) => ({ atLeast: count, atMost: count });
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 const lastChoices = ({ acknowledged }) => [
   ...new Map(acknowledged.map((choice) => [choice.question, choice])).values(),
 ];

@@ -1,5 +1,5 @@
 import yauzl from 'yauzl';
-import { Problem } from '../domain/problem.js';
+import { messageOf, Problem } from '../domain/problem.js';
 import { MEGABYTE } from '../domain/sizes.js';
 
 const MAX_ENTRIES = 5000;
@@ -32,11 +32,21 @@ export function checkRoomFor(entries: { size: number }[], spentBytes = 0): void 
   if (total > MAX_UNPACKED_MEGABYTES * MEGABYTE) throw pastLimit(`${MAX_UNPACKED_MEGABYTES} MB`);
 }
 
+/** A damaged zip may fail at its list of files, or only once one is unpacked. */
+function damaged(error: unknown): never {
+  if (error instanceof Problem) throw error;
+  throw new Problem('invalid', `Damaged (${messageOf(error)}). Save or export it again.`);
+}
+
 /** Lists a zip. Reading counts towards the limits, and stops at an entry's declared size. */
-export async function zipEntries(
+export function zipEntries(
   bytes: Uint8Array,
   spent: Spent = { entries: 0, bytes: 0 },
 ): Promise<ZipEntry[]> {
+  return list(bytes, spent).catch(damaged);
+}
+
+async function list(bytes: Uint8Array, spent: Spent): Promise<ZipEntry[]> {
   const whole = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const zip = await yauzl.fromBufferPromise(whole, { decodeStrings: false });
   spent.entries += zip.entryCount;
@@ -56,7 +66,8 @@ export async function zipEntries(
     };
     // Names are only ever labels, never places on disk. macOS writes UTF-8 without saying so.
     const name = entry.fileNameRaw.toString().replaceAll('\\', '/');
-    if (!name.endsWith('/')) entries.push({ name, size: entry.uncompressedSize, read });
+    if (!name.endsWith('/'))
+      entries.push({ name, size: entry.uncompressedSize, read: () => read().catch(damaged) });
   }
   return entries;
 }

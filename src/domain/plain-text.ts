@@ -25,3 +25,6 @@ export function printable(text: string): string {
     .replace(/[^\P{Cc}\n\t]/gu, escaped)
     .replace(inText, (match, stray?: string) => (stray ? escaped(stray) : match));
 }
+
+export const escapeHtml = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');

@@ -1,8 +1,12 @@
 import { groupBy } from '../domain/grouping.js';
 import { clamp, mean } from '../psychometrics/arithmetic.js';
 import { kr20, pointBiserial } from '../psychometrics/classical.js';
-import { choiceTable, cohortsOf, discriminatingPower } from '../psychometrics/cohorts.js';
-import type { ChoiceTable } from '../psychometrics/cohorts.js';
+import {
+  choiceTable,
+  cohortsOf,
+  discriminatingPower,
+  type ChoiceTable,
+} from '../psychometrics/cohorts.js';
 import type { Diagnostics, Estimate, Fit } from '../psychometrics/fit.js';
 import { testInformation, type TestInformation } from '../psychometrics/information.js';
 import { itemFit, type ItemFit } from '../psychometrics/item-fit.js';

@@ -1,8 +1,11 @@
 import { groupBy } from '../domain/grouping.js';
 import { clamp, mean } from '../psychometrics/arithmetic.js';
 import type { InformationPoint, ItemParameters } from '../psychometrics/information.js';
-import { ItemGroup } from '../psychometrics/item-groups.js';
-import type { GroupDifference, GroupSummary } from '../psychometrics/item-groups.js';
+import {
+  ItemGroup,
+  type GroupDifference,
+  type GroupSummary,
+} from '../psychometrics/item-groups.js';
 import type { ItemDraws } from '../psychometrics/thinned.js';
 import type { QuizStatistics } from './analyse.js';
 import { byName } from './answer-log.js';

@@ -1,26 +1,12 @@
 // Sample banks, and ways to see what a reading of one means.
-import { crc32, deflateSync } from 'node:zlib';
 import { imageNameOf } from '#itemwise/domain/images';
 import { readBank } from '#itemwise/formats/banks/read';
 import { questionMarkdown, renderWith } from '#itemwise/formats/markdown';
+import { png } from '../support/bank-files.js';
 
-/** A grey square that a browser can show. */
-export function png(side) {
-  const chunk = (type, data) => {
-    const body = Buffer.concat([Buffer.from(type), data]);
-    return Buffer.concat([bigEndian(data.length), body, bigEndian(crc32(body))]);
-  };
-  const header = Buffer.concat([bigEndian(side), bigEndian(side), Buffer.of(8, 0, 0, 0, 0)]);
-  return Buffer.concat([
-    Buffer.from('89504e470d0a1a0a', 'hex'),
-    chunk('IHDR', header),
-    chunk('IDAT', deflateSync(Buffer.alloc(side * (side + 1)))),
-    chunk('IEND', Buffer.alloc(0)),
-  ]);
-}
-const bigEndian = (number) => Buffer.from(number.toString(16).padStart(8, '0'), 'hex');
-
-export const IMAGES = new Map([png(20), png(30)].map((bytes) => [imageNameOf(bytes), bytes]));
+export const IMAGES = new Map(
+  [png(0, 20, 20), png(0, 30, 30)].map((bytes) => [imageNameOf(bytes), bytes]),
+);
 export const [SMALL, LARGE] = IMAGES.keys();
 
 export const item = (id, stem, options, answer, more = {}) => ({

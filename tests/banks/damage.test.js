@@ -107,7 +107,7 @@ test('files past a limit, or of another kind, are refused with the cause', async
     ['a.zip', claiming(999, numbered(5001, 'xml')), /5,000 files/],
     ['a.zip', claiming(5_000_000, numbered(60, 'png')), /250 MB/],
     ['a.zip', claiming(60_000_000, ['q.xml']), /XML unpacks to more than 50 MB/],
-    ['a.zip', claiming(10, ['q.xml']), /zip is damaged/],
+    ['a.zip', claiming(10, ['q.xml']), /Damaged/],
     ['a.zip', claiming(999, ['notes.pdf']), /holds no QTI/],
   ]) {
     await assert.rejects(read(name, content), { name: 'Problem', message: cause });

@@ -1,7 +1,8 @@
+import { MEGABYTE } from '../../domain/sizes.js';
 import { parseXml } from '../../archives/xml.js';
 import { isZip, zipEntries } from '../../archives/zip.js';
 import { type Bank, type BankFormat, MAX_BANK_BYTES, type Omission } from '../../domain/bank.js';
-import { messageOf, Problem } from '../../domain/problem.js';
+import { Problem } from '../../domain/problem.js';
 import { ANSWER_LINE, readAiken } from './aiken/read.js';
 import { decodeText, decodeXml, rootOf } from './decode.js';
 import { readGift } from './gift/read.js';
@@ -39,21 +40,14 @@ function textFormatOf(name: string, text: string): 'csv' | keyof typeof TEXT_REA
   throw new Problem('invalid', `It is not a question bank. ${FORMATS_READ}`);
 }
 
-/** A damaged zip may fail at its list of files, or only once one is unpacked. */
-function damaged(error: unknown): never {
-  if (error instanceof Problem) throw error;
-  throw new Problem('invalid', `The zip is damaged (${messageOf(error)}). Export it again.`);
-}
-
 async function readInto(intake: Intake, name: string, bytes: Uint8Array): Promise<BankFormat> {
   if (bytes.length > MAX_BANK_BYTES) {
-    throw new Problem('too-large', `It is over ${MAX_BANK_BYTES / 2 ** 20} MB. Split the bank.`);
+    throw new Problem('too-large', `It is over ${MAX_BANK_BYTES / MEGABYTE} MB. Split the bank.`);
   }
   if (isZip(bytes)) {
-    const entries = await zipEntries(bytes).catch(damaged);
+    const entries = await zipEntries(bytes);
     if (entries.some((entry) => entry.name === 'xl/workbook.xml')) return 'xlsx';
-    const guarded = entries.map((entry) => ({ ...entry, read: () => entry.read().catch(damaged) }));
-    await readQtiPackage(guarded, intake);
+    await readQtiPackage(entries, intake);
     return 'qti';
   }
   if (

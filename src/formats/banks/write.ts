@@ -1,3 +1,4 @@
+import { MEGABYTE } from '../../domain/sizes.js';
 import type { Bank, BankFormat, BankItem, Omission } from '../../domain/bank.js';
 import { imagesOf } from '../../domain/images.js';
 import { Problem } from '../../domain/problem.js';
@@ -44,7 +45,7 @@ function checkImageCopies(items: BankItem[], images: Bank['images']): void {
   const bytes = items
     .flatMap(imagesOf)
     .reduce((sum, { name }) => sum + images.get(name)!.length, 0);
-  if (bytes <= MAX_COPIED_MEGABYTES * 2 ** 20) return;
+  if (bytes <= MAX_COPIED_MEGABYTES * MEGABYTE) return;
   const cause = `The images would take over ${MAX_COPIED_MEGABYTES} MB in this format.`;
   throw new Problem('too-large', `${cause} Export fewer questions, or as QTI.`);
 }

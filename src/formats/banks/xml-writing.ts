@@ -1,4 +1,5 @@
-import { escapeAttribute, escapeHtml } from './text/to-html.js';
+import { escapeHtml } from '../../domain/plain-text.js';
+import { escapeAttribute } from './text/to-html.js';
 
 /** One element. A string is its text, and a list holds its elements. */
 export function element(

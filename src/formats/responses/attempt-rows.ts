@@ -1,8 +1,15 @@
 import { RowFault } from '../tables/grid.js';
 import { cellIn, findColumn, type Column } from '../tables/named-columns.js';
 import { plain } from '../tables/scan.js';
-import { attemptIn, isSummary, MISSING, optional, SITTING_HEADINGS, SUMMARY_ROW } from './cells.js';
-import { STATE_HEADINGS } from './cells.js';
+import {
+  attemptIn,
+  isSummary,
+  MISSING,
+  optional,
+  SITTING_HEADINGS,
+  STATE_HEADINGS,
+  SUMMARY_ROW,
+} from './cells.js';
 import type { Attempt, Gathered } from './gathered.js';
 
 /** The surest first. */

@@ -2,8 +2,15 @@ import { RowFault } from '../tables/grid.js';
 import { cellIn } from '../tables/named-columns.js';
 import { attemptColumns, attemptOn, checkDistinct, type AttemptColumns } from './attempt-rows.js';
 import { numberIn } from './cells.js';
-import { answerTo, Gathered, NOT_SHOWN, OMITTED, UNGRADED } from './gathered.js';
-import type { Layout, Reading } from './gathered.js';
+import {
+  answerTo,
+  Gathered,
+  NOT_SHOWN,
+  OMITTED,
+  UNGRADED,
+  type Layout,
+  type Reading,
+} from './gathered.js';
 
 const QUESTION = /^(\d+):(?:\s(.*))?$/s;
 /** Name, id, section, section id and time of submission. */

@@ -2,8 +2,16 @@ import { groupBy } from '../../domain/grouping.js';
 import { RowFault, type OnRow } from '../tables/grid.js';
 import { cellIn, namedColumns } from '../tables/named-columns.js';
 import { plain, scanTable, type TableFile } from '../tables/scan.js';
-import { filled, inSeries, isNumbered, ITEM_HEADINGS, LABEL_HEADINGS } from './cells.js';
-import { noteLabels, optionId, type ItemLabels } from './cells.js';
+import {
+  filled,
+  inSeries,
+  isNumbered,
+  ITEM_HEADINGS,
+  LABEL_HEADINGS,
+  noteLabels,
+  optionId,
+  type ItemLabels,
+} from './cells.js';
 
 const HEADINGS = {
   item: [...ITEM_HEADINGS, 'questionnumber', 'questionno', 'number', 'no', 'q'],

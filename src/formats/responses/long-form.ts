@@ -3,12 +3,36 @@ import { namedColumns, type Row } from '../tables/named-columns.js';
 import { plain } from '../tables/scan.js';
 import { isUnfinished, NAMES, UNFINISHED_ROW } from './attempt-rows.js';
 import { applyKey, markByKey } from './by-key.js';
-import { attemptIn, BLANK, filled, isAbsent, isSummary, isWordMark } from './cells.js';
-import { ITEM_HEADINGS, LABEL_HEADINGS, marksIn, noteLabels, optional, optionId } from './cells.js';
-import { SITTING_HEADINGS, STATE_HEADINGS, SUMMARY_ROW } from './cells.js';
-import { VERSION_HEADINGS, WORD_MARKS } from './cells.js';
-import { answerTo, Gathered, OMITTED, UNGRADED } from './gathered.js';
-import type { Answer, Attempt, Layout, Question, Reading } from './gathered.js';
+import {
+  attemptIn,
+  BLANK,
+  filled,
+  isAbsent,
+  isSummary,
+  isWordMark,
+  ITEM_HEADINGS,
+  LABEL_HEADINGS,
+  marksIn,
+  noteLabels,
+  optional,
+  optionId,
+  SITTING_HEADINGS,
+  STATE_HEADINGS,
+  SUMMARY_ROW,
+  VERSION_HEADINGS,
+  WORD_MARKS,
+} from './cells.js';
+import {
+  answerTo,
+  Gathered,
+  OMITTED,
+  UNGRADED,
+  type Answer,
+  type Attempt,
+  type Layout,
+  type Question,
+  type Reading,
+} from './gathered.js';
 import type { AnswerKey } from './key.js';
 import { twoNames } from './students.js';
 

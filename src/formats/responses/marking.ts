@@ -1,8 +1,14 @@
 import { counted } from '../../domain/wording.js';
 import { MOST_OPTIONS } from './by-key.js';
 import { optionId } from './cells.js';
-import { givenTo, timesOf } from './gathered.js';
-import type { Answer, Attempt, Gathered, Question } from './gathered.js';
+import {
+  givenTo,
+  timesOf,
+  type Answer,
+  type Attempt,
+  type Gathered,
+  type Question,
+} from './gathered.js';
 import { firstFew, type Remarks } from './remarks.js';
 
 /** Marks that were scaled and then rounded can miss the full figure by this share of it. */

@@ -2,8 +2,15 @@ import { FileFault, RowFault } from '../tables/grid.js';
 import { cellIn } from '../tables/named-columns.js';
 import { checkDistinct } from './attempt-rows.js';
 import { DASH, numberIn } from './cells.js';
-import { answerTo, Gathered, NOT_SHOWN, OMITTED, UNGRADED } from './gathered.js';
-import type { Layout, Reading } from './gathered.js';
+import {
+  answerTo,
+  Gathered,
+  NOT_SHOWN,
+  OMITTED,
+  UNGRADED,
+  type Layout,
+  type Reading,
+} from './gathered.js';
 import { gradeColumn, moodleRows } from './moodle-rows.js';
 
 /** "Q. 7 /1.00". The letter is translated, and a teacher can renumber 7 as "2b". */

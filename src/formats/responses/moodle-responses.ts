@@ -3,11 +3,24 @@ import { cellIn, type Column } from '../tables/named-columns.js';
 import { attemptColumns, checkDistinct } from './attempt-rows.js';
 import { applyKey, markByKey } from './by-key.js';
 import { DASH, numberIn } from './cells.js';
-import { answerTo, Gathered, OMITTED } from './gathered.js';
-import type { Answer, Layout, Question, Reading } from './gathered.js';
+import {
+  answerTo,
+  Gathered,
+  OMITTED,
+  type Answer,
+  type Layout,
+  type Question,
+  type Reading,
+} from './gathered.js';
 import type { AnswerKey } from './key.js';
-import { choiceOf, isChosenFromList, numberQuestions, stemOf } from './moodle-questions.js';
-import { isNearMiss, unshuffled } from './moodle-questions.js';
+import {
+  choiceOf,
+  isChosenFromList,
+  isNearMiss,
+  numberQuestions,
+  stemOf,
+  unshuffled,
+} from './moodle-questions.js';
 import { gradeColumn, moodleRows } from './moodle-rows.js';
 import { firstFew } from './remarks.js';
 

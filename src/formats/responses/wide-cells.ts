@@ -2,8 +2,14 @@ import { counted } from '../../domain/wording.js';
 import { RowFault } from '../tables/grid.js';
 import { applyKey, markByKey } from './by-key.js';
 import { BLANK, isAbsent, isWordMark, marksIn, optionId, WORD_MARKS } from './cells.js';
-import { givenTo, NOT_SHOWN, timesOf } from './gathered.js';
-import type { Answer, Gathered, Question } from './gathered.js';
+import {
+  givenTo,
+  NOT_SHOWN,
+  timesOf,
+  type Answer,
+  type Gathered,
+  type Question,
+} from './gathered.js';
 import type { AnswerKey } from './key.js';
 import { firstFew } from './remarks.js';
 

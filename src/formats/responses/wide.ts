@@ -2,10 +2,22 @@ import { counted } from '../../domain/wording.js';
 import { FileFault, RowFault } from '../tables/grid.js';
 import { cellIn, findColumn, type Column } from '../tables/named-columns.js';
 import { plain } from '../tables/scan.js';
-import { ATTEMPT_HEADINGS, attemptColumns, attemptOn, checkDistinct } from './attempt-rows.js';
-import { labelOf, STUDENT_HEADINGS } from './attempt-rows.js';
-import { inSeries, isStatistic, ITEM_HEADINGS, LABEL_HEADINGS, numberIn } from './cells.js';
-import { VERSION_HEADINGS } from './cells.js';
+import {
+  ATTEMPT_HEADINGS,
+  attemptColumns,
+  attemptOn,
+  checkDistinct,
+  labelOf,
+  STUDENT_HEADINGS,
+} from './attempt-rows.js';
+import {
+  inSeries,
+  isStatistic,
+  ITEM_HEADINGS,
+  LABEL_HEADINGS,
+  numberIn,
+  VERSION_HEADINGS,
+} from './cells.js';
 import { Gathered, unread, type Layout, type Question } from './gathered.js';
 import type { AnswerKey } from './key.js';
 import { leaveOutSummaries } from './summary-rows.js';

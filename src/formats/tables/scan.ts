@@ -1,3 +1,4 @@
+import { MEGABYTE } from '../../domain/sizes.js';
 import { isZip } from '../../archives/zip.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
@@ -53,7 +54,7 @@ export async function scanTable<Reader extends OnRow>(
   }
 
   try {
-    if (bytes.length > MOST_TABLE_MEGABYTES * 2 ** 20) {
+    if (bytes.length > MOST_TABLE_MEGABYTES * MEGABYTE) {
       throw new Problem('too-large', `${name} is over ${MOST_TABLE_MEGABYTES} MB. Split it.`);
     }
     const grids = isZip(bytes) ? await sheetGrids(bytes) : delimitedGrids(bytes);

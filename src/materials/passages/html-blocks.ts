@@ -25,9 +25,6 @@ export function parseHtml(html: string): HtmlElement {
   return document.documentElement;
 }
 
-export const escapeHtml = (text: string): string =>
-  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-
 const ELEMENT = 1;
 const TEXT = 3;
 const tags = (names: string): Set<string> => new Set(names.split(/\s+/));

@@ -1,6 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import definitionLists from 'markdown-it-deflist';
-import { escapeHtml, htmlBlocks, parseHtml } from '../passages/html-blocks.js';
+import { escapeHtml } from '../../domain/plain-text.js';
+import { htmlBlocks, parseHtml } from '../passages/html-blocks.js';
 import { MATHS } from '../words.js';
 
 const renderer = new MarkdownIt({ html: true }).use(definitionLists);

@@ -1,10 +1,11 @@
 import { zipSync } from 'fflate';
 import { type OfficeContentNode, parseOffice } from 'officeparser';
+import { escapeHtml } from '../../domain/plain-text.js';
 import { refuseDeepMarkup } from '../../archives/nesting.js';
 import { passwordProtected, zipEntries } from '../../archives/zip.js';
 import { Problem } from '../../domain/problem.js';
 import { MEGABYTE } from '../../domain/sizes.js';
-import { escapeHtml, htmlBlocks, parseHtml } from '../passages/html-blocks.js';
+import { htmlBlocks, parseHtml } from '../passages/html-blocks.js';
 import { MONOSPACED } from '../passages/inline.js';
 import { type Section, sectionsByHeading, slideSections } from '../passages/sections.js';
 import { readOtherOffice } from './other-office.js';

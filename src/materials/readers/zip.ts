@@ -1,6 +1,6 @@
 import { checkRoomFor, zipEntries } from '../../archives/zip.js';
 import type { SkippedFile } from '../../domain/passage.js';
-import { messageOf, Problem } from '../../domain/problem.js';
+import { Problem } from '../../domain/problem.js';
 import { type CourseFile, formatOf, isClutter, unreadableReason } from '../file-types.js';
 import type { Source } from '../folder.js';
 
@@ -12,11 +12,6 @@ interface Listing {
 /** A zip may hold zips, but those may not. */
 const MAX_DEPTH = 2;
 
-function damaged(error: unknown): never {
-  if (error instanceof Problem) throw error;
-  throw new Problem('invalid', `Damaged (${messageOf(error)}). Zip it again.`);
-}
-
 /** The files in a zip, each named `outer.zip/inner.pdf`. Each is unpacked only when it is read. */
 export async function listZip(outermost: CourseFile): Promise<Listing> {
   const spent = { entries: 0, bytes: 0 };
@@ -24,14 +19,13 @@ export async function listZip(outermost: CourseFile): Promise<Listing> {
   const { sources, skipped }: Listing = { sources: [], skipped: [] };
 
   async function list(zip: CourseFile, depth: number): Promise<void> {
-    const all = await zipEntries(zip.bytes, spent).catch(damaged);
+    const all = await zipEntries(zip.bytes, spent);
     const entries = all.filter(({ name }) => !isClutter(name));
     readable.push(...entries.filter(({ name, size }) => unreadableReason(name, size) === null));
     checkRoomFor(readable);
     for (const entry of entries) {
-      const { size } = entry;
+      const { size, read } = entry;
       const path = `${zip.path}/${entry.name}`;
-      const read = (): Promise<Buffer> => entry.read().catch(damaged);
       const skip = (reason: string): void => void skipped.push({ path, reason });
       const reason = unreadableReason(path, size);
       try {

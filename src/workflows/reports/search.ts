@@ -1,7 +1,11 @@
 import type { FindingKind } from '../../reports/findings.js';
 import { ItemReviews, type ItemReview } from '../../store/item-reviews.js';
-import { ItemReports, QuizReports } from '../../store/reports.js';
-import type { StoredItemReport, StoredQuizReport } from '../../store/reports.js';
+import {
+  ItemReports,
+  QuizReports,
+  type StoredItemReport,
+  type StoredQuizReport,
+} from '../../store/reports.js';
 import { literally, type Window } from '../../store/search.js';
 
 // Each order has an index, so a page costs the same in any size of institution.

@@ -11,8 +11,12 @@ import { reopenIfNewlyFlagged } from '../../store/item-reviews.js';
 import { ItemVersions } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { ItemReports, QuizReports } from '../../store/reports.js';
-import type { StoredItemReport, StoredQuizReport } from '../../store/reports.js';
+import {
+  ItemReports,
+  QuizReports,
+  type StoredItemReport,
+  type StoredQuizReport,
+} from '../../store/reports.js';
 import { packDraws, type CourseItem, type CourseQuizReport, type Pooling } from './stored.js';
 
 /** With fewer, a row of the admin's table would be as good as one student's marks. */

@@ -5,11 +5,20 @@ import { sharedScales } from '../../psychometrics/scales.js';
 import { Comparer } from '../../reports/comparison.js';
 import { explain, urgencyOf } from '../../reports/flags.js';
 import { driftOf } from '../../reports/terms.js';
-import { InstitutionSummaries, ItemReports, QuizReports } from '../../store/reports.js';
-import type { StoredQuizReport } from '../../store/reports.js';
+import {
+  InstitutionSummaries,
+  ItemReports,
+  QuizReports,
+  type StoredQuizReport,
+} from '../../store/reports.js';
 import type { QuizRow } from './search.js';
-import { unpackDraws, type CourseQuizReport, type Drifts } from './stored.js';
-import type { InstitutionSummary, Pooling } from './stored.js';
+import {
+  unpackDraws,
+  type CourseQuizReport,
+  type Drifts,
+  type InstitutionSummary,
+  type Pooling,
+} from './stored.js';
 
 /** Quizzes published this far apart are in different terms. */
 const TERM_MS = 75 * 24 * 3600_000;

@@ -1,4 +1,5 @@
 // A QTI zip or a Common Cartridge. The manifest is passed over, as many are wrong or missing.
+import { MEGABYTE } from '../../../domain/sizes.js';
 import { checkRoomFor, type ZipEntry } from '../../../archives/zip.js';
 import { parseXml } from '../../../archives/xml.js';
 import { MAX_BANK_BYTES } from '../../../domain/bank.js';
@@ -29,7 +30,7 @@ export async function readQtiPackage(all: ZipEntry[], intake: Intake): Promise<v
   const pictures = entries.filter(({ name }) => PICTURE.test(name));
   checkRoomFor([...texts, ...pictures.filter(({ size }) => size <= MAX_IMAGE_BYTES)]);
   if (texts.reduce((sum, { size }) => sum + size, 0) > MAX_BANK_BYTES) {
-    const limit = `${MAX_BANK_BYTES / 2 ** 20} MB`;
+    const limit = `${MAX_BANK_BYTES / MEGABYTE} MB`;
     throw new Problem('too-large', `Its XML unpacks to more than ${limit}. Export fewer quizzes.`);
   }
   const documents: QtiDocument[] = [];

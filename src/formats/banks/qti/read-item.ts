@@ -1,8 +1,9 @@
+import { escapeHtml } from '../../../domain/plain-text.js';
 import type { XmlElement } from '../../../archives/xml.js';
 import { isTrueFalse, MAX_OPTIONS, TRUE_FALSE } from '../../../domain/bank.js';
 import type { Found, FoundOption, Located } from '../intake.js';
 import type { SourceText } from '../text/read-text.js';
-import { escapeAttribute, escapeHtml } from '../text/to-html.js';
+import { escapeAttribute } from '../text/to-html.js';
 import { outcomeOf } from './scoring.js';
 
 /** QTI has no place for an item's concept, and other programs pass over a field they do not know. */

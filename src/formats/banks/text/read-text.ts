@@ -1,3 +1,4 @@
+import { MEGABYTE } from '../../../domain/sizes.js';
 import { type Bank, MAX_TEXT_LENGTH } from '../../../domain/bank.js';
 import {
   imageNameOf,
@@ -48,7 +49,7 @@ function examine(address: string, bytes?: Uint8Array): { name: string } | { faul
   if (!bytes) {
     return { fault: /^(https?:)?\/\//i.test(address) ? 'on a web site' : 'not in the file' };
   }
-  if (bytes.length > MAX_IMAGE_BYTES) return { fault: `over ${MAX_IMAGE_BYTES / 2 ** 20} MB` };
+  if (bytes.length > MAX_IMAGE_BYTES) return { fault: `over ${MAX_IMAGE_BYTES / MEGABYTE} MB` };
   if (!imageNames.has(bytes)) imageNames.set(bytes, imageNameOf(bytes));
   const name = imageNames.get(bytes);
   return name ? { name } : { fault: 'not a PNG, JPEG, GIF or WebP' };

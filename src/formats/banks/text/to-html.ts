@@ -1,7 +1,5 @@
+import { escapeHtml } from '../../../domain/plain-text.js';
 import { type Markdown, questionMarkdown, renderWith } from '../../markdown.js';
-
-export const escapeHtml = (text: string): string =>
-  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 export const escapeAttribute = (text: string): string => escapeHtml(text).replaceAll('"', '&quot;');
 

@@ -1,8 +1,8 @@
 import MarkdownIt from 'markdown-it';
 import markdownItMath from 'markdown-it-math/no-default-renderer';
+import { escapeHtml } from '../../../domain/plain-text.js';
 import { htmlToMarkdown, type Surroundings } from './from-html.js';
 import { looksLikeHtml } from './prepare-html.js';
-import { escapeHtml } from './to-html.js';
 
 /** The ways a bank writes text that is not Itemwise's own Markdown. */
 export type ForeignMarkup = 'html' | 'plain' | 'moodle' | 'markdown';

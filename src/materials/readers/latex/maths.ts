@@ -1,4 +1,4 @@
-import { escapeHtml } from '../../passages/html-blocks.js';
+import { escapeHtml } from '../../../domain/plain-text.js';
 import type { Macros } from './macros.js';
 import { PARAGRAPH, Tokens } from './tokens.js';
 
