@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { CanvasApi } from '#itemwise/lms/content/canvas/api';
 import { DOWNLOAD_SCOPE, PAGE_SCOPE } from '#itemwise/lms/content/requirements';
-import { testContentAccess } from '#itemwise/lms/content/test-access';
+import { testContentAccess } from '#itemwise/lms/content/check-access';
 import { briefly } from '#itemwise/lms/content/transport';
 import { pullMaterials } from '#itemwise/workflows/materials/pull';
 import { z } from 'zod';

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { restrictionAt } from '#itemwise/domain/availability';
 import { listMoodleCourse } from '#itemwise/lms/content/moodle/course';
 import { MoodleService } from '#itemwise/lms/content/moodle/service';
-import { testContentAccess } from '#itemwise/lms/content/test-access';
+import { testContentAccess } from '#itemwise/lms/content/check-access';
 import { briefly } from '#itemwise/lms/content/transport';
 import { needsShared, sharedPath } from '../support/shared.js';
 import {

@@ -4,7 +4,7 @@ import { Model } from '../../authoring/model/model.js';
 import { LMS_NAMES } from '../../domain/launch.js';
 import { messageOf, Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
-import { testContentAccess } from '../../lms/content/test-access.js';
+import { testContentAccess } from '../../lms/content/check-access.js';
 import { downloadKeys } from '../../lms/launch/platform-keys.js';
 import { SCOPES } from '../../lms/scopes.js';
 import { foreignHostFault } from '../../lms/service-client.js';
