@@ -220,7 +220,7 @@ export async function runSuite(startDriver, env) {
       const tool = await lms.open(lms.teacher, imported);
       await tool.locator('#awaiting-copy').waitFor();
       await picture('import');
-      await tool.getByRole('button', { name: 'Copy the quiz into this course' }).click();
+      await tool.getByRole('button', { name: /^Copy it from/ }).click();
       await tool.locator('#awaiting-copy').waitFor({ state: 'detached' });
       await take(first, imported, 1);
       await gradeArrives(imported, first, 2);

@@ -28,7 +28,7 @@ test('each item cites the materials, explains its options and has its key confir
     );
     assert.deepEqual(item.author, { kind: 'model', model: 'scripted-model' });
     const passed = item.verdicts.filter((verdict) => verdict.passed).map(({ check }) => check);
-    assert.deepEqual(passed, ['final-judge', 'second-opinion']);
+    assert.deepEqual(passed, ['final-judge', 'second-opinion', 'closeness']);
   }
   assert.deepEqual(items.map(({ answer }) => answer).sort(), [0, 0, 1, 1, 2, 2, 3, 3]);
   assert.equal(

@@ -76,7 +76,7 @@ test('a file ticked unread is left out if it is an answer key, and used if ticke
     const { url } = await form.submit('#write-questions', { count: '1', material });
     return eventually(async () => {
       const page = await home.browser.open(url);
-      assert.equal(page.document.querySelector('#writing'), null);
+      assert.ok(!page.document.querySelector('#writing'));
       return page;
     });
   };
