@@ -220,7 +220,10 @@ export async function runSuite(startDriver, env) {
       const tool = await lms.open(lms.teacher, imported);
       await tool.locator('#awaiting-copy').waitFor();
       await picture('import');
-      await tool.getByRole('button', { name: /^Copy it from/ }).click();
+      await tool
+        .getByRole('button', { name: /^Copy it from/ })
+        .last()
+        .click();
       await tool.locator('#awaiting-copy').waitFor({ state: 'detached' });
       await take(first, imported, 1);
       await gradeArrives(imported, first, 2);
