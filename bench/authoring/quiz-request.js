@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { extractPath } from '#itemwise/materials/extract';
-import { requestFor } from '../../tests/model/fixtures.js';
+import { requestFor } from '../../tests/authoring/model/fixtures.js';
 
 /** The default request for a quiz on a folder; null, with a note, when the folder is absent. */
 export async function quizRequest(folder, count) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
 import { readBank } from '#itemwise/formats/banks/read';
 import { writeBank } from '#itemwise/formats/banks/write';
-import { SAMPLE } from '../../tests/banks/banks.js';
+import { SAMPLE } from '../../tests/import-export/formats/banks.js';
 import { cpuSeconds } from '../cpu.js';
 
 const [FEW, MANY] = [1000, 10_000];

@@ -5,8 +5,8 @@ import { fitModel, fitModelSync } from '#itemwise/psychometrics/sampler/fit-mode
 import { analyseQuizzes } from '#itemwise/reports/analyse';
 import { sheetsOf } from '#itemwise/reports/answers';
 import { Comparer, contributionOf } from '#itemwise/reports/comparison';
-import { driftOf, sightingsIn } from '#itemwise/reports/terms';
-import { answersOf, rowsOf, trueReliability } from '../../tests/analysis/classes.js';
+import { driftOf, difficultiesIn } from '#itemwise/reports/terms';
+import { answersOf, rowsOf, trueReliability } from '../../tests/reports/analysis/classes.js';
 import { simulation } from '../../tests/support/simulate.js';
 
 const STUDIES = 10;
@@ -36,7 +36,7 @@ export function modelCheckFigures(figure, seed) {
   const drifts = runs.map(
     (terms) =>
       driftOf(
-        terms.map((quiz, when) => ({ when, sightings: sightingsIn(quiz) })),
+        terms.map((quiz, when) => ({ when, difficulties: difficultiesIn(quiz) })),
         1,
       )[1],
   );

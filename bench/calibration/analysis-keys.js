@@ -1,7 +1,7 @@
 import { correlation, range, sum } from '#itemwise/psychometrics/arithmetic';
 import { sheetsOf } from '#itemwise/reports/answers';
 import { likelyKeys } from '#itemwise/reports/keys';
-import { markedAnswers, simulateChoices } from '../../tests/analysis/classes.js';
+import { markedAnswers, simulateChoices } from '../../tests/reports/analysis/classes.js';
 import { simulation } from '../../tests/support/simulate.js';
 
 const QUIZZES = 2000;

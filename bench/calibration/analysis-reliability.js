@@ -3,7 +3,12 @@ import { kr20 } from '#itemwise/psychometrics/classical';
 import { createGenerator, normal } from '#itemwise/psychometrics/random';
 import { scoreReliability } from '#itemwise/psychometrics/reliability';
 import { sheetsOf } from '#itemwise/reports/answers';
-import { answersOf, rowsOf, soundClass, trueReliability } from '../../tests/analysis/classes.js';
+import {
+  answersOf,
+  rowsOf,
+  soundClass,
+  trueReliability,
+} from '../../tests/reports/analysis/classes.js';
 import { simulateClasses } from '../../tests/support/simulate.js';
 
 const DESIGNS = {

@@ -2,9 +2,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from '#itemwise/psychometrics/arithmetic';
-import { fileJson } from '#itemwise/workflows/reports/file-json';
-import { analysisOf } from '../../tests/analysis/analysed.js';
-import { EDGE_CASES, unexplained } from '../../tests/analysis/edge-cases.js';
+import { fileJson } from '#itemwise/workflows/past-results/file-json';
+import { analysisOf } from '../../tests/reports/analysis/analysed.js';
+import { EDGE_CASES, unexplained } from '../../tests/reports/analysis/edge-cases.js';
 import { scratchFolder } from '../../tests/support/cli.js';
 import { sharedPath } from '../../tests/support/shared.js';
 import { examFigures, groupFigures, modelCheckFigures } from './analysis-fitted.js';

@@ -1,6 +1,6 @@
 // Reads one file of results in a process of its own, and reports what that added to its cost.
 import { readFileSync } from 'node:fs';
-import { readFileAnswers } from '#itemwise/workflows/reports/read-file';
+import { readFileAnswers } from '#itemwise/workflows/past-results/read-file';
 import { cpuSeconds } from '../cpu.js';
 
 const [name] = process.argv.slice(2);

@@ -11,7 +11,7 @@ import { Members } from '#itemwise/store/members';
 import { Quizzes } from '#itemwise/store/quizzes';
 import { writingJob } from '#itemwise/workflows/authoring/run-writing';
 import { institutionJob } from '#itemwise/workflows/calibration/request';
-import { queueDueNights } from '#itemwise/workflows/nightly';
+import { queueDueNights } from '#itemwise/workflows/operations/nightly';
 import { eventually } from '../../tests/support/eventually.js';
 import { postForm, publishedQuiz } from '../../tests/support/quiz.js';
 import { INSTITUTION, withInstall } from './install.js';

@@ -43,7 +43,7 @@ async function storeCourse(number) {
     ),
     insert(
       'grades',
-      people.map((person) => ({ ...person, linkId: id, state: 'delivered', ours: [] })),
+      people.map((person) => ({ ...person, linkId: id, state: 'delivered', sentScores: [] })),
     ),
   ]);
 }

@@ -1,5 +1,5 @@
 import { showsImages } from '../domain/images.js';
-import type { Question, Verdict } from '../domain/item.js';
+import type { ChoiceQuestion, CheckResult } from '../domain/item.js';
 import type { Citation, CourseDocument } from '../domain/passage.js';
 import { optionLetter } from '../domain/wording.js';
 import { createAnswerer, type Opinion } from './answerer/answer.js';
@@ -17,7 +17,7 @@ export interface ItemCheck {
    */
   closeness: (number | null)[];
   /** A failed verdict for each flaw and, if there are materials and no image, the second opinion. */
-  verdicts: Verdict[];
+  verdicts: CheckResult[];
 }
 
 /** The answerer is often wrong, so it disputes a key only when it finds this much less for it. */
@@ -26,7 +26,7 @@ const DISPUTED_BELOW = 0.07;
 /** Checks any questions, as one quiz or bank that starts with `earlier`. The documents are indexed on first use. */
 export function createChecker(
   documents: CourseDocument[],
-): (questions: Question[], earlier?: Question[]) => ItemCheck[] {
+): (questions: ChoiceQuestion[], earlier?: ChoiceQuestion[]) => ItemCheck[] {
   let answerer: ReturnType<typeof createAnswerer> | undefined;
   return (questions, earlier = []) => {
     const allFlaws = findFlaws([...earlier, ...questions]).slice(earlier.length);
@@ -58,7 +58,7 @@ export function createChecker(
 const ratio = ({ chances }: Opinion, option: number, other: number): number =>
   (chances[option] ?? 0) / (chances[other] ?? 1);
 
-function closenessOf(closeness: ItemCheck['closeness']): Verdict {
+function closenessOf(closeness: ItemCheck['closeness']): CheckResult {
   const each = closeness.flatMap((share, option) =>
     share === null ? [] : `${optionLetter(option)} ${Math.round(100 * share)}%`,
   );
@@ -66,8 +66,8 @@ function closenessOf(closeness: ItemCheck['closeness']): Verdict {
   return { check: 'closeness', passed: true, message };
 }
 
-function secondOpinion(opinion: Opinion | null, options: string[], key: number): Verdict {
-  const verdict = (passed: boolean, message: string): Verdict => ({
+function secondOpinion(opinion: Opinion | null, options: string[], key: number): CheckResult {
+  const verdict = (passed: boolean, message: string): CheckResult => ({
     check: 'second-opinion',
     passed,
     message,

@@ -1,10 +1,10 @@
-import type { Question } from '../domain/item.js';
+import type { ChoiceQuestion } from '../domain/item.js';
 
 /**
  * The built-in pre-test of quantitative reasoning. Courses share a scale through these very words,
  * so a change to a question makes it a new one with no history.
  */
-export const PRETEST_QUESTIONS: (Question & { concept: string })[] = [
+export const PRETEST_QUESTIONS: (ChoiceQuestion & { concept: string })[] = [
   {
     concept: 'Proportion',
     stem: 'A recipe for 4 people uses 300 g of rice. How much rice does it take for 10 people?',

@@ -1,4 +1,4 @@
-import type { DraftItem, Question } from '../domain/item.js';
+import type { ChoiceDraft, ChoiceQuestion } from '../domain/item.js';
 import type { CourseDocument } from '../domain/passage.js';
 
 /** What an instructor asks a writer for. */
@@ -14,11 +14,11 @@ export interface QuizRequest {
   language: string;
   instructions: string;
   /** Already in the quiz, so not to be repeated. */
-  existing: Question[];
+  existing: ChoiceQuestion[];
   /** Turned down by this course's instructors. */
-  rejected: Question[];
+  rejected: ChoiceQuestion[];
   /** The course's most discriminating past questions, which become the first good examples. */
-  proven?: Question[];
+  proven?: ChoiceQuestion[];
 }
 
 export interface TokenUsage {
@@ -36,7 +36,7 @@ export interface WritingProgress {
 }
 
 export interface WrittenQuiz {
-  items: DraftItem[];
+  items: ChoiceDraft[];
   /** Why there are fewer items than asked for, and what would help. */
   shortfall: string | null;
   usage: TokenUsage;

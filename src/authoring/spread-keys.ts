@@ -1,11 +1,11 @@
-import type { DraftItem } from '../domain/item.js';
+import type { ChoiceDraft } from '../domain/item.js';
 import { seededRandom, shuffled } from '../domain/random.js';
 import type { QuizRequest } from './request.js';
 
 const POSITIONS = [0, 1, 2, 3];
 
 /** Moves the keys of four-option items so that the whole quiz has them evenly, in no pattern. */
-export function spreadKeys(items: DraftItem[], { existing, seed }: QuizRequest): DraftItem[] {
+export function spreadKeys(items: ChoiceDraft[], { existing, seed }: QuizRequest): ChoiceDraft[] {
   const random = seededRandom(seed);
   const tallies = shuffled(POSITIONS, random).map((position) => ({
     position,

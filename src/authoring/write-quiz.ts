@@ -1,5 +1,5 @@
 // The one way from course files to checked questions, for the pages and the command line.
-import type { DraftItem, Unkeyed } from '../domain/item.js';
+import type { ChoiceDraft, Unkeyed } from '../domain/item.js';
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
 import { createChecker } from './check-items.js';
@@ -36,11 +36,11 @@ export { estimateTokens } from './model/estimate.js';
 
 /** The item with a new wrong option at `position`, checked again. */
 export async function rewriteDistractor(
-  item: DraftItem,
+  item: ChoiceDraft,
   position: number,
   documents: CourseDocument[],
   context: WritingContext,
-): Promise<{ item: DraftItem; usage: TokenUsage }> {
+): Promise<{ item: ChoiceDraft; usage: TokenUsage }> {
   if (position === item.answer || item.options[position] === undefined) {
     throw new Problem('invalid', 'Choose one of the wrong options to replace.');
   }
@@ -69,7 +69,11 @@ async function connect(settings: ModelSettings, context: WritingContext): Promis
   return new Model(settings, context);
 }
 
-function withOtherTerm(item: DraftItem, position: number, documents: CourseDocument[]): DraftItem {
+function withOtherTerm(
+  item: ChoiceDraft,
+  position: number,
+  documents: CourseDocument[],
+): ChoiceDraft {
   const other = otherDistractor(item, documents);
   if (other) return withOption(item, position, other.text, other.rationale);
   throw new Problem(
@@ -78,7 +82,7 @@ function withOtherTerm(item: DraftItem, position: number, documents: CourseDocum
   );
 }
 
-function checked(items: DraftItem[], documents: CourseDocument[]): DraftItem[] {
+function checked(items: ChoiceDraft[], documents: CourseDocument[]): ChoiceDraft[] {
   const checks = createChecker(documents)(items);
   return items.map((item, at) => ({
     ...item,

@@ -1,6 +1,6 @@
 import mongoose from 'mongoose';
 import { Problem } from '../domain/problem.js';
-import { backUp, openBackup, restore } from '../workflows/backup.js';
+import { backUp, openBackup, restore } from '../workflows/operations/backup.js';
 import { loadSettings, withDatabase } from './services.js';
 
 /** Says in words what the system refused: a missing folder, a full disk, a lost connection. */

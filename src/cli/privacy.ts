@@ -12,7 +12,7 @@ import {
   findCourseNamed,
   findInstitution,
   findPerson,
-  type Found,
+  type NamedSubject,
 } from '../workflows/privacy/find.js';
 import { gradesOwed } from '../workflows/privacy/owed.js';
 import { applyReceipts, listReceipts, receiptOf } from '../workflows/privacy/receipts.js';
@@ -27,13 +27,13 @@ const say = (line: string): void => console.log(line.replace(/\n/g, ' '));
 
 const dayOf = (date: Date): string => date.toISOString().slice(0, 10);
 
-async function find({ kind, institution, name }: Named): Promise<Found> {
+async function find({ kind, institution, name }: Named): Promise<NamedSubject> {
   const found = await findInstitution(institution);
   if (kind === 'institution') return found;
   return (kind === 'person' ? findPerson : findCourseNamed)(found.id, name);
 }
 
-async function archiveOf(subject: Found): Promise<NodeJS.ReadableStream> {
+async function archiveOf(subject: NamedSubject): Promise<NodeJS.ReadableStream> {
   if (subject.kind !== 'person') return exportAll(scopeOf(subject));
   const { personFile } = await import('../web/privacy/person-file.js');
   return personFile(scopeOf(subject), subject.id, { forOperator: true });
@@ -57,7 +57,7 @@ export const exportTo = (named: Named, path: string): Promise<void> =>
     say(`Wrote ${path} for ${subject.description}.`);
   });
 
-async function describeErasure(subject: Found): Promise<void> {
+async function describeErasure(subject: NamedSubject): Promise<void> {
   const { kind, id, description } = subject;
   say(`The ${kind} ${id}: ${description}`);
   const earlier = await erasureOf(subject);

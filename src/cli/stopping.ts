@@ -1,8 +1,8 @@
 import { Problem } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { settings } from '../plumbing/settings.js';
-import { setReady } from '../web/monitoring/health.js';
-import { startMonitor } from '../web/monitoring/monitor.js';
+import { setReady } from '../web/operations/health.js';
+import { startMonitor } from '../web/operations/monitor.js';
 import { withServices, type Services } from './services.js';
 
 /** Time to close the database, once work under way has had its own. */

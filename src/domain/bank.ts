@@ -1,4 +1,4 @@
-import type { DraftItem, Question } from './item.js';
+import type { ChoiceDraft, ChoiceQuestion } from './item.js';
 import { MEGABYTE } from './sizes.js';
 
 /** The formats a bank is written in, each with its name for people and its file's extension. */
@@ -20,7 +20,7 @@ export const MAX_TEXT_LENGTH = 20_000;
 
 /** Text that a file does not give is empty, and there is one rationale for each option. */
 export interface BankItem
-  extends Question, Pick<DraftItem, 'explanation' | 'rationales' | 'concept'> {
+  extends ChoiceQuestion, Pick<ChoiceDraft, 'explanation' | 'rationales' | 'concept'> {
   /** Its id or title in the file, or failing that its number there. */
   id: string | number;
 }
@@ -46,5 +46,5 @@ export interface Omission {
 export const TRUE_FALSE = ['True', 'False'];
 
 /** A true/false question is one with exactly these options, so no record needs to mark it. */
-export const isTrueFalse = ({ options }: Pick<Question, 'options'>): boolean =>
+export const isTrueFalse = ({ options }: Pick<ChoiceQuestion, 'options'>): boolean =>
   options.length === 2 && options.every((option, place) => option === TRUE_FALSE[place]);

@@ -1,14 +1,14 @@
 import type { Citation } from './passage.js';
 
 /** A question as people and banks write it. All text is Markdown with TeX. */
-export interface Question {
+export interface ChoiceQuestion {
   stem: string;
   options: string[];
   /** 0-based position of the key. */
   answer: number;
 }
 
-export type Unkeyed = Omit<Question, 'answer'>;
+export type Unkeyed = Omit<ChoiceQuestion, 'answer'>;
 
 export type Author =
   | { kind: 'model'; model: string }
@@ -17,7 +17,7 @@ export type Author =
   | { kind: 'person'; personId: string };
 
 /** The outcome of one flaw rule, judge or second opinion. */
-export interface Verdict {
+export interface CheckResult {
   check: string;
   passed: boolean;
   /** For the instructor: what was found and, if it failed, what to change. */
@@ -27,14 +27,14 @@ export interface Verdict {
 export const LONGEST_CONCEPT = 200;
 
 /** A written and checked question that is not yet in a course's bank. */
-export interface DraftItem extends Question {
+export interface ChoiceDraft extends ChoiceQuestion {
   explanation: string;
   /** Why each option is wrong, in the order of `options`; empty at the key. */
   rationales: string[];
   concept: string;
   source: Citation | null;
   author: Author;
-  verdicts: Verdict[];
+  verdicts: CheckResult[];
   /** The final judge's or the instructor's rating, from 1 (easy) to 10 (hard). */
   judgedDifficulty: number | null;
 }
@@ -47,7 +47,7 @@ export interface Option {
 }
 
 /** One immutable version of an item. Editing an item stores the next version. */
-export interface ItemVersion extends Omit<DraftItem, 'options' | 'answer' | 'rationales'> {
+export interface ItemVersion extends Omit<ChoiceDraft, 'options' | 'answer' | 'rationales'> {
   itemId: string;
   version: number;
   /**
@@ -73,7 +73,7 @@ export function versionKey({ itemId, version }: VersionRef): string {
   return `${itemId}@${version}`;
 }
 
-export function asQuestion({ stem, options, keyId }: ItemVersion): Question {
+export function asQuestion({ stem, options, keyId }: ItemVersion): ChoiceQuestion {
   return {
     stem,
     options: options.map((option) => option.text),

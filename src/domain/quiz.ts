@@ -54,7 +54,7 @@ export interface Regrade {
 }
 
 /** What one student is granted on one quiz beyond its settings. */
-export interface Allowance {
+export interface Accommodation {
   personId: string;
   closesAt: Date | null;
   extraAttempts: number;
@@ -67,7 +67,7 @@ export interface Quiz {
   settings: QuizSettings;
   /** Oldest first. */
   regrades: Regrade[];
-  allowances: Allowance[];
+  allowances: Accommodation[];
   /** Its questions are shared by many courses, so its keys are never released. */
   isPretest: boolean;
   /** When it was first sent to the LMS. */

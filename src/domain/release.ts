@@ -1,5 +1,5 @@
 import type { Quiz, Release } from './quiz.js';
-import { latest } from './terms.js';
+import { latest } from './limits.js';
 
 type Releasing = Pick<Quiz, 'settings' | 'allowances' | 'isPretest'>;
 

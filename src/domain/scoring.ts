@@ -3,7 +3,7 @@ import type { CountedAttempt, Quiz, Regrade, RegradeRule } from './quiz.js';
 
 type Scorable = Pick<Attempt, 'shown' | 'choices' | 'submittedAt' | 'firstSubmittedAt'>;
 
-export function standingRegrade(wordingId: string, regrades: Regrade[]): Regrade | undefined {
+export function regradeInForce(wordingId: string, regrades: Regrade[]): Regrade | undefined {
   return regrades.findLast(
     (regrade) => regrade.wordingId === wordingId && regrade.undoneAt === null,
   );
@@ -14,14 +14,14 @@ export function ruleFor(
   { wordingId, keyId }: Pick<ShownItem, 'wordingId' | 'keyId'>,
   regrades: Regrade[],
 ): RegradeRule {
-  return standingRegrade(wordingId, regrades)?.rule ?? { kind: 'accept', optionIds: [keyId] };
+  return regradeInForce(wordingId, regrades)?.rule ?? { kind: 'accept', optionIds: [keyId] };
 }
 
 /** The standing regrades that accept several options, which a single key cannot carry forward. */
 export function acceptingSeveral(regrades: Regrade[]): Regrade[] {
   return regrades.filter(
     (regrade) =>
-      regrade === standingRegrade(regrade.wordingId, regrades) &&
+      regrade === regradeInForce(regrade.wordingId, regrades) &&
       regrade.rule.kind === 'accept' &&
       regrade.rule.optionIds.length > 1,
   );

@@ -8,7 +8,7 @@ import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.j
 import { queueOwedGrades } from '../workflows/grades/owe.js';
 import { checkStaff, staffJob } from '../workflows/grades/roster.js';
 import { relistJob, relistMaterials } from '../workflows/materials/relist.js';
-import { nightJob, queueDueNights, runNight } from '../workflows/nightly.js';
+import { nightJob, queueDueNights, runNight } from '../workflows/operations/nightly.js';
 import { analyseResults, pastResultsJob } from '../workflows/past-results/uploads.js';
 import { continueErasures } from '../workflows/privacy/erase.js';
 import { sendDueDigests } from '../workflows/reports/digest.js';

@@ -6,7 +6,7 @@ const LEAST_CHANGE = 0.5;
 const LEAST_Z = 2.81;
 
 /** An item's difficulty for one class. */
-export interface Sighting extends LocalDifficulty {
+export interface TermDifficulty extends LocalDifficulty {
   item: string;
 }
 
@@ -17,9 +17,9 @@ export interface Drift {
   drifted: boolean;
 }
 
-/** Adds sightings to a running difficulty for each item, weighting them by their precision. */
-export function pool(items: Map<string, LocalDifficulty>, sightings: Sighting[]): void {
-  for (const { item, b, se } of sightings) {
+/** Adds difficulties to a running difficulty for each item, weighting them by their precision. */
+export function pool(items: Map<string, LocalDifficulty>, difficulties: TermDifficulty[]): void {
+  for (const { item, b, se } of difficulties) {
     const sofar = items.get(item) ?? { b, se: Infinity };
     const precision = sofar.se ** -2 + se ** -2;
     items.set(item, { b: sofar.b + (b - sofar.b) / (se * se * precision), se: precision ** -0.5 });
@@ -32,7 +32,7 @@ export function pool(items: Map<string, LocalDifficulty>, sightings: Sighting[])
  */
 export function driftBetween(
   earlier: Map<string, LocalDifficulty>,
-  later: Sighting[],
+  later: TermDifficulty[],
 ): Map<string, Drift> {
   const changes = later.flatMap(({ item, ...now }) => {
     const then = earlier.get(item);

@@ -1,4 +1,4 @@
-import { driftBetween, pool, type Drift, type Sighting } from '../psychometrics/drift.js';
+import { driftBetween, pool, type Drift, type TermDifficulty } from '../psychometrics/drift.js';
 import type { LocalDifficulty } from '../psychometrics/item-fit.js';
 import type { QuizStatistics } from './analyse.js';
 import { byName } from './answer-log.js';
@@ -8,11 +8,11 @@ import { FEWEST_FOR_FINDINGS } from './findings.js';
 export interface Sitting {
   /** Any measure of time. */
   when: number;
-  sightings: Sighting[];
+  difficulties: TermDifficulty[];
 }
 
 /** The items that were answered often enough, and not mis-keyed, to say how hard they were. */
-export function sightingsIn({ items }: QuizStatistics): Sighting[] {
+export function difficultiesIn({ items }: QuizStatistics): TermDifficulty[] {
   return items.flatMap(({ item, n, fit, findings }) =>
     fit && n >= FEWEST_FOR_FINDINGS && findings[0]?.kind !== 'wrong-key'
       ? { item, ...fit.local }
@@ -27,8 +27,8 @@ export function driftOf(sittings: Sitting[], gap: number): Map<string, Drift>[] 
   const drifts = new Map<Sitting, Map<string, Drift>>();
   let next = 0;
   for (const sitting of inOrder) {
-    while (inOrder[next]!.when <= sitting.when - gap) pool(earlier, inOrder[next++]!.sightings);
-    drifts.set(sitting, driftBetween(earlier, sitting.sightings));
+    while (inOrder[next]!.when <= sitting.when - gap) pool(earlier, inOrder[next++]!.difficulties);
+    drifts.set(sitting, driftBetween(earlier, sitting.difficulties));
   }
   return sittings.map((sitting) => drifts.get(sitting)!);
 }

@@ -10,18 +10,18 @@ import type { Window } from './search.js';
  * How a question of the file stands to the course's bank: not there, there already, there but
  * edited since, or there with another key or other feedback.
  */
-export type Standing = 'new' | 'known' | 'edited' | 'changed';
+export type ImportStatus = 'new' | 'known' | 'edited' | 'changed';
 
 export interface BankImport extends InCourse {
   id: string;
   fileName: string;
   title: string;
   format: BankFormat;
-  counts: Record<Standing | 'questions' | 'leftOut' | 'partial' | 'images', number>;
+  counts: Record<ImportStatus | 'questions' | 'leftOut' | 'partial' | 'images', number>;
   createdAt: Date;
 }
 
-export type ImportRow = { omission: Omission } | { item: BankItem; standing: Standing };
+export type ImportRow = { omission: Omission } | { item: BankItem; status: ImportStatus };
 
 interface StoredRow extends InCourse {
   importId: string;

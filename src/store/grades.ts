@@ -31,7 +31,7 @@ export interface Grade extends GradeKey {
   /** Posts in a row that the LMS accepted, or met with an error of its own, yet did not store. */
   fruitlessPosts: number;
   /** Values that the gradebook may hold on our account, each noted before it was sent. */
-  ours: number[];
+  sentScores: number[];
   /** The latest attempt that the LMS may have counted as a submission. */
   announced: { attemptId: string; submittedAt: Date } | null;
   /** What the gradebook held when it was last read. */
@@ -54,7 +54,7 @@ export const Grades = defineOwnedModel<Grade>(
     leasedUntil: { type: Date, default: new Date(0) },
     failures: { type: Number, default: 0 },
     fruitlessPosts: { type: Number, default: 0 },
-    ours: [Number],
+    sentScores: [Number],
     announced: { type: Object, default: null },
     inGradebook: { type: Number, default: null },
     requested: { type: Boolean, default: false },

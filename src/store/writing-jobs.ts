@@ -1,4 +1,4 @@
-import type { Question } from '../domain/item.js';
+import type { ChoiceQuestion } from '../domain/item.js';
 import type { SkippedFile } from '../domain/passage.js';
 import type { Actor } from './audit.js';
 import { defineOwnedModel, embedded, optionalText, text, type InCourse } from './model.js';
@@ -26,7 +26,7 @@ export interface WritingJob extends Actor {
   quizId: string;
   task: WritingTask;
   /** Fixed at the start, so that a job taken up after a crash asks the same questions. */
-  examples: { proven: Question[]; existing: Question[]; rejected: Question[] };
+  examples: { proven: ChoiceQuestion[]; existing: ChoiceQuestion[]; rejected: ChoiceQuestion[] };
   state: 'running' | 'done' | 'failed' | 'cancelled';
   /** How often a worker has taken it up. */
   runs: number;

@@ -8,7 +8,7 @@ import { noteVisit, sendError, sendPage, sendReply, visitOf } from './respond.js
 import type { Route } from './route.js';
 import { routes } from './routes.js';
 import { readSession, refuseEnded } from './session.js';
-import { ltiRouter } from './setup/lti.js';
+import { ltiRouter } from './launch/lti.js';
 import { VIEWS } from './templates.js';
 import { releaseUpload } from './upload.js';
 

@@ -7,8 +7,8 @@ import { log } from '../plumbing/log.js';
 import { settings } from '../plumbing/settings.js';
 import { createApp } from './app.js';
 import { bind } from './bind.js';
-import { answerHealthCheck, setReady } from './monitoring/health.js';
-import { observeRequest } from './monitoring/requests.js';
+import { answerHealthCheck, setReady } from './operations/health.js';
+import { observeRequest } from './operations/requests.js';
 
 function openSockets(server: Server): Set<Socket> {
   const sockets = new Set<Socket>();

@@ -5,7 +5,7 @@ import { LMS_NAMES, ROLES, type LmsKind } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
 import { newId } from '../plumbing/ids.js';
 import { seal, unseal } from '../plumbing/secrets.js';
-import { refuseErased } from '../workflows/privacy/standing.js';
+import { refuseErased } from '../workflows/privacy/after-erasure.js';
 import { isSecure } from './policy.js';
 
 const LIFETIME_MS = 8 * 3600_000;

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { queueDueNights } from '#itemwise/workflows/nightly';
+import { queueDueNights } from '#itemwise/workflows/operations/nightly';
 import { openChromium, screenshot } from '../support/chromium.js';
 import { eventually } from '../support/eventually.js';
 import { assign, draftQuiz, typedQuestion } from '../support/quiz.js';

@@ -7,7 +7,7 @@ import { nextPageUrl } from '#itemwise/lms/paging';
 import { SCOPES } from '#itemwise/lms/scopes';
 import { NotSent } from '#itemwise/lms/service-client';
 import { rotateSigningKey } from '#itemwise/store/signing-keys';
-import { deepLinkReturn, serviceClientFor } from '#itemwise/workflows/lms-services';
+import { deepLinkReturn, serviceClientFor } from '#itemwise/workflows/launch/services';
 import { connectLms, courseOf, sessionOf, startTool } from './tool.js';
 
 const tool = await startTool();

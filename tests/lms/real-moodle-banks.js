@@ -1,15 +1,17 @@
-// Question banks through a real Moodle's import, preview and export pages: see docs/banks.md.
+// Question banks through a real Moodle's import, preview and export pages: see docs/import-export.md.
 // Its name keeps it out of `npm test`.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { writeBank } from '#itemwise/formats/banks/write';
-import { IMAGES, read, SAMPLE } from '../banks/banks.js';
+import { IMAGES, read, SAMPLE } from '../import-export/formats/banks.js';
 import { openChromium } from '../support/chromium.js';
 import { enableMathJax, newQuestionBank, signInBrowser } from './moodle/question-bank.js';
 
 const { MOODLE_URL, MOODLE_ADMIN_USER, MOODLE_ADMIN_PASSWORD } = process.env;
 if (!MOODLE_URL || !MOODLE_ADMIN_USER || !MOODLE_ADMIN_PASSWORD) {
-  console.error('Set MOODLE_URL, MOODLE_ADMIN_USER and MOODLE_ADMIN_PASSWORD: see docs/banks.md.');
+  console.error(
+    'Set MOODLE_URL, MOODLE_ADMIN_USER and MOODLE_ADMIN_PASSWORD: see docs/import-export.md.',
+  );
   process.exit(2);
 }
 

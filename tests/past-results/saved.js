@@ -1,7 +1,7 @@
 // Rows as the bytes that spreadsheets and people leave them in.
 import { stringify } from 'csv-stringify/sync';
 import { strToU8, zipSync } from 'fflate';
-import { readResponses } from '#itemwise/formats/responses/read';
+import { readResponses } from '#itemwise/formats/past-results/read';
 
 export const csv = (rows, options) => Buffer.from(stringify([...rows], options));
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { simulateChoices } from '../analysis/classes.js';
+import { simulateChoices } from '../reports/analysis/classes.js';
 import { eventually } from '../support/eventually.js';
 import { baseOf } from '../support/quiz.js';
 import { uploadFrom } from '../support/upload.js';

@@ -3,7 +3,7 @@ import { database } from '#itemwise/plumbing/database';
 import { newId } from '#itemwise/plumbing/ids';
 import { Institutions } from '#itemwise/store/institutions';
 import { enqueue } from '#itemwise/store/queue';
-import { nightJob } from '#itemwise/workflows/nightly';
+import { nightJob } from '#itemwise/workflows/operations/nightly';
 import { eventually } from '../support/eventually.js';
 
 /** Every collection that the database has, known to the product or not, as text. */

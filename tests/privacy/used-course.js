@@ -5,7 +5,7 @@ import { Members } from '#itemwise/store/members';
 import { QuestionReports } from '#itemwise/store/question-reports';
 import { Quizzes } from '#itemwise/store/quizzes';
 import { QuizReports } from '#itemwise/store/reports';
-import { approve } from '../content/site.js';
+import { approve } from '../materials/lms/site.js';
 import { eventually } from '../support/eventually.js';
 import {
   all,
@@ -69,7 +69,7 @@ export async function usedCourse(
     await result.submit(`form[action="${action}"]`, { message: `Doubt ${n} about this.` });
     const { personId } = await memberOf(lms, students[n]);
     const { id } = await QuestionReports.findOne({ institutionId, personId });
-    await post(`/doubts/${id}/reply`, { message: `Reply ${n} to that.` });
+    await post(`/question-reports/${id}/reply`, { message: `Reply ${n} to that.` });
     const granted = { timeMultiplier: 1.5 + n, closesAt: '', extraAttempts: 1 + n };
     await post(`/quizzes/${quiz.id}/students/${personId}`, granted);
   }

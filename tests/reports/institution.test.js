@@ -10,7 +10,7 @@ import { loadReport } from '#itemwise/workflows/reports/load';
 import { newsSince } from '#itemwise/workflows/reports/news';
 import { storeReports } from '#itemwise/workflows/reports/store-reports';
 import { summariseInstitution } from '#itemwise/workflows/reports/summarise';
-import { analysisOf } from '../analysis/analysed.js';
+import { analysisOf } from './analysis/analysed.js';
 import { personOf, quizIdOf, sittingsOf, storeSitting, wordingOf } from '../calibration/seed.js';
 import { scratchFolder } from '../support/cli.js';
 import { all, baseOf, textOf } from '../support/quiz.js';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
 import { parse } from 'csv-parse/sync';
 import { all, baseOf, publishedQuiz, takeQuiz, textOf, typedQuestion } from '../support/quiz.js';
-import { simulateChoices } from '../analysis/classes.js';
+import { simulateChoices } from './analysis/classes.js';
 import { eventually } from '../support/eventually.js';
 import { useStack } from '../support/stack.js';
 

@@ -7,7 +7,7 @@ import { seal } from '#itemwise/plumbing/secrets';
 import { createApp } from '#itemwise/web/app';
 import { routes } from '#itemwise/web/routes';
 import { invite, registrationCodeOf } from '#itemwise/workflows/install/invitations';
-import { serve } from '../content/site.js';
+import { serve } from '../materials/lms/site.js';
 import { sessionOf } from '../launch/tool.js';
 import { busyQuiz } from '../support/busy-quiz.js';
 import { openChromium } from '../support/chromium.js';

@@ -1,9 +1,9 @@
 // A course in which everything that comes from outside is hostile.
 import assert from 'node:assert/strict';
 import { stringify } from 'csv-stringify/sync';
-import { simulateChoices } from '../analysis/classes.js';
+import { simulateChoices } from '../reports/analysis/classes.js';
 import { zip } from '../materials/fixtures.js';
-import { madeUpCourse } from '../model/fixtures.js';
+import { madeUpCourse } from '../authoring/model/fixtures.js';
 import { analysedResults } from '../past-results/upload.js';
 import { busyQuiz } from '../support/busy-quiz.js';
 import { eventually } from '../support/eventually.js';

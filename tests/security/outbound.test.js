@@ -1,5 +1,5 @@
 // Each caller that is told an address by somebody else, against a second server that must not be
-// called, or must not be given a secret. Downloads are in tests/content.
+// called, or must not be given a secret. Downloads are in tests/materials/lms.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { z } from 'zod';
@@ -14,7 +14,7 @@ import { createServiceClient } from '#itemwise/lms/service-client';
 import { requestServiceToken } from '#itemwise/lms/service-tokens';
 import { configure } from '#itemwise/plumbing/settings';
 import { generateKeyPair } from 'jose';
-import { serve } from '../content/site.js';
+import { serve } from '../materials/lms/site.js';
 
 const env = { PUBLIC_URL: 'http://localhost:4100', ITEMWISE_SECRET: 'x'.repeat(32) };
 const allowPrivate = (allowed) => configure({ ...env, ALLOW_PRIVATE_ADDRESSES: String(allowed) });

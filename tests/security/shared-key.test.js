@@ -6,7 +6,7 @@ import { newId } from '#itemwise/plumbing/ids';
 import { Registrations } from '#itemwise/store/registrations';
 import { invite, registrationCodeOf } from '#itemwise/workflows/install/invitations';
 import { registerPlatform } from '#itemwise/workflows/install/register';
-import { serve } from '../content/site.js';
+import { serve } from '../materials/lms/site.js';
 import { assertRefused, newInstitution, sessionOf, startLms, startTool } from '../launch/tool.js';
 
 const SPEC = 'https://purl.imsglobal.org/spec/';

@@ -195,9 +195,9 @@ test('a student reports a question and sees the reply', async () => {
   const quiz = await publishedQuiz(lms);
   const result = await takeQuiz(lms, quiz, student, 1);
   await result.submit('form[action$=report]', { message: 'Is <b>worse</b> right too?' });
-  const doubts = await quiz.open('/doubts');
-  assert.match(doubts.text, /Is <b>worse<\/b> right too\?/);
-  await doubts.submit('form[action$=reply]', { message: 'No: see lecture 2.' });
+  const reports = await quiz.open('/question-reports');
+  assert.match(reports.text, /Is <b>worse<\/b> right too\?/);
+  await reports.submit('form[action$=reply]', { message: 'No: see lecture 2.' });
   assert.match(textOf(await reload(result), '[data-report]'), /No: see lecture 2\./);
   assert.doesNotMatch((await takeQuiz(lms, quiz, classmate, 1)).text, /lecture 2/);
 });

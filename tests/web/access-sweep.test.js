@@ -72,7 +72,7 @@ const BARRED = {
   testStudent: except(/^\/(take|welcome|data(\/mine)?$)/),
   observer: except(/^\/(welcome|data(\/mine)?$)/),
   designer: matching(
-    /^\/(take|admin|attempts|doubts|data\/course)|\/(grades|students|regrades?|history|doubts)\b/,
+    /^\/(take|admin|attempts|question-reports|data\/course)|\/(grades|students|regrades?|history|question-reports)\b/,
   ),
   assistant: matching(/^\/(take|admin)/),
   teacher: matching(/^\/(take|admin)/),

@@ -1,5 +1,5 @@
 // Turns one definition into a question.
-import type { DraftItem } from '../../domain/item.js';
+import type { ChoiceDraft } from '../../domain/item.js';
 
 import { terms } from '../../materials/words.js';
 import { flawsOf } from '../flaws/find-flaws.js';
@@ -38,7 +38,7 @@ export function itemFrom(
   candidate: Candidate,
   course: Course,
   preference: Choice['preference'],
-): { item: DraftItem; distractors: Distractor[] } | null {
+): { item: ChoiceDraft; distractors: Distractor[] } | null {
   const { clue, definition } = candidate;
   const { lexicon, language } = course;
   const keyText = termOf(candidate, lexicon);
@@ -55,7 +55,7 @@ export function itemFrom(
     wrong.every((text) => isPlural(text) !== isPlural(keyText));
   const tempts = distractors.filter(({ nearness }) => nearness >= MIN_NEAREST).length >= 2;
   if (wrong.length < DISTRACTOR_COUNT || standsOut || !tempts) return null;
-  const item: DraftItem = {
+  const item: ChoiceDraft = {
     stem: stemOf(candidate, keyText, language),
     // One case for all, so that a name does not stand out among common nouns.
     options: [keyText, ...wrong].map(capitalised),

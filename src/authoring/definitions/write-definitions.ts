@@ -1,12 +1,12 @@
 // Writes "which term means this?" questions from the materials alone, with no language model.
-import type { DraftItem, Question } from '../../domain/item.js';
+import type { ChoiceDraft, ChoiceQuestion } from '../../domain/item.js';
 import type { CourseDocument } from '../../domain/passage.js';
 
 import { plainText } from '../../materials/words.js';
 import { keyOf } from '../flaws/flaw.js';
 import { duplicateOptions, QuestionSet } from '../flaws/repeats.js';
 import type { QuizRequest } from '../request.js';
-import { Agenda } from './agenda.js';
+import { TermQueue } from './term-queue.js';
 import { readCourse, type Course } from './course.js';
 import { distractorsFor, type Distractor } from './distractors.js';
 import { capitalised } from './grammar.js';
@@ -34,10 +34,10 @@ const MAX_FAILURES_IN_A_ROW = 100;
 
 const termIn = (option: string): string => plainText(option).replace(/^(?:an?|the) |\.$/gi, '');
 
-function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
+function writeFrom(course: Course, request: QuizRequest): ChoiceDraft[] {
   const { count, existing, rejected, difficulty } = request;
 
-  const agenda = new Agenda(course, request);
+  const queue = new TermQueue(course, request);
   const asked = new QuestionSet([...existing, ...rejected]);
   const keys = new Set(
     [...existing, ...rejected].map((question) => wordingOf(termIn(keyOf(question)))),
@@ -45,10 +45,10 @@ function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
   const timesOffered = new Map<Concept, number>();
   const preference = (concept: Concept, nearness: number): number =>
     PREFERENCE_FOR_NEARNESS[difficulty](nearness) - 0.4 * (timesOffered.get(concept) ?? 0);
-  const items: DraftItem[] = [];
+  const items: ChoiceDraft[] = [];
   let failuresInARow = 0;
   while (items.length < count && failuresInARow < MAX_FAILURES_IN_A_ROW) {
-    const entry = agenda.next();
+    const entry = queue.next();
     if (!entry) break;
     const names = [entry.candidate.concept.wording, ...entry.candidate.concept.aliases];
     if (names.some((name) => keys.has(name))) continue;
@@ -58,10 +58,10 @@ function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
     const weak = made.distractors.filter(
       ({ nearness, offTopic }) => offTopic || nearness < TEMPTING,
     );
-    if (weak.length > 0 && agenda.postpone(entry, weak.length)) continue;
+    if (weak.length > 0 && queue.postpone(entry, weak.length)) continue;
     items.push(made.item);
     asked.add(made.item);
-    agenda.markWritten(entry);
+    queue.markWritten(entry);
     for (const name of names) keys.add(name);
     for (const { concept } of [entry.candidate, ...made.distractors])
       timesOffered.set(concept, (timesOffered.get(concept) ?? 0) + 1);
@@ -71,7 +71,7 @@ function writeFrom(course: Course, request: QuizRequest): DraftItem[] {
 
 /** Each key is the first option; `writeQuiz` spreads them. */
 export function writeDefinitionItems(request: QuizRequest): {
-  items: DraftItem[];
+  items: ChoiceDraft[];
   shortfall: string | null;
 } {
   const [course] = readCourse(request.documents, languagesFor(request.language));
@@ -85,7 +85,7 @@ export function writeDefinitionItems(request: QuizRequest): {
 
 /** A wrong option that the question does not have yet. Null unless its key is a term with others like it. */
 export function otherDistractor(
-  question: Question,
+  question: ChoiceQuestion,
   documents: CourseDocument[],
 ): Pick<Distractor, 'text' | 'rationale'> | null {
   const name = termIn(keyOf(question));

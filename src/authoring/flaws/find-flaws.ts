@@ -1,5 +1,5 @@
 import { replaceImages } from '../../domain/images.js';
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import { absoluteTerms, grammaticalCue, longestKey, stemWordInKey } from './cues.js';
 import type { Flaw, Rule } from './flaw.js';
 import { linkedImage, missingAltText } from './images.js';
@@ -37,7 +37,7 @@ const READ_IMAGES = new Set([duplicateOptions, missingAltText]);
 const wordsOnShow = (text: string): string => replaceImages(text, () => '\uFFFC');
 
 /** The flaws that one question has on its own. */
-export function flawsOf(question: Question): Flaw[] {
+export function flawsOf(question: ChoiceQuestion): Flaw[] {
   const worded = {
     ...question,
     stem: wordsOnShow(question.stem),
@@ -50,10 +50,10 @@ export function flawsOf(question: Question): Flaw[] {
 }
 
 /** Each question's flaws, with those that show only beside the others in its quiz or bank. */
-export function findFlaws(questions: readonly Question[]): Flaw[][] {
+export function findFlaws(questions: readonly ChoiceQuestion[]): Flaw[][] {
   const crowded = unbalancedKeys(questions);
   const earlier = new QuestionSet();
-  const numbers = new Map<Question, number>();
+  const numbers = new Map<ChoiceQuestion, number>();
   return questions.map((question, position) => {
     const flaws = flawsOf(question);
     const repeated = earlier.findRepeat(question);

@@ -1,4 +1,4 @@
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import { optionLetter } from '../../domain/wording.js';
 
 export interface Flaw {
@@ -8,7 +8,7 @@ export interface Flaw {
 }
 
 /** Looks at one question, and gives a message if it has the flaw. */
-export type Rule = (question: Question) => string | null;
+export type Rule = (question: ChoiceQuestion) => string | null;
 
 /** Wherever a stem leaves a gap for the answer. */
 export const BLANK = /(?:\\?_){3,}/;
@@ -27,10 +27,10 @@ export function positionsWhere(
   return options.flatMap((option, position) => (holds(option, position) ? [position] : []));
 }
 
-export function keyOf({ options, answer }: Question): string {
+export function keyOf({ options, answer }: ChoiceQuestion): string {
   return options[answer] ?? '';
 }
 
-export function distractorsOf({ options, answer }: Question): string[] {
+export function distractorsOf({ options, answer }: ChoiceQuestion): string[] {
   return options.filter((_, position) => position !== answer);
 }

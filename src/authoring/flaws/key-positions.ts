@@ -1,4 +1,4 @@
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import { optionLetter } from '../../domain/wording.js';
 
 /** Evenly placed keys crowd one position this much in about one bank in fifty. */
@@ -7,8 +7,8 @@ const MIN_STANDARD_ERRORS = 2.8;
 const MIN_EXCESS_RATIO = 1.4;
 
 /** A message for just as many questions as must change to even out the positions of the keys. */
-export function unbalancedKeys(questions: readonly Question[]): Map<Question, string> {
-  const messages = new Map<Question, string>();
+export function unbalancedKeys(questions: readonly ChoiceQuestion[]): Map<ChoiceQuestion, string> {
+  const messages = new Map<ChoiceQuestion, string>();
   for (const position of new Set(questions.map(({ answer }) => answer))) {
     const chances = questions.map(({ options }) =>
       position < options.length ? 1 / options.length : 0,

@@ -1,6 +1,6 @@
 // Options that say the same thing, and questions that ask the same thing.
 import { imagesIn, replaceImages } from '../../domain/images.js';
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import { isStopWord, stem, words } from '../../materials/words.js';
 import { sensesOf } from '../wordnet.js';
 import { keyOf, optionNames, type Rule } from './flaw.js';
@@ -53,7 +53,7 @@ export const duplicateOptions: Rule = ({ options }) => {
 };
 
 interface Fingerprint {
-  question: Question;
+  question: ChoiceQuestion;
   asked: Set<string>;
   key: Set<string>;
   options: Set<string>;
@@ -75,7 +75,7 @@ function contentOf(text: string): Set<string> {
   return new Set(all.length > 0 ? all : [text.trim()]);
 }
 
-function fingerprint(question: Question): Fingerprint {
+function fingerprint(question: ChoiceQuestion): Fingerprint {
   const withKey = `${question.stem} ${keyOf(question)}`;
   const particulars = withoutImages(withKey).match(/\d+|[+=<>^]|\b(?:not|except)\b/gi);
   return {
@@ -112,11 +112,11 @@ const MAX_COMPARED_PER_WORD = 25;
 export class QuestionSet {
   private readonly byWord = new Map<string, Fingerprint[]>();
 
-  constructor(questions: readonly Question[] = []) {
+  constructor(questions: readonly ChoiceQuestion[] = []) {
     for (const question of questions) this.add(question);
   }
 
-  add(question: Question): void {
+  add(question: ChoiceQuestion): void {
     const print = fingerprint(question);
     for (const word of indexWords(print)) {
       const holders = this.byWord.get(word);
@@ -126,7 +126,7 @@ export class QuestionSet {
   }
 
   /** A question in the set that asks the same thing in nearly the same words, if there is one. */
-  findRepeat(question: Question): Question | undefined {
+  findRepeat(question: ChoiceQuestion): ChoiceQuestion | undefined {
     const print = fingerprint(question);
     const candidates = indexWords(print).flatMap(
       (word) => this.byWord.get(word)?.slice(0, MAX_COMPARED_PER_WORD) ?? [],

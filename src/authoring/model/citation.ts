@@ -1,6 +1,6 @@
 // Ties a draft to words that are really in the materials.
 import { z } from 'zod';
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import type { Citation } from '../../domain/passage.js';
 import { findQuote } from '../../materials/search.js';
 import { sentences } from '../../materials/words.js';
@@ -32,7 +32,7 @@ export async function cite(
   ask: Ask,
   excerpt: Excerpt,
   quote: string,
-  { stem, options, answer }: Question,
+  { stem, options, answer }: ChoiceQuestion,
 ): Promise<Citation | null> {
   const parts = quote.split(/\[?(?:\.{3}|…)\]?/).flatMap(sentences);
   parts.sort((left, right) => right.length - left.length);

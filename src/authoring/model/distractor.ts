@@ -1,6 +1,6 @@
 // Replaces one wrong option, and makes sure that the key is still the only right one.
 import { z } from 'zod';
-import type { DraftItem } from '../../domain/item.js';
+import type { ChoiceDraft } from '../../domain/item.js';
 import type { CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { optionLetter } from '../../domain/wording.js';
@@ -36,11 +36,11 @@ Reply with JSON only: {"option": the new wrong option, "whyWrong": a sentence or
 };
 
 export async function replaceDistractor(
-  item: DraftItem,
+  item: ChoiceDraft,
   position: number,
   documents: CourseDocument[],
   model: Model,
-): Promise<DraftItem> {
+): Promise<ChoiceDraft> {
   const excerpt = createExcerptFinder(documents)(item);
   const notes: string[] = [];
   try {
@@ -74,11 +74,11 @@ export async function replaceDistractor(
 
 /** The item with one option replaced. What was said of the old wording no longer holds. */
 export function withOption(
-  item: DraftItem,
+  item: ChoiceDraft,
   position: number,
   text: string,
   rationale: string,
-): DraftItem {
+): ChoiceDraft {
   return {
     ...item,
     options: item.options.with(position, text),

@@ -1,6 +1,6 @@
 // Cuts a course into prompt-sized excerpts, and decides which to read first.
 import { describeImages } from '../../domain/images.js';
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import type { Citation, CourseDocument } from '../../domain/passage.js';
 import { type Random, seededRandom } from '../../domain/random.js';
 import { documentPurpose } from '../../materials/purpose.js';
@@ -83,7 +83,7 @@ function onTopics(excerpts: Excerpt[], topics: string[]): Excerpt[] {
 /** Finds the excerpt that a question cites or, failing that, the one that best matches it. */
 export function createExcerptFinder(
   documents: CourseDocument[],
-): (question: Question & { source?: Citation | null }) => Excerpt | undefined {
+): (question: ChoiceQuestion & { source?: Citation | null }) => Excerpt | undefined {
   const excerpts = documents.flatMap(excerptsOf);
   const holding = (path: string, text: string): Excerpt | undefined =>
     excerpts.find(

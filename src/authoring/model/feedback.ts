@@ -1,6 +1,6 @@
 // What the writer and the judge are told of earlier questions.
 import { describeImages } from '../../domain/images.js';
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import { terms } from '../../materials/words.js';
 import { bulleted, promptOf, section } from './prompt.js';
 
@@ -9,8 +9,8 @@ const MOST_COVERED = 6;
 const LONGEST_EXAMPLE = 600;
 
 export interface Feedback {
-  good: Question[];
-  bad: (Question & { reason: string })[];
+  good: ChoiceQuestion[];
+  bad: (ChoiceQuestion & { reason: string })[];
   turnedDown: Line[];
   /** A line for each question in the quiz, kept, or being written. */
   covered: Line[];
@@ -27,11 +27,11 @@ export const lineOf = (text: string): Line => ({ text, terms: [...new Set(terms(
 const asExample = (text: string): string =>
   describeImages(text).replace(/\s+/g, ' ').slice(0, LONGEST_EXAMPLE);
 
-export function withKey({ stem, options, answer }: Question): string {
+export function withKey({ stem, options, answer }: ChoiceQuestion): string {
   return asExample(`${stem} (${options[answer]})`);
 }
 
-export function withOptions({ stem, options }: Question): string {
+export function withOptions({ stem, options }: ChoiceQuestion): string {
   return asExample(`${stem} [${options.join(' | ')}]`);
 }
 

@@ -1,5 +1,5 @@
 // The checks on a draft that need no model.
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import { findQuote } from '../../materials/search.js';
 import { flawsOf } from '../flaws/find-flaws.js';
 import type { Excerpt } from './excerpts.js';
@@ -46,7 +46,7 @@ export function inspect(
 
 /** What is wrong with a replaced option. Flaws the question had before are not held against it. */
 export function inspectOption(
-  before: Question,
+  before: ChoiceQuestion,
   after: Explained,
   position: number,
 ): Finding | undefined {

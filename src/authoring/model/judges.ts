@@ -1,6 +1,6 @@
 // The paper's two judges: one for the rules, and a final one for difficulty, fit and the key.
 import { z } from 'zod';
-import type { Question } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/item.js';
 import { optionLetter } from '../../domain/wording.js';
 import type { Excerpt } from './excerpts.js';
 import type { Fault, Finding } from './faults.js';
@@ -133,7 +133,7 @@ Reply with JSON only, with these fields:
 export async function solve(
   ask: Ask,
   excerpt: Excerpt | undefined,
-  question: Omit<Question, 'answer'>,
+  question: Omit<ChoiceQuestion, 'answer'>,
 ): Promise<Solution> {
   const material = excerpt ? section('excerpt', excerptText(excerpt)) : '';
   const solved = await ask(SOLVE, promptOf(material, section('question', lettered(question))));
@@ -141,7 +141,7 @@ export async function solve(
 }
 
 /** What a solution holds against the question's key; null when it confirms it. */
-export function disputeOf(solved: Solution, { options, answer }: Question): Finding | null {
+export function disputeOf(solved: Solution, { options, answer }: ChoiceQuestion): Finding | null {
   const chosen = options[solved.choice];
   const rival =
     solved.alsoRight === solved.answer ? undefined : options[LETTERS.indexOf(solved.alsoRight)];

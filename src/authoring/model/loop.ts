@@ -3,7 +3,7 @@ import { seededRandom } from '../../domain/random.js';
 import { QuestionSet } from '../flaws/repeats.js';
 import type { QuizRequest, WritingContext } from '../request.js';
 import { AllowanceSpent } from './allowance.js';
-import { type Attempt, attemptQuestion } from './attempt.js';
+import { type DraftOutcome, draftQuestion } from './draft-cycle.js';
 import { FAULTS } from './faults.js';
 import { type Feedback, lineOf, withKey, withOptions } from './feedback.js';
 import type { Model } from './model.js';
@@ -23,7 +23,7 @@ export type Limit = 'materials' | 'attempts' | 'allowance';
 
 interface Running {
   concept: Concept;
-  outcome: Promise<Attempt>;
+  outcome: Promise<DraftOutcome>;
 }
 
 /**
@@ -32,7 +32,7 @@ interface Running {
  * replay the job. With one at a time, each draft sees every earlier decision, as in the paper.
  */
 export class Loop {
-  readonly attempts: Attempt[] = [];
+  readonly attempts: DraftOutcome[] = [];
   limit: Limit = 'materials';
   private readonly running: Running[] = [];
   private readonly planned: Concept[] = [];
@@ -112,7 +112,7 @@ export class Loop {
 
   private begin(concept: Concept): void {
     const number = ++this.begun;
-    const outcome = attemptQuestion(this.model.askerFor(number), {
+    const outcome = draftQuestion(this.model.askerFor(number), {
       concept,
       brief: briefSection(this.request),
       feedback: this.feedback(),
@@ -131,10 +131,10 @@ export class Loop {
     return { good: [...good], bad: [...bad], turnedDown, covered: [...covered, ...underWay] };
   }
 
-  private record(outcome: Attempt): void {
+  private record(outcome: DraftOutcome): void {
     const question = outcome.draft && arranged(outcome.draft, this.attempts.length % 4);
     const repeats = outcome.approved && question && this.kept.findRepeat(question);
-    const attempt: Attempt = repeats
+    const attempt: DraftOutcome = repeats
       ? { ...outcome, good: false, approved: null, fault: 'repeat' }
       : outcome;
     const { concept, approved, fault, unusable } = attempt;

@@ -1,10 +1,10 @@
 // Turns the loop's approved drafts into a quiz.
 import { groupBy } from '../../domain/grouping.js';
-import type { DraftItem } from '../../domain/item.js';
+import type { ChoiceDraft } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import type { QuizRequest, WritingContext, WrittenQuiz } from '../request.js';
-import type { Approved, Attempt } from './attempt.js';
+import type { Approved, DraftOutcome } from './draft-cycle.js';
 import { FAULTS } from './faults.js';
 import { type Limit, Loop } from './loop.js';
 import type { Model } from './model.js';
@@ -20,7 +20,7 @@ export async function writeWithModel(
   request: QuizRequest,
   model: Model,
   onProgress?: WritingContext['onProgress'],
-): Promise<WrittenQuiz & { attempts: Attempt[] }> {
+): Promise<WrittenQuiz & { attempts: DraftOutcome[] }> {
   const loop = new Loop(request, model, onProgress);
   const { attempts } = loop;
   // What was paid for and approved outlasts a provider that then fails.
@@ -33,7 +33,7 @@ export async function writeWithModel(
     attempts.flatMap(({ approved }) => approved ?? []),
     request,
   );
-  const items = chosen.map(({ draft, concept, source, difficulty }): DraftItem => ({
+  const items = chosen.map(({ draft, concept, source, difficulty }): ChoiceDraft => ({
     ...arranged(draft, 0),
     concept: concept.name,
     source,
@@ -84,7 +84,7 @@ function byDifficulty(
 function explainShortfall(
   written: number,
   { count, topics }: QuizRequest,
-  attempts: Attempt[],
+  attempts: DraftOutcome[],
   limit: Limit | Problem,
 ): string {
   const onTopics = topics.length > 0 ? ' on these topics' : '';

@@ -1,6 +1,6 @@
 // Writes one draft, or revises it.
 import { z } from 'zod';
-import type { DraftItem, Question } from '../../domain/item.js';
+import type { ChoiceDraft, ChoiceQuestion } from '../../domain/item.js';
 import type { Ask } from './model.js';
 import type { Concept } from './planner.js';
 import {
@@ -130,7 +130,7 @@ function legend(notes: string[], keyPosition: number): string {
   return `\nThe reviewer's letters, in order, are ${fields.join(', ')}. Write every option out in full.`;
 }
 
-export type Explained = Pick<DraftItem, keyof Question | 'explanation' | 'rationales'>;
+export type Explained = Pick<ChoiceDraft, keyof ChoiceQuestion | 'explanation' | 'rationales'>;
 
 /** The draft as a question, with the key put at `answer`. */
 export function arranged(draft: Draft, answer: number): Explained {

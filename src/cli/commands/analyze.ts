@@ -40,7 +40,7 @@ async function analyze(path: string, options: Options): Promise<void> {
   const { html, draws, key, matrix, superscore = false } = options;
   checkOptions(path, options);
   const { readFileAnswers, notesOn, summaryOf } =
-    await import('../../workflows/reports/read-file.js');
+    await import('../../workflows/past-results/read-file.js');
   const read = await readFileAnswers({
     responses: await tableAt(path),
     key: key === undefined ? undefined : await tableAt(key),
@@ -53,7 +53,7 @@ async function analyze(path: string, options: Options): Promise<void> {
   if (!options.dryRun) console.error(said);
   else console.log(options.json ? JSON.stringify({ understood }, null, 2) : said);
   if (matrix !== undefined) {
-    const { matrixCsv } = await import('../../formats/responses/matrix.js');
+    const { matrixCsv } = await import('../../formats/past-results/matrix.js');
     const ids = options.keepIds ? read.takers.map(({ id }) => id) : undefined;
     const headings = answers.items.map(({ id }) => id);
     await writeOutput(matrix, matrixCsv(answers, headings, ids));
@@ -61,21 +61,21 @@ async function analyze(path: string, options: Options): Promise<void> {
   if (options.dryRun) return;
 
   console.error('Fitting the model.');
-  const { fitFile } = await import('../../workflows/reports/fit-file.js');
+  const { fitFile } = await import('../../workflows/past-results/fit-file.js');
   const analysis = await fitFile(read, options);
   if (draws !== undefined) {
-    const { drawsCsv } = await import('../../workflows/reports/draws-csv.js');
+    const { drawsCsv } = await import('../../workflows/past-results/draws-csv.js');
     await writeOutput(draws, drawsCsv(analysis));
   }
   if (html !== undefined) {
-    const { reportFile } = await import('../../web/reports/file.js');
+    const { reportFile } = await import('../../web/past-results/file.js');
     await writeOutput(html, [await reportFile(basename(path), analysis)]);
   }
   if (options.json) {
-    const { fileJson } = await import('../../workflows/reports/file-json.js');
+    const { fileJson } = await import('../../workflows/past-results/file-json.js');
     console.log(JSON.stringify(fileJson(analysis), null, 2));
   } else {
-    const { fileText } = await import('../../workflows/reports/file-text.js');
+    const { fileText } = await import('../../workflows/past-results/file-text.js');
     console.log(fileText(analysis));
   }
 }

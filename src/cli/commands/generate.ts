@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import type { QuizRequest, TokenUsage, WritingProgress } from '../../authoring/request.js';
-import type { DraftItem } from '../../domain/item.js';
+import type { ChoiceDraft } from '../../domain/item.js';
 import { printable } from '../../domain/plain-text.js';
 import { Problem } from '../../domain/problem.js';
 import { counted, optionLetter } from '../../domain/wording.js';
@@ -87,7 +87,7 @@ function tokens({ input, cachedInput, output }: TokenUsage): string {
   return `${counted(input, 'input token')}${cached} and ${counted(output, 'output token')}`;
 }
 
-function readable(item: DraftItem, position: number): string {
+function readable(item: ChoiceDraft, position: number): string {
   const { stem, options, answer, explanation, source, verdicts } = item;
   const lines = [
     `${position + 1}. ${stem}`,

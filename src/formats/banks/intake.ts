@@ -19,7 +19,7 @@ export interface Located {
   place: string;
 }
 
-export interface FoundOption {
+export interface ParsedOption {
   text: SourceText[];
   /** The share of the mark that choosing it earns. */
   credit: number;
@@ -27,9 +27,9 @@ export interface FoundOption {
 }
 
 /** A question with one choice to make, as its file has it. Each text may be in several parts. */
-export interface Found extends Located {
+export interface ParsedQuestion extends Located {
   stem: SourceText[];
-  options: FoundOption[];
+  options: ParsedOption[];
   explanation: SourceText[];
   concept: string;
   /** What the reader saw, and has no place for. */
@@ -40,7 +40,7 @@ const letters = (places: number[]): string =>
   new Intl.ListFormat('en-GB').format(places.map(optionLetter));
 
 /** Why the options' credit is not that of a question with one right answer. */
-function keyFault(options: FoundOption[]): string | null {
+function keyFault(options: ParsedOption[]): string | null {
   const where = (test: (credit: number) => boolean): number[] =>
     options.flatMap(({ credit }, place) => (test(credit) ? place : []));
   const right = where((credit) => credit >= 1);
@@ -73,7 +73,7 @@ export class Intake {
     this.refuse(question, `Its type is ${shortened(type)}. ${only}`);
   }
 
-  add(found: Found): void {
+  add(found: ParsedQuestion): void {
     const notes = new Set(found.notes);
     const images = new Map<string, Uint8Array>();
     const item = this.convert(found, notes, images);
@@ -104,7 +104,11 @@ export class Intake {
   }
 
   /** The item, or why there is none. */
-  private convert(found: Found, notes: Set<string>, images: Bank['images']): BankItem | string {
+  private convert(
+    found: ParsedQuestion,
+    notes: Set<string>,
+    images: Bank['images'],
+  ): BankItem | string {
     if (found.options.length > MAX_OPTIONS) return `It has more than ${MAX_OPTIONS} options.`;
     let fault = keyFault(found.options);
     if (fault) return fault;

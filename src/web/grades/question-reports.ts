@@ -3,7 +3,7 @@ import { withVersions } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
 import { QuestionReports } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
-import { questionNumber } from '../../workflows/authoring/entries.js';
+import { questionNumber } from '../../workflows/quizzes/entries.js';
 import { replyToReport, reportQuestion } from '../../workflows/taking/report-question.js';
 import { graders, students } from '../access.js';
 import { requiredText } from '../fields.js';
@@ -22,7 +22,7 @@ export const questionReportRoutes = [
     return { redirect: `/take/${params.attemptId}#item-${params.itemId}` };
   }),
 
-  get('/quizzes/:quizId/doubts', graders, async ({ session, params }) => {
+  get('/quizzes/:quizId/question-reports', graders, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const [reports, nameOf] = await Promise.all([
       QuestionReports.find(ofQuiz(quiz)).sort('at').lean(),
@@ -36,19 +36,19 @@ export const questionReportRoutes = [
       }))
       .sort((one, other) => Number(one.reply !== null) - Number(other.reply !== null));
     return {
-      view: 'grades/doubts',
-      data: { title: `Reported questions: ${quiz.title}`, tab: 'doubts', quiz, rows },
+      view: 'grades/question-reports',
+      data: { title: `Reported questions: ${quiz.title}`, tab: 'question-reports', quiz, rows },
     };
   }),
 
-  post('/doubts/:reportId/reply', graders, async ({ session, params, body }) => {
+  post('/question-reports/:reportId/reply', graders, async ({ session, params, body }) => {
     const quizId = await replyToReport(
       session,
       params.reportId,
       parseForm(messageForm, body).message,
     );
     return {
-      redirect: `/quizzes/${quizId}/doubts`,
+      redirect: `/quizzes/${quizId}/question-reports`,
       notice: 'The student sees your reply beside the question.',
     };
   }),

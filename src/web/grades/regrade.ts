@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { standingRegrade } from '../../domain/scoring.js';
+import { regradeInForce } from '../../domain/scoring.js';
 import { Attempts } from '../../store/attempts.js';
 import { loadVersions, type StoredItemVersion } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
-import { questionNumber } from '../../workflows/authoring/entries.js';
+import { questionNumber } from '../../workflows/quizzes/entries.js';
 import {
   applyRegrade,
   describeRule,
@@ -15,7 +15,7 @@ import {
 } from '../../workflows/grades/regrade.js';
 import { graders } from '../access.js';
 import { checkbox, repeated } from '../fields.js';
-import { markedOptions } from '../quizzes/marking.js';
+import { markedOptions } from '../questions/views.js';
 import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 
@@ -56,7 +56,7 @@ export async function regradableQuestions(quiz: StoredQuiz): Promise<StoredItemV
   );
   return (await loadVersions(quiz, refs))
     .map((item) => {
-      const regrade = standingRegrade(item.wordingId, quiz.regrades);
+      const regrade = regradeInForce(item.wordingId, quiz.regrades);
       const number = questionNumber(quiz, item.itemId);
       return {
         ...item,

@@ -4,7 +4,7 @@ import { loadCourse } from '../../store/courses.js';
 import type { GradeState } from '../../store/grades.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { requestCollection, sendAgain } from '../../workflows/grades/collect.js';
-import { gradeSheets, type Sheet, type SheetRow } from '../../workflows/grades/sheet.js';
+import { gradeSheets, type GradeSheet, type SheetRow } from '../../workflows/grades/sheet.js';
 import { graders } from '../access.js';
 import { blankOr } from '../fields.js';
 import { costly } from '../limits.js';
@@ -39,7 +39,7 @@ function rowView({ settings }: StoredQuiz, row: SheetRow): object {
   };
 }
 
-function sheetView(quiz: StoredQuiz, { link, rows }: Sheet): object {
+function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet): object {
   const count = (test: (row: SheetRow) => unknown): number => rows.filter(test).length;
   return {
     link,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { scoreAttempt } from '../../domain/scoring.js';
-import { isCutShort, termsFor } from '../../domain/terms.js';
+import { isCutShort, limitsFor } from '../../domain/limits.js';
 import { optionLetter } from '../../domain/wording.js';
 import { Attempts, type ReceivedChoice, type StoredAttempt } from '../../store/attempts.js';
 import { AuditEntries } from '../../store/audit.js';
@@ -10,14 +10,14 @@ import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import {
   acceptLateChoices,
   reopenAttempt,
-  setAllowance,
+  setAccommodation,
   setTimeMultiplier,
 } from '../../workflows/taking/accommodate.js';
 import { submitForStudent } from '../../workflows/taking/submit.js';
 import { graders } from '../access.js';
 import { timeField, timeInput, wholeNumberField } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
-import { EVERYTHING, questionsFor } from '../take/questions.js';
+import { EVERYTHING, questionsFor } from '../taking/questions.js';
 
 const MULTIPLIER = 'The time multiplier must be a number from 1 to 10.';
 const SHOWN_HISTORY = 500;
@@ -55,7 +55,7 @@ export const studentRoutes = [
       title: displayName(member),
       quiz,
       member,
-      cutShort: isCutShort(termsFor(quiz, member, {})),
+      cutShort: isCutShort(limitsFor(quiz, member, {})),
       extension: timeInput(allowance?.closesAt ?? null, session.timeZone),
       extraAttempts: allowance?.extraAttempts ?? 0,
       attempts: await Promise.all(attempts.map((attempt) => attemptView(quiz, attempt))),
@@ -70,7 +70,7 @@ export const studentRoutes = [
       extraAttempts: wholeNumberField('Extra attempts', 0, 100),
     });
     const { timeMultiplier, ...allowance } = parseForm(form, body);
-    await setAllowance(session, params.quizId, { ...allowance, personId: params.personId });
+    await setAccommodation(session, params.quizId, { ...allowance, personId: params.personId });
     await setTimeMultiplier(session, params.personId, timeMultiplier);
     return {
       redirect: studentPath(params),

@@ -7,7 +7,7 @@ import { CONSENT_RETURN_PATH } from '../../lms/content/requirements.js';
 import { seal, unseal } from '../../plumbing/secrets.js';
 import type { Actor } from '../../store/audit.js';
 import { beginConsent, finishConsent } from '../../workflows/materials/consent.js';
-import { refuseErased } from '../../workflows/privacy/standing.js';
+import { refuseErased } from '../../workflows/privacy/after-erasure.js';
 import { personRequests } from '../limits.js';
 import { sendPage } from '../respond.js';
 import { parseForm } from '../route.js';

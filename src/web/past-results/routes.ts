@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { toCsv } from '../../formats/csv.js';
-import { describeLeftOut } from '../../formats/responses/remarks.js';
+import { describeLeftOut } from '../../formats/past-results/remarks.js';
 import { sum } from '../../psychometrics/arithmetic.js';
 import { reportTable } from '../../reports/table.js';
 import { reliabilityText } from '../../reports/wording.js';
@@ -12,13 +12,13 @@ import {
   LONGEST_TITLE,
   uploadResults,
 } from '../../workflows/past-results/uploads.js';
-import type { FileQuiz, FileReport } from '../../workflows/reports/analyse-file.js';
-import type { Understood } from '../../workflows/reports/read-file.js';
+import type { FileQuiz, FileReport } from '../../workflows/past-results/analyse-file.js';
+import type { ReadingSummary } from '../../workflows/past-results/read-file.js';
 import { staff } from '../access.js';
 import { fileNameOf } from '../file-name.js';
 import { costly } from '../limits.js';
 import { comparisonView } from '../reports/comparison-view.js';
-import { overviewOf, scalesNote } from '../reports/file.js';
+import { overviewOf, scalesNote } from './file.js';
 import { quizView } from '../reports/quiz-view.js';
 import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
@@ -74,7 +74,7 @@ async function analysisView(result: PastResult, query: unknown): Promise<object>
 }
 
 async function resultPage(result: PastResult, query: unknown): Promise<View> {
-  const understood = JSON.parse(result.understoodJson) as Understood;
+  const understood = JSON.parse(result.understoodJson) as ReadingSummary;
   const data = {
     title: result.title,
     tab: 'results',

@@ -6,12 +6,15 @@ import { optionLetter, utcTime } from '../../domain/wording.js';
 import type { ReceivedChoice, StoredAttempt } from '../../store/attempts.js';
 import { IMAGE_FOLDER, imageFiles, zipOf } from '../../workflows/privacy/archive.js';
 import { recordsOfPerson } from '../../workflows/privacy/person-records.js';
-import { workOf, type Work } from '../../workflows/privacy/person-work.js';
+import { workOf, type AssignmentWork } from '../../workflows/privacy/person-work.js';
 import type { Scope } from '../../workflows/privacy/selections.js';
-import { NOTHING, questionsFor } from '../take/questions.js';
+import { NOTHING, questionsFor } from '../taking/questions.js';
 import { renderTemplate, stylesOf } from '../templates.js';
 
-async function attemptView({ quiz, ...work }: Work, attempt: StoredAttempt): Promise<object> {
+async function attemptView(
+  { quiz, ...work }: AssignmentWork,
+  attempt: StoredAttempt,
+): Promise<object> {
   const { id, number, startedAt, deadline, submittedAt, firstSubmittedAt, shown } = attempt;
   const { timedOut, reopenedUntil, lmsClosesAt } = attempt;
   const released = submittedAt === null ? NOTHING : work.released;
@@ -30,7 +33,7 @@ async function attemptView({ quiz, ...work }: Work, attempt: StoredAttempt): Pro
   };
 }
 
-async function workView(work: Work, showsGradebook: boolean): Promise<object> {
+async function workView(work: AssignmentWork, showsGradebook: boolean): Promise<object> {
   const { course, assignment, quiz, attempts, grade, released } = work;
   const { points } = quiz.settings;
   const inPoints = (share: number | null = null): number | null =>
@@ -39,7 +42,11 @@ async function workView(work: Work, showsGradebook: boolean): Promise<object> {
     ...{ course, assignment, quiz: quiz.title, points, released },
     grade: inPoints(gradeOf(attempts, quiz)),
     inGradebook: showsGradebook ? inPoints(grade?.inGradebook) : null,
-    delivery: grade && { state: grade.state, reason: grade.reason, sent: grade.ours.map(inPoints) },
+    delivery: grade && {
+      state: grade.state,
+      reason: grade.reason,
+      sent: grade.sentScores.map(inPoints),
+    },
     attempts: await Promise.all(attempts.map((attempt) => attemptView(work, attempt))),
   };
 }

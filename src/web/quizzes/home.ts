@@ -60,7 +60,7 @@ export const homeRoutes = [
       requests,
       picking: session.ticket !== null,
     };
-    return { view: 'quiz/list', data };
+    return { view: 'quizzes/list', data };
   }),
 
   ...[true, false].map((allow) =>

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { versionKey } from '../../domain/item.js';
 import { approvedEntries } from '../../domain/quiz.js';
-import { standingRegrade } from '../../domain/scoring.js';
+import { regradeInForce } from '../../domain/scoring.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { wordingsFoundFaulty } from '../../store/item-reviews.js';
 import { withVersions } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';
-import { removeEntry, setApproved } from '../../workflows/authoring/entries.js';
-import { deleteDraft } from '../../workflows/authoring/quizzes.js';
+import { removeEntry, setApproved } from '../../workflows/quizzes/entries.js';
+import { deleteDraft } from '../../workflows/quizzes/drafts.js';
 import { latestWritingJob, requestSources } from '../../workflows/authoring/request-writing.js';
 import { describeRule } from '../../workflows/grades/regrade.js';
 import { studentVisiblePaths, unreadPaths } from '../../workflows/materials/visibility.js';
@@ -16,7 +16,7 @@ import { staff } from '../access.js';
 import { repeated } from '../fields.js';
 import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
-import { authorLabel, explainsKey, markedOptions } from './marking.js';
+import { authorLabel, explainsKey, markedOptions } from '../questions/views.js';
 
 async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[]> {
   const entries = await withVersions(quiz, quiz.entries);
@@ -27,7 +27,7 @@ async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[
   ]);
   const retired = await wordingsFoundFaulty(quiz.institutionId);
   return entries.map(({ item, approved }) => {
-    const regrade = standingRegrade(item.wordingId, quiz.regrades);
+    const regrade = regradeInForce(item.wordingId, quiz.regrades);
     return {
       ...item,
       approved,
@@ -69,7 +69,7 @@ export const reviewRoutes = [
       alreadySent: quiz.publishedAt !== null && session.ticket === null,
       mayPublish: session.ticket !== null || createsAssignments(session.lms),
     };
-    return { view: 'quiz/review', data };
+    return { view: 'quizzes/review', data };
   }),
 
   ...[true, false].map((approve) =>

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
-import { isCutShort, termsFor } from '../../domain/terms.js';
+import { isCutShort, limitsFor } from '../../domain/limits.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { MOST_QUESTIONS } from '../../workflows/authoring/entries.js';
-import { changeSettings } from '../../workflows/quiz-settings.js';
+import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
+import { changeSettings } from '../../workflows/quizzes/settings.js';
 import { staff } from '../access.js';
 import {
   blankOr,
@@ -60,7 +60,7 @@ function usedElsewhere({ institutionId, id, entries }: StoredQuiz): Promise<numb
 /** How many students have extra time that the closing time would take away. */
 async function cutShort(quiz: StoredQuiz): Promise<number> {
   const given = await Members.find({ ...inCourse(quiz), timeMultiplier: { $ne: 1 } }).lean();
-  return given.filter((member) => isCutShort(termsFor(quiz, member, {}))).length;
+  return given.filter((member) => isCutShort(limitsFor(quiz, member, {}))).length;
 }
 
 const fingerprintOf = ({ title, settings }: StoredQuiz): string =>
@@ -77,7 +77,7 @@ async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Pro
   };
   const values = body === undefined ? stored : typedValues(body);
   return {
-    view: 'quiz/settings',
+    view: 'quizzes/settings',
     data: {
       title: `Settings: ${quiz.title}`,
       tab: 'settings',

@@ -2,9 +2,9 @@ import type { Advice } from '../../reports/advice.js';
 import type { ReportedItem } from '../../reports/report.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import type { LoadedReport } from '../../workflows/reports/load.js';
-import type { Action, Surroundings } from './quiz-view.js';
+import type { Action, ReportContext } from './quiz-view.js';
 
-interface Standing {
+interface ActionContext {
   quiz: StoredQuiz;
   report: LoadedReport;
   /** The wordings that the quiz shows now. */
@@ -18,7 +18,7 @@ export function actionsOf({
   report,
   inUse,
   mayRegrade,
-}: Standing): Required<Pick<Surroundings, 'actionFor' | 'pathOf'>> {
+}: ActionContext): Required<Pick<ReportContext, 'actionFor' | 'pathOf'>> {
   const base = `/quizzes/${quiz.id}`;
   const itemIdOf = ({ item }: ReportedItem): string =>
     report.items.find((one) => one.item === item)!.itemId;

@@ -25,7 +25,7 @@ const MOST_ITEM_CHARTS = 200;
 /** What a line of advice offers: a button, or word that it has been seen to. */
 export type Action = { label: string; path: string } | { done: string } | null;
 
-export interface Surroundings {
+export interface ReportContext {
   /** Put before each element's id, where a page holds several reports. */
   idPrefix: string;
   /** Whether and with what this quiz shares its scale. */
@@ -42,7 +42,7 @@ const OPTION_NOTES: Partial<Record<OptionClass, string>> = {
 };
 
 /** The inputs of the `report` partial. */
-export async function quizView(report: QuizReport, around: Surroundings): Promise<object> {
+export async function quizView(report: QuizReport, around: ReportContext): Promise<object> {
   // Plot and its DOM take long to load, and most processes never draw.
   const charts = await import('../../reports/charts/quiz-charts.js');
   const { statistics, items } = report;

@@ -12,7 +12,7 @@ import type { Actor } from '../../store/audit.js';
 import type { StoredItemVersion } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
 import { largestSittings } from '../../store/reports.js';
-import { bankCourses, searchBank } from '../authoring/bank.js';
+import { bankCourses, searchBank } from '../bank/bank.js';
 import { audienceOf } from './audience.js';
 import { withRatings } from './ratings.js';
 

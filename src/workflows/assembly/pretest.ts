@@ -8,10 +8,10 @@ import { Institutions } from '../../store/institutions.js';
 import { asNextVersionIn, loadVersions } from '../../store/items.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { addItems } from '../authoring/entries.js';
-import { createQuiz } from '../authoring/quizzes.js';
-import { reuseRules } from '../authoring/reuse-rules.js';
-import { firstVersion } from '../authoring/versions.js';
+import { addItems } from '../quizzes/entries.js';
+import { createQuiz } from '../quizzes/drafts.js';
+import { reuseRules } from '../bank/reuse-rules.js';
+import { firstVersion } from '../questions/versions.js';
 
 /** Their ids derive from their words, so every course gets the same ones. */
 function builtInItems(): ItemVersion[] {

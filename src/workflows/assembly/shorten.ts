@@ -12,7 +12,7 @@ import { sheetsOf } from '../../reports/answers.js';
 import { hasFault } from '../../reports/flags.js';
 import { loadVersions, type StoredItemVersion } from '../../store/items.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
-import { reuseRules } from '../authoring/reuse-rules.js';
+import { reuseRules } from '../bank/reuse-rules.js';
 import { readCourse } from '../calibration/read-course.js';
 import { loadReport } from '../reports/load.js';
 import { conceptOf } from './assemble.js';

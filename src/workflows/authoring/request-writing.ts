@@ -10,9 +10,9 @@ import { enqueueOnce } from '../../store/queue.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { latelyRejected } from '../../store/rejections.js';
 import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
-import { lessonsFrom } from '../assembly/lessons.js';
+import { writingExamples } from './examples.js';
 import { tokensLeft, totalOf } from './budget.js';
-import { checkRoomFor, loadEntry } from './entries.js';
+import { checkRoomFor, loadEntry } from '../quizzes/entries.js';
 import { writingJob } from './run-writing.js';
 
 const REMEMBERED_REJECTIONS = 200;
@@ -41,7 +41,7 @@ export async function requestWriting(
   const entry = task.kind === 'add' ? null : await loadEntry(quiz, task.itemId);
   const unwanted = entry && task.kind === 'replace' ? [entry] : [];
   const rejections = await latelyRejected(quiz, REMEMBERED_REJECTIONS);
-  const { best, worst } = await lessonsFrom(quiz);
+  const { best, worst } = await writingExamples(quiz);
   const examples = {
     proven: best,
     existing: (await loadVersions(quiz, quiz.entries)).map(asQuestion),

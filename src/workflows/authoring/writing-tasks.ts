@@ -11,7 +11,7 @@ import { storeRejections } from '../../store/rejections.js';
 import { WritingJobs, type WritingBrief, type WritingJob } from '../../store/writing-jobs.js';
 import { rateBank } from '../assembly/ratings.js';
 import { pullMaterials } from '../materials/pull.js';
-import { currentDraft } from './edit-item.js';
+import { currentDraft } from '../questions/edit.js';
 import {
   addItems,
   auditIfLive,
@@ -20,9 +20,9 @@ import {
   reviseEntry,
   swapEntry,
   type Entry,
-} from './entries.js';
+} from '../quizzes/entries.js';
 import { asChosen, readCitedFiles, sourcesOf, withoutSurprises } from './sources.js';
-import { firstVersion } from './versions.js';
+import { firstVersion } from '../questions/versions.js';
 
 type TaskResult = Pick<WritingJob, 'outcome' | 'skipped'>;
 

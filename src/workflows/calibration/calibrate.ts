@@ -14,7 +14,7 @@ import { SEED } from './fit-courses.js';
 import { moveAnchors } from './move-anchors.js';
 import { enoughForScale, poolCourses } from './pool-courses.js';
 import { batchJob } from './request.js';
-import { Run, submittedIn } from './run.js';
+import { CalibrationRun, submittedIn } from './run.js';
 
 /** Up to about ten seconds of one core. */
 const CHEAP_RESPONSES = 50_000;
@@ -52,7 +52,7 @@ export async function calibrateBatch({
     ...pending,
     courseId: { $in: courseIds },
   });
-  for (const courseId of left) await new Run(institutionId).calibrateApart(courseId);
+  for (const courseId of left) await new CalibrationRun(institutionId).calibrateApart(courseId);
   if (!(await CourseCalibrations.exists(pending))) await summariseInstitution(institutionId);
 }
 
@@ -60,7 +60,7 @@ async function calibrateWhole(institutionId: string): Promise<void> {
   const courseIds = await coursesOf(institutionId);
   if (courseIds.length === 0) return;
   await markQueued(institutionId, courseIds);
-  await new Run(institutionId).calibrateTogether(courseIds);
+  await new CalibrationRun(institutionId).calibrateTogether(courseIds);
   await summariseInstitution(institutionId);
 }
 
@@ -84,7 +84,7 @@ async function coursesOf(institutionId: string): Promise<string[]> {
 
 /** By a joint fit if one is due, and otherwise by moving its anchors. */
 async function renewScale(institutionId: string): Promise<void> {
-  const run = new Run(institutionId);
+  const run = new CalibrationRun(institutionId);
   const fresh = await Scales.exists({
     institutionId,
     superscored: run.superscored,

@@ -10,21 +10,21 @@ import type { CourseAnswers } from './read-course.js';
 export const SEED = 1;
 
 /** What a joint fit settles for later fits of single courses. Anchors are by identity. */
-export interface Settled {
+export interface FittedScale {
   hyper: Fit['hyper'];
   anchors: Map<string, Anchor>;
 }
 
 export interface FitRequest {
   courses: CourseAnswers[];
-  settled: Settled | null;
+  settled: FittedScale | null;
 }
 
 export interface FittedCourses {
   /** Beside `courses`. */
   analyses: (QuizAnalysis[] | Error)[];
   /** Null if the fit did not converge. */
-  settled: Settled | null;
+  settled: FittedScale | null;
 }
 
 export default function fitCourses({ courses, settled }: FitRequest): FittedCourses {

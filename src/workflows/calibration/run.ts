@@ -5,7 +5,7 @@ import { threadPool } from '../../psychometrics/sampler/threads.js';
 import { Anchors, claimCourse, markCourses, Scales, storeScale } from '../../store/calibrations.js';
 import { Attempts } from '../../store/attempts.js';
 import { storeReports } from '../reports/store-reports.js';
-import type { FitRequest, FittedCourses, Settled } from './fit-courses.js';
+import type { FitRequest, FittedCourses, FittedScale } from './fit-courses.js';
 import { readCourse, type CourseAnswers } from './read-course.js';
 
 const FAILED =
@@ -20,7 +20,7 @@ export function submittedIn(institutionId: string): { institutionId: string; sub
 }
 
 /** One reading of some courses' answers. A course that fails is marked so, and stops no other. */
-export class Run {
+export class CalibrationRun {
   readonly superscored = settings().CALIBRATION_ATTEMPTS === 'superscore';
   private readonly readAt = new Date();
 
@@ -68,13 +68,13 @@ export class Run {
     });
   }
 
-  async settle({ hyper, anchors }: Settled): Promise<void> {
+  async settle({ hyper, anchors }: FittedScale): Promise<void> {
     const { institutionId, superscored, readAt } = this;
     const attempts = await Attempts.countDocuments(submittedIn(institutionId));
     await storeScale({ institutionId, hyper, attempts, superscored, readAt }, anchors);
   }
 
-  private async settledFor({ identities }: CourseAnswers): Promise<Settled | null> {
+  private async settledFor({ identities }: CourseAnswers): Promise<FittedScale | null> {
     const { institutionId, superscored } = this;
     const scale = await Scales.findOne({ institutionId, superscored }).lean();
     if (scale === null) return null;

@@ -10,15 +10,15 @@ import { gradeKey, Grades, type Grade, type GradeState } from '../../store/grade
 import { loadLink } from '../../store/links.js';
 import { loadMember } from '../../store/members.js';
 import { loadQuiz } from '../../store/quizzes.js';
-import { serviceClientFor } from '../lms-services.js';
-import { MAY_REPLACE_ERASED, mayReplaceErasedGrade } from '../privacy/standing.js';
+import { serviceClientFor } from '../launch/services.js';
+import { MAY_REPLACE_ERASED, mayReplaceErasedGrade } from '../privacy/after-erasure.js';
 
 export interface Step {
   /** Where the grade stands, unless what is owed changed meanwhile. */
   outcome: Pick<Grade, 'state' | 'reason' | 'dueAt'> &
     Partial<Pick<Grade, 'failures' | 'fruitlessPosts'>>;
   /** What is true of the gradebook either way. */
-  learnt?: Partial<Pick<Grade, 'ours' | 'announced' | 'inGradebook'>>;
+  learnt?: Partial<Pick<Grade, 'sentScores' | 'announced' | 'inGradebook'>>;
 }
 
 const LONGEST_WAIT_MS = 15 * 60_000;
@@ -116,10 +116,10 @@ export async function advance(grade: Grade): Promise<Step> {
     // An attempt that left the grade as it was is not news, now or at a later regrade.
     const settled = { attemptId, submittedAt: (grade.announced ?? announced).submittedAt };
     // A teacher's edit that happens to equal our grade is still theirs.
-    const ours = grade.ours.filter((value) => shows(result, value));
-    return { ...rest('delivered'), learnt: { inGradebook, ours, announced: settled } };
+    const sentScores = grade.sentScores.filter((value) => shows(result, value));
+    return { ...rest('delivered'), learnt: { inGradebook, sentScores, announced: settled } };
   }
-  if (result && !grade.ours.some((value) => shows(result, value))) {
+  if (result && !grade.sentScores.some((value) => shows(result, value))) {
     return { ...rest('edited'), learnt: { inGradebook } };
   }
   const step =
@@ -142,7 +142,7 @@ async function post(
   // Noted first: after a crash we must assume that the post arrived.
   const { matchedCount } = await Grades.updateOne(
     { ...gradeKey(grade), leaseId: grade.leaseId },
-    { $addToSet: { ours: score.share }, $set: { announced } },
+    { $addToSet: { sentScores: score.share }, $set: { announced } },
   );
   if (matchedCount === 0) return tryAgain(grade, 'Another worker took over.');
 

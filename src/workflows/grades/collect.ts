@@ -9,7 +9,7 @@ import { Links, loadLink } from '../../store/links.js';
 import { Members } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { enqueue } from '../../store/queue.js';
-import { serviceClientFor } from '../lms-services.js';
+import { serviceClientFor } from '../launch/services.js';
 import { queueGrades } from './owe.js';
 import { syncRoster } from './roster.js';
 
@@ -102,7 +102,7 @@ export async function sendAgain(
   if (!(await Grades.exists(key)))
     throw new Problem('not-found', 'This student has no grade to send.');
   if (replacing !== null) {
-    await Grades.updateOne(key, { $addToSet: { ours: replacing } });
+    await Grades.updateOne(key, { $addToSet: { sentScores: replacing } });
     await audit(actor, quizId, "Replaced a gradebook edit with Itemwise's grade.", personId);
   }
   await Grades.updateOne(key, { requested: true });

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
 import type { Regrade, RegradeRule } from '../../domain/quiz.js';
-import { gradeOf, standingRegrade } from '../../domain/scoring.js';
+import { gradeOf, regradeInForce } from '../../domain/scoring.js';
 import { optionLetter } from '../../domain/wording.js';
 import { derivedId, newId } from '../../plumbing/ids.js';
 import { Attempts } from '../../store/attempts.js';
@@ -10,7 +10,7 @@ import { audit, type Actor } from '../../store/audit.js';
 import { ItemVersions, type StoredItemVersion } from '../../store/items.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { questionNumber } from '../authoring/entries.js';
+import { questionNumber } from '../quizzes/entries.js';
 
 export type RegradeRequest = Pick<Regrade, 'wordingId' | 'rule' | 'neverLower'>;
 
@@ -91,7 +91,7 @@ export async function applyRegrade(
   const quiz = await loadQuiz(actor, quizId);
   const [regrade, item] = await regradeOf(actor, quiz, request);
   // A double click must leave one regrade, or undoing it would change nothing.
-  const standing = standingRegrade(request.wordingId, quiz.regrades);
+  const standing = regradeInForce(request.wordingId, quiz.regrades);
   if (standing && isDeepStrictEqual({ ...standing, ...request }, standing)) return;
   const { modifiedCount } = await Quizzes.updateOne(
     { ...quizFilter(quiz), 'regrades.id': { $ne: regrade.id } },

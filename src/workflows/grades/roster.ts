@@ -7,7 +7,7 @@ import { loadCourse, type Course } from '../../store/courses.js';
 import { erasedAmong } from '../../store/erasures.js';
 import { Members, personIdOf } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
-import { serviceClientFor } from '../lms-services.js';
+import { serviceClientFor } from '../launch/services.js';
 
 export const staffJob = {
   name: 'check who still teaches',

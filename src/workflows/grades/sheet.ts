@@ -20,7 +20,7 @@ export interface SheetRow {
   delivery: Pick<Grade, 'state' | 'reason' | 'inGradebook'> | undefined;
 }
 
-export interface Sheet {
+export interface GradeSheet {
   link: Link;
   rows: SheetRow[];
 }
@@ -32,7 +32,7 @@ const DETACHED = {
 } as const;
 
 /** For each assignment of a quiz, every student with their grade and where it has got to. */
-export async function gradeSheets(quiz: StoredQuiz): Promise<Sheet[]> {
+export async function gradeSheets(quiz: StoredQuiz): Promise<GradeSheet[]> {
   const [courseLinks, members, attempts] = await Promise.all([
     Links.find(inCourse(quiz)).lean(),
     Members.find(inCourse(quiz)).lean(),

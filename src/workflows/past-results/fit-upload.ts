@@ -2,8 +2,8 @@
 import { deserialize } from 'node:v8';
 import { fitModelSync } from '../../psychometrics/sampler/fit-model.js';
 import { SEED } from '../calibration/fit-courses.js';
-import { analyseFile, type FileReport } from '../reports/analyse-file.js';
-import type { FileAnswers } from '../reports/read-file.js';
+import { analyseFile, type FileReport } from './analyse-file.js';
+import type { FileAnswers } from './read-file.js';
 
 export default function fitUpload(packed: string): FileReport {
   const file = deserialize(Buffer.from(packed, 'base64')) as FileAnswers;

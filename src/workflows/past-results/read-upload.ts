@@ -2,8 +2,8 @@
 import { serialize } from 'node:v8';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
-import type { ResponseFiles } from '../../formats/responses/read.js';
-import { readFileAnswers, type FileAnswers, type Understood } from '../reports/read-file.js';
+import type { ResponseFiles } from '../../formats/past-results/read.js';
+import { readFileAnswers, type FileAnswers, type ReadingSummary } from './read-file.js';
 
 /** What one page can show and one record can hold. */
 const LIMITS = { students: 20_000, responses: 500_000, questions: 2000, bytes: 9_000_000 };
@@ -13,7 +13,7 @@ const LONGEST_LABEL = 300;
 
 export async function readUpload(
   files: ResponseFiles,
-): Promise<{ understood: Understood; answers: string }> {
+): Promise<{ understood: ReadingSummary; answers: string }> {
   const { file } = await readFileAnswers(files);
   const tooLarge = (limit: string): Problem =>
     new Problem(

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
-import type { ResponseFiles } from '../../formats/responses/read.js';
+import type { ResponseFiles } from '../../formats/past-results/read.js';
 import { isDatabaseOutage } from '../../plumbing/database.js';
 import { newId } from '../../plumbing/ids.js';
 import { log } from '../../plumbing/log.js';
@@ -9,7 +9,7 @@ import { threadPool } from '../../psychometrics/sampler/threads.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { PastResults, type PastResult } from '../../store/past-results.js';
 import { enqueueOnce } from '../../store/queue.js';
-import type { FileReport } from '../reports/analyse-file.js';
+import type { FileReport } from './analyse-file.js';
 import type { readUpload } from './read-upload.js';
 
 export const LONGEST_TITLE = 200;

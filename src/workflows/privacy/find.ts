@@ -7,14 +7,14 @@ import { Registrations } from '../../store/registrations.js';
 import { institutionNamed } from '../install/institutions.js';
 import { countEach, selectionsOf, type Subject } from './selections.js';
 
-export interface Found extends Subject {
+export interface NamedSubject extends Subject {
   description: string;
 }
 
 const MOST_LISTED = 20;
 
-export async function findInstitution(nameOrId: string): Promise<Found> {
-  const found = (id: string, description: string): Found => {
+export async function findInstitution(nameOrId: string): Promise<NamedSubject> {
+  const found = (id: string, description: string): NamedSubject => {
     return { kind: 'institution', institutionId: id, id, description };
   };
   if (await erasureOf({ kind: 'institution', id: nameOrId })) {
@@ -42,7 +42,7 @@ async function issuersOf(institutionId: string): Promise<string[]> {
   return [...new Set(lists.flat())];
 }
 
-function theOne(matches: Found[], wanted: string, kind: string, ways: string): Found {
+function theOne(matches: NamedSubject[], wanted: string, kind: string, ways: string): NamedSubject {
   const [first, second] = matches;
   if (first === undefined) {
     throw new Problem('not-found', `Itemwise holds no ${kind} "${wanted}" there. Give ${ways}.`);
@@ -57,7 +57,7 @@ function theOne(matches: Found[], wanted: string, kind: string, ways: string): F
   );
 }
 
-async function describePerson(subject: Subject): Promise<Found> {
+async function describePerson(subject: Subject): Promise<NamedSubject> {
   const { institutionId, id: personId } = subject;
   const members = await Members.find({ institutionId, personId }).lean();
   const member = members.find(({ name }) => name !== null) ?? members[0];
@@ -69,7 +69,7 @@ async function describePerson(subject: Subject): Promise<Found> {
 }
 
 /** By our id, either of their LMS ids, or their whole name. */
-export async function findPerson(institutionId: string, text: string): Promise<Found> {
+export async function findPerson(institutionId: string, text: string): Promise<NamedSubject> {
   const wanted = text.trim();
   const name = wanted.replace(/\s+/g, ' ');
   const derived = (await issuersOf(institutionId)).map((issuer) =>
@@ -88,7 +88,7 @@ export async function findPerson(institutionId: string, text: string): Promise<F
 }
 
 /** By our id, either of its LMS ids, or its whole title. */
-export async function findCourseNamed(institutionId: string, text: string): Promise<Found> {
+export async function findCourseNamed(institutionId: string, text: string): Promise<NamedSubject> {
   const wanted = text.trim();
   const titles = new Intl.Collator(BY_NAME.locale, { sensitivity: 'base' });
   const courses = await Courses.find({ institutionId }, 'courseId lmsId apiId title').lean();
@@ -109,7 +109,7 @@ export async function findCourseNamed(institutionId: string, text: string): Prom
   for (const id of await erasedAmong('course', [wanted, ...derived])) {
     if (!described.has(id)) described.set(id, 'an erased course');
   }
-  const matches = [...described].map(([id, description]): Found => {
+  const matches = [...described].map(([id, description]): NamedSubject => {
     return { kind: 'course', institutionId, id, description };
   });
   return theOne(matches, wanted, 'course', 'its whole title, or its LMS id');

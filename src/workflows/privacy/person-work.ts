@@ -1,16 +1,16 @@
 import { groupBy } from '../../domain/grouping.js';
 import type { Released } from '../../domain/release.js';
-import { termsFor } from '../../domain/terms.js';
+import { limitsFor } from '../../domain/limits.js';
 import { Attempts, type StoredAttempt } from '../../store/attempts.js';
 import { loadCourse } from '../../store/courses.js';
 import { Grades, type Grade } from '../../store/grades.js';
 import { loadLink } from '../../store/links.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
-import { releasedTo } from '../taking/standing.js';
+import { releasedTo } from '../taking/progress.js';
 import type { Scope } from './selections.js';
 
 /** What one person did on one assignment, and how much of the result they may see. */
-export interface Work {
+export interface AssignmentWork {
   course: string;
   assignment: string;
   quiz: StoredQuiz;
@@ -19,7 +19,7 @@ export interface Work {
   released: Released;
 }
 
-export async function* workOf(scope: Scope, personId: string): AsyncGenerator<Work> {
+export async function* workOf(scope: Scope, personId: string): AsyncGenerator<AssignmentWork> {
   const theirs = { ...scope, personId };
   const [attempts, grades] = await Promise.all([
     Attempts.find(theirs).sort('startedAt').lean(),
@@ -37,20 +37,20 @@ export async function* workOf(scope: Scope, personId: string): AsyncGenerator<Wo
     for (const quizId of quizIds) {
       const quiz = await loadQuiz(first, quizId);
       // Without a launch the LMS's limit on attempts is unknown, which can only hold a key back.
-      const limits = { opensAt: null, dueAt: null, closesAt: null, attempts: null };
-      const student = { ...first, link: { id: linkId, limits }, masquerading: false };
-      const standing = {
+      const lms = { opensAt: null, dueAt: null, closesAt: null, attempts: null };
+      const student = { ...first, link: { id: linkId, limits: lms }, masquerading: false };
+      const progress = {
         quiz,
-        terms: termsFor(quiz, { personId, timeMultiplier: 1 }, limits),
+        limits: limitsFor(quiz, { personId, timeMultiplier: 1 }, lms),
         attempts: onLink.filter((attempt) => attempt.quizId === quizId),
       };
       yield {
         course: course.title,
         assignment: link.title,
         quiz,
-        attempts: standing.attempts,
+        attempts: progress.attempts,
         grade: quizId === link.quizId ? grade : undefined,
-        released: await releasedTo(student, standing),
+        released: await releasedTo(student, progress),
       };
     }
   }

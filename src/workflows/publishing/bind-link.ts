@@ -3,8 +3,8 @@ import { Problem } from '../../domain/problem.js';
 import { bypassesAssignment } from '../../lms/gradebook/assignment-rules.js';
 import type { Course } from '../../store/courses.js';
 import { findLink, linkIdOf, Links, type Link } from '../../store/links.js';
-import { holdsAll } from '../record-launch.js';
-import { NOT_READY } from '../taking/standing.js';
+import { holdsAll } from '../launch/record.js';
+import { NOT_READY } from '../taking/progress.js';
 import { resolveQuiz } from './copy-quiz.js';
 import { wasMadeFor } from './tags.js';
 

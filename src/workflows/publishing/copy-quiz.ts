@@ -8,7 +8,7 @@ import { asNextVersionIn, insertVersions, withVersions } from '../../store/items
 import { Links, type Link } from '../../store/links.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { bankCourses } from '../authoring/bank.js';
+import { bankCourses } from '../bank/bank.js';
 import { wasMadeFor } from './tags.js';
 
 /** No link can rightly name a draft. */

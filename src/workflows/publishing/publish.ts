@@ -10,7 +10,7 @@ import { audit, type Actor } from '../../store/audit.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import { Links } from '../../store/links.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { deepLinkReturn, serviceClientFor } from '../lms-services.js';
+import { deepLinkReturn, serviceClientFor } from '../launch/services.js';
 import { lineItemTag } from './tags.js';
 
 /** Long enough for a request that timed out on our side to finish on the LMS's. */

@@ -2,7 +2,7 @@ import { Problem } from '../../domain/problem.js';
 import { readLineItemTag } from '../../lms/gradebook/line-items.js';
 import { keyFor } from '../../plumbing/secrets.js';
 import type { Course } from '../../store/courses.js';
-import { serviceClientFor } from '../lms-services.js';
+import { serviceClientFor } from '../launch/services.js';
 
 /** Marks a line item as made by us for this quiz. No launch shows it and nobody can work it out. */
 export function lineItemTag(quizId: string): string {

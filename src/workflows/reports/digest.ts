@@ -6,7 +6,7 @@ import { settings } from '../../plumbing/settings.js';
 import type { Actor } from '../../store/audit.js';
 import { Members, type Member } from '../../store/members.js';
 import { ACROSS_INSTITUTIONS, inCourse } from '../../store/model.js';
-import { latestNight } from '../nightly.js';
+import { latestNight } from '../operations/nightly.js';
 import { newsSince } from './news.js';
 
 /** Time for the night's calibration to finish. */

@@ -1,4 +1,4 @@
-import { matrixCsv } from '../../formats/responses/matrix.js';
+import { matrixCsv } from '../../formats/past-results/matrix.js';
 import { Problem } from '../../domain/problem.js';
 import { settings } from '../../plumbing/settings.js';
 import { orderBy } from '../../reports/answers.js';

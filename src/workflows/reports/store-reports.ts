@@ -5,7 +5,7 @@ import type { ItemAnalysis, QuizAnalysis } from '../../reports/analyse.js';
 import { changeBetween, outlineOf, type Outline } from '../../reports/change.js';
 import { contributionOf } from '../../reports/comparison.js';
 import { hasFault, urgencyOf } from '../../reports/flags.js';
-import { sightingsIn } from '../../reports/terms.js';
+import { difficultiesIn } from '../../reports/terms.js';
 import { loadCourse } from '../../store/courses.js';
 import { reopenIfNewlyFlagged } from '../../store/item-reviews.js';
 import { ItemVersions } from '../../store/items.js';
@@ -109,7 +109,7 @@ function recordsOf(
       quiz.isPretest || statistics.students < FEWEST_FOR_ADMINS
         ? null
         : contributionOf(analysis, (item) => (generated.has(item) ? 'generated' : 'human-written')),
-    sightings: sightingsIn(analysis),
+    difficulties: difficultiesIn(analysis),
   };
   const at = new Date();
   const outline = outlineOf({ statistics, items, superscored }, before, at);

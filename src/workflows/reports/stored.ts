@@ -1,5 +1,5 @@
 // The shapes inside the stored reports' opaque fields.
-import type { Drift, Sighting } from '../../psychometrics/drift.js';
+import type { Drift, TermDifficulty } from '../../psychometrics/drift.js';
 import { THINNED, type ItemDraws } from '../../psychometrics/thinned.js';
 import type { Comparison, Contribution } from '../../reports/comparison.js';
 import type { QuizReport, ReportedItem } from '../../reports/report.js';
@@ -14,7 +14,7 @@ export interface CourseQuizReport extends QuizReport {
 export interface Pooling {
   wordingIds: string[];
   contribution: Contribution | null;
-  sightings: Sighting[];
+  difficulties: TermDifficulty[];
 }
 
 /** By wording. */

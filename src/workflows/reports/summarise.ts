@@ -75,9 +75,9 @@ export async function summariseInstitution(institutionId: string): Promise<void>
 }
 
 async function storeDrift(quizzes: Pooled[]): Promise<void> {
-  const sittings = quizzes.map(({ publishedAt, sightings }) => ({
+  const sittings = quizzes.map(({ publishedAt, difficulties }) => ({
     when: publishedAt.getTime(),
-    sightings,
+    difficulties,
   }));
   for (const [at, changes] of driftOf(sittings, TERM_MS).entries()) {
     const { institutionId, courseId, quizId, driftJson } = quizzes[at]!;

@@ -1,6 +1,6 @@
 import { Problem } from '../../domain/problem.js';
-import type { Allowance } from '../../domain/quiz.js';
-import { deadlineOf, latest, termsFor } from '../../domain/terms.js';
+import type { Accommodation } from '../../domain/quiz.js';
+import { deadlineOf, latest, limitsFor } from '../../domain/limits.js';
 import { counted } from '../../domain/wording.js';
 import { newId } from '../../plumbing/ids.js';
 import { Attempts, type StoredAttempt } from '../../store/attempts.js';
@@ -24,7 +24,7 @@ export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Pro
         personId,
         timeMultiplier: 1,
       };
-      const usual = deadlineOf(termsFor(quiz, student, { closesAt: lmsClosesAt }), startedAt);
+      const usual = deadlineOf(limitsFor(quiz, student, { closesAt: lmsClosesAt }), startedAt);
       // A deadline moved into the past ends the attempt now, not before its latest answers.
       const deadline = reopenedUntil ?? (usual && latest(usual, now));
       return {
@@ -72,10 +72,10 @@ export async function setTimeMultiplier(
   for (const quizId of taking) await retimeOpenAttempts(await loadQuiz(actor, quizId), personId);
 }
 
-export async function setAllowance(
+export async function setAccommodation(
   actor: Actor,
   quizId: string,
-  allowance: Allowance,
+  allowance: Accommodation,
 ): Promise<void> {
   const { personId, closesAt, extraAttempts } = allowance;
   const [quiz] = await Promise.all([loadQuiz(actor, quizId), loadMember(actor, personId)]);

@@ -2,7 +2,7 @@ import type { Choice } from '../../domain/attempt.js';
 import { Problem } from '../../domain/problem.js';
 import { Attempts, type StoredAttempt } from '../../store/attempts.js';
 import { inCourse, type InCourse } from '../../store/model.js';
-import type { Student } from './standing.js';
+import type { Student } from './progress.js';
 
 /** A choice made at the last moment may take this long to arrive. */
 export const GRACE_MS = 2000;

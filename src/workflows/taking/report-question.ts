@@ -4,7 +4,7 @@ import { Attempts } from '../../store/attempts.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { QuestionReports } from '../../store/question-reports.js';
 import { noSuchAttempt, ownAttempt, refuseMasquerade } from './answer.js';
-import type { Student } from './standing.js';
+import type { Student } from './progress.js';
 
 /** One report a student for each question, so sending it twice changes nothing. */
 export async function reportQuestion(

@@ -3,14 +3,14 @@ import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import type { Random } from '../../domain/random.js';
 import { ruleFor } from '../../domain/scoring.js';
-import { barrierTo, deadlineOf, type Barrier } from '../../domain/terms.js';
+import { barrierTo, deadlineOf, type Barrier } from '../../domain/limits.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Attempts } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
 import { isDuplicateKey } from '../../store/model.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { refuseMasquerade } from './answer.js';
-import { NOT_READY, standingOf, type Student } from './standing.js';
+import { NOT_READY, progressOf, type Student } from './progress.js';
 
 export const BARRIERS: Record<Barrier, string> = {
   'not-open': 'This quiz is not open yet.',
@@ -31,11 +31,11 @@ export async function drawItems(
 /** The id of the attempt under way, which is started if there is none. */
 export async function startAttempt(student: Student): Promise<string> {
   refuseMasquerade(student);
-  const { quiz, terms, attempts } = await standingOf(student);
+  const { quiz, limits, attempts } = await progressOf(student);
   const open = attempts.find((attempt) => attempt.submittedAt === null);
   if (open) return open.id;
   const startedAt = new Date();
-  const barrier = barrierTo(terms, attempts.length, startedAt);
+  const barrier = barrierTo(limits, attempts.length, startedAt);
   if (barrier) throw new Problem('conflict', BARRIERS[barrier]);
 
   const shown = await drawItems(quiz);
@@ -52,7 +52,7 @@ export async function startAttempt(student: Student): Promise<string> {
       number,
       shown,
       startedAt,
-      deadline: deadlineOf(terms, startedAt),
+      deadline: deadlineOf(limits, startedAt),
       lmsClosesAt: link.limits.closesAt,
     });
   } catch (error) {

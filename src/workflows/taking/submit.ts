@@ -3,7 +3,7 @@ import { Attempts, type StoredAttempt } from '../../store/attempts.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { ACROSS_INSTITUTIONS, inCourse, type InCourse } from '../../store/model.js';
 import { GRACE_MS, noSuchAttempt, ownAttempt, refuseMasquerade } from './answer.js';
-import type { Student } from './standing.js';
+import type { Student } from './progress.js';
 
 const overdue = (): object => ({
   submittedAt: null,

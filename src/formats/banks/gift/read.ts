@@ -1,6 +1,6 @@
 // GIFT as Moodle reads it. Its escapes are hidden first, so that the syntax can be split simply.
 import { TRUE_FALSE } from '../../../domain/bank.js';
-import type { FoundOption, Intake, Located } from '../intake.js';
+import type { ParsedOption, Intake, Located } from '../intake.js';
 import { conceptOf } from '../moodle/categories.js';
 import type { SourceText } from '../text/read-text.js';
 import type { ForeignMarkup } from '../text/to-markdown.js';
@@ -25,7 +25,7 @@ function textIn(source: string, fallback: ForeignMarkup): SourceText & { markup:
   return { text: restore(source.trim().slice(prefix.length)), markup: markup as ForeignMarkup };
 }
 
-function choices(answers: string, markup: ForeignMarkup): FoundOption[] {
+function choices(answers: string, markup: ForeignMarkup): ParsedOption[] {
   return answers.split(/(?=[=~])/).map((answer) => {
     const body = answer.replace(/^[=~]\s*/, '');
     const [prefix = '', weight] = /^%(-?\d+(?:[.,]\d*)?)%/.exec(body) ?? [];
@@ -46,7 +46,7 @@ const notesOn = (answers: string): string[] => [
 ];
 
 /** The feedback for a wrong answer comes first, whichever that is. */
-function trueOrFalse(answers: string, markup: ForeignMarkup): FoundOption[] {
+function trueOrFalse(answers: string, markup: ForeignMarkup): ParsedOption[] {
   const [key = '', ifWrong = '', ...ifRight] = answers.split('#');
   return TRUE_FALSE.map((text) => {
     const right = text[0] === key[0]?.toUpperCase();

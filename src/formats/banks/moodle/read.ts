@@ -1,6 +1,6 @@
 import type { XmlElement } from '../../../archives/xml.js';
 import { TRUE_FALSE } from '../../../domain/bank.js';
-import type { FoundOption, Intake, Located } from '../intake.js';
+import type { ParsedOption, Intake, Located } from '../intake.js';
 import { pathIn, type SourceText } from '../text/read-text.js';
 import type { ForeignMarkup } from '../text/to-markdown.js';
 import { conceptOf } from './categories.js';
@@ -55,7 +55,7 @@ function pictureBeside(question: XmlElement): SourceText[] {
 }
 
 /** As in Moodle, an answer that is neither "true" nor "false" goes by its position. */
-function asTrueFalse(options: FoundOption[]): FoundOption[] {
+function asTrueFalse(options: ParsedOption[]): ParsedOption[] {
   const reversed = options[0]?.text[0]?.text.toLowerCase() === 'false';
   return (reversed ? options.toReversed() : options).map((option, place) => ({
     ...option,

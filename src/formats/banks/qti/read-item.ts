@@ -1,7 +1,7 @@
 import { escapeHtml } from '../../../domain/plain-text.js';
 import type { XmlElement } from '../../../archives/xml.js';
 import { isTrueFalse, MAX_OPTIONS, TRUE_FALSE } from '../../../domain/bank.js';
-import type { Found, FoundOption, Located } from '../intake.js';
+import type { ParsedQuestion, ParsedOption, Located } from '../intake.js';
 import type { SourceText } from '../text/read-text.js';
 import { escapeAttribute } from '../text/to-html.js';
 import { outcomeOf } from './scoring.js';
@@ -77,8 +77,8 @@ export function otherTypeOf(item: XmlElement): string | null {
 }
 
 /** Other programs spell the two options as they please, and in either order. */
-function asTrueFalse(options: FoundOption[]): FoundOption[] {
-  const word = ({ text }: FoundOption): string =>
+function asTrueFalse(options: ParsedOption[]): ParsedOption[] {
+  const word = ({ text }: ParsedOption): string =>
     text
       .map((part) =>
         part.text
@@ -96,7 +96,12 @@ function asTrueFalse(options: FoundOption[]): FoundOption[] {
   }));
 }
 
-export function readItem(item: XmlElement, at: Located, concept: string, file: Files): Found {
+export function readItem(
+  item: XmlElement,
+  at: Located,
+  concept: string,
+  file: Files,
+): ParsedQuestion {
   const presentation = item.child('presentation')!;
   const labels = presentation.find(/^response_label$/).slice(0, MAX_OPTIONS + 1);
   const rules = item.find(/^respcondition$/);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { XmlElement } from '../../../archives/xml.js';
-import type { Found, Intake } from '../intake.js';
+import type { ParsedQuestion, Intake } from '../intake.js';
 import { pathIn, type SourceText } from '../text/read-text.js';
 import { metadata, otherTypeOf, passageOf, readItem } from './read-item.js';
 
@@ -30,7 +30,7 @@ function fileFinder(path: string, files: Map<string, Uint8Array>): SourceText['f
   };
 }
 
-const contentOf = ({ stem, options, explanation }: Found): string =>
+const contentOf = ({ stem, options, explanation }: ParsedQuestion): string =>
   JSON.stringify([stem, options, explanation]);
 
 export function readQti(
@@ -48,7 +48,7 @@ export function readQti(
   );
   const known = new Set([...items.keys(), ...owners.map(({ owner }) => owner.attributes.ident)]);
   // A Canvas course holds a quiz's question a second time in a bank, under the id that it cites.
-  const originals = new Map<string, Found>();
+  const originals = new Map<string, ParsedQuestion>();
 
   function readEntry(entry: XmlElement, path: string, concept: string): void {
     const { title = '', ident = '', linkrefid, item_ref } = entry.attributes;

@@ -13,7 +13,7 @@ import {
 import { prepareHtml } from './prepare-html.js';
 
 /** What a conversion needs of the question around it, and what it has to tell. */
-export interface Surroundings {
+export interface HtmlContext {
   /** Markdown for the image at this address. */
   image: (address: string, alt: string) => string;
   /** The text holds something that it cannot do without, and that cannot be carried. */
@@ -81,7 +81,7 @@ function withBreaks(content: string): string {
 const ASIDE = /^(.*)\uFDD8(\d+)\uFDD8/gm;
 
 /** Turndown's rules are set up once, and read this while a text is converted. */
-let current: Surroundings & { code: string[]; cells: Map<HtmlNode, string> };
+let current: HtmlContext & { code: string[]; cells: Map<HtmlNode, string> };
 
 const codeBlock = (node: HtmlNode): string =>
   block(`\uFDD8${current.code.push(fencedCode(node)) - 1}\uFDD8`);
@@ -176,7 +176,7 @@ turndown.escape = escapeText;
 /** Most options are a few plain words, which need no parser. */
 const PLAIN_WORDS = /^(?:<p>)?([\p{L}\p{N}.,;:?'"()%/ -]*)(?:<\/p>)?$/u;
 
-export function htmlToMarkdown(html: string, surroundings: Surroundings): string {
+export function htmlToMarkdown(html: string, surroundings: HtmlContext): string {
   const words = PLAIN_WORDS.exec(html)?.[1];
   if (words !== undefined) return words.replace(/ +/g, ' ').trim();
   current = { ...surroundings, code: [], cells: new Map() };

@@ -8,7 +8,7 @@ import {
   replaceImages,
 } from '../../../domain/images.js';
 import { questionMarkdown } from '../../markdown.js';
-import type { Surroundings } from './from-html.js';
+import type { HtmlContext } from './from-html.js';
 import { type ForeignMarkup, toMarkdown } from './to-markdown.js';
 
 export interface SourceText {
@@ -18,7 +18,7 @@ export interface SourceText {
   file?: (address: string) => Uint8Array | undefined;
 }
 
-type Report = Omit<Surroundings, 'image'>;
+type Report = Omit<HtmlContext, 'image'>;
 
 /** Word's HTML is many times longer than its text. */
 const MAX_SOURCE_LENGTH = 10 * MAX_TEXT_LENGTH;

@@ -1,7 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import markdownItMath from 'markdown-it-math/no-default-renderer';
 import { escapeHtml } from '../../../domain/plain-text.js';
-import { htmlToMarkdown, type Surroundings } from './from-html.js';
+import { htmlToMarkdown, type HtmlContext } from './from-html.js';
 import { looksLikeHtml } from './prepare-html.js';
 
 /** The ways a bank writes text that is not Itemwise's own Markdown. */
@@ -39,5 +39,5 @@ const AS_HTML: Record<ForeignMarkup, (text: string) => string> = {
   markdown: (text) => moodleMarkdown.render(text),
 };
 
-export const toMarkdown = (text: string, markup: ForeignMarkup, around: Surroundings): string =>
+export const toMarkdown = (text: string, markup: ForeignMarkup, around: HtmlContext): string =>
   htmlToMarkdown(AS_HTML[markup](text.trim()), around);

@@ -1,5 +1,0 @@
-import { exportRoutes } from './export.js';
-import { importRoutes } from './import.js';
-import { paperRoutes } from './paper.js';
-
-export const bankFileRoutes = [...importRoutes, ...exportRoutes, ...paperRoutes];

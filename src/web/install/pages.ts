@@ -1,0 +1,169 @@
+// What an invitation opens: the set-up page, and the address for Dynamic Registration.
+import { Router, type Request, type Response } from 'express';
+import { z } from 'zod';
+import { LMS_NAMES } from '../../domain/launch.js';
+import { Problem } from '../../domain/problem.js';
+import {
+  CANVAS_SCOPES,
+  MOODLE_CAPABILITIES,
+  MOODLE_FUNCTIONS,
+} from '../../lms/content/requirements.js';
+import { platformAt, SITE_KINDS, siteAddress, type SiteKind } from '../../lms/install/addresses.js';
+import { canvasKey, customParametersFor } from '../../lms/install/descriptions.js';
+import { registrationOffer } from '../../lms/install/dynamic-registration.js';
+import { frameSources } from '../../lms/launch/frame-origins.js';
+import { PATHS, publicUrl, toolConfiguration } from '../../lms/tool.js';
+import type { Invitation } from '../../store/invitations.js';
+import { Registrations, type Registration } from '../../store/registrations.js';
+import { checkInstallation, checkRegistration } from '../../workflows/install/checks.js';
+import {
+  loadInvitation,
+  registerByHand,
+  registerDynamically,
+  registrationCodeOf,
+} from '../../workflows/install/invitations.js';
+import { approveDeployment, saveCredentials } from '../../workflows/install/register.js';
+import { requiredText, textField } from '../fields.js';
+import { addressOf, setupRequests, wrongInvitations } from '../limits.js';
+import { allowFraming, callerOf } from '../policy.js';
+import { sendPage } from '../respond.js';
+import { parseForm } from '../route.js';
+
+const byHandForm = z.object({
+  kind: z.enum(Object.keys(SITE_KINDS) as SiteKind[], 'Choose the kind of LMS.'),
+  address: siteAddress,
+  clientId: requiredText('The client id', 200),
+  deploymentId: textField('The deployment id', 255),
+});
+
+const apiKeyForm = z.object({
+  id: requiredText("The API key's id", 200),
+  secret: requiredText("The API key's secret", 500),
+});
+const tokenForm = z.object({ serviceToken: requiredText('The token', 500) });
+const deploymentForm = z.object({ deploymentId: requiredText('The deployment id', 255) });
+
+type SetupRequest = Request<{ token: string; id?: string }>;
+
+async function openInvitation(request: Request, code: string): Promise<Invitation> {
+  const address = addressOf(request);
+  wrongInvitations.check(address);
+  const invitation = await loadInvitation(code).catch((error: unknown) => {
+    if (error instanceof Problem) wrongInvitations.spend(address);
+    throw error;
+  });
+  setupRequests.spend(invitation.id);
+  return invitation;
+}
+
+const invitationOf = (request: SetupRequest): Promise<Invitation> =>
+  openInvitation(request, registrationCodeOf(request.params.token));
+
+async function sendSetupPage(
+  request: SetupRequest,
+  response: Response,
+  shown: { tested?: boolean; error?: string } = {},
+): Promise<void> {
+  const { token } = request.params;
+  const invitation = await invitationOf(request);
+  const { institutionId } = invitation;
+  const registrations = await Registrations.find({ institutionId }).sort({ registeredAt: -1 });
+  const describe = async (registration: Registration): Promise<object> => ({
+    ...registration,
+    lmsName: LMS_NAMES[registration.lms],
+    checks: shown.tested && (await checkRegistration(registration)),
+  });
+  const [checks, ...described] = await Promise.all([
+    shown.tested && checkInstallation(),
+    ...registrations.map(describe),
+  ]);
+  const typed: unknown = request.body;
+  const page = {
+    ...{ invitation, checks, typed, error: shown.error },
+    title: `Set up Itemwise for ${invitation.institutionName}`,
+    styles: ['setup'],
+    here: `/setup/${token}`,
+    registrations: described,
+    registrationUrl: publicUrl(`${PATHS.register}/${registrationCodeOf(token)}`),
+    tool: toolConfiguration(institutionId),
+    canvasKey: JSON.stringify(canvasKey(institutionId), null, 2),
+    moodleParameters: customParametersFor('moodle'),
+    kinds: SITE_KINDS,
+    needs: { scopes: CANVAS_SCOPES, functions: MOODLE_FUNCTIONS, rights: MOODLE_CAPABILITIES },
+  };
+  sendPage(response, 'install/page', page, shown.error ? 422 : 200);
+}
+
+/** Runs a form's action and then the tests. If it is refused, the page comes back with why. */
+function action(run: (request: SetupRequest, invitation: Invitation) => Promise<unknown>) {
+  return async (request: SetupRequest, response: Response): Promise<void> => {
+    const invitation = await invitationOf(request);
+    try {
+      await run(request, invitation);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return sendSetupPage(request, response, { error: error.message });
+    }
+    response.redirect(303, `/setup/${request.params.token}/tests`);
+  };
+}
+
+async function ownRegistration(
+  { params: { id = '' } }: SetupRequest,
+  { institutionId }: Invitation,
+): Promise<Registration> {
+  const registration = await Registrations.findOne({ institutionId, id }).lean();
+  if (registration === null) throw new Problem('not-found', 'That registration has been removed.');
+  return registration;
+}
+
+export const setupRouter = Router()
+  .get('/setup/:token', (request, response) => sendSetupPage(request, response))
+  .get('/setup/:token/tests', (request, response) =>
+    sendSetupPage(request, response, { tested: true }),
+  )
+  .post(
+    '/setup/:token/registrations',
+    action(({ body }, invitation) => {
+      const { kind, address, clientId, deploymentId } = parseForm(byHandForm, body);
+      return registerByHand(invitation, { ...platformAt(kind, address, clientId), deploymentId });
+    }),
+  )
+  .post(
+    '/setup/:token/registrations/:id/content',
+    action(async (request, invitation) => {
+      const registration = await ownRegistration(request, invitation);
+      const credentials =
+        registration.lms === 'canvas'
+          ? { apiKey: parseForm(apiKeyForm, request.body) }
+          : parseForm(tokenForm, request.body);
+      return saveCredentials(registration, credentials);
+    }),
+  )
+  .post(
+    '/setup/:token/registrations/:id/deployments',
+    action(async (request, invitation) => {
+      const { deploymentId } = parseForm(deploymentForm, request.body);
+      return approveDeployment(await ownRegistration(request, invitation), deploymentId);
+    }),
+  )
+  .get(`${PATHS.register}/:code`, async (request, response) => {
+    const invitation = await openInvitation(request, request.params.code);
+    const offer = registrationOffer.safeParse(request.query);
+    // The LMS that frames this is not registered yet. The invitation vouches for it.
+    const origins = frameSources([callerOf(request), offer.data?.openid_configuration]);
+    allowFraming(response, origins);
+    if (!offer.success) {
+      throw new Problem(
+        'invalid',
+        'This address is for your LMS to open. Paste it there, as the set-up page describes.',
+      );
+    }
+    const registration = await registerDynamically(invitation, offer.data);
+    allowFraming(response, [...origins, ...registration.origins]);
+    sendPage(response, 'message', {
+      title: 'Itemwise is registered',
+      message: 'Switch it on in your LMS, then go back to the set-up page for the remaining steps.',
+      scripts: ['close-registration'],
+    });
+  });

@@ -1,0 +1,47 @@
+import type { Request, Response } from 'express';
+import { isStaff, seesGrades, takesQuizzes, type Launch } from '../../domain/launch.js';
+import { settings } from '../../plumbing/settings.js';
+import type { Link } from '../../store/links.js';
+import { personIdOf } from '../../store/members.js';
+import { bindLink } from '../../workflows/publishing/bind-link.js';
+import { recordLaunch } from '../../workflows/launch/record.js';
+import { openSession } from '../session.js';
+
+function landingPath(
+  { role, isAdmin, target, institutionId, issuer }: Launch,
+  link: Link | null,
+): string {
+  const studentPath = (quizId: string, lmsId: string): string =>
+    `/quizzes/${encodeURIComponent(quizId)}/students/${personIdOf(institutionId, issuer, lmsId)}`;
+  if (target.kind === 'review' && seesGrades(role))
+    return studentPath(target.quizId, target.reviewOf);
+  if (isStaff(role)) {
+    if (target.kind !== 'quiz') return '/quizzes';
+    if (!link?.quizId || target.reviewOf === null || !seesGrades(role)) return '/assignment';
+    return studentPath(link.quizId, target.reviewOf);
+  }
+  if (takesQuizzes(role)) return link ? '/take' : '/welcome';
+  return isAdmin ? '/admin' : '/welcome';
+}
+
+/** Takes a verified launch to the right page, under a session of our own. */
+export async function enter(launch: Launch, request: Request, response: Response): Promise<void> {
+  const { institutionId, isAdmin, masquerading, lms, target } = launch;
+  const { personId, course } = await recordLaunch(launch);
+  const role = course ? launch.role : 'none';
+  const link = course && target.kind === 'quiz' ? await bindLink(course, target.link, role) : null;
+  const base = openSession(request, response, {
+    institutionId,
+    courseId: course?.courseId ?? null,
+    personId,
+    role,
+    isAdmin,
+    masquerading,
+    lms,
+    timeZone: course?.timeZone ?? settings().TIME_ZONE,
+    link: link && target.kind === 'quiz' ? { id: link.id, limits: target.link.limits } : null,
+    ticket: target.kind === 'picker' ? target.ticket : null,
+    frameOrigins: launch.frameOrigins,
+  });
+  response.redirect(303, base + landingPath({ ...launch, role }, link));
+}

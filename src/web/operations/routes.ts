@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { Problem } from '../../domain/problem.js';
+import { settings } from '../../plumbing/settings.js';
+import { ItemReviews } from '../../store/item-reviews.js';
+import { ItemReports } from '../../store/reports.js';
+import { useBuiltInPretest } from '../../workflows/assembly/pretest.js';
+import { operationsOf } from '../../workflows/operations/status.js';
+import { reportViewers } from '../access.js';
+import { DELIVERY } from '../grades/sheet.js';
+import { get, parseForm, post } from '../route.js';
+
+const reviewForm = z.object({
+  status: z.enum(['faulty', 'sound', 'open']),
+  back: z.string().default(''),
+});
+
+export const operationRoutes = [
+  get('/admin/operations', reportViewers, async ({ session }) => {
+    const operations = await operationsOf(session.institutionId);
+    const data = {
+      ...operations,
+      title: 'Operations',
+      tab: 'admin',
+      section: 'operations',
+      grades: operations.grades.map((row) => ({ ...row, ...DELIVERY[row.state] })),
+      budget: settings().INSTITUTION_TOKEN_BUDGET,
+    };
+    return { view: 'operations/status', data };
+  }),
+
+  post('/admin/pretest', reportViewers, async ({ session }) => {
+    await useBuiltInPretest(session.institutionId);
+    return {
+      redirect: '/admin/operations',
+      notice: 'Courses that add the pre-test now get the built-in one.',
+    };
+  }),
+
+  post('/admin/reviews/:wordingId', reportViewers, async ({ session, params, body }) => {
+    const { status, back } = parseForm(reviewForm, body);
+    const wording = { institutionId: session.institutionId, wordingId: params.wordingId };
+    if (!(await ItemReports.exists(wording)))
+      throw new Problem('not-found', 'No report has that question.');
+    const flags = await ItemReports.distinct('flags', wording);
+    if (status === 'open') await ItemReviews.deleteOne(wording);
+    else
+      await ItemReviews.updateOne(
+        wording,
+        { $set: { status, flags, personId: session.personId, at: new Date() } },
+        { upsert: true },
+      );
+    return { redirect: `/admin?${new URLSearchParams(back).toString()}` };
+  }),
+];

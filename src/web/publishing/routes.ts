@@ -1,0 +1,83 @@
+import { LMS_NAMES } from '../../domain/launch.js';
+import { Problem } from '../../domain/problem.js';
+import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
+import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
+import { Attempts } from '../../store/attempts.js';
+import { loadVersions } from '../../store/items.js';
+import { loadLink } from '../../store/links.js';
+import { QuestionReports } from '../../store/question-reports.js';
+import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
+import { sourcesFor } from '../../workflows/publishing/copy-quiz.js';
+import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
+import { staff } from '../access.js';
+import { newsFor } from '../reports/news.js';
+import { costly } from '../limits.js';
+import { get, post } from '../route.js';
+import { markedOptions } from '../questions/views.js';
+
+export const publishRoutes = [
+  post('/quizzes/:quizId/publish', staff, async ({ session, params }) => {
+    const lms = LMS_NAMES[session.lms];
+    if (session.ticket !== null) {
+      const answer = await publishByDeepLink(session, params.quizId, session.ticket);
+      return {
+        view: 'publishing/return',
+        data: { title: `Returning to ${lms}`, scripts: ['return'], ...answer },
+      };
+    }
+    if (!createsAssignments(session.lms)) {
+      throw new Problem(
+        'conflict',
+        `In ${lms}, add an Itemwise activity to the course and press “Select content”.`,
+      );
+    }
+    const created = (await publishByLineItem(session, params.quizId)) === 'created';
+    const notice = created
+      ? `The assignment is in ${lms}. Check under Assignments that it is published.`
+      : `This quiz already has an assignment in ${lms}, so no second one was made.`;
+    return { redirect: `/quizzes/${params.quizId}`, notice };
+  }),
+
+  // Where an instructor lands on opening the assignment itself.
+  get('/assignment', staff, async ({ session }) => {
+    if (session.link === null) return { redirect: '/quizzes' };
+    const link = await loadLink(session, session.link.id);
+    if (link.quizId === null) {
+      const data = {
+        title: 'This quiz comes from another course',
+        link,
+        sources: await sourcesFor(session, link),
+      };
+      return { view: 'publishing/awaiting-copy', data };
+    }
+    const quiz = await loadQuiz(session, link.quizId);
+    const onLink = { ...ofQuiz(quiz), linkId: link.id };
+    const [submitted, taking, unanswered] = await Promise.all([
+      Attempts.distinct('personId', { ...onLink, submittedAt: { $ne: null } }),
+      Attempts.countDocuments({ ...onLink, submittedAt: null }),
+      QuestionReports.countDocuments({ ...ofQuiz(quiz), reply: null }),
+    ]);
+    const data = {
+      ...(await newsFor(session)),
+      title: quiz.title,
+      quiz,
+      questions: questionsPerAttempt(quiz),
+      waiting: quiz.entries.length - approvedEntries(quiz).length,
+      submitted: submitted.length,
+      taking,
+      unanswered,
+    };
+    return { view: 'publishing/assignment', data };
+  }),
+
+  get('/quizzes/:quizId/key', costly(staff), async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const items = (await loadVersions(quiz, approvedEntries(quiz))).map((item) => ({
+      id: item.itemId,
+      stem: item.stem,
+      options: item.options.map(({ id, text }) => ({ id, text })),
+      keyIds: markedOptions(item, quiz.regrades).flatMap(({ id, isKey }) => (isKey ? id : [])),
+    }));
+    return { download: 'answer-key.json', content: JSON.stringify({ items }, null, 2) };
+  }),
+];

@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  countsInStatistics,
+  isStaff,
+  type Launch,
+  type LaunchCourse,
+} from '../../domain/launch.js';
+import {
+  courseIdOf,
+  Courses,
+  findCourse,
+  noteResponsesChanged,
+  type Course,
+} from '../../store/courses.js';
+import { Members, personIdOf } from '../../store/members.js';
+import type { InCourse } from '../../store/model.js';
+import { admitAfterErasure, refuseErasedCourse } from '../privacy/after-erasure.js';
+
+/** Most launches tell us nothing new, and a read costs far less than a journalled write. */
+export function holdsAll(stored: object | null, fields: object): boolean {
+  return stored !== null && isDeepStrictEqual({ ...stored, ...fields }, stored);
+}
+
+function withoutNulls<T extends object>(fields: T): Partial<T> {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => value !== null),
+  ) as Partial<T>;
+}
+
+async function recordCourse(
+  scope: InCourse,
+  launch: Launch,
+  claimed: LaunchCourse,
+): Promise<Course> {
+  const { registrationId, lms, issuer, role } = launch;
+  // A claim that one kind of launch leaves out must not erase what another kind told us.
+  const fields = withoutNulls({
+    ...claimed,
+    registrationId,
+    lms,
+    issuer,
+    scopes: claimed.scopes.length > 0 ? claimed.scopes : null,
+    // Moodle knows only each person's own zone, so the course takes its teacher's.
+    timeZone: role === 'teacher' ? claimed.timeZone : null,
+    openedOn: new Date(new Date().setUTCHours(0, 0, 0, 0)),
+  });
+  const stored = await findCourse(scope);
+  if (stored !== null && holdsAll(stored, fields)) return stored;
+  if (stored === null && !isStaff(role)) await refuseErasedCourse(scope);
+  const options = { upsert: true, returnDocument: 'after' } as const;
+  return Courses.findOneAndUpdate(scope, { $set: fields }, options).lean();
+}
+
+async function recordMember(scope: InCourse, personId: string, launch: Launch): Promise<void> {
+  const { person, role } = launch;
+  const uncounted = !countsInStatistics(role);
+  const fields = {
+    ...withoutNulls(person),
+    ...(uncounted && { uncounted }),
+  };
+  const filter = { ...scope, personId };
+  // Canvas gives nobody a role in a concluded course, so only the roster ends a membership.
+  const standing = { role, enrolled: role !== 'none' };
+  const stored = await Members.findOneAndUpdate(
+    filter,
+    standing.enrolled
+      ? { $set: { ...fields, ...standing } }
+      : { $set: fields, $setOnInsert: standing },
+    { upsert: true, projection: 'uncounted' },
+  ).lean();
+  // Answers that they gave as a student must now leave the statistics.
+  if (uncounted && stored?.uncounted === false) await noteResponsesChanged(scope);
+}
+
+/** Keeps what a launch says of its course and person. */
+export async function recordLaunch(
+  launch: Launch,
+): Promise<{ personId: string; course: Course | null }> {
+  const { institutionId, issuer } = launch;
+  const personId = personIdOf(institutionId, issuer, launch.person.lmsId);
+  const courseId = launch.course && courseIdOf(institutionId, issuer, launch.course.lmsId);
+  await admitAfterErasure({ ...launch, courseId, personId });
+  if (launch.course === null || courseId === null) return { personId, course: null };
+  const scope = { institutionId, courseId };
+  const course = await recordCourse(scope, launch, launch.course);
+  await recordMember(scope, personId, launch);
+  return { personId, course };
+}

@@ -1,0 +1,59 @@
+import { Problem } from '../../domain/problem.js';
+import { pickerSettings, type PickerSettings } from '../../lms/launch/claims.js';
+import { contentItem, LINK_TYPE, type LinkedQuiz } from '../../lms/launch/deep-linking.js';
+import { signDeepLinkingResponse } from '../../lms/launch/ltijs.js';
+import { createServiceClient, type ServiceClient } from '../../lms/service-client.js';
+import { newId } from '../../plumbing/ids.js';
+import { seal, unseal } from '../../plumbing/secrets.js';
+import type { Course } from '../../store/courses.js';
+import { inCourse, type InCourse } from '../../store/model.js';
+import { PickerTickets } from '../../store/picker-tickets.js';
+import { registrationOf, type Registration } from '../../store/registrations.js';
+import { signingKey } from '../../store/signing-keys.js';
+
+type Picker = InCourse & { personId: string };
+
+export async function serviceClientFor(course: Course): Promise<ServiceClient> {
+  return createServiceClient(await registrationOf(course), signingKey);
+}
+
+/** Keeps a Deep Linking request until its owner has chosen a quiz, and gives its ticket. */
+export async function keepPickerRequest(
+  owner: Picker,
+  { id: registrationId, issuer }: Registration,
+  deploymentId: string,
+  settings: PickerSettings,
+): Promise<string> {
+  if (!settings.accept_types.includes(LINK_TYPE)) {
+    throw new Problem('invalid', 'A quiz cannot be added here. Add it as an assignment instead.');
+  }
+  const id = newId();
+  await PickerTickets.create({
+    ...{ ...owner, id, registrationId, issuer, deploymentId },
+    settings: seal('picker', settings),
+    createdAt: new Date(),
+  });
+  return id;
+}
+
+/** The answer to a Deep Linking request. The browser must post `jwt` as `JWT` within a minute. */
+export async function deepLinkReturn(
+  ticket: string,
+  owner: Picker,
+  quiz: LinkedQuiz,
+): Promise<{ url: string; jwt: string }> {
+  const filter = { ...inCourse(owner), personId: owner.personId, id: ticket };
+  const kept = await PickerTickets.findOne(filter).lean();
+  const settings = kept && unseal('picker', kept.settings, pickerSettings);
+  if (!kept || !settings) {
+    throw new Problem(
+      'expired',
+      'Your LMS is no longer waiting for a quiz. The quiz is saved: add the assignment again and choose it.',
+    );
+  }
+  const registration = await registrationOf(kept);
+  const request = { deploymentId: kept.deploymentId, settings };
+  const item = contentItem(quiz);
+  const jwt = await signDeepLinkingResponse(registration, await signingKey(), request, item);
+  return { url: settings.deep_link_return_url, jwt };
+}

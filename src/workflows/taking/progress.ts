@@ -1,0 +1,70 @@
+import type { LmsLimits } from '../../domain/launch.js';
+import { Problem } from '../../domain/problem.js';
+import { releasedParts, type Released } from '../../domain/release.js';
+import { limitsFor, type StudentLimits } from '../../domain/limits.js';
+import { Attempts, type StoredAttempt } from '../../store/attempts.js';
+import type { Actor } from '../../store/audit.js';
+import { Links, loadLink } from '../../store/links.js';
+import { loadMember } from '../../store/members.js';
+import { inCourse } from '../../store/model.js';
+import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { followLmsExtension } from './accommodate.js';
+import { closeIfOverdue } from './submit.js';
+
+export interface Student extends Actor {
+  link: { id: string; limits: LmsLimits };
+  masquerading: boolean;
+}
+
+/** Where one student stands on the assignment they launched. */
+export interface Progress {
+  quiz: StoredQuiz;
+  limits: StudentLimits;
+  /** On this link, in order. */
+  attempts: StoredAttempt[];
+}
+
+export const NOT_READY = 'This quiz is not ready yet. Your instructor needs to open it first.';
+
+export async function progressOf(student: Student): Promise<Progress> {
+  const { personId, link } = student;
+  const { quizId } = await loadLink(student, link.id);
+  if (quizId === null) throw new Problem('conflict', NOT_READY);
+  const [quiz, attempts] = await Promise.all([
+    loadQuiz(student, quizId),
+
+    Attempts.find({ ...inCourse(student), quizId, personId, linkId: link.id })
+      .sort('number')
+      .lean(),
+  ]);
+  if (quiz.awaitsDates) throw new Problem('conflict', NOT_READY);
+  const member = quiz.settings.minutes
+    ? await loadMember(student, personId)
+    : { personId, timeMultiplier: 1 };
+  return {
+    quiz,
+    limits: limitsFor(quiz, member, link.limits),
+    attempts: await Promise.all(
+      attempts.map(async (attempt) =>
+        closeIfOverdue(await followLmsExtension(quiz, attempt, link.limits.closesAt)),
+      ),
+    ),
+  };
+}
+
+/** What this student may see of their submitted attempts. */
+export async function releasedTo(student: Student, { quiz, limits }: Progress): Promise<Released> {
+  const { personId } = student;
+  const [links, submitted, open] = await Promise.all([
+    Links.find(ofQuiz(quiz)).lean(),
+    Attempts.find({ ...ofQuiz(quiz), personId, submittedAt: { $ne: null } }, 'linkId').lean(),
+    Attempts.exists({ ...ofQuiz(quiz), submittedAt: null }),
+  ]);
+  // The LMS's limit is known only for the link that was launched.
+  const elsewhere = limitsFor(quiz, { personId, timeMultiplier: 1 }, {});
+  const studentIsDone = links.every(({ id }) => {
+    const allowed = id === student.link.id ? limits.attempts : elsewhere.attempts;
+    return submitted.filter(({ linkId }) => linkId === id).length >= allowed;
+  });
+  return releasedParts(quiz, { now: new Date(), studentIsDone, anyoneStillTaking: open !== null });
+}

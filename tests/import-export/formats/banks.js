@@ -1,0 +1,84 @@
+// Sample banks, and ways to see what a reading of one means.
+import { imageNameOf } from '#itemwise/domain/images';
+import { readBank } from '#itemwise/formats/banks/read';
+import { questionMarkdown, renderWith } from '#itemwise/formats/markdown';
+import { png } from '../../support/bank-files.js';
+
+export const IMAGES = new Map(
+  [png(0, 20, 20), png(0, 30, 30)].map((bytes) => [imageNameOf(bytes), bytes]),
+);
+export const [SMALL, LARGE] = IMAGES.keys();
+
+export const item = (id, stem, options, answer, more = {}) => ({
+  ...{ id, stem, options, answer },
+  ...{ explanation: '', rationales: options.map(() => ''), concept: '', ...more },
+});
+
+export const SAMPLE = {
+  title: 'Odds & ends',
+  images: IMAGES,
+  items: [
+    item('plain', 'E. coli divides: which word fits?', ['fission', 'fusion', 'café'], 0),
+    item(
+      'literal',
+      'Is 2\\*3\\*4 < $5, and is <b> a tag {or not}?',
+      ['= 24', '~ #1', '%50% -> a'],
+      1,
+    ),
+    item(
+      'maths',
+      'Solve \\(x^{2} < \\frac{a}{b}\\).',
+      ['\\(x = 1\\)', '\\(x \\ne 1\\)', 'H₂O'],
+      2,
+      {
+        explanation: 'Since\n\n\\[\\begin{matrix} a & b \\\\ c & d \\end{matrix}\\]',
+        rationales: ['Too **small**.', 'Too large.', 'Yes.'],
+        concept: 'Algebra/roots',
+      },
+    ),
+    item('true', 'Granite is igneous.', ['True', 'False'], 0, {
+      rationales: ['Right.', 'It cools from magma.'],
+      concept: 'Rocks',
+    }),
+    item('false', 'Marble is igneous.', ['True', 'False'], 1, {
+      explanation: 'It is metamorphic.',
+      rationales: ['It began as limestone.', ''],
+      concept: 'Rocks',
+    }),
+    item(
+      'code',
+      'What prints?\n\n```python\nif a < b:\n\n    print({"k": "\\n"})\n```',
+      ['`a*b`', '`None`'],
+      1,
+    ),
+    item(
+      'table',
+      'Which is heavier?\n\n| Rock | Mass |\n| --- | --- |\n| A | 2 kg |',
+      ['A', 'B'],
+      0,
+    ),
+    item(
+      'image',
+      `Name it: ![a small square](image:${SMALL})`,
+      [`![large](image:${LARGE})`, 'none'],
+      0,
+      {
+        explanation: `See ![it](image:${LARGE})`,
+      },
+    ),
+  ],
+};
+
+export const read = (name, content) => readBank(name, Buffer.from(content));
+
+export const reasons = ({ leftOut }) => leftOut.map(({ reason }) => reason).join('\n');
+
+const markdown = questionMarkdown((tex, display) => `<math ${display}>${tex.trim()}</math>`);
+
+/** The HTML that a student would get, without the differences that do not show. */
+export const shown = (text) =>
+  renderWith(markdown, text)
+    .replace(/<pre>[^]*?<\/pre>|\s+/g, (found) => (found[0] === '<' ? found : ' '))
+    .replace(/<\/p> <p>/g, '¶')
+    .replace(/<\/?p>/g, '')
+    .trim();
