@@ -46,6 +46,22 @@ const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   };
 });
 
+const queryOn = (model) =>
+  `CallExpression > MemberExpression[object.name=${model}][property.name=/^(find|count|distinct|exists|aggregate|update|delete|create|insert|bulk)/]`;
+
+const queriesInStore = [
+  { files: ['src/{workflows,jobs,cli}/**/*.ts'], model: '/^(Attempts|ItemVersions)$/' },
+  { files: ['src/web/**/*.ts'], model: '/^(?!Handlebars)[A-Z]\\w+s$/' },
+].map(({ files, model }) => ({
+  files,
+  rules: {
+    'no-restricted-syntax': [
+      'error',
+      { selector: queryOn(model), message: 'Put this query in store/.' },
+    ],
+  },
+}));
+
 export default defineConfig(
   { ignores: ['dist/', '.itemwise/'] },
   js.configs.recommended,
@@ -66,4 +82,5 @@ export default defineConfig(
     },
   },
   importDirections,
+  queriesInStore,
 );

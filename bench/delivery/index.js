@@ -9,6 +9,7 @@ import { courseIdOf } from '#itemwise/store/courses';
 import { quizFilter, Quizzes } from '#itemwise/store/quizzes';
 import { addItems } from '#itemwise/workflows/quizzes/entries';
 import { createQuiz } from '#itemwise/workflows/quizzes/drafts';
+import { fromChoiceDraft } from '#itemwise/domain/choice-question';
 import { firstVersion } from '#itemwise/workflows/questions/versions';
 import { registerPlatform } from '#itemwise/workflows/install/register';
 import { startItemwise } from '../../tests/support/command-process.js';
@@ -47,11 +48,17 @@ async function publishQuiz({ registration }) {
       options: [0, 1, 2, 3].map((off) => `${n * n + off}`),
       answer: 0,
     },
-    ...{ rationales: [], verdicts: [], source: null, author: { kind: 'definitions' } },
+    ...{
+      explanation: '',
+      rationales: [],
+      verdicts: [],
+      source: null,
+      author: { kind: 'definitions' },
+    },
   });
   await addItems(
     quiz,
-    Array.from({ length: HALL.questions }, (_, n) => firstVersion(draftOf(n), [])),
+    Array.from({ length: HALL.questions }, (_, n) => firstVersion(fromChoiceDraft(draftOf(n)), [])),
     true,
   );
   await Quizzes.updateOne(quizFilter(quiz), { publishedAt: new Date() });
@@ -78,7 +85,7 @@ async function sideBySide(figure, classOf, itemwise, stock) {
     const measured = await rates(ours, (student) => student.startAttempt());
     const baseline = await rates(classOf(stock, `round-${round}`, CLASS_SIZE), (student) => {
       student.options = ours[0].options;
-      student.savePath = `/choice?${student.landing.split('?')[1]}`;
+      student.savePath = `/answer?${student.landing.split('?')[1]}`;
     });
     if (round >= WARM_UP_ROUNDS) rounds.push({ measured, baseline });
   }

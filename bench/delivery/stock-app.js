@@ -15,8 +15,8 @@ const Answers = mongoose.model(
 const options = { cookies: { secure: true, sameSite: 'None' }, tokenMaxAge: 60 };
 lti.setup('a key for the benchmark', { url }, options);
 lti.onConnect((token, request, response) => response.send(`<h1>Quiz for ${token.user}</h1>`));
-lti.app.post('/choice', async ({ body }, response) => {
-  const choice = { [`choices.${body.itemId}`]: body };
+lti.app.post('/answer', async ({ body }, response) => {
+  const choice = { [`answers.${Object.keys(body)[0]}`]: body };
   await Answers.updateOne(
     { student: response.locals.token.user },
     { $set: choice },

@@ -1,4 +1,5 @@
 import { Pool } from 'undici';
+import { answerFields } from '../../tests/support/quiz.js';
 
 /** One tool's addresses, and the connections that its students share, as through a proxy. */
 export function toolAt(port, { loginPath, launchPath }) {
@@ -64,16 +65,16 @@ export class Student {
 
   async startAttempt() {
     const { path, text } = await this.visit(this.landing, {});
-    const radios = [...text.matchAll(/name="choice-(\w+)" value="(\w+)"/g)];
+    const radios = [...text.matchAll(/name="answer-(\w+)" value="(\w+)"/g)];
     this.options = radios.map(([, itemId, optionId]) => ({ itemId, optionId }));
     this.attempt = path;
-    this.savePath = `${path}/choice`;
+    this.savePath = `${path}/answer`;
   }
 
   /** Answers the next question, going round the quiz. */
   async save() {
     const option = this.options[(5 * this.saves++) % this.options.length];
-    const { text } = await this.visit(this.savePath, { ...option, chosenAt: Date.now() });
+    const { text } = await this.visit(this.savePath, answerFields(option.itemId, option.optionId));
     if (JSON.parse(text).outcome !== 'saved') throw new Error(`Not saved: ${text}`);
   }
 }

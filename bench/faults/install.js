@@ -8,7 +8,7 @@ import { startLocalSandbox } from '#itemwise/cli/local-sandbox';
 import { connectDatabase, disconnectDatabase } from '#itemwise/plumbing/database';
 import { freePort } from '#itemwise/plumbing/ports';
 import { configure } from '#itemwise/plumbing/settings';
-import { migrate } from '#itemwise/store/migrations';
+import { migrate } from '#itemwise/store/migrations/run';
 import { spawnItemwise } from '../../tests/support/command-process.js';
 import { eventually } from '../../tests/support/eventually.js';
 import { startModelServer } from '../../tests/support/model-server.js';

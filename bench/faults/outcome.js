@@ -25,9 +25,9 @@ function lostBy(student, attempt) {
   const final = lastChoices(student);
   return student.acknowledged.filter((choice) => {
     const isIt = (stored) =>
-      stored?.optionId === choice.optionId && stored.chosenAt === choice.chosenAt;
+      stored?.response === choice.optionId && stored.answeredAt === choice.chosenAt;
     if (!attempt?.history.some(isIt)) return true;
-    return final.includes(choice) && !isIt(attempt.choices[choice.itemId]);
+    return final.includes(choice) && !isIt(attempt.answers[choice.itemId]);
   }).length;
 }
 

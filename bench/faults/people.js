@@ -7,7 +7,7 @@ import { Materials } from '#itemwise/store/materials';
 import { inCourse } from '#itemwise/store/model';
 import { Quizzes } from '#itemwise/store/quizzes';
 import { eventually } from '../../tests/support/eventually.js';
-import { all, draftQuiz, publishedQuiz } from '../../tests/support/quiz.js';
+import { answerFields, all, draftQuiz, publishedQuiz } from '../../tests/support/quiz.js';
 import { PATIENCE_MS } from '../../tests/support/replica-set.js';
 import { INSTITUTION } from './install.js';
 
@@ -59,7 +59,7 @@ export class Student {
     this.options = new Map(
       all(page, 'label.option').map((label) => {
         const input = label.querySelector('input');
-        const itemId = input.getAttribute('name').replace('choice-', '');
+        const itemId = input.getAttribute('name').replace('answer-', '');
         return [label.textContent.trim(), { itemId, optionId: input.getAttribute('value') }];
       }),
     );
@@ -81,10 +81,10 @@ export class Student {
       const reply = await fetch(this.saveUrl, {
         method: 'POST',
         headers: { accept: 'application/json', cookie: this.cookie, origin: this.saveUrl.origin },
-        body: new URLSearchParams(choice),
+        body: new URLSearchParams(answerFields(choice.itemId, choice.optionId, choice.chosenAt)),
         signal: AbortSignal.timeout(SAVE_TIMEOUT_MS),
       });
-      assert.deepEqual(await reply.json(), { outcome: 'saved' });
+      assert.equal((await reply.json()).outcome, 'saved');
     });
     this.acknowledged.push({ ...choice, word, question });
   }

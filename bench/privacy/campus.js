@@ -10,7 +10,7 @@ const insert = (name, records) => database().collection(name).insertMany(records
 
 /** What the product stores of an attempt beyond what calibration reads. */
 const AS_RECEIVED = {
-  lateChoices: [],
+  lateAnswers: [],
   history: {
     $map: { input: '$history', in: { $mergeObjects: ['$$this', { receivedAt: '$startedAt' }] } },
   },

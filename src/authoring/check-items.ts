@@ -1,5 +1,6 @@
+import type { ChoiceQuestion } from '../domain/choice-question.js';
 import { showsImages } from '../domain/images.js';
-import type { ChoiceQuestion, CheckResult } from '../domain/item.js';
+import type { CheckResult } from '../domain/item.js';
 import type { Citation, CourseDocument } from '../domain/passage.js';
 import { optionLetter } from '../domain/wording.js';
 import { createAnswerer, type Opinion } from './answerer/answer.js';

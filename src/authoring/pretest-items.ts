@@ -1,4 +1,4 @@
-import type { ChoiceQuestion } from '../domain/item.js';
+import type { ChoiceQuestion } from '../domain/choice-question.js';
 
 /**
  * The built-in pre-test of quantitative reasoning. Courses share a scale through these very words,

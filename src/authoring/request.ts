@@ -1,4 +1,4 @@
-import type { ChoiceDraft, ChoiceQuestion } from '../domain/item.js';
+import type { ChoiceDraft, ChoiceQuestion } from '../domain/choice-question.js';
 import type { CourseDocument } from '../domain/passage.js';
 
 /** What an instructor asks a writer for. */

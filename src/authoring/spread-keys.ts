@@ -1,4 +1,4 @@
-import type { ChoiceDraft } from '../domain/item.js';
+import type { ChoiceDraft } from '../domain/choice-question.js';
 import { seededRandom, shuffled } from '../domain/random.js';
 import type { QuizRequest } from './request.js';
 

@@ -1,5 +1,5 @@
 // The one way from course files to checked questions, for the pages and the command line.
-import type { ChoiceDraft, Unkeyed } from '../domain/item.js';
+import type { ChoiceDraft, Unkeyed } from '../domain/choice-question.js';
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
 import { createChecker } from './check-items.js';

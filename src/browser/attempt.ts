@@ -1,6 +1,7 @@
-// Saves each choice as it is made. On a result page it only delivers choices left over from before.
+// Saves each answer as it is made. On a result page it only delivers answers left over from before.
 import { countDown } from './countdown.js';
-import { Outbox, type Choice } from './outbox.js';
+import { fieldsOf, fill, isAnswered } from './fieldset.js';
+import { Outbox, type Answer } from './outbox.js';
 
 /** The server closes an attempt a moment after its deadline. */
 const CLOSING_MS = 2500;
@@ -14,7 +15,7 @@ const warning = document.getElementById('submit-warning');
 const clockOffset = Number(page?.dataset.now) - Date.now();
 const now = (): number => Date.now() + clockOffset;
 
-const questionOf = ({ itemId }: Choice): HTMLElement | null =>
+const questionOf = ({ itemId }: Answer): HTMLElement | null =>
   document.querySelector(`[data-question="${itemId}"]`);
 
 function say(element: Element | null | undefined, text: string): void {
@@ -29,19 +30,20 @@ function warn(text: string): void {
 let over = false;
 
 const outbox = new Outbox(page?.dataset.attempt ?? '', page?.dataset.save ?? '', {
-  confirmed(choice, late) {
-    const question = questionOf(choice);
-    const shown = question?.querySelector<HTMLInputElement>('[type=hidden]');
-    if (shown) shown.value = choice.optionId;
+  confirmed(answer, { outcome, fingerprint, remark = '' }) {
+    const [question, late] = [questionOf(answer), outcome === 'late'];
+    const shown = question?.querySelector<HTMLInputElement>('[name^=was-]');
+    if (shown) shown.value = fingerprint;
     say(question?.querySelector('[data-save-state]'), late ? 'Arrived after the end' : 'Saved');
+    say(question?.querySelector('[data-remark]'), remark);
     over ||= late;
   },
   changed() {
-    const { choices, connection } = outbox;
+    const { answers, connection } = outbox;
     const fine = connection.kind === 'fine';
-    for (const choice of choices)
+    for (const answer of answers)
       say(
-        questionOf(choice)?.querySelector('[data-save-state]'),
+        questionOf(answer)?.querySelector('[data-save-state]'),
         fine ? 'Saving…' : 'Not saved yet',
       );
     status?.classList.toggle('badge', !fine);
@@ -49,30 +51,32 @@ const outbox = new Outbox(page?.dataset.attempt ?? '', page?.dataset.save ?? '',
     if (connection.kind === 'refused') say(status, connection.message);
     else if (!fine)
       say(status, 'No connection. Keep going: your answers are kept and sent when it returns.');
-    else if (choices.length === 0) say(status, 'All answers saved');
-    if (over && choices.length === 0) location.reload();
+    else if (answers.length === 0) say(status, 'All answers saved');
+    if (over && answers.length === 0) location.reload();
   },
 });
 
-/** Shows the choices from an earlier page that the server has not got yet. */
+/** Shows the answers from an earlier page that the server has not got yet. */
 function restore(): void {
-  for (const choice of outbox.choices) {
-    const question = questionOf(choice);
-    const input = question?.querySelector<HTMLInputElement>(
-      `[type=radio][value="${choice.optionId}"]`,
-    );
-    if (input && choice.chosenAt > Number(question?.dataset.chosenAt)) input.checked = true;
+  for (const answer of outbox.answers) {
+    const question = questionOf(answer);
+    if (question && answer.answeredAt > Number(question.dataset.answeredAt))
+      fill(question, answer.fields);
   }
 }
 
+/** Typing is saved after a pause, and anything else at once. */
+const TYPING_MS = 800;
+let typing: number | undefined;
+
 function save({ target }: Event): void {
-  if (!(target instanceof HTMLInputElement)) return;
-  const question = target.closest<HTMLElement>('[data-question]');
-  if (!question?.dataset.question) return;
-  // Later than the choice it replaces, even if the device's clock was just set back.
-  const chosenAt = Math.max(now(), Number(question.dataset.chosenAt) + 1);
-  question.dataset.chosenAt = String(chosenAt);
-  outbox.add({ itemId: question.dataset.question, optionId: target.value, chosenAt });
+  clearTimeout(typing);
+  const question = target instanceof Element && target.closest<HTMLElement>('[data-question]');
+  if (!question || !question.dataset.question) return;
+  // Later than the answer it replaces, even if the device's clock was just set back.
+  const answeredAt = Math.max(now(), Number(question.dataset.answeredAt) + 1);
+  question.dataset.answeredAt = String(answeredAt);
+  outbox.add({ itemId: question.dataset.question, fields: fieldsOf(question), answeredAt });
 }
 
 /** The second half of a double click must not count as having read the warning. */
@@ -81,7 +85,7 @@ let warnedAt: number | undefined;
 
 async function submit(attempt: HTMLFormElement): Promise<void> {
   const blanks = [...attempt.querySelectorAll('[data-question]')].flatMap((question, at) =>
-    question.querySelector(':checked') ? [] : at + 1,
+    isAnswered(question) ? [] : at + 1,
   );
   if (blanks.length > 0 && performance.now() - (warnedAt ??= performance.now()) < READING_MS) {
     const which = `${blanks.length === 1 ? 'question' : 'questions'} ${blanks.join(', ')}`;
@@ -97,12 +101,16 @@ async function submit(attempt: HTMLFormElement): Promise<void> {
 restore();
 void outbox.flush();
 form?.addEventListener('change', save);
+form?.addEventListener('input', (event) => {
+  clearTimeout(typing);
+  typing = setTimeout(save, TYPING_MS, event);
+});
 form?.addEventListener('submit', (event) => {
   event.preventDefault();
   void submit(form);
 });
 addEventListener('beforeunload', (event) => {
-  if (outbox.choices.length > 0) event.preventDefault();
+  if (outbox.answers.length > 0) event.preventDefault();
 });
 
 if (form?.dataset.deadline) {

@@ -1,7 +1,15 @@
-export interface Choice {
+export interface Answer {
   itemId: string;
-  optionId: string;
-  chosenAt: number;
+  /** Its fieldset's names and values. */
+  fields: [string, string][];
+  answeredAt: number;
+}
+
+export interface Receipt {
+  outcome: 'saved' | 'late';
+  fingerprint: string;
+  /** How a typed answer was read. */
+  remark?: string;
 }
 
 /** `stalled` will pass by itself; `refused` needs the student to open the quiz again. */
@@ -9,17 +17,17 @@ export type Connection =
   { kind: 'fine' } | { kind: 'stalled' } | { kind: 'refused'; message: string };
 
 export interface OutboxListener {
-  confirmed(choice: Choice, late: boolean): void;
+  confirmed(answer: Answer, receipt: Receipt): void;
   changed(): void;
 }
 
 const TIMEOUT_MS = 8000;
 const RETRY_MS = 1500;
 
-/** Choices that the server has not confirmed. They outlive the page, and are sent until it does. */
+/** Answers that the server has not confirmed. They outlive the page, and are sent until it does. */
 export class Outbox {
   connection: Connection = { kind: 'fine' };
-  private readonly waiting = new Map<string, Choice>();
+  private readonly waiting = new Map<string, Answer>();
   private readonly prefix: string;
   private sending: Promise<void> | null = null;
 
@@ -28,22 +36,22 @@ export class Outbox {
     private readonly address: string,
     private readonly listener: OutboxListener,
   ) {
-    this.prefix = `itemwise:${attemptId}:`;
+    this.prefix = `itemwise-answer:${attemptId}:`;
     withStorage((storage) => {
       for (const key of Object.keys(storage).filter((name) => name.startsWith(this.prefix))) {
-        const choice = JSON.parse(storage.getItem(key) ?? '') as Choice;
-        this.waiting.set(choice.itemId, choice);
+        const answer = JSON.parse(storage.getItem(key) ?? '') as Answer;
+        this.waiting.set(answer.itemId, answer);
       }
     });
   }
 
-  get choices(): Choice[] {
+  get answers(): Answer[] {
     return [...this.waiting.values()];
   }
 
-  add(choice: Choice): void {
-    this.waiting.set(choice.itemId, choice);
-    withStorage((storage) => storage.setItem(this.prefix + choice.itemId, JSON.stringify(choice)));
+  add(answer: Answer): void {
+    this.waiting.set(answer.itemId, answer);
+    withStorage((storage) => storage.setItem(this.prefix + answer.itemId, JSON.stringify(answer)));
     void this.flush();
   }
 
@@ -53,7 +61,7 @@ export class Outbox {
   }
 
   private async sendAll(): Promise<void> {
-    for (let [next] = this.choices; next; [next] = this.choices) {
+    for (let [next] = this.answers; next; [next] = this.answers) {
       this.listener.changed();
       this.connection = await this.send(next).catch((): Connection => ({ kind: 'stalled' }));
       this.listener.changed();
@@ -62,28 +70,28 @@ export class Outbox {
     }
   }
 
-  private async send(choice: Choice): Promise<Connection> {
+  private async send(answer: Answer): Promise<Connection> {
     const reply = await fetch(this.address, {
       method: 'POST',
       headers: { accept: 'application/json' },
-      body: new URLSearchParams({ ...choice, chosenAt: String(choice.chosenAt) }),
+      body: new URLSearchParams([...answer.fields, ['answeredAt', String(answer.answeredAt)]]),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     if (reply.status >= 500 || reply.status === 429) return { kind: 'stalled' };
-    const answer = (await reply.json()) as { outcome?: 'saved' | 'late'; message?: string };
-    if (!answer.outcome) return { kind: 'refused', message: answer.message ?? '' };
-    // The student may have chosen again meanwhile, here or in another tab.
-    if (this.waiting.get(choice.itemId) === choice) this.waiting.delete(choice.itemId);
+    const receipt = (await reply.json()) as Receipt | { message: string };
+    if ('message' in receipt) return { kind: 'refused', message: receipt.message };
+    // The student may have answered again meanwhile, here or in another tab.
+    if (this.waiting.get(answer.itemId) === answer) this.waiting.delete(answer.itemId);
     withStorage((storage) => {
-      const key = this.prefix + choice.itemId;
-      if (storage.getItem(key) === JSON.stringify(choice)) storage.removeItem(key);
+      const key = this.prefix + answer.itemId;
+      if (storage.getItem(key) === JSON.stringify(answer)) storage.removeItem(key);
     });
-    this.listener.confirmed(choice, answer.outcome === 'late');
+    this.listener.confirmed(answer, receipt);
     return { kind: 'fine' };
   }
 }
 
-/** A browser may deny storage to a framed page. Choices then last as long as the page does. */
+/** A browser may deny storage to a framed page. Answers then last as long as the page does. */
 function withStorage(use: (storage: Storage) => void): void {
   try {
     use(localStorage);

@@ -3,7 +3,7 @@ import { connectDatabase, disconnectDatabase } from '../plumbing/database.js';
 import { log } from '../plumbing/log.js';
 import { startMongod } from '../plumbing/mongod.js';
 import { configure, settings } from '../plumbing/settings.js';
-import { migrate } from '../store/migrations.js';
+import { migrate } from '../store/migrations/run.js';
 import { refuseIfHalfRestored } from '../store/restoring.js';
 import { localMode, type LocalMode } from './local-mode.js';
 

@@ -1,12 +1,15 @@
 import { Problem } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { settings } from '../plumbing/settings.js';
+import { checkFormat } from '../store/migrations/run.js';
 import { setReady } from '../web/operations/health.js';
 import { startMonitor } from '../web/operations/monitor.js';
 import { withServices, type Services } from './services.js';
 
 /** Time to close the database, once work under way has had its own. */
 const CLOSING_SECONDS = 5;
+/** How often a process looks whether a later release has begun to migrate the data. */
+const FORMAT_CHECK_MS = 1000;
 
 /**
  * Resolves when this process is told to stop. The handlers stay, so that a second signal, as when
@@ -39,7 +42,9 @@ function limitShutdown(): void {
 export async function runUntilStopped(
   start: (services: Services, stop: Promise<void>) => Promise<void>,
 ): Promise<never> {
-  const stop = stopRequested();
+  let outdated: Problem | undefined;
+  let stopNow = (): void => undefined;
+  const stop = Promise.race([stopRequested(), new Promise<void>((resolve) => (stopNow = resolve))]);
   // Ten frames do not reach from the database driver back to our own code.
   Error.stackTraceLimit = 25;
   process.on('uncaughtException', crash);
@@ -47,7 +52,16 @@ export async function runUntilStopped(
     services.onClose(await startMonitor());
     await start(services, stop);
     log.info('Started');
+    const watch = setInterval(() => {
+      checkFormat().catch((error: unknown) => {
+        // Any other error is the database being away, which passes.
+        if (!(error instanceof Problem)) return;
+        outdated = error;
+        stopNow();
+      });
+    }, FORMAT_CHECK_MS);
     await stop;
+    clearInterval(watch);
     setReady(false);
     log.info('Stopping');
     limitShutdown();
@@ -55,6 +69,7 @@ export async function runUntilStopped(
     if (error instanceof Problem) throw error;
     crash(error);
   });
+  if (outdated) log.fatal(outdated.message);
   // A job cut short may still hold timers and threads. Another worker takes it up.
-  process.exit();
+  process.exit(outdated ? 1 : undefined);
 }

@@ -1,21 +1,32 @@
-import type { ItemVersion, VersionRef } from './item.js';
-import { shuffledPositions } from './option-order.js';
-import type { QuizSettings } from './quiz.js';
-import { shuffled, type Random } from './random.js';
-
+import type { VersionRef } from './item.js';
+import type { Key, KindName, Response } from './kinds/index.js';
+import type { Layout } from './kinds/kind.js';
 /** A question as one attempt showed it. It repeats what scoring needs from the item version. */
-export interface ShownItem extends VersionRef {
+export interface ShownItem extends VersionRef, Layout {
   wordingId: string;
-  keyId: string;
-  /** In the order shown. */
-  optionIds: string[];
+  kind: KindName;
+  key: Key;
+  points: number;
 }
 
-export interface Choice {
+export interface Answer {
   itemId: string;
-  optionId: string;
-  /** When the student chose, in server milliseconds. An earlier choice never replaces a later. */
-  chosenAt: number;
+  /** Typed text is kept as typed. Null if the student cleared it. */
+  response: Response | null;
+  /** In server milliseconds. An earlier answer never replaces a later. */
+  answeredAt: number;
+}
+
+/** A mark that a person gave one answer. Marks are only ever added, and the latest stands. */
+export interface HandMark {
+  itemId: string;
+  /** Of the answer that was marked; null if there was none. */
+  answeredAt: number | null;
+  /** From 0 to 1. Null hands the marking back to the key. */
+  credit: number | null;
+  comment: string;
+  by: string;
+  at: Date;
 }
 
 export interface Attempt {
@@ -26,8 +37,9 @@ export interface Attempt {
   /** From 1, for this person on this link. */
   number: number;
   shown: ShownItem[];
-  /** The standing choice for each answered item, by item id. */
-  choices: Record<string, Choice>;
+  /** The latest answer to each item, by item id. */
+  answers: Record<string, Answer>;
+  marks: HandMark[];
   startedAt: Date;
   deadline: Date | null;
   submittedAt: Date | null;
@@ -35,18 +47,5 @@ export interface Attempt {
   firstSubmittedAt: Date | null;
 }
 
-/** Draws and orders the questions and options of a new attempt. */
-export function dealItems(
-  versions: ItemVersion[],
-  { draw, shuffleQuestions, shuffleOptions }: QuizSettings,
-  random: Random,
-): ShownItem[] {
-  const drawn = shuffled(versions, random).slice(0, draw ?? undefined);
-  const ordered = shuffleQuestions ? drawn : versions.filter((version) => drawn.includes(version));
-  return ordered.map(({ itemId, version, wordingId, keyId, stem, options }) => {
-    const question = { stem, options: options.map(({ text }) => text) };
-    const positions = shuffleOptions ? shuffledPositions(question, random) : [...options.keys()];
-    const optionIds = positions.map((position) => options[position]!.id);
-    return { itemId, version, wordingId, keyId, optionIds };
-  });
-}
+export const answeredCount = ({ answers }: Pick<Attempt, 'answers'>): number =>
+  Object.values(answers).filter(({ response }) => response !== null).length;

@@ -1,4 +1,4 @@
-import type { ChoiceDraft, ChoiceQuestion } from './item.js';
+import type { ChoiceDraft, ChoiceQuestion } from './choice-question.js';
 import { MEGABYTE } from './sizes.js';
 
 /** The formats a bank is written in, each with its name for people and its file's extension. */
@@ -14,9 +14,6 @@ export const BANK_FORMATS = {
 export type BankFormat = keyof typeof BANK_FORMATS;
 
 export const MAX_BANK_BYTES = 50 * MEGABYTE;
-export const MAX_OPTIONS = 26;
-/** Of a stem, an option or a piece of feedback. */
-export const MAX_TEXT_LENGTH = 20_000;
 
 /** Text that a file does not give is empty, and there is one rationale for each option. */
 export interface BankItem

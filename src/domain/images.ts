@@ -1,6 +1,7 @@
 // Question text shows an image as `![alt](image:<sha256>.<extension>)`.
 import { hash } from 'node:crypto';
-import type { Unkeyed } from './item.js';
+import type { Unkeyed } from './choice-question.js';
+import { questionTexts, type Question } from './question.js';
 import { MEGABYTE } from './sizes.js';
 
 export const MAX_IMAGE_BYTES = 5 * MEGABYTE;
@@ -62,9 +63,13 @@ export const describeImages = (text: string): string =>
 export const showsImages = ({ stem, options }: Unkeyed): boolean =>
   imagesOf({ stem, options }).length > 0;
 
+/** Every image of a question of any kind, its feedback included. */
+export const imagesOfQuestion = (question: Question): ShownImage[] =>
+  questionTexts(question).flatMap(imagesIn);
+
 type WithFeedback = Unkeyed & { explanation?: string; rationales?: string[] };
 
-/** Every image of a question, its feedback included. */
+/** Every image of a single-choice question, its feedback included. */
 export function imagesOf({
   stem,
   options,

@@ -1,14 +1,8 @@
+// A question with what a course's bank keeps about it.
+import { isDeepStrictEqual } from 'node:util';
+import { kindOf, type Key } from './kinds/index.js';
 import type { Citation } from './passage.js';
-
-/** A question as people and banks write it. All text is Markdown with TeX. */
-export interface ChoiceQuestion {
-  stem: string;
-  options: string[];
-  /** 0-based position of the key. */
-  answer: number;
-}
-
-export type Unkeyed = Omit<ChoiceQuestion, 'answer'>;
+import { sampleLayout, type Question } from './question.js';
 
 export type Author =
   | { kind: 'model'; model: string }
@@ -19,35 +13,50 @@ export type Author =
 /** The outcome of one flaw rule, judge or second opinion. */
 export interface CheckResult {
   check: string;
-  passed: boolean;
+  /** Null if it could not be checked. */
+  passed: boolean | null;
   /** For the instructor: what was found and, if it failed, what to change. */
   message: string;
 }
 
-export const LONGEST_CONCEPT = 200;
+export const failedChecks = (checks: CheckResult[]): CheckResult[] =>
+  checks.filter(({ passed }) => passed === false);
 
-/** A written and checked question that is not yet in a course's bank. */
-export interface ChoiceDraft extends ChoiceQuestion {
-  explanation: string;
-  /** Why each option is wrong, in the order of `options`; empty at the key. */
-  rationales: string[];
+export const LONGEST_CONCEPT = 200;
+export const LEVELS = ['recall', 'apply', 'analyse'] as const;
+
+/** What a course says about a question. Changing them makes no new version. */
+export interface Tags {
   concept: string;
-  source: Citation | null;
-  author: Author;
-  verdicts: CheckResult[];
+  objectiveId: string | null;
+  level: (typeof LEVELS)[number] | null;
+  use: 'exam' | 'practice';
   /** The final judge's or the instructor's rating, from 1 (easy) to 10 (hard). */
   judgedDifficulty: number | null;
 }
 
-export interface Option {
-  /** Random, so it tells a student nothing and survives shuffling. */
-  id: string;
-  text: string;
-  rationale: string;
+export const NO_TAGS: Tags = {
+  concept: '',
+  objectiveId: null,
+  level: null,
+  use: 'exam',
+  judgedDifficulty: null,
+};
+
+/** Each is a record of its own, since it changes while the version does not. */
+export interface Details {
+  tags: Tags;
+  checks: CheckResult[];
+}
+
+/** A written and checked question that is not yet in a course's bank. */
+export interface Draft extends Question, Details {
+  source: Citation | null;
+  author: Author;
 }
 
 /** One immutable version of an item. Editing an item stores the next version. */
-export interface ItemVersion extends Omit<ChoiceDraft, 'options' | 'answer' | 'rationales'> {
+export interface ItemVersion extends Omit<Draft, keyof Details> {
   itemId: string;
   version: number;
   /**
@@ -55,14 +64,14 @@ export interface ItemVersion extends Omit<ChoiceDraft, 'options' | 'answer' | 'r
    * treats each wording as its own item, and links courses through the ones they share.
    */
   wordingId: string;
-  options: Option[];
-  keyId: string;
-  /** The option that `explanation` argues for. Students see it only while that option is right. */
-  explainedId: string;
+  /** The key that the explanation argues for. */
+  explainedKey: Key;
   /** The whole passage behind `source`, as it read when the item was written. Staff only. */
   sourcePassage: string | null;
   createdAt: Date;
 }
+
+export interface Item extends ItemVersion, Details {}
 
 export interface VersionRef {
   itemId: string;
@@ -73,10 +82,10 @@ export function versionKey({ itemId, version }: VersionRef): string {
   return `${itemId}@${version}`;
 }
 
-export function asQuestion({ stem, options, keyId }: ItemVersion): ChoiceQuestion {
-  return {
-    stem,
-    options: options.map((option) => option.text),
-    answer: options.findIndex((option) => option.id === keyId),
-  };
+/** False once the key no longer accepts the answer that the explanation argues for. */
+export function explainsKey(item: ItemVersion): boolean {
+  if (isDeepStrictEqual(item.key, item.explainedKey)) return true;
+  const [kind, layout] = [kindOf(item), sampleLayout(item)];
+  const explained = kind.rightAnswer(item.explainedKey, layout);
+  return explained === null || kind.credit(item.key, explained, layout) === 1;
 }

@@ -1,5 +1,5 @@
 // Options that depend on where they stand, and a shuffle that respects them.
-import type { Unkeyed } from './item.js';
+import type { Unkeyed } from './choice-question.js';
 import { shuffled, type Random } from './random.js';
 
 const OTHER_OPTIONS = String.raw`(?:of )?(?:(?:the )?(?:above|below|preceding|foregoing)|these|them|the (?:others?|previous|listed)(?= |$)|the (?=answers|options|choices))\s?(?:answers?|options?|choices?|statements?)?(?: above)?(?: (?:is|are) (?:correct|true|false|incorrect))?`;

@@ -1,4 +1,6 @@
+import { groupBy } from './grouping.js';
 import type { VersionRef } from './item.js';
+import type { Key } from './kinds/index.js';
 
 /** When students may see a part of their result. `after-close` waits for every extension. */
 export const RELEASES = ['on-submit', 'after-close', 'withheld'] as const;
@@ -16,8 +18,6 @@ export interface QuizSettings {
   countedAttempt: CountedAttempt;
   shuffleQuestions: boolean;
   shuffleOptions: boolean;
-  /** Each attempt gets this many of the approved questions, at random; null means all. */
-  draw: number | null;
   release: { score: Release; key: Release; explanations: Release };
 }
 
@@ -30,22 +30,34 @@ export const DEFAULT_SETTINGS: QuizSettings = {
   countedAttempt: 'highest',
   shuffleQuestions: false,
   shuffleOptions: true,
-  draw: null,
   release: { score: 'on-submit', key: 'after-close', explanations: 'after-close' },
 };
 
 /** Students are shown only approved entries. */
 export interface QuizEntry extends VersionRef {
   approved: boolean;
+  sectionId: string;
+  /** Its weight beside the quiz's other questions. */
+  points: number;
 }
 
-export type RegradeRule =
-  { kind: 'accept'; optionIds: string[] } | { kind: 'credit' } | { kind: 'drop' };
+/** A part of a quiz, whose questions are the entries that name it. */
+export interface Section {
+  id: string;
+  title: string;
+  /** Each attempt gets this many of its approved questions, at random; null means all. */
+  draw: number | null;
+}
 
-/** A correction to one wording of one question in one quiz. Attempts themselves never change. */
+export const FIRST_SECTION: Section = { id: 'first', title: '', draw: null };
+
+export type RegradeRule = { kind: 'rekey'; key: Key } | { kind: 'credit' } | { kind: 'drop' };
+
+/** A correction to one question in one quiz. Attempts themselves never change. */
 export interface Regrade {
   id: string;
-  wordingId: string;
+  /** The wordings of the question that it reaches. */
+  wordingIds: string[];
   rule: RegradeRule;
   neverLower: boolean;
   by: string;
@@ -63,6 +75,8 @@ export interface Accommodation {
 export interface Quiz {
   id: string;
   title: string;
+  sections: Section[];
+  /** In order, and so section by section. */
   entries: QuizEntry[];
   settings: QuizSettings;
   /** Oldest first. */
@@ -79,6 +93,10 @@ export function approvedEntries({ entries }: Pick<Quiz, 'entries'>): QuizEntry[]
   return entries.filter((entry) => entry.approved);
 }
 
-export function questionsPerAttempt(quiz: Pick<Quiz, 'entries' | 'settings'>): number {
-  return Math.min(approvedEntries(quiz).length, quiz.settings.draw ?? Infinity);
+export function questionsPerAttempt(quiz: Pick<Quiz, 'entries' | 'sections'>): number {
+  const approved = groupBy(approvedEntries(quiz), ({ sectionId }) => sectionId);
+  return quiz.sections.reduce(
+    (count, { id, draw }) => count + Math.min(approved.get(id)?.length ?? 0, draw ?? Infinity),
+    0,
+  );
 }

@@ -1,54 +1,60 @@
-import type { Attempt, ShownItem } from './attempt.js';
+import type { Attempt, HandMark, ShownItem } from './attempt.js';
+import { kindOf } from './kinds/index.js';
 import type { CountedAttempt, Quiz, Regrade, RegradeRule } from './quiz.js';
 
-type Scorable = Pick<Attempt, 'shown' | 'choices' | 'submittedAt' | 'firstSubmittedAt'>;
+type Answered = Pick<Attempt, 'answers' | 'marks'>;
+type Scorable = Answered & Pick<Attempt, 'shown' | 'submittedAt' | 'firstSubmittedAt'>;
+type Worded = Pick<ShownItem, 'wordingId' | 'key'>;
 
 export function regradeInForce(wordingId: string, regrades: Regrade[]): Regrade | undefined {
   return regrades.findLast(
-    (regrade) => regrade.wordingId === wordingId && regrade.undoneAt === null,
+    (regrade) => regrade.undoneAt === null && regrade.wordingIds.includes(wordingId),
   );
 }
 
-/** How a question is marked now: by its latest standing regrade, else by its own key. */
-export function ruleFor(
-  { wordingId, keyId }: Pick<ShownItem, 'wordingId' | 'keyId'>,
-  regrades: Regrade[],
-): RegradeRule {
-  return regradeInForce(wordingId, regrades)?.rule ?? { kind: 'accept', optionIds: [keyId] };
+/** How a question is marked now: by its latest regrade that stands, else by its own key. */
+export function ruleFor({ wordingId, key }: Worded, regrades: Regrade[]): RegradeRule {
+  return regradeInForce(wordingId, regrades)?.rule ?? { kind: 'rekey', key };
 }
 
-/** The standing regrades that accept several options, which a single key cannot carry forward. */
-export function acceptingSeveral(regrades: Regrade[]): Regrade[] {
-  return regrades.filter(
-    (regrade) =>
-      regrade === regradeInForce(regrade.wordingId, regrades) &&
-      regrade.rule.kind === 'accept' &&
-      regrade.rule.optionIds.length > 1,
-  );
-}
-
-/** The one key to carry forward: the item's own, unless a regrade no longer accepts it. */
-export function correctedKeyId(
-  item: Pick<ShownItem, 'wordingId' | 'keyId'>,
-  regrades: Regrade[],
-): string {
+/** With the key that a regrade gave it, so that reuse does not bring a mistake back. */
+export function corrected<Item extends Worded>(item: Item, regrades: Regrade[]): Item {
   const rule = ruleFor(item, regrades);
-  if (rule.kind !== 'accept' || rule.optionIds.includes(item.keyId)) return item.keyId;
-  return rule.optionIds[0] ?? item.keyId;
+  return rule.kind === 'rekey' ? { ...item, key: rule.key } : item;
 }
 
-/** Whether a choice earns the point; null for a dropped question. No choice is a wrong one. */
-export function earnsPoint(rule: RegradeRule, optionId: string | undefined): boolean | null {
-  if (rule.kind === 'drop') return null;
-  return rule.kind === 'credit' || (optionId !== undefined && rule.optionIds.includes(optionId));
+/** The latest mark that a person gave, unless the student has changed the answer since. */
+export function markInForce({ answers, marks }: Answered, itemId: string): HandMark | undefined {
+  const mark = marks.findLast((one) => one.itemId === itemId);
+  return mark?.answeredAt === (answers[itemId]?.answeredAt ?? null) ? mark : undefined;
 }
 
-function shareEarned({ shown, choices }: Scorable, regrades: Regrade[]): number {
-  const marks = shown
-    .map((item) => earnsPoint(ruleFor(item, regrades), choices[item.itemId]?.optionId))
-    .filter((mark) => mark !== null);
+/** The share of a question's points that an answer earns. `unmarked` waits for a person. */
+export type Credit = number | 'dropped' | 'unmarked';
+
+/** A person's mark outweighs any key, but not crediting or dropping the question for everyone. */
+export function creditOf(attempt: Answered, item: ShownItem, regrades: Regrade[]): Credit {
+  const rule = ruleFor(item, regrades);
+  if (rule.kind !== 'rekey') return rule.kind === 'drop' ? 'dropped' : 1;
+  const byHand = markInForce(attempt, item.itemId)?.credit ?? null;
+  if (byHand !== null) return byHand;
+  const response = attempt.answers[item.itemId]?.response ?? null;
+  return response === null ? 0 : (kindOf(item).credit(rule.key, response, item) ?? 'unmarked');
+}
+
+export function awaitsMarking(attempt: Scorable, regrades: Regrade[]): boolean {
+  return attempt.shown.some((item) => creditOf(attempt, item, regrades) === 'unmarked');
+}
+
+function shareEarned(attempt: Scorable, regrades: Regrade[]): number {
+  let [earned, possible] = [0, 0];
+  for (const item of attempt.shown) {
+    const credit = creditOf(attempt, item, regrades);
+    if (credit !== 'dropped') possible += item.points;
+    if (typeof credit === 'number') earned += credit * item.points;
+  }
   // A student whose every question was dropped got nothing wrong.
-  return marks.length === 0 ? 1 : marks.filter(Boolean).length / marks.length;
+  return possible === 0 ? 1 : earned / possible;
 }
 
 /**
@@ -56,12 +62,12 @@ function shareEarned({ shown, choices }: Scorable, regrades: Regrade[]): number 
  * a submitted attempt, the score it had then is a floor until that regrade is undone.
  */
 export function scoreAttempt(attempt: Scorable, regrades: Regrade[]): number {
-  const standing = regrades.filter((regrade) => regrade.undoneAt === null);
+  const inForce = regrades.filter((regrade) => regrade.undoneAt === null);
   let earned = shareEarned(attempt, []);
   let floor = 0;
   const scoredAt = attempt.firstSubmittedAt ?? attempt.submittedAt;
-  standing.forEach(({ neverLower, at }, index) => {
-    const next = shareEarned(attempt, standing.slice(0, index + 1));
+  inForce.forEach(({ neverLower, at }, index) => {
+    const next = shareEarned(attempt, inForce.slice(0, index + 1));
     const hadScore = scoredAt !== null && scoredAt <= at;
     if (neverLower && hadScore && next < earned) floor = Math.max(floor, earned);
     earned = next;

@@ -47,3 +47,10 @@ export async function audit(
     at: new Date(),
   });
 }
+
+/** A quiz's entries and those of its whole course, newest first. */
+export const historyOf = (scope: InCourse, quizId: string, most: number): Promise<AuditEntry[]> =>
+  AuditEntries.find({ ...inCourse(scope), quizId: { $in: [quizId, null] } })
+    .sort('-at')
+    .limit(most)
+    .lean();

@@ -28,3 +28,6 @@ export const Institutions = defineModel<Institution>(
   },
   [[{ id: 1 }, { unique: true }], [{ lastNightAt: 1 }], [{ name: 1 }]],
 );
+
+export const isReportViewer = async (id: string, personId: string): Promise<boolean> =>
+  (await Institutions.exists({ id, reportViewers: personId })) !== null;

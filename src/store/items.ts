@@ -1,17 +1,30 @@
-import { imagesOf } from '../domain/images.js';
-import { asQuestion, versionKey, type ItemVersion, type VersionRef } from '../domain/item.js';
+import { imagesOfQuestion } from '../domain/images.js';
+import {
+  versionKey,
+  type Details,
+  type Item,
+  type ItemVersion,
+  type VersionRef,
+} from '../domain/item.js';
+import type { Question } from '../domain/question.js';
 import { keepImages } from './images.js';
+import { addTags, ItemTags, setTags, storeChecks, withDetails } from './item-details.js';
 import {
   defineOwnedModel,
   embedded,
   inCourse,
+  isDuplicateKey,
   optionalText,
   text,
   type InCourse,
+  type Owned,
 } from './model.js';
+import { literally, type Window } from './search.js';
 
 /** Written once and never changed. A copied course has its own records under the same ids. */
 export interface StoredItemVersion extends InCourse, ItemVersion {}
+
+export type StoredItem = InCourse & Item;
 
 export const ItemVersions = defineOwnedModel<StoredItemVersion>(
   'itemVersions',
@@ -20,17 +33,18 @@ export const ItemVersions = defineOwnedModel<StoredItemVersion>(
     itemId: text,
     version: Number,
     wordingId: text,
+    kind: text,
+    stimulus: { type: embedded, default: null },
     stem: text,
-    options: embedded,
-    keyId: text,
-    explainedId: String,
-    explanation: String,
-    concept: String,
+    body: embedded,
+    key: embedded,
+    explainedKey: embedded,
+    feedback: embedded,
+    points: Number,
+    keepOrder: Boolean,
     source: embedded,
     sourcePassage: optionalText,
     author: embedded,
-    verdicts: embedded,
-    judgedDifficulty: Number,
     createdAt: Date,
   },
   [
@@ -64,33 +78,129 @@ export async function loadVersions(
   return (await withVersions(scope, refs)).map(({ item }) => item);
 }
 
-/** The names of the images that the versions show, feedback included. */
-export function imageNamesOf(versions: ItemVersion[]): string[] {
-  const shown = versions.flatMap((item) =>
-    imagesOf({
-      ...asQuestion(item),
-      explanation: item.explanation,
-      rationales: item.options.map(({ rationale }) => rationale),
-    }),
-  );
-  return [...new Set(shown.map(({ name }) => name))];
+export const loadItems = async (scope: InCourse, refs: VersionRef[]): Promise<StoredItem[]> =>
+  withDetails(await loadVersions(scope, refs));
+
+export const findVersion = (
+  course: Owned & Partial<InCourse & VersionRef>,
+): Promise<StoredItemVersion | null> => ItemVersions.findOne(course).lean();
+
+/** Of any of an institution's courses. */
+export const findVersions = (
+  institutionId: string,
+  refs: (VersionRef & { courseId: string })[],
+): Promise<StoredItemVersion[]> =>
+  ItemVersions.find({
+    institutionId,
+    courseId: { $in: refs.map(({ courseId }) => courseId) },
+    $or: refs,
+  }).lean();
+
+/** A course's versions, or those with the wordings named, each item's oldest first. */
+export function versionsIn(scope: InCourse, wordingIds?: string[]): Promise<StoredItemVersion[]> {
+  return ItemVersions.find({
+    ...inCourse(scope),
+    ...(wordingIds && { wordingId: { $in: wordingIds } }),
+  })
+    .sort('itemId version')
+    .batchSize(BATCH)
+    .lean();
 }
 
-/** Stores versions in a course. One that is already there is left as it is. */
-export async function insertVersions(scope: InCourse, versions: ItemVersion[]): Promise<void> {
-  for (let start = 0; start < versions.length; start += BATCH) {
-    const batch = versions.slice(start, start + BATCH);
-    await keepImages(scope, imageNamesOf(batch));
+export interface VersionSearch {
+  courseIds: string[];
+  words: string[];
+  exceptItemIds: string[];
+  exceptWordingIds: string[];
+}
+
+/** The latest version of each item that holds every word, newest first. */
+export async function searchVersions(
+  institutionId: string,
+  { courseIds, words, exceptItemIds, exceptWordingIds }: VersionSearch,
+  window?: Window,
+): Promise<StoredItemVersion[]> {
+  const courses = { institutionId, courseId: { $in: courseIds } };
+  const holds = await Promise.all(
+    words
+      .filter(Boolean)
+      .map(literally)
+      .map(async (word) => {
+        const fields = [
+          'stem',
+          'stimulus.text',
+          'body.options.text',
+          'body.prompts.text',
+          'source.path',
+        ];
+        const tagged = await ItemTags.distinct('itemId', { ...courses, concept: word });
+        return {
+          $match: {
+            $or: [...fields.map((field) => ({ [field]: word })), { itemId: { $in: tagged } }],
+          },
+        };
+      }),
+  );
+  return ItemVersions.aggregate<StoredItemVersion>(
+    [
+      { $match: { ...courses, itemId: { $nin: exceptItemIds } } },
+      { $sort: { createdAt: -1, version: -1 } },
+      { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
+      { $replaceWith: '$latest' },
+      { $match: { wordingId: { $nin: exceptWordingIds } } },
+      ...holds,
+      { $sort: { createdAt: -1, itemId: 1 } },
+      ...(window ? [{ $skip: window.skip }, { $limit: window.limit }] : []),
+      { $unset: '_id' },
+    ],
+    { batchSize: BATCH },
+  );
+}
+
+/** The names of the images that the questions show, feedback included. */
+export function imageNamesOf(questions: Question[]): string[] {
+  return [...new Set(questions.flatMap(imagesOfQuestion).map(({ name }) => name))];
+}
+
+function asStored(scope: InCourse, item: Item): StoredItemVersion {
+  const stored: StoredItemVersion & Partial<Details> = { ...item, ...inCourse(scope) };
+  delete stored.tags;
+  delete stored.checks;
+  return stored;
+}
+
+/** Stores items in a course. A version that is already there is left as it is, and so are its tags. */
+export async function insertItems(scope: InCourse, items: Item[]): Promise<void> {
+  for (let start = 0; start < items.length; start += BATCH) {
+    const batch = items.slice(start, start + BATCH);
+    await Promise.all([
+      keepImages(scope, imageNamesOf(batch)),
+      addTags(scope, batch),
+      storeChecks(scope, batch),
+    ]);
     await ItemVersions.bulkWrite(
       batch.map((item) => ({
         updateOne: {
           filter: { ...inCourse(scope), itemId: item.itemId, version: item.version },
-          update: { $setOnInsert: { ...item, ...inCourse(scope) } },
+          update: { $setOnInsert: asStored(scope, item) },
           upsert: true,
         },
       })),
     );
   }
+}
+
+/** Stores an edit, with its tags. False if somebody else has taken its version number. */
+export async function insertRevision(scope: InCourse, item: Item): Promise<boolean> {
+  await keepImages(scope, imageNamesOf([item]));
+  try {
+    await ItemVersions.create(asStored(scope, item));
+  } catch (error) {
+    if (isDuplicateKey(error)) return false;
+    throw error;
+  }
+  await Promise.all([setTags(scope, [item.itemId], item.tags), storeChecks(scope, [item])]);
+  return true;
 }
 
 /** The highest version of an item in a course, or 0. */
@@ -102,6 +212,6 @@ export async function newestVersion(scope: InCourse, itemId: string): Promise<nu
 }
 
 /** Version numbers count within a course, so an item that is brought in takes the next free one. */
-export async function asNextVersionIn(scope: InCourse, item: ItemVersion): Promise<ItemVersion> {
+export async function asNextVersionIn(scope: InCourse, item: Item): Promise<Item> {
   return { ...item, version: (await newestVersion(scope, item.itemId)) + 1 };
 }

@@ -80,3 +80,6 @@ export async function namesIn(scope: InCourse): Promise<(personId: string) => st
 export function displayName({ name, lmsId }: Pick<Member, 'name' | 'lmsId'>): string {
   return name ?? `User ${lmsId}`;
 }
+
+export const withExtraTime = (scope: InCourse): Promise<Member[]> =>
+  Members.find({ ...inCourse(scope), timeMultiplier: { $ne: 1 } }).lean();

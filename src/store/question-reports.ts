@@ -1,7 +1,7 @@
 import type { VersionRef } from '../domain/item.js';
 import { defineOwnedModel, optionalText, text, type InCourse } from './model.js';
 
-/** A student's doubt about one question of one quiz, and the instructor's reply. */
+/** A student's report on one question of one quiz, and the instructor's reply. */
 export interface QuestionReport extends InCourse, VersionRef {
   id: string;
   quizId: string;
@@ -30,3 +30,11 @@ export const QuestionReports = defineOwnedModel<QuestionReport>(
     [{ institutionId: 1, personId: 1 }],
   ],
 );
+
+/** A quiz's reports, or one student's on it, oldest first. */
+export const questionReportsOn = (
+  which: InCourse & { quizId: string; personId?: string },
+): Promise<QuestionReport[]> => QuestionReports.find(which).sort('at').lean();
+
+export const countUnanswered = (which: InCourse & { quizId: string }): Promise<number> =>
+  QuestionReports.countDocuments({ ...which, reply: null });

@@ -29,6 +29,7 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     courseId: text,
     id: text,
     title: text,
+    sections: [embedded],
     entries: [embedded],
     settings: embedded,
     regrades: [embedded],
@@ -70,4 +71,19 @@ export async function loadQuiz(scope: InCourse, id: string): Promise<StoredQuiz>
   const quiz = await findQuiz({ ...inCourse(scope), id });
   if (quiz === null) throw new Problem('not-found', 'This course has no such quiz.');
   return quiz;
+}
+
+/** Newest first. */
+export const quizzesIn = (scope: InCourse): Promise<StoredQuiz[]> =>
+  Quizzes.find(inCourse(scope)).sort('-createdAt').lean();
+
+/** How many other quizzes, in any course, are open with some of this one's questions. */
+export function countOpenSharing({ institutionId, id, entries }: StoredQuiz): Promise<number> {
+  return Quizzes.countDocuments({
+    institutionId,
+    id: { $ne: id },
+    'entries.itemId': { $in: entries.map(({ itemId }) => itemId) },
+    publishedAt: { $ne: null },
+    'settings.closesAt': { $not: { $lte: new Date() } },
+  });
 }

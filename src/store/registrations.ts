@@ -132,3 +132,7 @@ export async function contentAccessOf(course: Registered): Promise<ContentAccess
   const registration = await Registrations.findOne({ institutionId, id }).lean();
   return registration && openContentAccess(registration);
 }
+
+/** Newest first. */
+export const registrationsIn = (institutionId: string): Promise<Registration[]> =>
+  Registrations.find({ institutionId }).sort({ registeredAt: -1 }).lean();

@@ -38,3 +38,7 @@ export function latelyRejected(scope: InCourse, most: number): Promise<Rejection
     .limit(most)
     .lean();
 }
+
+export async function deleteRejection(scope: InCourse, itemId: string): Promise<void> {
+  await Rejections.deleteOne({ ...inCourse(scope), itemId });
+}

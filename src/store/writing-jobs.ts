@@ -1,4 +1,4 @@
-import type { ChoiceQuestion } from '../domain/item.js';
+import type { ChoiceQuestion } from '../domain/choice-question.js';
 import type { SkippedFile } from '../domain/passage.js';
 import type { Actor } from './audit.js';
 import { defineOwnedModel, embedded, optionalText, text, type InCourse } from './model.js';

@@ -1,6 +1,6 @@
 import { isStaff, seesGrades, takesQuizzes, type Role } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
-import { Institutions } from '../store/institutions.js';
+import { isReportViewer } from '../store/institutions.js';
 import type { CourseSession, Session } from './session.js';
 
 /** Who may use a route. It throws for anyone else, and tells the route what it may rely on. */
@@ -43,7 +43,7 @@ export const students: Access<StudentSession> = (session) => {
 export const reportViewers: Access<Session> = async (session) => {
   const { institutionId, personId, isAdmin, masquerading } = session;
   if (!isAdmin || masquerading) throw new Problem('forbidden', 'This page is for administrators.');
-  if (await Institutions.exists({ id: institutionId, reportViewers: personId })) return session;
+  if (await isReportViewer(institutionId, personId)) return session;
   throw new Problem(
     'forbidden',
     `Reports across courses need a grant. Ask whoever runs Itemwise to run: itemwise grant ${institutionId} ${personId}`,

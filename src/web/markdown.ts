@@ -1,5 +1,6 @@
 import highlighter from 'highlight.js/lib/common';
 import { LRUCache } from 'lru-cache';
+import { GAP_MARK } from '../domain/kinds/blanks.js';
 import { questionMarkdown, renderWith } from '../formats/markdown.js';
 import { renderMaths } from './maths.js';
 
@@ -18,6 +19,20 @@ const rendered = new LRUCache<string, string>({
 /** Safe HTML for Markdown with TeX. */
 export function renderMarkdown(text: string): string {
   return rendered.memo(text);
+}
+
+/** Private-use characters stand for gaps, since they come through Markdown and code colouring whole. */
+const FIRST_GAP = 0xe100;
+const GAPS_OUTSIDE_TAGS = /<[^>]*>|([\ue100-\ue163])/g;
+
+/** Safe HTML for Markdown in which `fill` gives the HTML of each gap, by its position. */
+export function renderWithGaps(text: string, fill: (position: number) => string): string {
+  const marked = text
+    .replace(/[\ue100-\ue163]/g, '')
+    .replace(GAP_MARK, (_, number: string) => String.fromCharCode(FIRST_GAP + Number(number) - 1));
+  return renderMarkdown(marked).replace(GAPS_OUTSIDE_TAGS, (tag, gap?: string) =>
+    gap ? fill(gap.charCodeAt(0) - FIRST_GAP) : tag,
+  );
 }
 
 /** Points the images of rendered Markdown at where this reader can fetch them. */

@@ -2,10 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import Handlebars from 'handlebars';
 import { DateTime } from 'luxon';
+import { KIND_NAMES, type KindName } from '../domain/kinds/index.js';
 import { withoutStrayDirection } from '../domain/plain-text.js';
 import { counted, optionLetter } from '../domain/wording.js';
 import { imageAddress } from './image-address.js';
-import { placeImages, renderMarkdown, renderQuotation } from './markdown.js';
+import { placeImages, renderMarkdown, renderQuotation, renderWithGaps } from './markdown.js';
 
 export const VIEWS = new URL('../../views/', import.meta.url);
 
@@ -17,6 +18,13 @@ const compile = (name: string): Handlebars.TemplateDelegate =>
 for (const file of readdirSync(new URL('partials/', VIEWS))) {
   const name = basename(file, '.hbs');
   handlebars.registerPartial(name, compile(`partials/${name}`));
+}
+
+for (const kind of KIND_NAMES) {
+  for (const file of readdirSync(new URL(`kinds/${kind}/`, VIEWS))) {
+    const name = `kinds/${kind}/${basename(file, '.hbs')}`;
+    handlebars.registerPartial(name, compile(name));
+  }
 }
 
 interface HelperCall {
@@ -45,6 +53,14 @@ handlebars.registerHelper({
     return [base, ...parts.map((part) => encodeURIComponent(String(part)))].join('/');
   },
   markdown: (text: string, call: HelperCall) => withImages(renderMarkdown(text), call),
+  /** `{{> (partialOf kind "answer")}}` is a kind's own partial. */
+  partialOf: (kind: KindName, use: string) => `kinds/${kind}/${use}`,
+  /** `{{#withGaps stem gaps}}` is the stem's Markdown, with the block in the place of each gap. */
+  withGaps: (stem: string, gaps: object[], call: HelperCall & Handlebars.HelperOptions) =>
+    withImages(
+      renderWithGaps(stem, (at) => call.fn(gaps[at]).trim()),
+      call,
+    ),
   quotation: (passage: string | null, quote: string, call: HelperCall) =>
     withImages(renderQuotation(passage ?? '', quote), call),
   time: (date: Date, call: HelperCall) => formatTime(date, 'HH:mm', call),

@@ -82,10 +82,10 @@ test('a killed server loses no answer, acknowledged or not, even if the tab is c
 test('of two tabs the later choice wins, though the earlier one arrives last and submits', async () => {
   const student = lms.sample.students[2];
   const [slow, quick] = [await sit(student), await sit(student)];
-  await slow.page.route('**/choice', (route) => route.abort());
+  await slow.page.route('**/answer', (route) => route.abort());
   await slow.choose('wrong 1', 'Not saved yet');
   for (const n of [1, 2, 3, 4]) await quick.choose(`right ${n}`);
-  await slow.page.unroute('**/choice');
+  await slow.page.unroute('**/answer');
   await slow.shows('wrong 1', 'Saved');
   await slow.submitDespiteBlanks('2, 3, 4');
   await graded(student, 10);
@@ -96,7 +96,7 @@ test('the deadline closes the attempt, and a choice that arrives after it waits 
   const early = await sit(student);
   await early.choose('right 1');
   const id = await early.tool.locator('#attempt').getAttribute('data-attempt');
-  await early.page.route('**/choice', (route) => route.abort());
+  await early.page.route('**/answer', (route) => route.abort());
   await early.choose('right 2', 'Not saved yet');
   await Attempts.updateOne(
     { institutionId: lms.institutionId, id },
@@ -104,7 +104,7 @@ test('the deadline closes the attempt, and a choice that arrives after it waits 
   );
   await early.tool.locator('#attempt').evaluate(() => void setTimeout(() => location.reload()));
   await graded(student, 2.5);
-  await early.page.unroute('**/choice');
+  await early.page.unroute('**/answer');
   await early.tool.locator('#late-choices').waitFor();
   assert.match(await early.tool.locator('#receipt').innerText(), /Time ran out/);
 

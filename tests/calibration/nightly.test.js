@@ -11,7 +11,7 @@ import { startWorking } from '#itemwise/store/queue';
 import { InstitutionSummaries, ItemReports } from '#itemwise/store/reports';
 import { calibrateCourse } from '#itemwise/workflows/calibration/calibrate';
 import { calibrationStatus, requestCalibration } from '#itemwise/workflows/calibration/request';
-import { Run } from '#itemwise/workflows/calibration/run';
+import { CalibrationRun } from '#itemwise/workflows/calibration/run';
 import { useDatabase } from '../support/database.js';
 import { simulation } from '../support/simulate.js';
 import { queueEmptied, reportsOf, runNight } from './queue.js';
@@ -87,7 +87,7 @@ describe('calibration through the queue', () => {
 
   test('a run that read earlier cannot replace the reports of a later one', async () => {
     const { courses } = await institution('racing');
-    const slow = new Run('racing');
+    const slow = new CalibrationRun('racing');
     await runNight('racing');
     const newer = await quizzesOf(courses);
     await slow.calibrateApart('a');

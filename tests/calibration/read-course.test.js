@@ -35,7 +35,13 @@ async function marksOf(course, superscore = false) {
 }
 
 function regrade(course, item, rule, undoneAt = null) {
-  const regrades = { wordingId: wordingOf(item), rule, neverLower: true, at: new Date(), undoneAt };
+  const regrades = {
+    wordingIds: [wordingOf(item)],
+    rule,
+    neverLower: true,
+    at: new Date(),
+    undoneAt,
+  };
   return Quizzes.updateOne(course, { $push: { regrades } });
 }
 
@@ -61,7 +67,7 @@ test('the first attempt counts, on whichever link, unless superscoring', async (
 
 test('choices meet the corrected key, even where the points were not lowered', async () => {
   const course = await courseWith([0, 0, 0], [2, 0, 1]);
-  await regrade(course, 0, { kind: 'accept', optionIds: [optionOf(0, 2)] });
+  await regrade(course, 0, { kind: 'rekey', key: { accepted: [optionOf(0, 2)] } });
   await regrade(course, 2, { kind: 'drop' }, new Date());
   assert.deepEqual(await marksOf(course), ['011', '110']);
 });
@@ -75,7 +81,7 @@ test('dropped and credited items are left out', async () => {
 
 test('courses share a wording only under one key, and never share an ability', async () => {
   const courses = [await courseWith([0, 0, 0]), await courseWith([0, 1, 0])];
-  await regrade(courses[1], 1, { kind: 'accept', optionIds: [optionOf(1, 1)] });
+  await regrade(courses[1], 1, { kind: 'rekey', key: { accepted: [optionOf(1, 1)] } });
   const read = await Promise.all(courses.map((course) => readCourse(course, false)));
   const { responses, shared } = poolCourses(read);
   assert.deepEqual([responses.studentCount, responses.itemCount, shared.length], [2, 4, 2]);

@@ -1,5 +1,5 @@
 // Stores simulated classes as the product would have: courses, quizzes, items and attempts.
-import { DEFAULT_SETTINGS } from '#itemwise/domain/quiz';
+import { DEFAULT_SETTINGS, FIRST_SECTION } from '#itemwise/domain/quiz';
 import { derivedId, newId } from '#itemwise/plumbing/ids';
 import { Attempts } from '#itemwise/store/attempts';
 import { Courses } from '#itemwise/store/courses';
@@ -41,7 +41,14 @@ export async function storeSitting(course, sitting) {
     ...course,
     id: quizIdOf(course, quiz),
     title: quiz,
-    entries: items.map((item) => ({ itemId: itemIdOf(item), version: 1, approved: true })),
+    entries: items.map((item) => ({
+      itemId: itemIdOf(item),
+      version: 1,
+      approved: true,
+      sectionId: FIRST_SECTION.id,
+      points: 1,
+    })),
+    sections: [FIRST_SECTION],
     settings: DEFAULT_SETTINGS,
     regrades: [],
     allowances: [],
@@ -53,8 +60,10 @@ export async function storeSitting(course, sitting) {
       ...course,
       ...versionOf(item),
       stem: `Simulated question ${item}`,
-      options: optionsOf(item).map((id, at) => ({ id, text: `Option ${at}`, rationale: '' })),
-      concept: '',
+      stimulus: null,
+      body: { options: optionsOf(item).map((id, at) => ({ id, text: `Option ${at}` })) },
+      explainedKey: versionOf(item).key,
+      feedback: { explanation: '', rationales: {} },
       source: null,
       author: { kind: 'definitions' },
     })),
@@ -65,10 +74,10 @@ export async function storeSitting(course, sitting) {
 /** An option of null is left blank. `changes` replaces fields of every attempt. */
 export async function storeAttempts(course, { quiz, items, rows }, changes = {}) {
   const quizId = quizIdOf(course, quiz);
-  const shown = items.map((item) => ({ ...versionOf(item), optionIds: optionsOf(item) }));
+  const shown = items.map((item) => ({ ...versionOf(item), order: optionsOf(item) }));
   const attempts = rows.map(({ student, options }) => {
-    const choices = shown.flatMap(({ itemId, optionIds }, at) =>
-      options[at] === null ? [] : { itemId, optionId: optionIds[options[at]], chosenAt: 0 },
+    const choices = shown.flatMap(({ itemId, order }, at) =>
+      options[at] === null ? [] : { itemId, response: order[options[at]], answeredAt: 0 },
     );
     return {
       ...course,
@@ -78,7 +87,8 @@ export async function storeAttempts(course, { quiz, items, rows }, changes = {})
       personId: personOf(student),
       number: 1,
       shown,
-      choices: Object.fromEntries(choices.map((choice) => [choice.itemId, choice])),
+      marks: [],
+      answers: Object.fromEntries(choices.map((choice) => [choice.itemId, choice])),
       history: choices,
       startedAt: LONG_AGO,
       submittedAt: LONG_AGO,
@@ -96,6 +106,8 @@ function versionOf(item) {
     itemId: itemIdOf(item),
     version: 1,
     wordingId: wordingOf(item),
-    keyId: optionOf(item, 0),
+    kind: 'single',
+    key: { accepted: [optionOf(item, 0)] },
+    points: 1,
   };
 }

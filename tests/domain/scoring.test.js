@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { dealItems } from '#itemwise/domain/attempt';
+import { dealItems } from '#itemwise/domain/dealing';
 import { DEFAULT_SETTINGS } from '#itemwise/domain/quiz';
 import { seededRandom } from '#itemwise/domain/random';
 import { gradeOf, scoreAttempt } from '#itemwise/domain/scoring';
@@ -12,15 +12,21 @@ const check = (...args) => fc.assert(fc.property(...args), { seed: 7, numRuns: 4
 
 /** Every key is "a". A null choice is an unanswered question. */
 function attemptOf(chosen, submittedAt = SUBMITTED) {
-  const shown = chosen.map((_, n) => ({ itemId: `i${n}`, wordingId: `w${n}`, keyId: 'a' }));
-  const choices = Object.fromEntries(
-    chosen.flatMap((optionId, n) => (optionId ? [[`i${n}`, { optionId }]] : [])),
+  const shown = chosen.map((_, n) => ({
+    itemId: `i${n}`,
+    wordingId: `w${n}`,
+    kind: 'single',
+    key: { accepted: ['a'] },
+    points: 1,
+  }));
+  const answers = Object.fromEntries(
+    chosen.flatMap((optionId, n) => (optionId ? [[`i${n}`, { response: optionId }]] : [])),
   );
-  return { shown, choices, submittedAt };
+  return { shown, answers, marks: [], submittedAt };
 }
 
 const regradeOf = (n, rule, more) => ({
-  wordingId: `w${n}`,
+  wordingIds: [`w${n}`],
   rule,
   neverLower: false,
   at: new Date(2000),
@@ -30,7 +36,7 @@ const regradeOf = (n, rule, more) => ({
 
 const anyChoices = fc.array(fc.constantFrom(...OPTIONS, null), { minLength: 1, maxLength: 6 });
 const anyRule = fc.oneof(
-  fc.subarray(OPTIONS, { minLength: 1 }).map((optionIds) => ({ kind: 'accept', optionIds })),
+  fc.subarray(OPTIONS, { minLength: 1 }).map((accepted) => ({ kind: 'rekey', key: { accepted } })),
   fc.constantFrom({ kind: 'credit' }, { kind: 'drop' }),
 );
 const anyRegrade = (neverLower) =>
@@ -40,12 +46,12 @@ const anyRegrade = (neverLower) =>
 
 test('a score is the share of counted questions that the latest rules accept', () => {
   check(anyChoices, fc.array(anyRegrade(fc.constant(false))), (chosen, regrades) => {
-    const rules = Object.fromEntries(regrades.map(({ wordingId, rule }) => [wordingId, rule]));
+    const rules = Object.fromEntries(regrades.map(({ wordingIds, rule }) => [wordingIds[0], rule]));
     let [right, counted] = [0, 0];
     chosen.forEach((option, n) => {
-      const { kind, optionIds } = rules[`w${n}`] ?? { optionIds: ['a'] };
+      const { kind, key } = rules[`w${n}`] ?? { key: { accepted: ['a'] } };
       if (kind !== 'drop') counted++;
-      if (kind === 'credit' || optionIds?.includes(option)) right++;
+      if (kind === 'credit' || key?.accepted.includes(option)) right++;
     });
     assert.equal(scoreAttempt(attemptOf(chosen), regrades), counted === 0 ? 1 : right / counted);
   });
@@ -66,7 +72,9 @@ test('"never lower" never lowers, and undoing any regrade restores the score', (
 });
 
 test('"never lower" protects only scores that existed at the time', () => {
-  const regrades = [regradeOf(0, { kind: 'accept', optionIds: ['b'] }, { neverLower: true })];
+  const regrades = [
+    regradeOf(0, { kind: 'rekey', key: { accepted: ['b'] } }, { neverLower: true }),
+  ];
   assert.equal(scoreAttempt(attemptOf(['a', 'a']), regrades), 1);
   assert.equal(scoreAttempt(attemptOf(['a', 'a'], new Date(3000)), regrades), 0.5);
   const reopened = { ...attemptOf(['a', 'a'], new Date(3000)), firstSubmittedAt: SUBMITTED };
@@ -95,20 +103,25 @@ test('dealing draws distinct questions, keeps every option, and puts the key any
     itemId,
     version: 1,
     wordingId: itemId,
-    keyId: 'a',
+    kind: 'single',
+    key: { accepted: ['a'] },
     stem: '',
-    options,
+    body: { options },
   }));
   const random = seededRandom(1);
   const keyPositions = [0, 0, 0];
   check(fc.integer({ min: 1, max: 8 }), fc.boolean(), (draw, shuffleQuestions) => {
-    const shown = dealItems(versions, { ...DEFAULT_SETTINGS, draw, shuffleQuestions }, random);
+    const shown = dealItems(
+      [{ draw, items: versions }],
+      { ...DEFAULT_SETTINGS, shuffleQuestions },
+      random,
+    );
     const ids = shown.map(({ itemId }) => itemId);
     assert.equal(new Set(ids).size, Math.min(draw, 6));
     if (!shuffleQuestions) assert.deepEqual(ids, ids.toSorted());
-    for (const { optionIds } of shown) {
-      assert.deepEqual(optionIds.toSorted(), OPTIONS);
-      keyPositions[optionIds.indexOf('a')]++;
+    for (const { order } of shown) {
+      assert.deepEqual(order.toSorted(), OPTIONS);
+      keyPositions[order.indexOf('a')]++;
     }
   });
   assert.ok(Math.min(...keyPositions) > 0.85 * Math.max(...keyPositions), String(keyPositions));

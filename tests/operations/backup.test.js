@@ -6,7 +6,7 @@ import mongoose from 'mongoose';
 import { SCOPES } from '#itemwise/lms/scopes';
 import { freePort } from '#itemwise/plumbing/ports';
 import { writeSealed } from '#itemwise/plumbing/sealed-file';
-import { FORMAT } from '#itemwise/store/migrations';
+import { FORMAT } from '#itemwise/store/migrations/run';
 import { backUp, openBackup } from '#itemwise/workflows/operations/backup';
 import { itemwise, scratchFolder } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';

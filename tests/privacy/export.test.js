@@ -100,7 +100,7 @@ test("a student's export holds their work, and nobody else's and no key", async 
   await assertFreeOf(text, [used.teacher, ...used.students.slice(1)]);
   assert.doesNotMatch(
     text,
-    /Doubt 1|Reply 1|to 2\.5|isKey|keyId|"right":|Explanation \d|Rationale|Right answer</,
+    /Doubt 1|Reply 1|to 2\.5|isKey|accepted|"right":|Explanation \d|Rationale|Right answer</,
   );
 });
 
@@ -134,7 +134,7 @@ test("a teacher's export holds what they did, without students, keys or tokens",
   assert.ok(text.includes(used.teacher.email));
   await assertFreeOf(text, used.students);
   await assertNoSecret(text);
-  for (const keyId of await ItemVersions.distinct('keyId', { institutionId }))
+  for (const keyId of await ItemVersions.distinct('key.accepted', { institutionId }))
     assert.ok(!text.includes(keyId));
 });
 

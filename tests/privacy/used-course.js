@@ -75,9 +75,8 @@ export async function usedCourse(
   }
   await regrade(quiz, 2, { accept: ['right', 'worse'] });
   const started = await startQuiz(lms, quiz, student);
-  const taking = await postForm(
-    started.browser,
-    `${started.url}/save`,
+  const taking = await started.submit(
+    '[formaction$=save]',
     choicesOn(started, (n) => n === 1 && 'worst'),
   );
 
@@ -104,7 +103,7 @@ export async function usedCourse(
     QuizReports.findOne({ institutionId, courseId }).orFail(),
   );
   await post(`/admin/reviews/${JSON.parse(poolingJson).wordingIds[0]}`, { status: 'sound' });
-  assert.equal(await Quizzes.countDocuments({ institutionId, 'regrades.by': teacherId }), 2);
+  assert.equal(await Quizzes.countDocuments({ institutionId, 'regrades.by': teacherId }), 1);
   return {
     course,
     courseId,

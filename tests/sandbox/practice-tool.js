@@ -140,7 +140,7 @@ export function serveQuiz({ tool }) {
   const submissions = new Map();
   const items = ['q1', 'q2'].map((id) => ({ id, keyIds: ['a'] }));
   const radios = items.flatMap(({ id }) =>
-    ['a', 'b', 'c'].map((option) => `<input type="radio" name="choice-${id}" value="${option}">`),
+    ['a', 'b', 'c'].map((option) => `<input type="radio" name="answer-${id}" value="${option}">`),
   );
   tool.show = ({ sub, [`${LTI}roles`]: roles }) => {
     if (roles.some((role) => role.endsWith('membership#Instructor')))

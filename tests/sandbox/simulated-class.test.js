@@ -45,8 +45,8 @@ test("the class takes a quiz once, and the tool's refusals are passed on", async
   );
   assert.deepEqual(Object.keys(submissions.get(students[1].sub)), [
     'sub',
-    'choice-q1',
-    'choice-q2',
+    'answer-q1',
+    'answer-q2',
   ]);
   const again = await lms.simulateClass(activity);
   assert.deepEqual(

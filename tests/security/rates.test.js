@@ -115,7 +115,7 @@ test('the browser keeps a refused answer, and sends it again', async (t) => {
   await refusal;
   await page.getByText('Not saved yet').waitFor();
   const filter = { institutionId: lms.institutionId, personId: sessionOf(attempt).personId };
-  const saved = async () => Object.keys((await Attempts.findOne(filter)).choices).length;
+  const saved = async () => Object.keys((await Attempts.findOne(filter)).answers).length;
   assert.equal(await saved(), 0);
   clock.restart();
   await page.getByText('Saved', { exact: true }).waitFor();

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { seededRandom } from '#itemwise/domain/random';
 import { Attempts } from '#itemwise/store/attempts';
 import { QuestionReports } from '#itemwise/store/question-reports';
 import { Quizzes } from '#itemwise/store/quizzes';
@@ -22,24 +23,33 @@ export async function busyQuiz(lms, prepare) {
   await prepare?.(quiz);
   const [taker, ...others] = lms.sample.students.slice(0, 25);
   let result;
-  for (const [n, student] of others.entries()) result = await takeQuiz(lms, quiz, student, n % 5);
+  // Some slip and some guess: a class in perfect order leaves discrimination without a bound.
+  const random = seededRandom(5);
+  for (const [n, student] of others.entries()) {
+    const knows = [0, 1, 2, 3, 4].map((question) => question <= n % 5 !== random() < 0.2);
+    result = await takeQuiz(lms, quiz, student, (question) =>
+      knows[question] ? 'right' : 'wrong',
+    );
+  }
   const report = all(result, 'form[action$=report]')[0].getAttribute('action');
   await result.submit(`form[action="${report}"]`, { message: 'Two options seem right.' });
   await regrade(quiz, 2, { accept: ['right', 'wrong'] });
   await quiz.post('/report/recalibrate');
   await eventually(async () =>
-    assert.ok((await quiz.open('/report')).document.querySelector('#information svg')),
+    assert.ok(!(await quiz.open('/report')).document.querySelector('[data-refresh]')),
   );
+  const calibrated = await quiz.open('/report');
+  assert.ok(calibrated.document.querySelector('#information svg'), calibrated.text);
   const taking = await startQuiz(lms, quiz, taker);
 
   const owned = { institutionId: lms.institutionId };
   const attempt = await Attempts.findOne({ ...owned, id: result.url.split('/').at(-1) });
-  const [{ itemId, wordingId, optionIds }] = attempt.shown;
+  const [{ itemId, wordingId, order }] = attempt.shown;
   const params = {
     quizId: quiz.id,
     itemId,
     wordingId,
-    optionId: optionIds[0],
+    optionId: order[0],
     attemptId: attempt.id,
     personId: attempt.personId,
     linkId: attempt.linkId,

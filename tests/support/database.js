@@ -1,21 +1,31 @@
 import { after, before } from 'node:test';
-import { connectDatabase, disconnectDatabase } from '#itemwise/plumbing/database';
+import { newId } from '#itemwise/plumbing/ids';
+import { connectDatabase, database, disconnectDatabase } from '#itemwise/plumbing/database';
 import { startMongod } from '#itemwise/plumbing/mongod';
 import { configure } from '#itemwise/plumbing/settings';
-import { migrate } from '#itemwise/store/migrations';
+import { migrate } from '#itemwise/store/migrations/run';
 import { stopWorking } from '#itemwise/store/queue';
 import { scratchFolder } from './cli.js';
 
+/** A new database in the server that `npm test` shares, or else in a server of its own. */
+async function newDatabase(ownServer) {
+  const shared = process.env.TEST_MONGODB_URI;
+  if (shared && !ownServer)
+    return { uri: Object.assign(new URL(shared), { pathname: `/test-${newId()}` }).href };
+  const mongod = await startMongod(scratchFolder());
+  return { uri: mongod.uriOf('itemwise'), mongod };
+}
+
 /**
- * Connects this process to a new, real MongoDB. `env` is the settings in force, ready to be
+ * Connects this process to a new, real database. `env` is the settings in force, ready to be
  * passed to a command that should share the database.
  */
-export async function openDatabase(overrides = {}) {
-  const mongod = await startMongod(scratchFolder());
+export async function openDatabase(overrides = {}, { ownServer = false } = {}) {
+  const { uri, mongod } = await newDatabase(ownServer);
   const env = {
     PUBLIC_URL: 'http://localhost:4100',
     ITEMWISE_SECRET: 'a secret for tests, 32 characters',
-    MONGODB_URI: mongod.uriOf('itemwise'),
+    MONGODB_URI: uri,
     ALLOW_PRIVATE_ADDRESSES: 'true',
     TIME_ZONE: 'UTC',
     ...overrides,
@@ -25,8 +35,9 @@ export async function openDatabase(overrides = {}) {
   await migrate();
   const close = async () => {
     await stopWorking();
+    if (!mongod && env.MONGODB_URI === uri) await database().dropDatabase();
     await disconnectDatabase();
-    await mongod.stop();
+    await mongod?.stop();
   };
   return { env, close };
 }

@@ -74,6 +74,13 @@ export function choicesOn(attempt, pick) {
   );
 }
 
+/** What the page's script sends for one chosen option. */
+export const answerFields = (itemId, optionId, answeredAt = Date.now()) => ({
+  [`kind-${itemId}`]: 'single',
+  [`answer-${itemId}`]: optionId,
+  answeredAt,
+});
+
 export async function startQuiz(lms, { course, activity }, person) {
   return (await lms.launch({ person, course, activity })).submit('#start-attempt');
 }

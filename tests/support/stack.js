@@ -10,10 +10,18 @@ import { openDatabase } from './database.js';
  * `addLms(kind)` starts a sandbox with the tool installed, as an
  * institution of its own, whose id is the sandbox's `institutionId`.
  */
-export async function startStack({ pages = true, worker = true, env = {} } = {}) {
+export async function startStack({
+  pages = true,
+  worker = true,
+  env = {},
+  ownServer = false,
+} = {}) {
   const port = await freePort();
   const url = `http://localhost:${port}`;
-  const database = await openDatabase({ PUBLIC_URL: url, PORT: String(port), ...env });
+  const database = await openDatabase(
+    { PUBLIC_URL: url, PORT: String(port), ...env },
+    { ownServer },
+  );
   const closers = [database.close];
   if (pages) closers.push(await listen());
   if (worker) closers.push(await startWorker());

@@ -5,6 +5,7 @@ import { eventually } from '../support/eventually.js';
 import {
   all,
   assign,
+  answerFields,
   choicesOn,
   gradeRow,
   postForm,
@@ -33,11 +34,11 @@ const ticked = (page) => all(page, 'label:has([checked])').map((label) => label.
 
 async function choose(attempt, word, n, chosenAt = Date.now()) {
   const [[name, optionId]] = Object.entries(choicesOn(attempt, (at) => at === n && word));
-  const reply = await postForm(attempt.browser, `${attempt.url}/choice`, {
-    itemId: name.slice(7),
-    optionId,
-    chosenAt,
-  });
+  const reply = await postForm(
+    attempt.browser,
+    `${attempt.url}/answer`,
+    answerFields(name.slice(7), optionId, chosenAt),
+  );
   return JSON.parse(reply.html).outcome;
 }
 

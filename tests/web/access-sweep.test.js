@@ -4,7 +4,7 @@ import { before, test } from 'node:test';
 import { database } from '#itemwise/plumbing/database';
 import { routes } from '#itemwise/web/routes';
 import { busyQuiz } from '../support/busy-quiz.js';
-import { baseOf, postForm, typedQuestion } from '../support/quiz.js';
+import { answerFields, baseOf, postForm, typedQuestion } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
 const stack = await useStack();
@@ -34,7 +34,8 @@ const FIELDS = {
     key: 'withheld',
     explanations: 'withheld',
   },
-  ...{ timeMultiplier: 2, extraAttempts: 1, chosenAt: 1 },
+  ...{ timeMultiplier: 2, extraAttempts: 1 },
+  ...answerFields('a'.repeat(24), 'b'.repeat(24)),
 };
 const PRIVATE = /Typed quiz|Question number|Sample Student|Two options/;
 

@@ -2,7 +2,14 @@ import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
 import request from 'supertest';
 import { Attempts } from '#itemwise/store/attempts';
-import { all, baseOf, publishedQuiz, startQuiz, typedQuestion } from '../support/quiz.js';
+import {
+  answerFields,
+  all,
+  baseOf,
+  publishedQuiz,
+  startQuiz,
+  typedQuestion,
+} from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
 const stack = await useStack({ worker: false });
@@ -62,17 +69,17 @@ test("a student cannot read, answer or submit another's attempt", async () => {
   const other = pathOf(await startQuiz(lms, quiz, lms.sample.students[1]));
   const id = student.url.split('/').at(-1);
   const {
-    shown: [{ itemId, keyId }],
+    shown: [{ itemId, order }],
   } = await Attempts.findOne({ institutionId: lms.institutionId, id });
   await tool().get(`${other}/take/${id}`).expect(404);
   await tool()
-    .post(`${other}/take/${id}/choice`)
+    .post(`${other}/take/${id}/answer`)
     .type('form')
-    .send({ itemId, optionId: keyId, chosenAt: 1 })
+    .send(answerFields(itemId, order[0], 1))
     .expect(404);
   await tool().post(`${other}/take/${id}`).expect(404);
   const after = await Attempts.findOne({ institutionId: lms.institutionId, id });
-  assert.deepEqual([after.choices, after.submittedAt], [{}, null]);
+  assert.deepEqual([after.answers, after.submittedAt], [{}, null]);
 });
 
 test('an altered or expired page address asks for a new launch', async (t) => {

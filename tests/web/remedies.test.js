@@ -49,9 +49,8 @@ const bankOf = async (quiz, query = '') =>
 test('an attempt left open with no deadline can be submitted for the student', async () => {
   const quiz = await publishedQuiz(lms, { course: newCourse() });
   const attempt = await startQuiz(lms, quiz, student);
-  await postForm(
-    attempt.browser,
-    `${attempt.url}/save`,
+  await attempt.submit(
+    '[formaction$=save]',
     choicesOn(attempt, (n) => (n < 4 ? 'right' : '')),
   );
   await (await studentPage(quiz, student)).submit('form[action$=submit]');

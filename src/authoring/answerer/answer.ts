@@ -1,4 +1,4 @@
-import type { Unkeyed } from '../../domain/item.js';
+import type { Unkeyed } from '../../domain/choice-question.js';
 import type { Citation, CourseDocument } from '../../domain/passage.js';
 import { terms } from '../../materials/words.js';
 import { reversalIn } from '../flaws/wording.js';

@@ -1,4 +1,4 @@
-import type { Unkeyed } from '../../domain/item.js';
+import type { Unkeyed } from '../../domain/choice-question.js';
 import { isAllOfTheAbove, isNoneOfTheAbove, listsOtherOptions } from '../../domain/option-order.js';
 
 /** The options that one such as "all of the above" or "A and C" affirms; null for a plain one. */

@@ -1,6 +1,5 @@
 // Turns one definition into a question.
-import type { ChoiceDraft } from '../../domain/item.js';
-
+import type { ChoiceDraft } from '../../domain/choice-question.js';
 import { terms } from '../../materials/words.js';
 import { flawsOf } from '../flaws/find-flaws.js';
 import { echoedWords } from './clues.js';
@@ -8,7 +7,6 @@ import type { Course } from './course.js';
 import { distractorsFor, type Choice, type Distractor } from './distractors.js';
 import { capitalised } from './grammar.js';
 import { ENGLISH, type Language } from './languages.js';
-
 import { inWords, profileOfCandidate, termOf } from './options.js';
 import { GAP } from './patterns.js';
 import type { Candidate } from './strength.js';

@@ -1,12 +1,10 @@
 // Writes "which term means this?" questions from the materials alone, with no language model.
-import type { ChoiceDraft, ChoiceQuestion } from '../../domain/item.js';
+import type { ChoiceDraft, ChoiceQuestion } from '../../domain/choice-question.js';
 import type { CourseDocument } from '../../domain/passage.js';
-
 import { plainText } from '../../materials/words.js';
 import { keyOf } from '../flaws/flaw.js';
 import { duplicateOptions, QuestionSet } from '../flaws/repeats.js';
 import type { QuizRequest } from '../request.js';
-import { TermQueue } from './term-queue.js';
 import { readCourse, type Course } from './course.js';
 import { distractorsFor, type Distractor } from './distractors.js';
 import { capitalised } from './grammar.js';
@@ -17,6 +15,7 @@ import { profileOf } from './nearness.js';
 import { profileOfCandidate } from './options.js';
 import { explainShortfall } from './shortfall.js';
 import { wordingOf } from './statements.js';
+import { TermQueue } from './term-queue.js';
 import { isPlural, isTerm } from './terms.js';
 
 /** The nearer a wrong option is to the key, the harder the question. */

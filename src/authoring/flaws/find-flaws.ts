@@ -1,5 +1,5 @@
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { replaceImages } from '../../domain/images.js';
-import type { ChoiceQuestion } from '../../domain/item.js';
 import { absoluteTerms, grammaticalCue, longestKey, stemWordInKey } from './cues.js';
 import type { Flaw, Rule } from './flaw.js';
 import { linkedImage, missingAltText } from './images.js';

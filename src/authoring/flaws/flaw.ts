@@ -1,4 +1,4 @@
-import type { ChoiceQuestion } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { optionLetter } from '../../domain/wording.js';
 
 export interface Flaw {

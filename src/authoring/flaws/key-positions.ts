@@ -1,4 +1,4 @@
-import type { ChoiceQuestion } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { optionLetter } from '../../domain/wording.js';
 
 /** Evenly placed keys crowd one position this much in about one bank in fifty. */

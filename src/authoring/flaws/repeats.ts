@@ -1,6 +1,6 @@
 // Options that say the same thing, and questions that ask the same thing.
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { imagesIn, replaceImages } from '../../domain/images.js';
-import type { ChoiceQuestion } from '../../domain/item.js';
 import { isStopWord, stem, words } from '../../materials/words.js';
 import { sensesOf } from '../wordnet.js';
 import { keyOf, optionNames, type Rule } from './flaw.js';

@@ -1,6 +1,6 @@
 // Ties a draft to words that are really in the materials.
 import { z } from 'zod';
-import type { ChoiceQuestion } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import type { Citation } from '../../domain/passage.js';
 import { findQuote } from '../../materials/search.js';
 import { sentences } from '../../materials/words.js';

@@ -1,6 +1,6 @@
 // Replaces one wrong option, and makes sure that the key is still the only right one.
 import { z } from 'zod';
-import type { ChoiceDraft } from '../../domain/item.js';
+import type { ChoiceDraft } from '../../domain/choice-question.js';
 import type { CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { optionLetter } from '../../domain/wording.js';

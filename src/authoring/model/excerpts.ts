@@ -1,8 +1,8 @@
 // Cuts a course into prompt-sized excerpts, and decides which to read first.
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { describeImages } from '../../domain/images.js';
-import type { ChoiceQuestion } from '../../domain/item.js';
 import type { Citation, CourseDocument } from '../../domain/passage.js';
-import { type Random, seededRandom } from '../../domain/random.js';
+import { seededRandom, type Random } from '../../domain/random.js';
 import { documentPurpose } from '../../materials/purpose.js';
 import { createSearch } from '../../materials/search.js';
 import type { QuizRequest } from '../request.js';

@@ -1,6 +1,6 @@
 // What the writer and the judge are told of earlier questions.
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { describeImages } from '../../domain/images.js';
-import type { ChoiceQuestion } from '../../domain/item.js';
 import { terms } from '../../materials/words.js';
 import { bulleted, promptOf, section } from './prompt.js';
 

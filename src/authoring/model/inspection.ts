@@ -1,5 +1,5 @@
 // The checks on a draft that need no model.
-import type { ChoiceQuestion } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { findQuote } from '../../materials/search.js';
 import { flawsOf } from '../flaws/find-flaws.js';
 import type { Excerpt } from './excerpts.js';

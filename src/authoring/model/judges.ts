@@ -1,6 +1,6 @@
 // The paper's two judges: one for the rules, and a final one for difficulty, fit and the key.
 import { z } from 'zod';
-import type { ChoiceQuestion } from '../../domain/item.js';
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { optionLetter } from '../../domain/wording.js';
 import type { Excerpt } from './excerpts.js';
 import type { Fault, Finding } from './faults.js';

@@ -1,7 +1,7 @@
 // The parts that prompts share. What stays the same between calls comes first, where caches find it.
 import type { z } from 'zod';
+import type { Unkeyed } from '../../domain/choice-question.js';
 import { describeImages } from '../../domain/images.js';
-import type { Unkeyed } from '../../domain/item.js';
 import { optionLetter } from '../../domain/wording.js';
 import type { QuizRequest } from '../request.js';
 import type { Excerpt } from './excerpts.js';

@@ -1,6 +1,7 @@
 // As the paper does for its benchmark exams: a model names each question's concept and difficulty.
 import { z } from 'zod';
-import { LONGEST_CONCEPT, type Unkeyed } from '../../domain/item.js';
+import type { Unkeyed } from '../../domain/choice-question.js';
+import { LONGEST_CONCEPT } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { AllowanceSpent } from './allowance.js';
 import { difficulty, DIFFICULTY_SCALE } from './judges.js';

@@ -1,12 +1,12 @@
 // Turns the loop's approved drafts into a quiz.
+import type { ChoiceDraft } from '../../domain/choice-question.js';
 import { groupBy } from '../../domain/grouping.js';
-import type { ChoiceDraft } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import type { QuizRequest, WritingContext, WrittenQuiz } from '../request.js';
 import type { Approved, DraftOutcome } from './draft-cycle.js';
 import { FAULTS } from './faults.js';
-import { type Limit, Loop } from './loop.js';
+import { Loop, type Limit } from './loop.js';
 import type { Model } from './model.js';
 import { arranged } from './writer.js';
 

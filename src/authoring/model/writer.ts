@@ -1,6 +1,6 @@
 // Writes one draft, or revises it.
 import { z } from 'zod';
-import type { ChoiceDraft, ChoiceQuestion } from '../../domain/item.js';
+import type { ChoiceDraft, ChoiceQuestion } from '../../domain/choice-question.js';
 import type { Ask } from './model.js';
 import type { Concept } from './planner.js';
 import {

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import type { QuizRequest, TokenUsage, WritingProgress } from '../../authoring/request.js';
-import type { ChoiceDraft } from '../../domain/item.js';
+import type { ChoiceDraft } from '../../domain/choice-question.js';
 import { printable } from '../../domain/plain-text.js';
 import { Problem } from '../../domain/problem.js';
 import { counted, optionLetter } from '../../domain/wording.js';

@@ -1,7 +1,8 @@
 // Every reader hands its questions here, so that one set of rules decides what comes through.
-import { type Bank, type BankItem, MAX_OPTIONS, type Omission } from '../../domain/bank.js';
+import type { Bank, BankItem, Omission } from '../../domain/bank.js';
 import { imagesOf } from '../../domain/images.js';
 import { Problem } from '../../domain/problem.js';
+import { MAX_OPTIONS } from '../../domain/sizes.js';
 import { counted, optionLetter } from '../../domain/wording.js';
 import { readText, shortened, type SourceText } from './text/read-text.js';
 import { oneLine } from './writer.js';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { type Bank, MAX_OPTIONS, MAX_TEXT_LENGTH } from '../../domain/bank.js';
+import type { Bank } from '../../domain/bank.js';
 import { imagesOf } from '../../domain/images.js';
 import { messageOf, Problem } from '../../domain/problem.js';
+import { MAX_OPTIONS, MAX_TEXT_LENGTH } from '../../domain/sizes.js';
 import type { Intake } from './intake.js';
 import type { SourceText } from './text/read-text.js';
 import { base64 } from './writer.js';

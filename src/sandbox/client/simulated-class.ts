@@ -11,7 +11,7 @@ import { textIn } from './html.js';
 import { launch } from './launch.js';
 
 const AT_ONCE = 4;
-const CHOICE = 'choice-';
+const CHOICE = 'answer-';
 
 const answerKey = z.object({
   items: z.array(z.object({ id: z.string(), keyIds: z.array(z.string()) })),

@@ -100,7 +100,7 @@ export const assemblyRoutes = [
     const { title, item } = parseForm(newQuizForm, body);
     const items = await bankItems(session, item);
     const quiz = await createQuiz(session, title);
-    await reuseItems(session, quiz, items);
+    await reuseItems(quiz, items);
     return {
       redirect: `/quizzes/${quiz.id}`,
       notice: 'Here is the new quiz. Its questions wait for your approval.',

@@ -1,20 +1,19 @@
 import { z } from 'zod';
 import { estimateTokens } from '../../authoring/write-quiz.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
-import { inCourse } from '../../store/model.js';
-import { loadQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { loadQuiz, quizzesIn, type StoredQuiz } from '../../store/quizzes.js';
 import type { WritingBrief } from '../../store/writing-jobs.js';
 import { tokensLeft, totalOf } from '../../workflows/authoring/budget.js';
-import { createQuiz } from '../../workflows/quizzes/drafts.js';
 import {
   cancelWriting,
   checkBudget,
   requestWriting,
 } from '../../workflows/authoring/request-writing.js';
+import { createQuiz } from '../../workflows/quizzes/drafts.js';
 import { staff } from '../access.js';
 import { quizTitleField, repeated, textField, typedValues, wholeNumberField } from '../fields.js';
-import { materialPicker } from '../materials/picker.js';
 import { costly } from '../limits.js';
+import { materialPicker } from '../materials/picker.js';
 import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 
@@ -48,9 +47,9 @@ async function writingForm(
 ): Promise<View> {
   const model = modelSettings();
   const typed = body === undefined ? null : typedValues(body);
-  const [picker, quizCount, left] = await Promise.all([
+  const [picker, quizzes, left] = await Promise.all([
     materialPicker(session, typed ? repeated.parse(typed.material) : undefined),
-    Quizzes.countDocuments(inCourse(session)),
+    quizzesIn(session),
     tokensLeft(session),
   ]);
   const estimates =
@@ -64,7 +63,7 @@ async function writingForm(
       quiz,
       picker,
       values: typed ?? {
-        title: `Quiz ${quizCount + 1}`,
+        title: `Quiz ${quizzes.length + 1}`,
         count: quiz ? 3 : USUAL_COUNT,
         difficulty: 'hardest',
       },

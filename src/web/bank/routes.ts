@@ -1,14 +1,14 @@
 import { z } from 'zod';
+import { failedChecks } from '../../domain/item.js';
 import { loadVersions } from '../../store/items.js';
-import { inCourse } from '../../store/model.js';
 import { loadQuiz } from '../../store/quizzes.js';
-import { latelyRejected, Rejections } from '../../store/rejections.js';
-import { bankCourses, reuseItems, searchBank, bankItems } from '../../workflows/bank/bank.js';
+import { deleteRejection, latelyRejected } from '../../store/rejections.js';
+import { bankCourses, bankItems, reuseItems, searchBank } from '../../workflows/bank/bank.js';
 import { staff } from '../access.js';
 import { repeated, textField } from '../fields.js';
 import { paged, pageField } from '../paging.js';
+import { authorLabel, keyedView } from '../questions/views.js';
 import { get, parseForm, post } from '../route.js';
-import { authorLabel, markedOptions } from '../questions/views.js';
 
 const PAGE_SIZE = 25;
 
@@ -47,8 +47,8 @@ export const bankRoutes = [
       items: rows.map((item) => ({
         ...item,
         author: authorLabel(item.author),
-        options: markedOptions(item, []),
-        concerns: item.verdicts.filter(({ passed }) => !passed),
+        question: keyedView(item),
+        concerns: failedChecks(item.checks),
         course: courses.find(({ courseId }) => courseId === item.courseId)?.title,
         inQuiz: quiz?.entries.some(({ itemId }) => itemId === item.itemId),
       })),
@@ -59,13 +59,13 @@ export const bankRoutes = [
   }),
 
   post('/bank/restore/:itemId', staff, async ({ session, params: { itemId } }) => {
-    await Rejections.deleteOne({ ...inCourse(session), itemId });
+    await deleteRejection(session, itemId);
     return { redirect: '/bank', notice: 'The question is back in the item bank.' };
   }),
 
   post('/quizzes/:quizId/reuse', staff, async ({ session, params, body }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    await reuseItems(session, quiz, await bankItems(session, parseForm(reuseForm, body).item));
+    await reuseItems(quiz, await bankItems(session, parseForm(reuseForm, body).item));
     return {
       redirect: `/quizzes/${params.quizId}`,
       notice: 'Added. The questions wait for your approval.',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { withVersions } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
-import { QuestionReports } from '../../store/question-reports.js';
+import { questionReportsOn } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { questionNumber } from '../../workflows/quizzes/entries.js';
 import { replyToReport, reportQuestion } from '../../workflows/taking/report-question.js';
@@ -24,10 +24,7 @@ export const questionReportRoutes = [
 
   get('/quizzes/:quizId/question-reports', graders, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    const [reports, nameOf] = await Promise.all([
-      QuestionReports.find(ofQuiz(quiz)).sort('at').lean(),
-      namesIn(quiz),
-    ]);
+    const [reports, nameOf] = await Promise.all([questionReportsOn(ofQuiz(quiz)), namesIn(quiz)]);
     const rows = (await withVersions(quiz, reports))
       .map((report) => ({
         ...report,

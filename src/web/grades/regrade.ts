@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { regradeInForce } from '../../domain/scoring.js';
-import { Attempts } from '../../store/attempts.js';
+import { kindOf, type Key } from '../../domain/kinds/index.js';
+import { Problem } from '../../domain/problem.js';
+import { corrected, regradeInForce } from '../../domain/scoring.js';
+import { responseCounts, wordingsShown } from '../../store/attempts.js';
 import { loadVersions, type StoredItemVersion } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
-import { questionNumber } from '../../workflows/quizzes/entries.js';
 import {
   applyRegrade,
   describeRule,
@@ -13,11 +14,13 @@ import {
   undoRegrade,
   type RegradeRequest,
 } from '../../workflows/grades/regrade.js';
+import { questionNumber } from '../../workflows/quizzes/entries.js';
 import { graders } from '../access.js';
 import { checkbox, repeated } from '../fields.js';
-import { markedOptions } from '../questions/views.js';
 import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
+
+const NONE_TICKED = 'Tick at least one option to accept as right.';
 
 const regradeForm = z.object({
   rule: z.enum(['accept', 'credit', 'drop']).optional(),
@@ -28,29 +31,29 @@ const regradeForm = z.object({
 type RegradeForm = z.infer<typeof regradeForm>;
 
 function requestOf(
-  wordingId: string,
+  item: StoredItemVersion,
   { rule = 'accept', accept, neverLower }: RegradeForm,
 ): RegradeRequest {
-  return {
-    wordingId,
-    neverLower,
-    rule: rule === 'accept' ? { kind: rule, optionIds: accept } : { kind: rule },
-  };
+  const { wordingId } = item;
+  if (rule !== 'accept') return { wordingId, neverLower, rule: { kind: rule } };
+  return { wordingId, neverLower, rule: { kind: 'rekey', key: keyAccepting(item, accept) } };
+}
+
+/** The item's own key comes first if it is still accepted. */
+function keyAccepting(item: StoredItemVersion, categories: string[]): Key {
+  const kind = kindOf(item);
+  const [own] = kind.choices?.(item.body, item.key).rightIds ?? [];
+  const ordered = categories.toSorted((one, other) => Number(other === own) - Number(one === own));
+  if (ordered.length === 0) throw new Problem('invalid', NONE_TICKED);
+  return ordered.reduce(
+    (key, category, at) => kind.accepting?.(key, category, at === 0) ?? key,
+    item.key,
+  );
 }
 
 /** Every wording that students of this quiz have been shown, in the quiz's order. */
 export async function regradableQuestions(quiz: StoredQuiz): Promise<StoredItemVersion[]> {
-  const refs = await Attempts.aggregate<{ itemId: string; version: number }>([
-    { $match: ofQuiz(quiz) },
-    { $unwind: '$shown' },
-    {
-      $group: {
-        _id: '$shown.wordingId',
-        itemId: { $first: '$shown.itemId' },
-        version: { $max: '$shown.version' },
-      },
-    },
-  ]);
+  const refs = await wordingsShown(ofQuiz(quiz));
   const current = new Set(
     (await loadVersions(quiz, quiz.entries)).map(({ wordingId }) => wordingId),
   );
@@ -98,44 +101,36 @@ async function previewOf(
   return { moved, up, down: moved.length - up, same: moves.length - moved.length };
 }
 
-async function choiceCounts(
-  quiz: StoredQuiz,
-  wordingId: string,
-  itemId: string,
-): Promise<Map<string, number>> {
-  const counts = await Attempts.aggregate<{ _id: string; count: number }>([
-    { $match: { ...ofQuiz(quiz), 'shown.wordingId': wordingId, submittedAt: { $ne: null } } },
-    { $sortByCount: `$choices.${itemId}.optionId` },
-  ]);
-  return new Map(counts.map(({ _id, count }) => [_id, count]));
-}
-
 export const regradeRoutes = [
   get('/quizzes/:quizId/regrade/:wordingId', graders, async ({ session, params, query }) => {
     const { wordingId } = params;
     const quiz = await loadQuiz(session, params.quizId);
     const item = await loadWording(quiz, wordingId);
     const form = parseForm(regradeForm, query);
-    const request = requestOf(wordingId, form);
-    const proposed = request.rule.kind !== 'accept' || form.accept.length > 0;
-    const counts = await choiceCounts(quiz, wordingId, item.itemId);
+    const { rule = 'accept' } = form;
+    const request = (rule !== 'accept' || form.accept.length > 0) && requestOf(item, form);
+    const counts = await responseCounts(ofQuiz(quiz), item);
+    const { options = [], rightIds = [] } =
+      kindOf(item).choices?.(item.body, corrected(item, quiz.regrades).key) ?? {};
     const number = questionNumber(quiz, item.itemId);
     const data = {
       title: number ? `Regrade question ${number}` : 'Regrade a removed question',
       quiz,
       item,
-      form: { ...form, rule: request.rule.kind },
-      error: form.rule && !proposed ? 'Tick at least one option to accept as right.' : undefined,
-      options: markedOptions(item, quiz.regrades).map((option) => ({
+      form: { ...form, rule },
+      error: form.rule && !request ? NONE_TICKED : undefined,
+      options: options.map((option) => ({
         ...option,
-        ticked: form.accept.length > 0 ? form.accept.includes(option.id) : option.isKey,
-        chosenBy: counts.get(option.id) ?? 0,
+        isKey: rightIds.includes(option.id),
+        ticked:
+          form.accept.length > 0 ? form.accept.includes(option.id) : rightIds.includes(option.id),
+        chosenBy: counts.find(({ response }) => response === option.id)?.count ?? 0,
       })),
       otherWordings: await otherWordings(quiz, item),
-      proposal: proposed && describeRule(request.rule, item),
-      preview: proposed && (await previewOf(session, quiz, request)),
-      standing: quiz.regrades
-        .filter((regrade) => regrade.wordingId === wordingId && regrade.undoneAt === null)
+      proposal: request && describeRule(request.rule, item),
+      preview: request && (await previewOf(session, quiz, request)),
+      inForce: quiz.regrades
+        .filter((regrade) => regrade.wordingIds.includes(wordingId) && regrade.undoneAt === null)
         .map((regrade) => ({ ...regrade, description: describeRule(regrade.rule, item) })),
     };
     return { view: 'grades/regrade', data };
@@ -143,9 +138,10 @@ export const regradeRoutes = [
 
   post('/quizzes/:quizId/regrade/:wordingId', graders, async ({ session, params, body }) => {
     const { quizId, wordingId } = params;
-    await applyRegrade(session, quizId, requestOf(wordingId, parseForm(regradeForm, body)));
     const quiz = await loadQuiz(session, quizId);
-    const others = await otherWordings(quiz, await loadWording(quiz, wordingId));
+    const item = await loadWording(quiz, wordingId);
+    await applyRegrade(session, quizId, requestOf(item, parseForm(regradeForm, body)));
+    const others = await otherWordings(quiz, item);
     const reminder =
       others.length > 0 ? ' Some students had another wording, which is regraded by itself.' : '';
     return {

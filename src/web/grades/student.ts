@@ -1,14 +1,12 @@
 import { z } from 'zod';
-import { scoreAttempt } from '../../domain/scoring.js';
 import { isCutShort, limitsFor } from '../../domain/limits.js';
-import { optionLetter } from '../../domain/wording.js';
-import { Attempts, type ReceivedChoice, type StoredAttempt } from '../../store/attempts.js';
-import { AuditEntries } from '../../store/audit.js';
+import { scoreAttempt } from '../../domain/scoring.js';
+import { attemptsWithHistory, type StoredAttempt } from '../../store/attempts.js';
+import { historyOf } from '../../store/audit.js';
 import { displayName, loadMember, namesIn } from '../../store/members.js';
-import { inCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import {
-  acceptLateChoices,
+  acceptLateAnswers,
   reopenAttempt,
   setAccommodation,
   setTimeMultiplier,
@@ -17,23 +15,18 @@ import { submitForStudent } from '../../workflows/taking/submit.js';
 import { graders } from '../access.js';
 import { timeField, timeInput, wholeNumberField } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
-import { EVERYTHING, questionsFor } from '../taking/questions.js';
+import { EVERYTHING, questionsFor, timelineOf } from '../taking/questions.js';
 
 const MULTIPLIER = 'The time multiplier must be a number from 1 to 10.';
 const SHOWN_HISTORY = 500;
 
 async function attemptView(quiz: StoredQuiz, attempt: StoredAttempt): Promise<object> {
-  const event = ({ itemId, optionId, chosenAt, receivedAt }: ReceivedChoice): object => {
-    const position = attempt.shown.findIndex((shown) => shown.itemId === itemId);
-    const letter = optionLetter(attempt.shown[position]?.optionIds.indexOf(optionId) ?? 0);
-    return { question: position + 1, letter, chosenAt: new Date(chosenAt), receivedAt };
-  };
   return {
     ...attempt,
     score: scoreAttempt(attempt, quiz.regrades) * quiz.settings.points,
     questions: await questionsFor(quiz, attempt, EVERYTHING),
-    timeline: attempt.history.map(event),
-    late: attempt.lateChoices.map(event),
+    timeline: await timelineOf(quiz, attempt, attempt.history),
+    late: await timelineOf(quiz, attempt, attempt.lateAnswers),
   };
 }
 
@@ -47,9 +40,7 @@ export const studentRoutes = [
       loadQuiz(session, params.quizId),
       loadMember(session, personId),
     ]);
-    const attempts = await Attempts.find({ ...ofQuiz(quiz), personId })
-      .sort('-startedAt')
-      .lean();
+    const attempts = (await attemptsWithHistory({ ...ofQuiz(quiz), personId })).reverse();
     const allowance = quiz.allowances.find((given) => given.personId === personId);
     const data = {
       title: displayName(member),
@@ -96,7 +87,7 @@ export const studentRoutes = [
   })),
 
   post('/attempts/:attemptId/accept-late', graders, async ({ session, params }) => {
-    const attempt = await acceptLateChoices(session, params.attemptId);
+    const attempt = await acceptLateAnswers(session, params.attemptId);
     return {
       redirect: studentPath(attempt),
       notice: 'The late choices count now, and the gradebook will follow.',
@@ -105,9 +96,8 @@ export const studentRoutes = [
 
   get('/quizzes/:quizId/history', graders, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    const filter = { ...inCourse(quiz), quizId: { $in: [quiz.id, null] } };
     const [entries, nameOf] = await Promise.all([
-      AuditEntries.find(filter).sort('-at').limit(SHOWN_HISTORY).lean(),
+      historyOf(quiz, quiz.id, SHOWN_HISTORY),
       namesIn(quiz),
     ]);
     const rows = entries.map((entry) => ({

@@ -3,9 +3,7 @@ import { BANK_FORMATS, MAX_BANK_BYTES } from '../../domain/bank.js';
 import { MEGABYTE } from '../../domain/sizes.js';
 import { counted } from '../../domain/wording.js';
 import { importRows, loadImport, type BankImport } from '../../store/bank-imports.js';
-import { inCourse } from '../../store/model.js';
-import { loadQuiz, Quizzes } from '../../store/quizzes.js';
-import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
+import { loadQuiz, quizzesIn } from '../../store/quizzes.js';
 import {
   importToBank,
   importToQuiz,
@@ -13,6 +11,7 @@ import {
   undoImport,
 } from '../../workflows/import-export/import.js';
 import { MOST_IMPORTED, uploadBank } from '../../workflows/import-export/upload.js';
+import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
 import { LONGEST_QUIZ_TITLE, quizTitleField, typedValues } from '../fields.js';
 import { costly } from '../limits.js';
@@ -46,9 +45,7 @@ async function previewPage(upload: BankImport, query: unknown, body?: unknown): 
   const fitsQuiz = upload.counts.questions <= MOST_QUESTIONS;
   const [{ rows, pager }, quizzes] = await Promise.all([
     paged(PAGE_SIZE, place, (window) => importRows(upload, window)),
-    Quizzes.find({ ...inCourse(upload), isPretest: false }, 'id title')
-      .sort('-createdAt')
-      .lean(),
+    quizzesIn(upload),
   ]);
   const data = {
     title: 'Check the import',
@@ -59,7 +56,7 @@ async function previewPage(upload: BankImport, query: unknown, body?: unknown): 
     held: upload.counts.known + upload.counts.edited,
     fitsQuiz,
     mostInQuiz: MOST_QUESTIONS,
-    quizzes,
+    quizzes: quizzes.filter(({ isPretest }) => !isPretest),
     values: {
       into: place.into || 'new',
       title: upload.title.slice(0, LONGEST_QUIZ_TITLE),

@@ -14,7 +14,7 @@ import { registrationOffer } from '../../lms/install/dynamic-registration.js';
 import { frameSources } from '../../lms/launch/frame-origins.js';
 import { PATHS, publicUrl, toolConfiguration } from '../../lms/tool.js';
 import type { Invitation } from '../../store/invitations.js';
-import { Registrations, type Registration } from '../../store/registrations.js';
+import { registrationsIn, type Registration } from '../../store/registrations.js';
 import { checkInstallation, checkRegistration } from '../../workflows/install/checks.js';
 import {
   loadInvitation,
@@ -67,7 +67,7 @@ async function sendSetupPage(
   const { token } = request.params;
   const invitation = await invitationOf(request);
   const { institutionId } = invitation;
-  const registrations = await Registrations.find({ institutionId }).sort({ registeredAt: -1 });
+  const registrations = await registrationsIn(institutionId);
   const describe = async (registration: Registration): Promise<object> => ({
     ...registration,
     lmsName: LMS_NAMES[registration.lms],
@@ -112,8 +112,8 @@ async function ownRegistration(
   { params: { id = '' } }: SetupRequest,
   { institutionId }: Invitation,
 ): Promise<Registration> {
-  const registration = await Registrations.findOne({ institutionId, id }).lean();
-  if (registration === null) throw new Problem('not-found', 'That registration has been removed.');
+  const registration = (await registrationsIn(institutionId)).find((one) => one.id === id);
+  if (!registration) throw new Problem('not-found', 'That registration has been removed.');
   return registration;
 }
 

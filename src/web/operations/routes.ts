@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { Problem } from '../../domain/problem.js';
 import { settings } from '../../plumbing/settings.js';
-import { ItemReviews } from '../../store/item-reviews.js';
-import { ItemReports } from '../../store/reports.js';
 import { useBuiltInPretest } from '../../workflows/assembly/pretest.js';
 import { operationsOf } from '../../workflows/operations/status.js';
+import { reviewItem } from '../../workflows/reports/review-item.js';
 import { reportViewers } from '../access.js';
 import { DELIVERY } from '../grades/sheet.js';
 import { get, parseForm, post } from '../route.js';
@@ -38,17 +36,7 @@ export const operationRoutes = [
 
   post('/admin/reviews/:wordingId', reportViewers, async ({ session, params, body }) => {
     const { status, back } = parseForm(reviewForm, body);
-    const wording = { institutionId: session.institutionId, wordingId: params.wordingId };
-    if (!(await ItemReports.exists(wording)))
-      throw new Problem('not-found', 'No report has that question.');
-    const flags = await ItemReports.distinct('flags', wording);
-    if (status === 'open') await ItemReviews.deleteOne(wording);
-    else
-      await ItemReviews.updateOne(
-        wording,
-        { $set: { status, flags, personId: session.personId, at: new Date() } },
-        { upsert: true },
-      );
+    await reviewItem(session, params.wordingId, status);
     return { redirect: `/admin?${new URLSearchParams(back).toString()}` };
   }),
 ];

@@ -4,7 +4,7 @@ import { loadQuiz } from '../../store/quizzes.js';
 import { dealPaper, PAPER_VERSIONS } from '../../workflows/printing/paper.js';
 import { staff } from '../access.js';
 import { get, parseForm } from '../route.js';
-import { EVERYTHING, NOTHING, questionsFor } from '../taking/questions.js';
+import { EVERYTHING, NOTHING, questionsFor, unanswered } from '../taking/questions.js';
 
 const versionForm = z.object({
   version: z.enum(PAPER_VERSIONS, 'Choose one of the versions listed.').default('A'),
@@ -19,7 +19,7 @@ export const paperRoutes = [false, true].map((isKey) =>
       loadCourse(session),
     ]);
     const { shown, code } = await dealPaper(quiz, version);
-    const { draw, shuffleOptions, shuffleQuestions } = quiz.settings;
+    const { shuffleOptions, shuffleQuestions } = quiz.settings;
     const data = {
       title: isKey ? `Key to ${quiz.title}` : quiz.title,
       styles: ['paper'],
@@ -28,9 +28,12 @@ export const paperRoutes = [false, true].map((isKey) =>
       course: course.title,
       isKey,
       version,
-      versions: draw !== null || shuffleOptions || shuffleQuestions ? PAPER_VERSIONS : [],
+      versions:
+        quiz.sections.some(({ draw }) => draw !== null) || shuffleOptions || shuffleQuestions
+          ? PAPER_VERSIONS
+          : [],
       code,
-      questions: await questionsFor(quiz, { shown, choices: {} }, isKey ? EVERYTHING : NOTHING),
+      questions: await questionsFor(quiz, unanswered(shown), isKey ? EVERYTHING : NOTHING),
     };
     return { view: 'printing/paper', data };
   }),

@@ -2,34 +2,29 @@
 import type { Readable } from 'node:stream';
 import { imagesIn } from '../../domain/images.js';
 import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
-import { optionLetter, utcTime } from '../../domain/wording.js';
-import type { ReceivedChoice, StoredAttempt } from '../../store/attempts.js';
+import { utcTime } from '../../domain/wording.js';
+import type { StoredAttempt } from '../../store/attempts.js';
 import { IMAGE_FOLDER, imageFiles, zipOf } from '../../workflows/privacy/archive.js';
 import { recordsOfPerson } from '../../workflows/privacy/person-records.js';
 import { workOf, type AssignmentWork } from '../../workflows/privacy/person-work.js';
 import type { Scope } from '../../workflows/privacy/selections.js';
-import { NOTHING, questionsFor } from '../taking/questions.js';
+import { NOTHING, questionsFor, timelineOf } from '../taking/questions.js';
 import { renderTemplate, stylesOf } from '../templates.js';
 
 async function attemptView(
   { quiz, ...work }: AssignmentWork,
   attempt: StoredAttempt,
 ): Promise<object> {
-  const { id, number, startedAt, deadline, submittedAt, firstSubmittedAt, shown } = attempt;
+  const { id, number, startedAt, deadline, submittedAt, firstSubmittedAt } = attempt;
   const { timedOut, reopenedUntil, lmsClosesAt } = attempt;
   const released = submittedAt === null ? NOTHING : work.released;
-  const placed = ({ itemId, optionId, receivedAt }: ReceivedChoice): object => {
-    const at = shown.findIndex((item) => item.itemId === itemId);
-    const option = optionLetter(shown[at]!.optionIds.indexOf(optionId));
-    return { question: at + 1, option, receivedAt };
-  };
   return {
     ...{ id, number, startedAt, deadline, submittedAt, timedOut },
     ...{ firstSubmittedAt, reopenedUntil, lmsClosesAt },
     score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
     questions: await questionsFor(quiz, attempt, released),
-    history: attempt.history.map(placed),
-    lateChoices: attempt.lateChoices.map(placed),
+    history: await timelineOf(quiz, attempt, attempt.history),
+    lateAnswers: await timelineOf(quiz, attempt, attempt.lateAnswers),
   };
 }
 

@@ -1,19 +1,21 @@
+import { kindOf } from '../../domain/kinds/index.js';
 import { LMS_NAMES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
+import { keyInWords } from '../../domain/question.js';
 import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
+import { corrected } from '../../domain/scoring.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
-import { Attempts } from '../../store/attempts.js';
+import { countOpen, studentsDone } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
 import { loadLink } from '../../store/links.js';
-import { QuestionReports } from '../../store/question-reports.js';
+import { countUnanswered } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { sourcesFor } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
 import { staff } from '../access.js';
-import { newsFor } from '../reports/news.js';
 import { costly } from '../limits.js';
+import { newsFor } from '../reports/news.js';
 import { get, post } from '../route.js';
-import { markedOptions } from '../questions/views.js';
 
 export const publishRoutes = [
   post('/quizzes/:quizId/publish', staff, async ({ session, params }) => {
@@ -53,9 +55,9 @@ export const publishRoutes = [
     const quiz = await loadQuiz(session, link.quizId);
     const onLink = { ...ofQuiz(quiz), linkId: link.id };
     const [submitted, taking, unanswered] = await Promise.all([
-      Attempts.distinct('personId', { ...onLink, submittedAt: { $ne: null } }),
-      Attempts.countDocuments({ ...onLink, submittedAt: null }),
-      QuestionReports.countDocuments({ ...ofQuiz(quiz), reply: null }),
+      studentsDone(onLink),
+      countOpen(onLink),
+      countUnanswered(ofQuiz(quiz)),
     ]);
     const data = {
       ...(await newsFor(session)),
@@ -63,7 +65,7 @@ export const publishRoutes = [
       quiz,
       questions: questionsPerAttempt(quiz),
       waiting: quiz.entries.length - approvedEntries(quiz).length,
-      submitted: submitted.length,
+      submitted: submitted.get(quiz.id) ?? 0,
       taking,
       unanswered,
     };
@@ -72,12 +74,18 @@ export const publishRoutes = [
 
   get('/quizzes/:quizId/key', costly(staff), async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    const items = (await loadVersions(quiz, approvedEntries(quiz))).map((item) => ({
-      id: item.itemId,
-      stem: item.stem,
-      options: item.options.map(({ id, text }) => ({ id, text })),
-      keyIds: markedOptions(item, quiz.regrades).flatMap(({ id, isKey }) => (isKey ? id : [])),
-    }));
+    const items = (await loadVersions(quiz, approvedEntries(quiz))).map((held) => {
+      const item = corrected(held, quiz.regrades);
+      const { options = [], rightIds = [] } = kindOf(item).choices?.(item.body, item.key) ?? {};
+      return {
+        id: item.itemId,
+        kind: item.kind,
+        stem: item.stem,
+        options,
+        keyIds: rightIds,
+        answer: keyInWords(item),
+      };
+    });
     return { download: 'answer-key.json', content: JSON.stringify({ items }, null, 2) };
   }),
 ];

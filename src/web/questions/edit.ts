@@ -1,18 +1,18 @@
 import type { Request } from 'express';
 import { z } from 'zod';
-import { MAX_OPTIONS, MAX_TEXT_LENGTH } from '../../domain/bank.js';
+import { asChoice, asChoiceDraft, fromChoice } from '../../domain/choice-question.js';
 import { LONGEST_CONCEPT } from '../../domain/item.js';
+import { kindOf } from '../../domain/kinds/index.js';
+import { idsOf } from '../../domain/kinds/kind.js';
 import { seesGrades } from '../../domain/launch.js';
-import { ruleFor } from '../../domain/scoring.js';
+import { Problem } from '../../domain/problem.js';
+import { newPartId, partsOf, sameWords } from '../../domain/question.js';
+import { corrected, ruleFor } from '../../domain/scoring.js';
+import { MAX_OPTIONS, MAX_TEXT_LENGTH } from '../../domain/sizes.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
-import {
-  currentDraft,
-  editItem,
-  writeOwnItem,
-  type TypedItem,
-} from '../../workflows/questions/edit.js';
-import { loadEntry, questionNumber, type Entry } from '../../workflows/quizzes/entries.js';
 import { describeRule } from '../../workflows/grades/regrade.js';
+import { editItem, writeOwnItem, type TypedItem } from '../../workflows/questions/edit.js';
+import { loadEntry, questionNumber, type Entry } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
 import {
   blankOr,
@@ -33,34 +33,43 @@ const rows = (label: string): z.ZodType<string[]> =>
       .max(MAX_OPTIONS, `A question has at most ${MAX_OPTIONS} options.`),
   );
 
-const itemForm = z
-  .object({
-    stem: requiredText('The question', MAX_TEXT_LENGTH),
-    option: rows('An option'),
-    rationale: rows('A reason'),
-    answer: z.coerce.number('Choose which option is right.'),
-    explanation: textField('The explanation', MAX_TEXT_LENGTH),
-    concept: textField('The concept', LONGEST_CONCEPT),
-    judgedDifficulty: blankOr(wholeNumberField('The difficulty', 1, 10)),
-  })
-  .transform(({ option, rationale, answer, ...rest }): TypedItem => {
-    const filled = option.flatMap((text, row) => (text === '' ? [] : { text, row }));
-    return {
-      ...rest,
+const itemForm = z.object({
+  stem: requiredText('The question', MAX_TEXT_LENGTH),
+  option: rows('An option'),
+  rationale: rows('A reason'),
+  answer: z.coerce.number('Choose which option is right.'),
+  explanation: textField('The explanation', MAX_TEXT_LENGTH),
+  concept: textField('The concept', LONGEST_CONCEPT),
+  judgedDifficulty: blankOr(wholeNumberField('The difficulty', 1, 10)),
+});
+
+/** Each row keeps the id of the option that it showed. */
+function typedItem(quiz: StoredQuiz, entry: Entry | null, body: unknown): TypedItem {
+  const { stem, option, rationale, answer, explanation, ...tags } = parseForm(itemForm, body);
+  const before = entry && corrected(entry.item, quiz.regrades);
+  const ids = before ? idsOf(partsOf(before)) : [];
+  const filled = option.flatMap((text, row) => (text === '' ? [] : { text, row }));
+  if (!filled.some(({ row }) => row === answer))
+    throw new Problem('invalid', 'The option marked as right is empty.');
+  const question = fromChoice(
+    {
+      stem,
+      explanation,
       options: filled.map(({ text }) => text),
       rationales: filled.map(({ row }) => (row === answer ? '' : (rationale[row] ?? ''))),
       answer: filled.findIndex(({ row }) => row === answer),
-    };
-  })
-  .refine(({ options }) => options.length >= 2, 'Give at least two options.')
-  .refine(({ options }) => new Set(options).size === options.length, 'Two options are the same.')
-  .refine(({ answer }) => answer >= 0, 'The option marked as right is empty.');
+    },
+    (at) => ids[filled[at]!.row] ?? newPartId(),
+  );
+  const keepsKey = before && sameWords(before, question) && asChoice(before)?.answer === answer;
+  return { tags, question: { ...question, ...(keepsKey && { key: before.key }) } };
+}
 
 const versionForm = z.object({ version: z.coerce.number() });
 
 /** What the form shows: what was just typed, else the stored item, else empty rows. */
 function valuesOf(quiz: StoredQuiz, entry: Entry | null, body: unknown): object {
-  const draft = entry && currentDraft(quiz, entry);
+  const draft = entry && asChoiceDraft(corrected(entry.item, quiz.regrades));
   const typed = body === undefined ? null : typedValues(body);
   const options = typed ? repeated.parse(typed.option) : (draft?.options ?? ['', '', '']);
   const rationales = typed ? repeated.parse(typed.rationale) : (draft?.rationales ?? []);
@@ -74,7 +83,7 @@ function valuesOf(quiz: StoredQuiz, entry: Entry | null, body: unknown): object 
       text,
       rationale: rationales[row],
       isKey: row === answer,
-      replaceableId: entry?.item.source && row !== draft?.answer && entry.item.options[row]?.id,
+      replaceableId: entry?.item.source && row !== draft?.answer && partsOf(entry.item)[row]?.id,
     })),
   };
 }
@@ -82,7 +91,8 @@ function valuesOf(quiz: StoredQuiz, entry: Entry | null, body: unknown): object 
 /** A single key goes into the new wording. No other rule can. */
 function ruleEndedByRewording(quiz: StoredQuiz, { item }: Entry): string | null {
   const rule = ruleFor(item, quiz.regrades);
-  return rule.kind === 'accept' && rule.optionIds.length === 1 ? null : describeRule(rule, item);
+  const rightIds = rule.kind === 'rekey' && kindOf(item).choices?.(item.body, rule.key).rightIds;
+  return rightIds && rightIds.length === 1 ? null : describeRule(rule, item);
 }
 
 function itemPage(quiz: StoredQuiz, entry: Entry | null, body?: unknown): View {
@@ -123,7 +133,7 @@ export const editRoutes = [
   post('/quizzes/:quizId/items/new', staff, async ({ session, params, raw }) => {
     const quiz = await loadQuiz(session, params.quizId);
     return submitted(quiz, null, raw, async (body) => ({
-      redirect: `/quizzes/${quiz.id}#item-${await writeOwnItem(session, quiz, parseForm(itemForm, body))}`,
+      redirect: `/quizzes/${quiz.id}#item-${await writeOwnItem(session, quiz, typedItem(quiz, null, body))}`,
     }));
   }),
 
@@ -137,15 +147,17 @@ export const editRoutes = [
     const entry = await loadEntry(quiz, params.itemId);
     return submitted(quiz, entry, raw, async (body) => {
       const { version } = parseForm(versionForm, body);
-      const outcome = await editItem(session, quiz, entry, version, parseForm(itemForm, body));
+      const outcome = await editItem(session, quiz, entry, version, typedItem(quiz, entry, body));
       if (outcome.kind === 'needs-regrade' && !seesGrades(session.role)) {
         const notice =
           'Your edits are saved, except the key: students have answered, so a teacher must regrade it.';
         return { redirect: `/quizzes/${quiz.id}`, notice };
       }
       if (outcome.kind === 'needs-regrade') {
+        const [accepted] =
+          kindOf(entry.item).choices?.(entry.item.body, outcome.key).rightIds ?? [];
         return {
-          redirect: `/quizzes/${quiz.id}/regrade/${entry.item.wordingId}?accept=${outcome.optionId}`,
+          redirect: `/quizzes/${quiz.id}/regrade/${entry.item.wordingId}?accept=${accepted}`,
           notice:
             'Students have answered this question, so its key changes through a regrade. Your other edits are saved.',
         };

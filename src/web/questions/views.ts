@@ -1,20 +1,32 @@
-import type { Author, ItemVersion, Option } from '../../domain/item.js';
-import type { Regrade } from '../../domain/quiz.js';
-import { ruleFor } from '../../domain/scoring.js';
+import type { Author } from '../../domain/item.js';
+import { withValues } from '../../domain/kinds/calculated.js';
+import { kindOf, type Key, type Response } from '../../domain/kinds/index.js';
+import type { Presentation } from '../../domain/kinds/kind.js';
+import { sampleLayout, type Question } from '../../domain/question.js';
 
-/** An item's options with the key as it stands after any regrade. */
-export function markedOptions(
-  item: ItemVersion,
-  regrades: Regrade[],
-): (Option & { isKey: boolean })[] {
-  const rule = ruleFor(item, regrades);
-  const keyIds = rule.kind === 'accept' ? rule.optionIds : [item.keyId];
-  return item.options.map((option) => ({ ...option, isKey: keyIds.includes(option.id) }));
+/** The inputs of the question's `answer` and `show` partials. */
+export function presented(question: Question, as: Presentation<Key, Response>): object {
+  const { kind, stem, body } = question;
+  const { layout, response } = as;
+  const asked = { stem: withValues(stem, layout), body };
+  const remark = response !== null && kindOf(question).remark?.(response, layout);
+  return {
+    kind,
+    stem: asked.stem,
+    ...(remark && { remark }),
+    ...kindOf(question).present(asked, as),
+  };
 }
 
-/** False once the key has moved away from the option that the explanation argues for. */
-export function explainsKey(item: ItemVersion, regrades: Regrade[]): boolean {
-  return markedOptions(item, regrades).some(({ id, isKey }) => isKey && id === item.explainedId);
+/** For staff: the question as written, with its key. */
+export function keyedView(question: Question): object {
+  const as = {
+    layout: sampleLayout(question),
+    response: null,
+    key: question.key,
+    rationales: question.feedback.rationales,
+  };
+  return { ...presented(question, as), stimulus: question.stimulus?.text, forStaff: true };
 }
 
 export function authorLabel(author: Author): string {

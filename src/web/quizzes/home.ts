@@ -1,41 +1,13 @@
 import { z } from 'zod';
 import { approvedEntries } from '../../domain/quiz.js';
-import { Attempts } from '../../store/attempts.js';
-import { Courses, loadCourse } from '../../store/courses.js';
-import { Links } from '../../store/links.js';
+import { studentsDone } from '../../store/attempts.js';
+import { loadCourse } from '../../store/courses.js';
 import { inCourse } from '../../store/model.js';
-import { Quizzes } from '../../store/quizzes.js';
-import { answerCopyRequest } from '../../workflows/publishing/copy-quiz.js';
+import { quizzesIn } from '../../store/quizzes.js';
+import { answerCopyRequest, copyRequestsTo } from '../../workflows/publishing/copy-quiz.js';
 import { anyone, staff } from '../access.js';
 import { newsFor } from '../reports/news.js';
 import { get, parseForm, post } from '../route.js';
-import type { CourseSession } from '../session.js';
-
-async function submissionCounts(session: CourseSession): Promise<Map<string, number>> {
-  const counts = await Attempts.aggregate<{ _id: string; students: string[] }>([
-    { $match: { ...inCourse(session), submittedAt: { $ne: null } } },
-    { $group: { _id: '$quizId', students: { $addToSet: '$personId' } } },
-  ]);
-  return new Map(counts.map(({ _id, students }) => [_id, students.length]));
-}
-
-async function copyRequests({ institutionId, courseId }: CourseSession): Promise<object[]> {
-  const links = await Links.find({ institutionId, awaitsCourseId: courseId }).lean();
-  const asking = await Courses.find({
-    institutionId,
-    courseId: { $in: links.map((link) => link.courseId) },
-  }).lean();
-  const quizzes = await Quizzes.find(
-    { institutionId, id: { $in: links.map((link) => link.namedQuizId) } },
-    'id title',
-  ).lean();
-  return links.map((link) => ({
-    id: link.id,
-    // Not the link's own title, which the asking course can word as it likes.
-    quiz: quizzes.find(({ id }) => id === link.namedQuizId)?.title,
-    course: asking.find((course) => course.courseId === link.courseId)?.title,
-  }));
-}
 
 const sourceForm = z.object({ from: z.string().optional() });
 
@@ -43,9 +15,9 @@ export const homeRoutes = [
   get('/quizzes', staff, async ({ session }) => {
     const [course, quizzes, submissions, requests] = await Promise.all([
       loadCourse(session),
-      Quizzes.find(inCourse(session)).sort('-createdAt').lean(),
-      submissionCounts(session),
-      copyRequests(session),
+      quizzesIn(session),
+      studentsDone(inCourse(session)),
+      copyRequestsTo(session),
     ]);
     const rows = quizzes.map((quiz) => ({
       ...quiz,

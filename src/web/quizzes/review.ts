@@ -1,46 +1,47 @@
 import { z } from 'zod';
-import { versionKey } from '../../domain/item.js';
+import { explainsKey, failedChecks, versionKey } from '../../domain/item.js';
 import { approvedEntries } from '../../domain/quiz.js';
-import { regradeInForce } from '../../domain/scoring.js';
+import { corrected, regradeInForce } from '../../domain/scoring.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { wordingsFoundFaulty } from '../../store/item-reviews.js';
-import { withVersions } from '../../store/items.js';
+import { loadItems } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';
-import { removeEntry, setApproved } from '../../workflows/quizzes/entries.js';
-import { deleteDraft } from '../../workflows/quizzes/drafts.js';
 import { latestWritingJob, requestSources } from '../../workflows/authoring/request-writing.js';
 import { describeRule } from '../../workflows/grades/regrade.js';
 import { studentVisiblePaths, unreadPaths } from '../../workflows/materials/visibility.js';
+import { deleteDraft } from '../../workflows/quizzes/drafts.js';
+import { removeEntry, setApproved } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
 import { repeated } from '../fields.js';
 import { costly } from '../limits.js';
+import { authorLabel, keyedView } from '../questions/views.js';
 import { get, parseForm, post } from '../route.js';
-import { authorLabel, explainsKey, markedOptions } from '../questions/views.js';
 
 async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[]> {
-  const entries = await withVersions(quiz, quiz.entries);
-  const paths = entries.flatMap(({ item }) => item.source?.path ?? []);
+  const items = await loadItems(quiz, quiz.entries);
+  const paths = items.flatMap((item) => item.source?.path ?? []);
   const [visible, unread] = await Promise.all([
     studentVisiblePaths(quiz, paths),
     unreadPaths(quiz, paths),
   ]);
   const retired = await wordingsFoundFaulty(quiz.institutionId);
-  return entries.map(({ item, approved }) => {
+  return items.map((held, at) => {
+    const item = corrected(held, quiz.regrades);
     const regrade = regradeInForce(item.wordingId, quiz.regrades);
     return {
       ...item,
-      approved,
+      approved: quiz.entries[at]!.approved,
       seen: versionKey(item),
       author: authorLabel(item.author),
-      options: markedOptions(item, quiz.regrades),
+      question: keyedView(item),
       regraded: regrade && describeRule(regrade.rule, item),
-      staleExplanation: item.explanation !== '' && !explainsKey(item, quiz.regrades),
+      staleExplanation: item.feedback.explanation !== '' && !explainsKey(item),
       retired: retired.includes(item.wordingId),
       unreadSource: item.source !== null && unread.has(item.source.path),
       hiddenSource: item.source !== null && !visible.has(item.source.path),
-      concerns: item.verdicts.filter(({ passed }) => !passed),
-      passes: item.verdicts.filter(({ passed }) => passed),
+      concerns: failedChecks(item.checks),
+      passes: item.checks.filter(({ passed }) => passed !== false),
     };
   });
 }

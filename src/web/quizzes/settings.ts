@@ -1,13 +1,12 @@
 import { z } from 'zod';
+import { isCutShort, limitsFor } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
 import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
-import { isCutShort, limitsFor } from '../../domain/limits.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { Members } from '../../store/members.js';
-import { inCourse } from '../../store/model.js';
-import { loadQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { withExtraTime } from '../../store/members.js';
+import { countOpenSharing, loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
-import { changeSettings } from '../../workflows/quizzes/settings.js';
+import { changeSettings, setDraw } from '../../workflows/quizzes/settings.js';
 import { staff } from '../access.js';
 import {
   blankOr,
@@ -22,7 +21,9 @@ import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 
 const POINTS = 'Points must be a number above 0 and at most 1000.';
 
-function settingsForm(zone: string): z.ZodType<{ title: string; settings: QuizSettings }> {
+function settingsForm(
+  zone: string,
+): z.ZodType<{ title: string; draw: number | null; settings: QuizSettings }> {
   const release = z.enum(RELEASES);
   return z
     .object({
@@ -40,31 +41,21 @@ function settingsForm(zone: string): z.ZodType<{ title: string; settings: QuizSe
       key: release,
       explanations: release,
     })
-    .transform(({ title, score, key, explanations, ...rest }) => ({
+    .transform(({ title, draw, score, key, explanations, ...rest }) => ({
       title,
+      draw,
       settings: { ...rest, release: { score, key, explanations } },
     }));
 }
 
-/** How many other quizzes, in any course, are open with some of this one's questions. */
-function usedElsewhere({ institutionId, id, entries }: StoredQuiz): Promise<number> {
-  return Quizzes.countDocuments({
-    institutionId,
-    id: { $ne: id },
-    'entries.itemId': { $in: entries.map(({ itemId }) => itemId) },
-    publishedAt: { $ne: null },
-    'settings.closesAt': { $not: { $lte: new Date() } },
-  });
-}
-
 /** How many students have extra time that the closing time would take away. */
 async function cutShort(quiz: StoredQuiz): Promise<number> {
-  const given = await Members.find({ ...inCourse(quiz), timeMultiplier: { $ne: 1 } }).lean();
+  const given = await withExtraTime(quiz);
   return given.filter((member) => isCutShort(limitsFor(quiz, member, {}))).length;
 }
 
-const fingerprintOf = ({ title, settings }: StoredQuiz): string =>
-  derivedId(title, JSON.stringify(settings));
+const fingerprintOf = ({ title, settings, sections }: StoredQuiz): string =>
+  derivedId(title, JSON.stringify([settings, sections]));
 
 async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Promise<View> {
   const { release, opensAt, closesAt, ...rest } = quiz.settings;
@@ -72,6 +63,7 @@ async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Pro
     ...rest,
     ...release,
     title: quiz.title,
+    draw: quiz.sections[0]!.draw,
     opensAt: timeInput(opensAt, zone),
     closesAt: timeInput(closesAt, zone),
   };
@@ -84,7 +76,7 @@ async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Pro
       quiz,
       values,
       seen: fingerprintOf(quiz),
-      usedElsewhere: await usedElsewhere(quiz),
+      usedElsewhere: await countOpenSharing(quiz),
       cutShort: await cutShort(quiz),
     },
   };
@@ -99,7 +91,7 @@ export const settingsRoutes = [
     const quiz = await loadQuiz(session, params.quizId);
     return orShowAgain(
       async () => {
-        const { title, settings } = parseForm(settingsForm(session.timeZone), body);
+        const { title, draw, settings } = parseForm(settingsForm(session.timeZone), body);
         if (typedValues(body).seen !== fingerprintOf(quiz)) {
           throw new Problem(
             'conflict',
@@ -107,6 +99,7 @@ export const settingsRoutes = [
           );
         }
         await changeSettings(session, quiz, title, settings);
+        await setDraw(session, quiz, quiz.sections[0]!, draw);
         return { redirect: `/quizzes/${quiz.id}/settings`, notice: 'Settings saved.' };
       },
       () => settingsPage(quiz, session.timeZone, body),

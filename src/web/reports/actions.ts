@@ -25,8 +25,8 @@ export function actionsOf({
 
   const regrade = (item: ReportedItem, label: string, accept: number[]): Action => {
     const since = quiz.regrades.some(
-      ({ wordingId, at, undoneAt }) =>
-        wordingId === item.item && undoneAt === null && at > report.readAt,
+      ({ wordingIds, at, undoneAt }) =>
+        wordingIds.includes(item.item) && undoneAt === null && at > report.readAt,
     );
     if (since) return { done: 'Regraded' };
     const query = new URLSearchParams(

@@ -5,7 +5,7 @@ import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import { toCsv } from '../../formats/csv.js';
 import { reportTable } from '../../reports/table.js';
-import { Attempts } from '../../store/attempts.js';
+import { isAnySubmittedSince } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { largestSittings } from '../../store/reports.js';
@@ -60,7 +60,7 @@ export const quizReportRoutes = [
     const isPoll = calibrating && raw.get('sec-fetch-dest') === 'empty';
     const report = isPoll ? null : await loadReport(quiz);
     const since = report?.readAt ?? new Date(0);
-    const newAnswers = await Attempts.exists({ ...ofQuiz(quiz), submittedAt: { $gt: since } });
+    const newAnswers = await isAnySubmittedSince(ofQuiz(quiz), since);
     const regraded = quiz.regrades.some(({ at, undoneAt }) => (undoneAt ?? at) > since);
     const data = {
       title: `Report: ${quiz.title}`,
@@ -70,7 +70,7 @@ export const quizReportRoutes = [
       quiz,
       status,
       calibrating,
-      newAnswers: newAnswers !== null,
+      newAnswers,
       regraded,
       readAt: report?.readAt,
       change: report?.change,

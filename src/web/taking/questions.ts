@@ -1,18 +1,18 @@
 import type { Attempt, ShownItem } from '../../domain/attempt.js';
-import { asQuestion } from '../../domain/item.js';
-import { needsLetters } from '../../domain/option-order.js';
+import { explainsKey } from '../../domain/item.js';
+import { withValues } from '../../domain/kinds/calculated.js';
+import { kindOf } from '../../domain/kinds/index.js';
 import type { Released } from '../../domain/release.js';
-import { earnsPoint, ruleFor } from '../../domain/scoring.js';
+import { corrected, creditOf, ruleFor } from '../../domain/scoring.js';
+import type { ReceivedAnswer } from '../../store/attempts.js';
 import { loadVersions, withVersions } from '../../store/items.js';
+import type { InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { studentVisiblePaths } from '../../workflows/materials/visibility.js';
-import { explainsKey, markedOptions } from '../questions/views.js';
+import { presented } from '../questions/views.js';
+import { fingerprintOf } from './answer-form.js';
 
-type Answered = Pick<Attempt, 'shown' | 'choices'>;
-
-function inShownOrder<T extends { id: string }>({ optionIds }: ShownItem, options: T[]): T[] {
-  return optionIds.flatMap((id) => options.filter((option) => option.id === id));
-}
+type Answered = Pick<Attempt, 'shown' | 'answers' | 'marks'>;
 
 /**
  * An attempt's questions for its page. Only what has been released is put in, so that no
@@ -20,44 +20,72 @@ function inShownOrder<T extends { id: string }>({ optionIds }: ShownItem, option
  */
 export async function questionsFor(
   quiz: StoredQuiz,
-  { shown, choices }: Answered,
+  attempt: Answered,
   released: Released,
 ): Promise<object[]> {
-  const asShown = await withVersions(quiz, shown);
+  const asShown = await withVersions(quiz, attempt.shown);
   // A better explanation of the same words reaches earlier attempts too.
   const current = released.explanations ? await loadVersions(quiz, quiz.entries) : [];
   const entries = asShown.map(({ item, ...entry }) => {
     const latest = current.find(({ wordingId }) => wordingId === item.wordingId) ?? item;
-    return { ...entry, item: { ...latest, keyId: item.keyId } };
+    return { ...entry, item: { ...latest, key: item.key } };
   });
   const paths = entries.flatMap(({ item }) => item.source?.path ?? []);
   const visible = released.explanations
     ? await studentVisiblePaths(quiz, paths)
     : new Set<string>();
-  return entries.map(({ item, ...entry }) => {
-    const choice = choices[item.itemId];
-    const rule = ruleFor(item, quiz.regrades);
-    const options = inShownOrder(entry, markedOptions(item, quiz.regrades));
+  return entries.map(({ item: held, ...shown }, at) => {
+    const item = corrected(held, quiz.regrades);
+    const { itemId, stimulus, feedback, source } = item;
+    const answer = attempt.answers[itemId];
+    const response = answer?.response ?? null;
+    const credit = creditOf(attempt, shown, quiz.regrades);
+    const opensStimulus = stimulus !== null && stimulus.id !== entries[at - 1]?.item.stimulus?.id;
     return {
-      itemId: item.itemId,
-      stem: item.stem,
-      lettered: needsLetters(asQuestion(item)),
-      choice,
-      options: options.map(({ id, text, isKey, rationale }) => ({
-        id,
-        text,
-        chosen: id === choice?.optionId,
-        ...(released.key && { isKey }),
-        ...(released.explanations && !isKey && { rationale }),
-      })),
-      ...(released.key && { rule: rule.kind, right: earnsPoint(rule, choice?.optionId) }),
+      itemId,
+      points: shown.points,
+      ...(opensStimulus && { stimulus: withValues(stimulus.text, shown) }),
+      answered: response !== null,
+      answeredAt: answer?.answeredAt,
+      fingerprint: fingerprintOf(response),
+      ...presented(item, {
+        layout: shown,
+        response,
+        key: released.key ? item.key : null,
+        rationales: released.explanations ? feedback.rationales : {},
+      }),
+      ...(released.key && {
+        rule: ruleFor(item, quiz.regrades).kind,
+        right: credit === 1,
+        unmarked: credit === 'unmarked',
+        earned: typeof credit === 'number' ? credit * shown.points : null,
+      }),
       ...(released.explanations && {
-        explanation: explainsKey(item, quiz.regrades) ? item.explanation : '',
-        source: item.source && visible.has(item.source.path) ? item.source : null,
+        explanation: explainsKey(item) ? withValues(feedback.explanation, shown) : '',
+        source: source && visible.has(source.path) ? source : null,
       }),
     };
   });
 }
+
+/** Each answer that was saved, in words, in the order given. */
+export async function timelineOf(
+  scope: InCourse,
+  { shown }: Pick<Attempt, 'shown'>,
+  answers: ReceivedAnswer[],
+): Promise<{ question: number; answer: string; answeredAt: Date; receivedAt: Date }[]> {
+  const versions = answers.length > 0 ? await loadVersions(scope, shown) : [];
+  return answers.map(({ itemId, response, answeredAt, receivedAt }) => {
+    const at = shown.findIndex((item) => item.itemId === itemId);
+    const item = versions[at]!;
+    const answer =
+      response === null ? 'cleared' : kindOf(item).describe(response, item.body, shown[at]!);
+    return { question: at + 1, answer, answeredAt: new Date(answeredAt), receivedAt };
+  });
+}
+
+/** For a page that shows questions which nobody has answered. */
+export const unanswered = (shown: ShownItem[]): Answered => ({ shown, answers: {}, marks: [] });
 
 export const NOTHING: Released = { score: false, key: false, explanations: false };
 export const EVERYTHING: Released = { score: true, key: true, explanations: true };

@@ -1,61 +1,52 @@
 import { z } from 'zod';
+import { answeredCount } from '../../domain/attempt.js';
+import { barrierTo } from '../../domain/limits.js';
+import { Problem } from '../../domain/problem.js';
 import { questionsPerAttempt } from '../../domain/quiz.js';
 import { isScoreReleased } from '../../domain/release.js';
 import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
-import { barrierTo } from '../../domain/limits.js';
-import type { StoredAttempt } from '../../store/attempts.js';
-import { QuestionReports } from '../../store/question-reports.js';
+import type { AttemptWithoutHistory } from '../../store/attempts.js';
+import { questionReportsOn } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
-import { noSuchAttempt, saveChoice } from '../../workflows/taking/answer.js';
-import { releasedTo, progressOf, type Progress } from '../../workflows/taking/progress.js';
+import { noSuchAttempt, saveAnswer } from '../../workflows/taking/answer.js';
+import { progressOf, releasedTo, type Progress } from '../../workflows/taking/progress.js';
 import { BARRIERS, drawItems, startAttempt } from '../../workflows/taking/start.js';
 import { submitAttempt } from '../../workflows/taking/submit.js';
 import { staff, students, type StudentSession } from '../access.js';
-import { typedValues } from '../fields.js';
 import { get, parseForm, post, type View } from '../route.js';
-import { NOTHING, questionsFor } from './questions.js';
+import { fieldsetsIn, fingerprintOfSent } from './answer-form.js';
+import { NOTHING, questionsFor, unanswered } from './questions.js';
 
-const id = z.string().regex(/^[0-9a-f]{24}$/);
-const choiceForm = z.object({
-  itemId: id,
-  optionId: id,
-  chosenAt: z.coerce.number().nonnegative(),
-});
+const timeForm = z.object({ answeredAt: z.coerce.number().nonnegative() });
 
-/** Saves the choices that differ from what the page was showing, so a stale tab undoes nothing. */
+/** Saves the answers that differ from what the page was showing, so a stale tab undoes nothing. */
 async function saveChanged(
   student: StudentSession,
   attemptId: string,
   body: unknown,
 ): Promise<void> {
-  const form = typedValues(body);
-  for (const [name, optionId] of Object.entries(form)) {
-    const itemId = /^choice-(.*)/.exec(name)?.[1];
-    if (itemId === undefined || optionId === form[`was-${itemId}`]) continue;
-    await saveChoice(
-      student,
-      attemptId,
-      parseForm(choiceForm, { itemId, optionId, chosenAt: Date.now() }),
-    );
+  for (const fieldset of fieldsetsIn(body)) {
+    if (fingerprintOfSent(fieldset) !== fieldset.was)
+      await saveAnswer(student, attemptId, { ...fieldset, answeredAt: Date.now() });
   }
 }
 
 async function resultPage(
   student: StudentSession,
   progress: Progress,
-  attempt: StoredAttempt,
+  attempt: AttemptWithoutHistory,
 ): Promise<View> {
   const { quiz } = progress;
   const [released, reports] = await Promise.all([
     releasedTo(student, progress),
-    QuestionReports.find({ ...ofQuiz(quiz), personId: student.personId }).lean(),
+    questionReportsOn({ ...ofQuiz(quiz), personId: student.personId }),
   ]);
   const data = {
     title: quiz.title,
     scripts: ['attempt'],
     attempt,
     now: Date.now(),
-    answered: Object.keys(attempt.choices).length,
+    answered: answeredCount(attempt),
     points: quiz.settings.points,
     released,
     score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
@@ -116,9 +107,15 @@ export const takeRoutes = [
     return { view: 'taking/attempt', data };
   }),
 
-  post('/take/:attemptId/choice', students, async ({ session, params, body }) => ({
-    json: { outcome: await saveChoice(session, params.attemptId, parseForm(choiceForm, body)) },
-  })),
+  post('/take/:attemptId/answer', students, async ({ session, params, body }) => {
+    const [fieldset] = fieldsetsIn(body);
+    if (fieldset === undefined) throw new Problem('invalid', 'No answer was sent.');
+    const saved = await saveAnswer(session, params.attemptId, {
+      ...fieldset,
+      ...parseForm(timeForm, body),
+    });
+    return { json: { ...saved, fingerprint: fingerprintOfSent(fieldset) } };
+  }),
 
   post('/take/:attemptId/save', students, async ({ session, params, body }) => {
     await saveChanged(session, params.attemptId, body);
@@ -133,11 +130,7 @@ export const takeRoutes = [
 
   get('/quizzes/:quizId/preview', staff, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    const questions = await questionsFor(
-      quiz,
-      { shown: await drawItems(quiz), choices: {} },
-      NOTHING,
-    );
+    const questions = await questionsFor(quiz, unanswered(await drawItems(quiz)), NOTHING);
     return { view: 'taking/preview', data: { title: quiz.title, quiz, questions } };
   }),
 ];

@@ -1,4 +1,7 @@
+import { asChoice } from '../../domain/choice-question.js';
 import { replaceImages } from '../../domain/images.js';
+import type { Details } from '../../domain/item.js';
+import { keyInWords } from '../../domain/question.js';
 import { terms } from '../../materials/words.js';
 import {
   cautious,
@@ -9,7 +12,8 @@ import { selectHardest } from '../../psychometrics/exams/hardest-first.js';
 import type { FindingKind } from '../../reports/findings.js';
 import { isFault } from '../../reports/flags.js';
 import type { Actor } from '../../store/audit.js';
-import type { StoredItemVersion } from '../../store/items.js';
+import { parametersOf } from '../../store/item-parameters.js';
+import type { StoredItem } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
 import { largestSittings } from '../../store/reports.js';
 import { bankCourses, searchBank } from '../bank/bank.js';
@@ -22,7 +26,7 @@ const LEAST_MATCH = 0.7;
 const MIDDLING = 5;
 
 export interface Assembly {
-  items: StoredItemVersion[];
+  items: StoredItem[];
   /** Null when it was put together without answers to go by. */
   reliability: number | null;
   candidates: number;
@@ -30,20 +34,21 @@ export interface Assembly {
   unanswered: number;
   concepts: number;
   /** The candidates with no difficulty from an instructor or a model. */
-  unrated: StoredItemVersion[];
+  unrated: StoredItem[];
 }
 
-export const conceptOf = ({ concept }: { concept: string }): string => concept.toLowerCase();
+export const conceptOf = ({ tags }: Details): string => tags.concept.toLowerCase();
 
 /** The bank's items that are this course's own, or whose words its files have. */
-async function candidatesFor(actor: Actor, words: string[]): Promise<StoredItemVersion[]> {
+async function candidatesFor(actor: Actor, words: string[]): Promise<StoredItem[]> {
   const courseIds = (await bankCourses(actor)).map(({ courseId }) => courseId);
   const items = await searchBank(actor.institutionId, courseIds, { words });
   const passages = (await storedDocuments(actor)).flatMap((document) => document.passages);
   const taught = new Set(passages.flatMap(({ text }) => terms(text)));
-  return items.filter(({ courseId, stem, options, keyId }) => {
-    if (courseId === actor.courseId || taught.size === 0) return true;
-    const withKey = `${stem} ${options.find(({ id }) => id === keyId)?.text}`;
+  return items.filter((item) => {
+    if (item.courseId === actor.courseId || taught.size === 0) return true;
+    const choice = asChoice(item);
+    const withKey = `${item.stem} ${choice ? choice.options[choice.answer] : keyInWords(item)}`;
     const asked = terms(replaceImages(withKey, ({ alt }) => alt));
     return asked.filter((term) => taught.has(term)).length >= LEAST_MATCH * asked.length;
   });
@@ -57,17 +62,20 @@ export async function assemble(
   most: number,
 ): Promise<Assembly> {
   const fitting = await withRatings(actor, await candidatesFor(actor, words));
-  const estimates = await largestSittings(actor.institutionId, fitting);
+  const [estimates, reports] = await Promise.all([
+    parametersOf(actor.institutionId, fitting),
+    largestSittings(actor.institutionId, fitting),
+  ]);
   const sound = fitting.filter(
     (item) =>
-      !estimates.get(item.wordingId)?.flags.some((kind) => isFault({ kind: kind as FindingKind })),
+      !reports.get(item.wordingId)?.flags.some((kind) => isFault({ kind: kind as FindingKind })),
   );
   // Those with answers come first, so that a large import does not crowd them out.
-  const hasAnswers = ({ wordingId }: StoredItemVersion): number => Number(estimates.has(wordingId));
+  const hasAnswers = ({ wordingId }: StoredItem): number => Number(estimates.has(wordingId));
   const items = sound
     .sort((one, other) => hasAnswers(other) - hasAnswers(one))
     .slice(0, MOST_CANDIDATES);
-  const unrated = items.filter(({ judgedDifficulty }) => judgedDifficulty === null);
+  const unrated = items.filter(({ tags }) => tags.judgedDifficulty === null);
   const calibrated = items.flatMap((item, at) => {
     const { a, b } = estimates.get(item.wordingId) ?? {};
     return a && b ? { item: at, concept: conceptOf(item), ...cautious({ a, b }) } : [];
@@ -77,7 +85,7 @@ export async function assemble(
     const rated = items.map((item) => ({
       item,
       concept: conceptOf(item),
-      difficulty: item.judgedDifficulty ?? MIDDLING,
+      difficulty: item.tags.judgedDifficulty ?? MIDDLING,
     }));
     const chosen = selectHardest(rated, most).map(({ item }) => item);
     return {

@@ -1,38 +1,40 @@
 import { PRETEST_QUESTIONS } from '../../authoring/pretest-items.js';
-import type { ItemVersion } from '../../domain/item.js';
+import { fromChoiceDraft } from '../../domain/choice-question.js';
+import type { Item } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { Institutions } from '../../store/institutions.js';
-import { asNextVersionIn, loadVersions } from '../../store/items.js';
+import { asNextVersionIn, loadItems } from '../../store/items.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { addItems } from '../quizzes/entries.js';
-import { createQuiz } from '../quizzes/drafts.js';
 import { reuseRules } from '../bank/reuse-rules.js';
 import { firstVersion } from '../questions/versions.js';
+import { createQuiz } from '../quizzes/drafts.js';
+import { addItems } from '../quizzes/entries.js';
 
 /** Their ids derive from their words, so every course gets the same ones. */
-function builtInItems(): ItemVersion[] {
+function builtInItems(): Item[] {
   return PRETEST_QUESTIONS.map((question) => {
     const itemId = derivedId('pre-test', question.stem, ...question.options);
-    const draft = {
-      ...question,
+    const unchecked = {
       explanation: '',
       rationales: [],
       source: null,
       verdicts: [],
       judgedDifficulty: null,
     };
-    let made = 0;
-    return firstVersion({ ...draft, author: { kind: 'built-in' } }, [], itemId, () =>
-      derivedId(itemId, made++),
+    const idAt = (position: number): string => derivedId(itemId, position);
+    const draft = fromChoiceDraft(
+      { ...question, ...unchecked, author: { kind: 'built-in' } },
+      idAt,
     );
+    return firstVersion(draft, [], itemId, idAt(question.options.length));
   });
 }
 
-async function pretestItems(institutionId: string): Promise<ItemVersion[]> {
+async function pretestItems(institutionId: string): Promise<Item[]> {
   const { pretest } = await Institutions.findOne({ id: institutionId }).orFail().lean();
   const { retiredWordingIds, corrected } = await reuseRules(
     institutionId,
@@ -40,7 +42,7 @@ async function pretestItems(institutionId: string): Promise<ItemVersion[]> {
   );
   const source =
     pretest && (await loadQuiz({ institutionId, courseId: pretest.courseId }, pretest.quizId));
-  const items = source ? await loadVersions(source, approvedEntries(source)) : builtInItems();
+  const items = source ? await loadItems(source, approvedEntries(source)) : builtInItems();
   return items.filter(({ wordingId }) => !retiredWordingIds.includes(wordingId)).map(corrected);
 }
 

@@ -1,27 +1,22 @@
 import type { WritingContext } from '../../authoring/request.js';
 import { rateQuestions } from '../../authoring/write-quiz.js';
-import type { ItemVersion } from '../../domain/item.js';
 import { counted } from '../../domain/wording.js';
 import { loadCourse } from '../../store/courses.js';
 import { ItemRatings, storeRatings } from '../../store/item-ratings.js';
+import type { StoredItem } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import type { WritingJob } from '../../store/writing-jobs.js';
 
 /** Fills in what the items lack from the model's ratings. What an instructor gave stands. */
-export async function withRatings<Item extends ItemVersion>(
-  scope: InCourse,
-  items: Item[],
-): Promise<Item[]> {
+export async function withRatings(scope: InCourse, items: StoredItem[]): Promise<StoredItem[]> {
   const wordingId = { $in: items.map((item) => item.wordingId) };
   const stored = await ItemRatings.find({ ...inCourse(scope), wordingId }).lean();
   const ratings = new Map(stored.map((rating) => [rating.wordingId, rating]));
   return items.map((item) => {
     const rating = ratings.get(item.wordingId);
-    return {
-      ...item,
-      concept: item.concept || (rating?.concept ?? ''),
-      judgedDifficulty: item.judgedDifficulty ?? rating?.difficulty ?? null,
-    };
+    const concept = item.tags.concept || (rating?.concept ?? '');
+    const judgedDifficulty = item.tags.judgedDifficulty ?? rating?.difficulty ?? null;
+    return { ...item, tags: { ...item.tags, concept, judgedDifficulty } };
   });
 }
 

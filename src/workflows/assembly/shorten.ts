@@ -6,11 +6,10 @@ import {
   predictedReliability,
   selectByInformation,
 } from '../../psychometrics/exams/by-information.js';
-
 import { totalsOf } from '../../psychometrics/sheet.js';
 import { sheetsOf } from '../../reports/answers.js';
 import { hasFault } from '../../reports/flags.js';
-import { loadVersions, type StoredItemVersion } from '../../store/items.js';
+import { loadItems, type StoredItem } from '../../store/items.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { reuseRules } from '../bank/reuse-rules.js';
 import { readCourse } from '../calibration/read-course.js';
@@ -19,7 +18,7 @@ import { conceptOf } from './assemble.js';
 import { audienceOf } from './audience.js';
 
 export interface Shortened {
-  items: StoredItemVersion[];
+  items: StoredItem[];
   /** Both predicted, so that they can be compared. */
   reliability: { before: number; after: number };
   /** Between the top 27%, the middle and the bottom 27%, on the answers already given. */
@@ -30,7 +29,7 @@ export interface Shortened {
 export async function shorten(quiz: StoredQuiz, length: number): Promise<Shortened> {
   const [report, approved, audience, { usable }] = await Promise.all([
     loadReport(quiz),
-    loadVersions(quiz, approvedEntries(quiz)),
+    loadItems(quiz, approvedEntries(quiz)),
     audienceOf(quiz),
     reuseRules(quiz.institutionId, [quiz.courseId]),
   ]);

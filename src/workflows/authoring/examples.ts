@@ -1,6 +1,7 @@
+import { choicesAmong, type ChoiceQuestion } from '../../domain/choice-question.js';
 import { showsImages } from '../../domain/images.js';
-import { asQuestion, type ItemVersion, type ChoiceQuestion } from '../../domain/item.js';
-import { ItemVersions } from '../../store/items.js';
+import type { ItemVersion } from '../../domain/item.js';
+import { versionsIn } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { ItemReports } from '../../store/reports.js';
@@ -28,10 +29,8 @@ export async function writingExamples(
     .lean();
   const itemsOf = async (chosen: typeof rows): Promise<ItemVersion[]> => {
     const wordingIds = [...new Set(chosen.map(({ wordingId }) => wordingId))];
-    const versions = await ItemVersions.find({ ...course, wordingId: { $in: wordingIds } })
-      .sort('-version')
-      .lean();
-    return wordingIds.flatMap((id) => versions.find(({ wordingId }) => wordingId === id) ?? []);
+    const versions = await versionsIn(course, wordingIds);
+    return wordingIds.flatMap((id) => versions.findLast(({ wordingId }) => wordingId === id) ?? []);
   };
   const sound = await itemsOf(
     rows.filter(({ flags }) => flags.every((flag) => flag === 'unused-distractor')),
@@ -41,10 +40,9 @@ export async function writingExamples(
   );
   return {
     // A writer cannot draw, so a question on an image is no example to follow.
-    best: usable(sound)
-      .map(asQuestion)
+    best: choicesAmong(usable(sound))
       .filter((question) => !showsImages(question))
       .slice(0, EXAMPLES),
-    worst: poor.slice(0, EXAMPLES).map(asQuestion),
+    worst: choicesAmong(poor).slice(0, EXAMPLES),
   };
 }

@@ -1,5 +1,6 @@
 import { estimateTokens } from '../../authoring/write-quiz.js';
-import { asQuestion, type ItemVersion } from '../../domain/item.js';
+import { asChoice, choicesAmong } from '../../domain/choice-question.js';
+import type { ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { derivedId, newId } from '../../plumbing/ids.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
@@ -10,9 +11,9 @@ import { enqueueOnce } from '../../store/queue.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { latelyRejected } from '../../store/rejections.js';
 import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
-import { writingExamples } from './examples.js';
-import { tokensLeft, totalOf } from './budget.js';
 import { checkRoomFor, loadEntry } from '../quizzes/entries.js';
+import { tokensLeft, totalOf } from './budget.js';
+import { writingExamples } from './examples.js';
 import { writingJob } from './run-writing.js';
 
 const REMEMBERED_REJECTIONS = 200;
@@ -44,11 +45,8 @@ export async function requestWriting(
   const { best, worst } = await writingExamples(quiz);
   const examples = {
     proven: best,
-    existing: (await loadVersions(quiz, quiz.entries)).map(asQuestion),
-    rejected: [
-      ...(await loadVersions(quiz, [...unwanted, ...rejections])).map(asQuestion),
-      ...worst,
-    ],
+    existing: choicesAmong(await loadVersions(quiz, quiz.entries)),
+    rejected: [...choicesAmong(await loadVersions(quiz, [...unwanted, ...rejections])), ...worst],
   };
   await startJob({ ...ofQuiz(quiz), personId: actor.personId, task, examples }, QUIZ_BUSY);
 }
@@ -69,14 +67,15 @@ export const bankJobScope = (scope: InCourse): InCourse & { id: string } => ({
 });
 
 /** Starts a background job in which the model gives each item a concept and a difficulty. */
-export async function requestRating(actor: Actor, items: ItemVersion[]): Promise<void> {
+export async function requestRating(actor: Actor, unrated: ItemVersion[]): Promise<void> {
+  const items = unrated.filter(asChoice);
   if (items.length === 0) return;
   await startJob(
     {
       ...ofQuiz(bankJobScope(actor)),
       personId: actor.personId,
       task: { kind: 'rate', wordingIds: items.map(({ wordingId }) => wordingId) },
-      examples: { proven: [], existing: items.map(asQuestion), rejected: [] },
+      examples: { proven: [], existing: choicesAmong(items), rejected: [] },
     },
     "This course's questions are already being rated.",
   );

@@ -1,17 +1,21 @@
 import type { WritingContext, WrittenQuiz } from '../../authoring/request.js';
 import { rewriteDistractor, writeQuiz } from '../../authoring/write-quiz.js';
-import type { ItemVersion } from '../../domain/item.js';
+import { asChoiceDraft, fromChoiceDraft } from '../../domain/choice-question.js';
+import type { Item } from '../../domain/item.js';
+import { idsOf } from '../../domain/kinds/kind.js';
 import type { CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
+import { faultOf, newPartId, partsOf } from '../../domain/question.js';
+import { corrected } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { loadCourse } from '../../store/courses.js';
-import { insertVersions } from '../../store/items.js';
+import { insertItems } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { storeRejections } from '../../store/rejections.js';
 import { WritingJobs, type WritingBrief, type WritingJob } from '../../store/writing-jobs.js';
 import { rateBank } from '../assembly/ratings.js';
 import { pullMaterials } from '../materials/pull.js';
-import { currentDraft } from '../questions/edit.js';
+import { firstVersion } from '../questions/versions.js';
 import {
   addItems,
   auditIfLive,
@@ -22,7 +26,6 @@ import {
   type Entry,
 } from '../quizzes/entries.js';
 import { asChosen, readCitedFiles, sourcesOf, withoutSurprises } from './sources.js';
-import { firstVersion } from '../questions/versions.js';
 
 type TaskResult = Pick<WritingJob, 'outcome' | 'skipped'>;
 
@@ -44,7 +47,7 @@ async function write(
   brief: Omit<WritingBrief, 'materialIds'>,
   documents: CourseDocument[],
   context: WritingContext,
-): Promise<Pick<WrittenQuiz, 'shortfall'> & { items: ItemVersion[] }> {
+): Promise<Pick<WrittenQuiz, 'shortfall'> & { items: Item[] }> {
   const { title: courseTitle } = await loadCourse(job);
   const seed = Number.parseInt(job.id.slice(0, 8), 16);
   const { items, shortfall } = await writeQuiz(
@@ -58,7 +61,9 @@ async function write(
   }
   return {
     shortfall,
-    items: items.map((item, at) => firstVersion(item, documents, itemIdOf(job, at))),
+    items: items.map((item, at) =>
+      firstVersion(fromChoiceDraft(item), documents, itemIdOf(job, at)),
+    ),
   };
 }
 
@@ -111,7 +116,7 @@ async function replaceQuestion(
     await sourcesOf(job, quiz, context),
     context,
   );
-  await insertVersions(quiz, items);
+  await insertItems(quiz, items);
   if (items[0] && (await swapEntry(quiz, entry, { ...items[0], approved: false }))) {
     await storeRejections(quiz, [entry], { judged: true });
     await auditIfLive(job, quiz, `Had question ${questionNumber(quiz, entry.itemId)} replaced.`);
@@ -126,16 +131,24 @@ async function replaceDistractor(
   optionId: string,
   context: WritingContext,
 ): Promise<void> {
-  const position = entry.item.options.findIndex((option) => option.id === optionId);
-  // Options get new ids with new words, so a job that runs again finds nothing left to do.
-  if (position < 0) return;
+  const current = corrected(entry.item, quiz.regrades);
+  const [draft, ids] = [asChoiceDraft(current), idsOf(partsOf(current))];
+  const position = ids.indexOf(optionId);
+  // The new option gets a new id, so a job that runs again finds nothing left to do.
+  if (draft === null || position < 0) return;
   const { item } = await rewriteDistractor(
-    currentDraft(quiz, entry),
+    draft,
     position,
     await asChosen(job, await sourcesOf(job, quiz, context)),
     context,
   );
-  await reviseEntry(quiz, entry, item, { approved: false });
+  const { body, feedback, checks } = fromChoiceDraft(item, (at) =>
+    at === position ? newPartId() : ids[at]!,
+  );
+  const changes = { body, feedback, checks, key: current.key };
+  if (faultOf({ ...current, ...changes }))
+    throw new Problem('invalid', 'Choose one of the wrong options to replace.');
+  await reviseEntry(quiz, entry, changes, { approved: false });
   await auditIfLive(
     job,
     quiz,

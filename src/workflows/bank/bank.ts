@@ -1,25 +1,24 @@
-import { asQuestion, type ItemVersion } from '../../domain/item.js';
+import type { Item } from '../../domain/item.js';
 import { isStaff, ROLES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
-import { acceptingSeveral, regradeInForce } from '../../domain/scoring.js';
-import { newId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
 import { Courses } from '../../store/courses.js';
+import { withDetails } from '../../store/item-details.js';
 import {
   asNextVersionIn,
-  BATCH,
-  ItemVersions,
+  findVersions,
   loadVersions,
-  type StoredItemVersion,
+  searchVersions,
+  type StoredItem,
 } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
 import { Members } from '../../store/members.js';
-import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { literally, type Window } from '../../store/search.js';
+import type { StoredQuiz } from '../../store/quizzes.js';
+import type { Window } from '../../store/search.js';
+import type { checksInQuiz } from '../questions/checks.js';
 import { addItems, checkRoomFor } from '../quizzes/entries.js';
 import { reuseRules } from './reuse-rules.js';
-import type { verdictsInQuiz } from '../questions/checks.js';
 
 /** The courses of any term in which this person is staff, the current one first. */
 export async function bankCourses(actor: Actor): Promise<{ courseId: string; title: string }[]> {
@@ -48,32 +47,19 @@ export async function searchBank(
   courseIds: string[],
   { words = [], onlyIn }: { words?: string[]; onlyIn?: string },
   window?: Window,
-): Promise<StoredItemVersion[]> {
+): Promise<StoredItem[]> {
   const { barredItemIds, retiredWordingIds, corrected } = await reuseRules(
     institutionId,
     courseIds,
   );
   const searched = courseIds.filter((courseId) => !onlyIn || courseId === onlyIn);
-  const holds = words.map(literally).map((word) => ({
-    $match: {
-      $or: [{ stem: word }, { 'options.text': word }, { concept: word }, { 'source.path': word }],
-    },
-  }));
-  const items = await ItemVersions.aggregate<StoredItemVersion>(
-    [
-      { $match: { institutionId, courseId: { $in: searched }, itemId: { $nin: barredItemIds } } },
-      { $sort: { createdAt: -1, version: -1 } },
-      { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
-      { $replaceWith: '$latest' },
-      { $match: { wordingId: { $nin: retiredWordingIds } } },
-      ...holds,
-      { $sort: { createdAt: -1, itemId: 1 } },
-      ...(window ? [{ $skip: window.skip }, { $limit: window.limit }] : []),
-      { $unset: '_id' },
-    ],
-    { batchSize: BATCH },
-  );
-  return items.map(corrected);
+  const search = {
+    courseIds: searched,
+    words,
+    exceptItemIds: barredItemIds,
+    exceptWordingIds: retiredWordingIds,
+  };
+  return withDetails((await searchVersions(institutionId, search, window)).map(corrected));
 }
 
 export interface BankRef {
@@ -83,15 +69,16 @@ export interface BankRef {
 }
 
 /** The bank's items that the references name, in their order. It refuses rather than leave one out. */
-export async function bankItems(actor: Actor, refs: BankRef[]): Promise<StoredItemVersion[]> {
+export async function bankItems(actor: Actor, refs: BankRef[]): Promise<StoredItem[]> {
   if (refs.length === 0) throw new Problem('invalid', 'Tick at least one question.');
   const { institutionId } = actor;
   const courseIds = (await bankCourses(actor)).map(({ courseId }) => courseId);
   const [found, { usable }] = await Promise.all([
-    ItemVersions.find({ institutionId, courseId: { $in: courseIds }, $or: refs }).lean(),
+    findVersions(institutionId, refs),
     reuseRules(institutionId, courseIds),
   ]);
-  const byId = new Map(usable(found).map((item) => [item.itemId, item]));
+  const taught = found.filter(({ courseId }) => courseIds.includes(courseId));
+  const byId = new Map((await withDetails(usable(taught))).map((item) => [item.itemId, item]));
   return [...new Set(refs.map(({ itemId }) => itemId))].map((itemId) => {
     const item = byId.get(itemId);
     if (item) return item;
@@ -102,56 +89,31 @@ export async function bankItems(actor: Actor, refs: BankRef[]): Promise<StoredIt
   });
 }
 
-const check = isolated<typeof verdictsInQuiz>(
+const check = isolated<typeof checksInQuiz>(
   new URL('../questions/checks.js', import.meta.url),
-  'verdictsInQuiz',
+  'checksInQuiz',
 );
 
 /** Typed and imported questions are checked beside the quiz that they join, and against its course's files. */
-async function checkedFor(quiz: StoredQuiz, items: ItemVersion[]): Promise<ItemVersion[]> {
-  const isTyped = ({ author }: ItemVersion): boolean => author.kind === 'person';
+async function checkedFor(quiz: StoredQuiz, items: Item[]): Promise<Item[]> {
+  const isTyped = ({ author }: Item): boolean => author.kind === 'person';
   if (!items.some(isTyped)) return items;
   const [documents, earlier] = await Promise.all([
     storedDocuments(quiz),
     loadVersions(quiz, quiz.entries),
   ]);
-  const verdicts = await check(documents, items.map(asQuestion), earlier.map(asQuestion));
-  return items.map((item, at) => (isTyped(item) ? { ...item, verdicts: verdicts[at]! } : item));
-}
-
-/** Where a regrade accepts several options, so does the quiz that reuses the question. */
-async function carrySharedKeys(
-  actor: Actor,
-  quiz: StoredQuiz,
-  items: ItemVersion[],
-): Promise<void> {
-  const courseIds = (await bankCourses(actor)).map(({ courseId }) => courseId);
-  const carried = acceptingSeveral(
-    (await reuseRules(quiz.institutionId, courseIds)).regrades,
-  ).filter(
-    ({ wordingId }) =>
-      items.some((item) => item.wordingId === wordingId) &&
-      !regradeInForce(wordingId, quiz.regrades),
-  );
-  if (carried.length === 0) return;
-  await Quizzes.updateOne(
-    { ...quizFilter(quiz), 'regrades.id': { $nin: carried.map(({ id }) => id) } },
-    { $push: { regrades: { $each: carried } }, $set: { rescoreId: newId() } },
-  );
+  const checks = await check(documents, items, earlier);
+  return items.map((item, at) => (isTyped(item) ? { ...item, checks: checks[at]! } : item));
 }
 
 /** Puts bank items in a quiz. They keep their wording ids, which ties the courses' scales together. */
-export async function reuseItems(
-  actor: Actor,
-  quiz: StoredQuiz,
-  items: ItemVersion[],
-): Promise<void> {
+export async function reuseItems(quiz: StoredQuiz, items: Item[]): Promise<void> {
   const added = items.filter(
     ({ itemId }) => !quiz.entries.some((entry) => entry.itemId === itemId),
   );
   checkRoomFor(quiz, added.length);
   const checked = await checkedFor(quiz, added);
-  await carrySharedKeys(actor, quiz, added);
+
   await addItems(
     quiz,
     await Promise.all(checked.map((item) => asNextVersionIn(quiz, item))),

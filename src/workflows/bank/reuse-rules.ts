@@ -1,6 +1,6 @@
 import type { ItemVersion } from '../../domain/item.js';
 import type { Regrade } from '../../domain/quiz.js';
-import { correctedKeyId, regradeInForce } from '../../domain/scoring.js';
+import { corrected, regradeInForce } from '../../domain/scoring.js';
 import { Institutions } from '../../store/institutions.js';
 import { wordingsFoundFaulty } from '../../store/item-reviews.js';
 import { Quizzes } from '../../store/quizzes.js';
@@ -32,23 +32,20 @@ export async function reuseRules(institutionId: string, courseIds: string[]): Pr
     .flatMap((quiz) => quiz.regrades)
     .sort((one, other) => +one.at - +other.at);
   const unscored = regrades
-    .map(({ wordingId }) => wordingId)
-    .filter((id) => (regradeInForce(id, regrades)?.rule.kind ?? 'accept') !== 'accept');
+    .flatMap(({ wordingIds }) => wordingIds)
+    .filter((id) => (regradeInForce(id, regrades)?.rule.kind ?? 'rekey') !== 'rekey');
   const barredItemIds = [...rejected, ...shared];
   const retiredWordingIds = [...faulty, ...unscored];
   const unusable = new Set([...barredItemIds, ...retiredWordingIds]);
-  const corrected: ReuseRules['corrected'] = (item) => ({
-    ...item,
-    keyId: correctedKeyId(item, regrades),
-  });
+  const withKey: ReuseRules['corrected'] = (item) => corrected(item, regrades);
   return {
     barredItemIds,
     retiredWordingIds,
     regrades,
-    corrected,
+    corrected: withKey,
     usable: (items) =>
       items
         .filter(({ itemId, wordingId }) => !unusable.has(itemId) && !unusable.has(wordingId))
-        .map(corrected),
+        .map(withKey),
   };
 }

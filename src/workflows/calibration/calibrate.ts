@@ -4,7 +4,7 @@ import { isDatabaseOutage } from '../../plumbing/database.js';
 import { log } from '../../plumbing/log.js';
 import { anchorFrom } from '../../psychometrics/anchors.js';
 import { fitModel } from '../../psychometrics/sampler/fit-model.js';
-import { Attempts } from '../../store/attempts.js';
+import { countResponses, countSubmitted, coursesAttempted } from '../../store/attempts.js';
 import { CourseCalibrations, markQueued, Scales } from '../../store/calibrations.js';
 import { Courses } from '../../store/courses.js';
 import type { InCourse, Owned } from '../../store/model.js';
@@ -14,7 +14,7 @@ import { SEED } from './fit-courses.js';
 import { moveAnchors } from './move-anchors.js';
 import { enoughForScale, poolCourses } from './pool-courses.js';
 import { batchJob } from './request.js';
-import { CalibrationRun, submittedIn } from './run.js';
+import { CalibrationRun } from './run.js';
 
 /** Up to about ten seconds of one core. */
 const CHEAP_RESPONSES = 50_000;
@@ -65,18 +65,13 @@ async function calibrateWhole(institutionId: string): Promise<void> {
 }
 
 async function isCheap(institutionId: string): Promise<boolean> {
-  const [total] = await Attempts.aggregate<{ responses: number }>([
-    { $match: submittedIn(institutionId) },
-    { $limit: CHEAP_RESPONSES + 1 },
-    { $group: { _id: null, responses: { $sum: { $size: '$shown' } } } },
-  ]);
-  return (total?.responses ?? 0) <= CHEAP_RESPONSES;
+  return (await countResponses({ institutionId }, CHEAP_RESPONSES)) <= CHEAP_RESPONSES;
 }
 
 /** Those with attempts, and those that once had some and may still have reports to clear. */
 async function coursesOf(institutionId: string): Promise<string[]> {
   const lists = await Promise.all([
-    Attempts.distinct('courseId', { institutionId }),
+    coursesAttempted({ institutionId }),
     CourseCalibrations.distinct('courseId', { institutionId }),
   ]);
   return [...new Set(lists.flat())].sort();
@@ -89,7 +84,7 @@ async function renewScale(institutionId: string): Promise<void> {
     institutionId,
     superscored: run.superscored,
     storedAt: { $gt: new Date(Date.now() - SCALE_LIFE_MS) },
-    attempts: { $gt: (await Attempts.countDocuments(submittedIn(institutionId))) / 2 },
+    attempts: { $gt: (await countSubmitted({ institutionId })) / 2 },
   });
   if (fresh) return moveAnchors(institutionId);
   const courses = await run.read(await coursesOf(institutionId));

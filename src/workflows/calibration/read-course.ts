@@ -1,9 +1,13 @@
-import { earnsPoint, ruleFor } from '../../domain/scoring.js';
+import { answeredCount } from '../../domain/attempt.js';
+import { kindOf, type Key } from '../../domain/kinds/index.js';
+import { idsOf } from '../../domain/kinds/kind.js';
+import { keyIdentity } from '../../domain/question.js';
+import { creditOf, ruleFor } from '../../domain/scoring.js';
 import { AnswerLog } from '../../reports/answer-log.js';
 import { inAnswerOrder } from '../../reports/answer-order.js';
 import type { Answers } from '../../reports/answers.js';
-import { Attempts } from '../../store/attempts.js';
-import { ItemVersions } from '../../store/items.js';
+import { eachCountedAttempt } from '../../store/attempts.js';
+import { versionsIn } from '../../store/items.js';
 import { Members } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
@@ -11,15 +15,11 @@ import { Quizzes } from '../../store/quizzes.js';
 export interface CourseAnswers extends Answers {
   courseId: string;
   studentIds: string[];
-  /** Beside `items`: wording and accepted options. Courses share an item only if both match. */
+  /** Beside `items`: wording and keys. Courses share an item only if both match. */
   identities: string[];
 }
 
-const SCORED_FIELDS = 'quizId personId startedAt choices shown.itemId shown.wordingId shown.keyId';
-/** Decoding a batch holds up the pages, so batches are small. */
-const BATCH_SIZE = 200;
-
-/** What students chose, marked against the keys as they stand now. */
+/** What students answered, marked against the keys as they stand now. */
 export async function readCourse(
   scope: InCourse & { onlyQuizId?: string },
   superscore: boolean,
@@ -34,48 +34,58 @@ export async function readCourse(
     Members.distinct('personId', { ...course, uncounted: true }),
   ]);
   const regrades = new Map(quizzes.map((quiz) => [quiz.id, quiz.regrades]));
-  const counted = {
-    ...course,
-    quizId: { $in: [...regrades.keys()] },
-    personId: { $nin: staff },
-    submittedAt: submittedBy ? { $lte: submittedBy } : { $ne: null },
-  };
+  const counted = { quizIds: [...regrades.keys()], uncountedIds: staff, submittedBy };
   const log = new AnswerLog();
-  const keys = new Map<string, Set<string>>();
-  const attempts = Attempts.find(counted, SCORED_FIELDS).lean().cursor({ batchSize: BATCH_SIZE });
-  for await (const { quizId, personId, startedAt, shown, choices } of attempts) {
+  /** By wording, then by identity: quizzes can mark one wording by different keys. */
+  const keys = new Map<string, Map<string, Key>>();
+  for await (const attempt of eachCountedAttempt(course, counted)) {
+    const { quizId, personId, startedAt, shown, answers } = attempt;
     // Opening a quiz and answering nothing is an absence, not a row of wrong answers.
-    if (Object.keys(choices).length === 0) continue;
+    if (answeredCount(attempt) === 0) continue;
     for (const item of shown) {
       const rule = ruleFor(item, regrades.get(quizId)!);
-      if (rule.kind !== 'accept') continue;
-      const accepted = keys.get(item.wordingId) ?? new Set();
-      for (const optionId of rule.optionIds) accepted.add(optionId);
-      keys.set(item.wordingId, accepted);
-      const choice = choices[item.itemId]?.optionId;
+      const credit = creditOf(attempt, item, regrades.get(quizId)!);
+      if (rule.kind !== 'rekey' || typeof credit !== 'number') continue;
+      const known = keys.get(item.wordingId) ?? new Map<string, Key>();
+      keys.set(
+        item.wordingId,
+        known.set(keyIdentity({ kind: item.kind, key: rule.key }), rule.key),
+      );
+      const response = answers[item.itemId]?.response ?? null;
       log.add({
         student: personId,
         item: item.wordingId,
         quiz: quizId,
         // Attempt numbers start again on each link to a quiz.
         attempt: startedAt.getTime(),
-        correct: earnsPoint(rule, choice) === true,
-        choice: choice ?? '',
+        correct: credit === 1,
+        choice: response === null ? '' : kindOf(item).category(response, item),
       });
     }
   }
 
-  const versions = await ItemVersions.find(course, 'wordingId options.id').lean();
-  const optionsOf = new Map(versions.map(({ wordingId, options }) => [wordingId, options]));
-  const keyOf = (wordingId: string): string[] => [...keys.get(wordingId)!].sort();
+  const versions = new Map(
+    (await versionsIn(course, [...keys.keys()])).map((one) => [one.wordingId, one]),
+  );
   const answers = log.finish({
     superscore,
     describe: (wordingId) => {
-      const options = optionsOf.get(wordingId);
-      if (options === undefined) throw new Error(`The wording ${wordingId} is missing.`);
-      return { options: options.map(({ id }) => id), key: keyOf(wordingId)[0]! };
+      const item = versions.get(wordingId);
+      if (item === undefined) throw new Error(`The wording ${wordingId} is missing.`);
+      const all = [...keys.get(wordingId)!.values()].flatMap(
+        (key) => kindOf(item).choices?.(item.body, key) ?? [],
+      );
+      return {
+        options: idsOf(all[0]?.options ?? []),
+        key: all.flatMap(({ rightIds }) => rightIds).sort()[0] ?? '',
+      };
     },
   });
-  const identities = answers.items.map(({ id }) => [id, ...keyOf(id)].join(' '));
+  // Stored anchors are found by these, so their form must not change.
+  const keysOf = (wordingId: string): string[] =>
+    [
+      ...new Set([...keys.get(wordingId)!.keys()].flatMap((identity) => identity.split(' '))),
+    ].sort();
+  const identities = answers.items.map(({ id }) => [id, ...keysOf(id)].join(' '));
   return { ...inAnswerOrder(answers), courseId: course.courseId, identities };
 }

@@ -2,8 +2,8 @@ import { isDatabaseOutage } from '../../plumbing/database.js';
 import { log } from '../../plumbing/log.js';
 import { settings } from '../../plumbing/settings.js';
 import { threadPool } from '../../psychometrics/sampler/threads.js';
+import { countSubmitted } from '../../store/attempts.js';
 import { Anchors, claimCourse, markCourses, Scales, storeScale } from '../../store/calibrations.js';
-import { Attempts } from '../../store/attempts.js';
 import { storeReports } from '../reports/store-reports.js';
 import type { FitRequest, FittedCourses, FittedScale } from './fit-courses.js';
 import { readCourse, type CourseAnswers } from './read-course.js';
@@ -14,10 +14,6 @@ const FAILED =
 const fitOnThread = threadPool<FitRequest, FittedCourses>(
   new URL('./fit-courses.js', import.meta.url),
 );
-
-export function submittedIn(institutionId: string): { institutionId: string; submittedAt: object } {
-  return { institutionId, submittedAt: { $ne: null } };
-}
 
 /** One reading of some courses' answers. A course that fails is marked so, and stops no other. */
 export class CalibrationRun {
@@ -70,7 +66,7 @@ export class CalibrationRun {
 
   async settle({ hyper, anchors }: FittedScale): Promise<void> {
     const { institutionId, superscored, readAt } = this;
-    const attempts = await Attempts.countDocuments(submittedIn(institutionId));
+    const attempts = await countSubmitted({ institutionId });
     await storeScale({ institutionId, hyper, attempts, superscored, readAt }, anchors);
   }
 

@@ -4,7 +4,7 @@ import type { Failure } from '../../lms/gradebook/failures.js';
 import { canReadResults, readResults, shows } from '../../lms/gradebook/results.js';
 import { postScore, type Score } from '../../lms/gradebook/scores.js';
 import type { ServiceClient } from '../../lms/service-client.js';
-import { Attempts } from '../../store/attempts.js';
+import { attemptsOf } from '../../store/attempts.js';
 import { loadCourse } from '../../store/courses.js';
 import { gradeKey, Grades, type Grade, type GradeState } from '../../store/grades.js';
 import { loadLink } from '../../store/links.js';
@@ -54,9 +54,7 @@ async function whatIsOwed(
   const [quiz, member, attempts] = await Promise.all([
     loadQuiz(grade, quizId),
     loadMember(grade, grade.personId),
-    Attempts.find({ ...gradeKey(grade), quizId }, '-history')
-      .sort('number')
-      .lean(),
+    attemptsOf({ ...gradeKey(grade), quizId }),
   ]);
   const share = gradeOf(attempts, quiz);
   const last = attempts.findLast(({ submittedAt }) => submittedAt !== null);

@@ -1,8 +1,12 @@
-import { Attempts } from '../../store/attempts.js';
 import { noteResponsesChanged } from '../../store/courses.js';
 import { gradeKey, Grades, type GradeKey } from '../../store/grades.js';
 import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from '../../store/model.js';
 import { ofQuiz, quizFilter, Quizzes } from '../../store/quizzes.js';
+import {
+  attemptsToRescore,
+  clearRescoreMarks,
+  gradeKeysOf,
+} from '../../store/unqueued-attempts.js';
 
 const BATCH = 500;
 
@@ -28,32 +32,19 @@ export async function queueGrades(keys: GradeKey[]): Promise<void> {
 }
 
 async function queueMarkedAttempts(): Promise<void> {
-  const fields = 'institutionId courseId id linkId personId rescoreId';
-  const attempts = await Attempts.find(AWAITS_RESCORE, fields, ACROSS_INSTITUTIONS)
-    .limit(BATCH)
-    .lean();
+  const attempts = await attemptsToRescore(BATCH);
   if (attempts.length === 0) return;
   await queueGrades(attempts);
   const courses = new Map(attempts.map((attempt) => [attempt.courseId, attempt]));
   await Promise.all([...courses.values()].map(noteResponsesChanged));
-  await Attempts.bulkWrite(
-    attempts.map(({ institutionId, courseId, id, rescoreId }) => ({
-      updateOne: {
-        filter: { institutionId, courseId, id, rescoreId },
-        update: { $set: { rescoreId: null } },
-      },
-    })),
-  );
+  await clearRescoreMarks(attempts);
 }
 
 async function queueMarkedQuizzes(): Promise<void> {
   for (const quiz of await Quizzes.find(AWAITS_RESCORE, null, ACROSS_INSTITUTIONS)
     .limit(BATCH)
     .lean()) {
-    const submitted = { ...ofQuiz(quiz), submittedAt: { $ne: null } };
-    await queueGrades(
-      await Attempts.find(submitted, 'institutionId courseId linkId personId').lean(),
-    );
+    await queueGrades(await gradeKeysOf(ofQuiz(quiz)));
     await noteResponsesChanged(quiz);
     await Quizzes.updateOne(
       { ...quizFilter(quiz), rescoreId: quiz.rescoreId },

@@ -1,26 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
+import { faultOf, keyInWords } from '../../domain/question.js';
 import type { Regrade, RegradeRule } from '../../domain/quiz.js';
 import { gradeOf, regradeInForce } from '../../domain/scoring.js';
-import { optionLetter } from '../../domain/wording.js';
 import { derivedId, newId } from '../../plumbing/ids.js';
-import { Attempts } from '../../store/attempts.js';
+import { attemptsOf, findShown } from '../../store/attempts.js';
 import { audit, type Actor } from '../../store/audit.js';
-import { ItemVersions, type StoredItemVersion } from '../../store/items.js';
-import { inCourse } from '../../store/model.js';
+import { versionsIn, type StoredItemVersion } from '../../store/items.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { questionNumber } from '../quizzes/entries.js';
 
-export type RegradeRequest = Pick<Regrade, 'wordingId' | 'rule' | 'neverLower'>;
+export type RegradeRequest = Pick<Regrade, 'rule' | 'neverLower'> & { wordingId: string };
 
 /** A wording that this quiz shows or has shown, as the quiz has it. */
 export async function loadWording(quiz: StoredQuiz, wordingId: string): Promise<StoredItemVersion> {
-  const [versions, attempt] = await Promise.all([
-    ItemVersions.find({ ...inCourse(quiz), wordingId }).lean(),
-    Attempts.findOne({ ...ofQuiz(quiz), 'shown.wordingId': wordingId }, 'shown').lean(),
+  const [versions, shown] = await Promise.all([
+    versionsIn(quiz, [wordingId]),
+    findShown(ofQuiz(quiz), wordingId),
   ]);
-  const refs = [...quiz.entries, ...(attempt?.shown ?? [])];
+  const refs = [...quiz.entries, ...(shown ? [shown] : [])];
   const [item] = refs.flatMap((ref) =>
     versions.filter(({ itemId, version }) => itemId === ref.itemId && version === ref.version),
   );
@@ -28,13 +27,10 @@ export async function loadWording(quiz: StoredQuiz, wordingId: string): Promise<
   return item;
 }
 
-export function describeRule(rule: RegradeRule, { options }: StoredItemVersion): string {
+export function describeRule(rule: RegradeRule, item: StoredItemVersion): string {
   if (rule.kind === 'credit') return 'everyone gets the point';
   if (rule.kind === 'drop') return 'the question does not count';
-  const letters = options.flatMap(({ id }, at) =>
-    rule.optionIds.includes(id) ? optionLetter(at) : [],
-  );
-  return `${letters.join(' or ')} is right`;
+  return `${keyInWords({ ...item, key: rule.key })} is right`;
 }
 
 function nameOf(quiz: StoredQuiz, { itemId }: StoredItemVersion): string {
@@ -48,13 +44,22 @@ async function regradeOf(
   request: RegradeRequest,
 ): Promise<[Regrade, StoredItemVersion]> {
   const item = await loadWording(quiz, request.wordingId);
-  const { rule } = request;
-  const offered = (optionId: string): boolean => item.options.some(({ id }) => id === optionId);
-  if (rule.kind === 'accept' && (rule.optionIds.length === 0 || !rule.optionIds.every(offered))) {
-    throw new Problem('invalid', 'Tick at least one option to accept as right.');
-  }
+  const { wordingId, rule, neverLower } = request;
+  const fault = rule.kind === 'rekey' && faultOf({ ...item, key: rule.key });
+  if (fault) throw new Problem('invalid', fault);
   const id = derivedId(quiz.id, quiz.regrades.length, JSON.stringify(request));
-  return [{ ...request, id, by: actor.personId, at: new Date(), undoneAt: null }, item];
+  return [
+    {
+      wordingIds: [wordingId],
+      rule,
+      neverLower,
+      id,
+      by: actor.personId,
+      at: new Date(),
+      undoneAt: null,
+    },
+    item,
+  ];
 }
 
 export interface Move {
@@ -71,9 +76,7 @@ export async function previewRegrade(
 ): Promise<Move[]> {
   const [regrade] = await regradeOf(actor, quiz, request);
   const regraded = { ...quiz, regrades: [...quiz.regrades, regrade] };
-  const attempts = await Attempts.find({ ...ofQuiz(quiz), submittedAt: { $ne: null } }, '-history')
-    .sort('number')
-    .lean();
+  const attempts = (await attemptsOf(ofQuiz(quiz))).filter(({ submittedAt }) => submittedAt);
   return [...groupBy(attempts, ({ linkId, personId }) => linkId + personId).values()].map(
     (own) => ({
       personId: own[0].personId,
@@ -91,8 +94,9 @@ export async function applyRegrade(
   const quiz = await loadQuiz(actor, quizId);
   const [regrade, item] = await regradeOf(actor, quiz, request);
   // A double click must leave one regrade, or undoing it would change nothing.
-  const standing = regradeInForce(request.wordingId, quiz.regrades);
-  if (standing && isDeepStrictEqual({ ...standing, ...request }, standing)) return;
+  const inForce = regradeInForce(request.wordingId, quiz.regrades);
+  if (inForce?.neverLower === request.neverLower && isDeepStrictEqual(inForce.rule, request.rule))
+    return;
   const { modifiedCount } = await Quizzes.updateOne(
     { ...quizFilter(quiz), 'regrades.id': { $ne: regrade.id } },
     { $push: { regrades: regrade }, $set: { rescoreId: newId() } },
@@ -110,7 +114,7 @@ export async function undoRegrade(actor: Actor, quizId: string, regradeId: strin
   const quiz = await loadQuiz(actor, quizId);
   const regrade = quiz.regrades.find(({ id }) => id === regradeId);
   if (regrade === undefined) throw new Problem('not-found', 'This quiz has no such regrade.');
-  const item = await loadWording(quiz, regrade.wordingId);
+  const item = await loadWording(quiz, regrade.wordingIds[0]!);
   const { modifiedCount } = await Quizzes.updateOne(
     { ...quizFilter(quiz), regrades: { $elemMatch: { id: regradeId, undoneAt: null } } },
     { $set: { 'regrades.$.undoneAt': new Date(), rescoreId: newId() } },

@@ -1,7 +1,8 @@
+import { answeredCount } from '../../domain/attempt.js';
 import { groupBy } from '../../domain/grouping.js';
 import { naturalOrder } from '../../domain/natural-order.js';
 import { gradeOf } from '../../domain/scoring.js';
-import { Attempts } from '../../store/attempts.js';
+import { attemptsOf } from '../../store/attempts.js';
 import { Grades, type Grade } from '../../store/grades.js';
 import { Links, type Link } from '../../store/links.js';
 import { displayName, Members, type Member } from '../../store/members.js';
@@ -15,7 +16,7 @@ export interface SheetRow {
   submittedAt: Date | null;
   /** How far the attempt under way has come, if there is one. */
   taking: { answered: number; of: number } | null;
-  hasLateChoices: boolean;
+  hasLateAnswers: boolean;
   share: number | null;
   delivery: Pick<Grade, 'state' | 'reason' | 'inGradebook'> | undefined;
 }
@@ -36,7 +37,7 @@ export async function gradeSheets(quiz: StoredQuiz): Promise<GradeSheet[]> {
   const [courseLinks, members, attempts] = await Promise.all([
     Links.find(inCourse(quiz)).lean(),
     Members.find(inCourse(quiz)).lean(),
-    Attempts.find(ofQuiz(quiz), '-history -shown.optionIds').sort('number').lean(),
+    attemptsOf(ofQuiz(quiz)),
   ]);
   // An assignment that was since pointed at another quiz still has these attempts to show.
   const links = courseLinks.filter(
@@ -48,13 +49,13 @@ export async function gradeSheets(quiz: StoredQuiz): Promise<GradeSheet[]> {
   }).lean();
   const keyOf = ({ linkId, personId }: { linkId: string; personId: string }): string =>
     linkId + personId;
-  const attemptsOf = groupBy(attempts, keyOf);
+  const attemptsBy = groupBy(attempts, keyOf);
   const deliveryOf = groupBy(grades, keyOf);
   members.sort((one, other) => naturalOrder.compare(displayName(one), displayName(other)));
 
   const rowsOf = (link: Link, member: Member): SheetRow[] => {
     const key = keyOf({ linkId: link.id, personId: member.personId });
-    const own = attemptsOf.get(key) ?? [];
+    const own = attemptsBy.get(key) ?? [];
     const expected = member.role === 'student' && member.enrolled && !member.uncounted;
     if (own.length === 0 && !expected) return [];
     const submitted = own.filter(({ submittedAt }) => submittedAt !== null);
@@ -65,8 +66,8 @@ export async function gradeSheets(quiz: StoredQuiz): Promise<GradeSheet[]> {
         name: displayName(member),
         attemptsSubmitted: submitted.length,
         submittedAt: submitted.at(-1)?.submittedAt ?? null,
-        taking: open ? { answered: Object.keys(open.choices).length, of: open.shown.length } : null,
-        hasLateChoices: own.some(({ lateChoices }) => lateChoices.length > 0),
+        taking: open ? { answered: answeredCount(open), of: open.shown.length } : null,
+        hasLateAnswers: own.some(({ lateAnswers }) => lateAnswers.length > 0),
         share: gradeOf(own, quiz),
         delivery: link.quizId === quiz.id ? deliveryOf.get(key)?.[0] : DETACHED,
       },

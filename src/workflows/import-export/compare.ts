@@ -1,15 +1,17 @@
 // Finds a file's questions in the course's bank, so that importing again makes no duplicates.
 import type { BankItem } from '../../domain/bank.js';
+import { asChoice, type ChoiceQuestion, type Explained } from '../../domain/choice-question.js';
 import { groupBy } from '../../domain/grouping.js';
-import { asQuestion, type ItemVersion, type ChoiceQuestion } from '../../domain/item.js';
+import type { Item, ItemVersion } from '../../domain/item.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { BATCH, ItemVersions } from '../../store/items.js';
-import { inCourse, type InCourse } from '../../store/model.js';
+import { withDetails } from '../../store/item-details.js';
+import { versionsIn } from '../../store/items.js';
+import type { InCourse } from '../../store/model.js';
 import { reuseRules } from '../bank/reuse-rules.js';
 
 export type Match = { item: BankItem } & (
   | { status: 'new'; itemId: string }
-  | { status: 'known' | 'edited' | 'changed'; latest: ItemVersion; wasImported: boolean }
+  | { status: 'known' | 'edited' | 'changed'; latest: Item; wasImported: boolean }
 );
 
 /** The options are sorted, since an id made of their order would tell students where the key stood. */
@@ -19,28 +21,23 @@ export const wordsOf = ({ stem, options }: ChoiceQuestion): string =>
 export const keyText = ({ options, answer }: ChoiceQuestion): string | undefined => options[answer];
 
 /** A format that holds no feedback does not take any away. */
-function hasFeedbackOf(
-  version: ItemVersion,
-  { explanation, options, rationales }: BankItem,
-): boolean {
+function hasFeedbackOf(held: Explained, { explanation, options, rationales }: BankItem): boolean {
   return (
-    ['', version.explanation].includes(explanation) &&
+    ['', held.explanation].includes(explanation) &&
     rationales.every(
-      (given, at) =>
-        given === '' ||
-        version.options.some(({ text, rationale }) => text === options[at] && rationale === given),
+      (given, at) => given === '' || held.rationales[held.options.indexOf(options[at]!)] === given,
     )
   );
 }
 
 export async function compareWithBank(scope: InCourse, items: BankItem[]): Promise<Match[]> {
   const [versions, { usable, corrected }] = await Promise.all([
-    ItemVersions.find(inCourse(scope)).sort('itemId version').batchSize(BATCH).lean(),
+    versionsIn(scope).then(withDetails),
     reuseRules(scope.institutionId, [scope.courseId]),
   ]);
   const latestOf = new Map(versions.map((version) => [version.itemId, version]));
   const inBank = new Set(usable([...latestOf.values()]).map(({ itemId }) => itemId));
-  const byWords = groupBy(versions, (version) => wordsOf(asQuestion(version)));
+  const byWords = groupBy(versions.filter(asChoice), (version) => wordsOf(asChoice(version)!));
 
   return items.map((item): Match => {
     const words = wordsOf(item);
@@ -52,10 +49,11 @@ export async function compareWithBank(scope: InCourse, items: BankItem[]): Promi
     if (alike.length === 0) return { item, status: 'new', itemId: importedId(all.length) };
 
     const keyedAs = (version: ItemVersion): boolean =>
-      keyText(asQuestion(version)) === keyText(item);
+      keyText(asChoice(version)!) === keyText(item);
     const same = alike.findLast(
       (version) =>
-        (keyedAs(version) || keyedAs(corrected(version))) && hasFeedbackOf(version, item),
+        (keyedAs(version) || keyedAs(corrected(version))) &&
+        hasFeedbackOf(asChoice(version)!, item),
     );
     const latest = latestOf.get((same ?? alike.at(-1)!).itemId)!;
     const unedited = same === latest && keyedAs(corrected(latest));

@@ -1,15 +1,17 @@
 import type { BankFormat, BankItem, Omission } from '../../domain/bank.js';
-import { asQuestion, type ItemVersion } from '../../domain/item.js';
+import { asChoice } from '../../domain/choice-question.js';
+import { explainsKey, type Item, type ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
+import { keyInWords } from '../../domain/question.js';
 import type { Regrade } from '../../domain/quiz.js';
-import { correctedKeyId, ruleFor } from '../../domain/scoring.js';
+import { corrected, ruleFor } from '../../domain/scoring.js';
 import { MEGABYTE } from '../../domain/sizes.js';
 import { optionLetter } from '../../domain/wording.js';
 import type { writeBank } from '../../formats/banks/write.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import { loadCourse } from '../../store/courses.js';
 import { loadImages, sizeOfImages } from '../../store/images.js';
-import { imageNamesOf, withVersions } from '../../store/items.js';
+import { imageNamesOf, loadItems } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { searchBank } from '../bank/bank.js';
@@ -29,29 +31,27 @@ export interface Export {
 
 /** A question as it is marked now, with what it loses on the way whatever the format. */
 function asMarked(
-  item: ItemVersion,
+  held: Item,
   regrades: Regrade[],
   id: string,
 ): { question: BankItem; losses: string[] } {
-  const keyId = correctedKeyId(item, regrades);
-  const rule = ruleFor(item, regrades);
-  const question = asQuestion({ ...item, keyId });
+  const item = corrected(held, regrades);
+  const question = asChoice(item)!;
   const key = optionLetter(question.answer);
-  const stale = item.explanation !== '' && item.explainedId !== keyId;
+  const stale = question.explanation !== '' && !explainsKey(item);
   const losses = [
-    rule.kind === 'credit' && `A regrade gives everyone the point. In the file its key is ${key}.`,
-    rule.kind === 'accept' &&
-      rule.optionIds.length > 1 &&
-      `A regrade accepts several options. In the file only ${key} is right.`,
+    ruleFor(item, regrades).kind === 'credit' &&
+      `A regrade gives everyone the point. In the file its key is ${key}.`,
+    keyInWords(item) !== key && `It accepts several options. In the file only ${key} is right.`,
     stale && 'Its explanation is left out, as it was written for another key.',
   ];
   return {
     question: {
       ...question,
       id,
-      concept: item.concept,
-      explanation: stale ? '' : item.explanation,
-      rationales: item.options.map((option) => (option.id === keyId ? '' : option.rationale)),
+      concept: item.tags.concept,
+      explanation: stale ? '' : question.explanation,
+      rationales: question.rationales.with(question.answer, ''),
     },
     losses: losses.filter((loss) => loss !== false),
   };
@@ -72,7 +72,7 @@ async function exportItems(
   { institutionId }: InCourse,
   format: BankFormat,
   title: string,
-  entries: { item: ItemVersion; approved: boolean }[],
+  entries: { item: Item; approved: boolean }[],
   regrades: Regrade[],
 ): Promise<Export> {
   const stems = new Map<string, string>();
@@ -103,11 +103,12 @@ async function exportItems(
 }
 
 export async function exportQuiz(quiz: StoredQuiz, format: BankFormat): Promise<Export> {
+  const items = await loadItems(quiz, quiz.entries);
   return exportItems(
     quiz,
     format,
     quiz.title,
-    await withVersions(quiz, quiz.entries),
+    quiz.entries.map(({ approved }, at) => ({ item: items[at]!, approved })),
     quiz.regrades,
   );
 }

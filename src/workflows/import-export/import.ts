@@ -1,29 +1,32 @@
 // Puts an uploaded bank's questions in the course. Doing so twice, even at once, adds no more.
-import { asQuestion, type ItemVersion } from '../../domain/item.js';
+import { asChoice, fromChoice, fromChoiceDraft } from '../../domain/choice-question.js';
+import type { Item } from '../../domain/item.js';
+import { idsOf } from '../../domain/kinds/kind.js';
 import { Problem } from '../../domain/problem.js';
+import { partsOf } from '../../domain/question.js';
 import { counted } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
 import { importRows, type BankImport } from '../../store/bank-imports.js';
-import { insertVersions, loadVersions } from '../../store/items.js';
+import { insertItems, loadVersions } from '../../store/items.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { storeRejections } from '../../store/rejections.js';
 import { reuseItems } from '../bank/bank.js';
-import { auditIfLive, checkRoomFor } from '../quizzes/entries.js';
+import type { checksInBank } from '../questions/checks.js';
+import { firstVersion, nextVersion } from '../questions/versions.js';
 import { createQuiz } from '../quizzes/drafts.js';
-import type { verdictsInBank } from '../questions/checks.js';
-import { asDraft, firstVersion, nextVersion } from '../questions/versions.js';
+import { auditIfLive, checkRoomFor } from '../quizzes/entries.js';
 import { compareWithBank, keyText, wordsOf, type Match } from './compare.js';
 
-const check = isolated<typeof verdictsInBank>(
+const check = isolated<typeof checksInBank>(
   new URL('../questions/checks.js', import.meta.url),
-  'verdictsInBank',
+  'checksInBank',
 );
 
 /** The version that stands for a question of the file, and what it still needs. */
 interface Incoming {
-  item: ItemVersion;
+  item: Item;
   needs: 'checking' | 'storing' | 'nothing';
 }
 
@@ -31,27 +34,29 @@ function incoming({ personId }: Actor, match: Match): Incoming {
   const { stem, options, answer, explanation, rationales, concept } = match.item;
   const author = { kind: 'person', personId } as const;
   const written = { stem, options, answer, explanation, rationales, concept, author };
-  const draft = { ...written, source: null, verdicts: [], judgedDifficulty: null };
+  const draft = fromChoiceDraft({ ...written, source: null, verdicts: [], judgedDifficulty: null });
   if (match.status === 'new')
     return { item: firstVersion(draft, [], match.itemId), needs: 'checking' };
 
   const { latest } = match;
   if (match.status !== 'changed') return { item: latest, needs: 'nothing' };
   const version = latest.version + 1;
-  const before = asDraft(latest);
+  const before = asChoice(latest);
   // Another key makes another wording, so that no earlier answer or regrade is read against it.
-  if (wordsOf(before) !== wordsOf(draft) || keyText(before) !== keyText(draft))
+  if (!before || wordsOf(before) !== wordsOf(written) || keyText(before) !== keyText(written))
     return { item: { ...firstVersion(draft, [], latest.itemId), version }, needs: 'checking' };
-  const feedback = {
-    explanation: explanation || before.explanation,
-    rationales: latest.options.map(
-      ({ text, rationale }) => rationales[options.indexOf(text)] || rationale,
-    ),
-  };
-  return {
-    item: nextVersion(latest, { ...before, ...feedback }, version, false),
-    needs: 'storing',
-  };
+  const ids = idsOf(partsOf(latest));
+  const { feedback } = fromChoice(
+    {
+      ...before,
+      explanation: explanation || before.explanation,
+      rationales: before.options.map(
+        (text, at) => rationales[options.indexOf(text)] || before.rationales[at]!,
+      ),
+    },
+    (at) => ids[at]!,
+  );
+  return { item: nextVersion(latest, { feedback }, version), needs: 'storing' };
 }
 
 async function matchesOf(actor: Actor, upload: BankImport): Promise<Match[]> {
@@ -68,13 +73,13 @@ async function incomingOf(actor: Actor, upload: BankImport): Promise<Incoming[]>
 
 async function store(actor: Actor, all: Incoming[]): Promise<void> {
   const unchecked = all.filter(({ needs }) => needs === 'checking').map(({ item }) => item);
-  const verdicts = await check(unchecked.map(asQuestion));
-  for (const [at, item] of unchecked.entries()) item.verdicts = verdicts[at]!;
+  const checks = await check(unchecked);
+  for (const [at, item] of unchecked.entries()) item.checks = checks[at]!;
   const unstored = all.filter(({ needs }) => needs !== 'nothing').map(({ item }) => item);
   // The bank lists the newest first, and so these in the file's order.
   const now = Date.now();
   for (const [at, item] of unstored.entries()) item.createdAt = new Date(now - at);
-  await insertVersions(actor, unstored);
+  await insertItems(actor, unstored);
 }
 
 export async function importToBank(actor: Actor, upload: BankImport): Promise<void> {
@@ -105,7 +110,7 @@ export async function importToQuiz(
   checkRoomFor(quiz, added.length);
   await store(actor, all);
   if (added.length > 0) {
-    await reuseItems(actor, quiz, added);
+    await reuseItems(quiz, added);
     await auditIfLive(actor, quiz, `Imported ${counted(added.length, 'question')}.`);
   }
   return all.filter(({ item, needs }) => {

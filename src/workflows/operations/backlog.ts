@@ -1,9 +1,9 @@
-import { Attempts } from '../../store/attempts.js';
 import { CourseCalibrations } from '../../store/calibrations.js';
 import { Grades } from '../../store/grades.js';
 import { Institutions } from '../../store/institutions.js';
-import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from '../../store/model.js';
+import { ACROSS_INSTITUTIONS } from '../../store/model.js';
 import { jobBacklog, type JobBacklog } from '../../store/queue-backlog.js';
+import { countToRescore } from '../../store/unqueued-attempts.js';
 
 /** The background work of the whole installation, in counts and times alone. */
 export interface Backlog {
@@ -26,7 +26,7 @@ export async function readBacklog(now: Date): Promise<Backlog> {
   const [jobs, unqueued, sending, gradesFailing, gradesRefused, calibrationsFailed] =
     await Promise.all([
       jobBacklog(now),
-      Attempts.countDocuments(AWAITS_RESCORE, ACROSS_INSTITUTIONS),
+      countToRescore(),
       grades({ state: 'sending' }),
       grades({ state: 'sending', failures: { $gt: 0 } }),
       grades({ state: 'refused' }),

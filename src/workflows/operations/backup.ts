@@ -5,16 +5,16 @@ import { Problem } from '../../domain/problem.js';
 import { database } from '../../plumbing/database.js';
 import { newId } from '../../plumbing/ids.js';
 import { openSealed, writeSealed, type SealedFile } from '../../plumbing/sealed-file.js';
-import { Attempts } from '../../store/attempts.js';
 import { Courses } from '../../store/courses.js';
 import { loadDump, writeDump } from '../../store/dump.js';
 import { gradeKey, Grades } from '../../store/grades.js';
 import { Institutions } from '../../store/institutions.js';
-import { FORMAT, migrate } from '../../store/migrations.js';
+import { FORMAT, migrate } from '../../store/migrations/run.js';
 import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { fillEmptyDatabase } from '../../store/restoring.js';
 import { publishedKeys } from '../../store/signing-keys.js';
+import { eachUnsettled } from '../../store/unqueued-attempts.js';
 
 const label = z.object({ madeAt: z.coerce.date(), format: z.number() });
 export type Backup = SealedFile<z.infer<typeof label>>;
@@ -60,10 +60,7 @@ async function disownUnsettledGrades(): Promise<void> {
   const disown = { $set: { sentScores: [] } };
   await Grades.updateMany({ state: { $ne: 'delivered' } }, disown).setOptions(ACROSS_INSTITUTIONS);
   const regraded = await Quizzes.find(AWAITS_RESCORE, 'id', ACROSS_INSTITUTIONS).lean();
-  const quizId = { $in: regraded.map(({ id }) => id) };
-  const unsettled = { $or: [AWAITS_RESCORE, { submittedAt: null }, { quizId }] };
-  const fields = 'institutionId courseId linkId personId';
-  for await (const attempt of Attempts.find(unsettled, fields, ACROSS_INSTITUTIONS).lean()) {
+  for await (const attempt of eachUnsettled(regraded.map(({ id }) => id))) {
     await Grades.updateOne(gradeKey(attempt), disown);
   }
 }

@@ -1,5 +1,6 @@
 import type { ShownItem } from '../../domain/attempt.js';
 import { seededRandom } from '../../domain/random.js';
+import { ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { keyFor } from '../../plumbing/secrets.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
@@ -9,7 +10,7 @@ export const PAPER_VERSIONS = ['A', 'B', 'C', 'D'] as const;
 
 /**
  * One version of a quiz on paper: drawn and shuffled as its settings say, the same way each time.
- * The code changes with the questions, so a key that has a paper's code fits that paper.
+ * The code changes with the questions and their keys, so a key that has a paper's code fits that paper.
  */
 export async function dealPaper(
   quiz: StoredQuiz,
@@ -20,6 +21,16 @@ export async function dealPaper(
     quiz,
     seededRandom(keyFor(`paper ${quiz.id} ${version}`).readInt32BE()),
   );
-  const code = derivedId(...shown.flatMap(({ optionIds }) => optionIds));
+  const code = derivedId(
+    ...shown.map(({ wordingId, order, values, points, ...item }) =>
+      JSON.stringify([
+        wordingId,
+        order,
+        values,
+        points,
+        ruleFor({ wordingId, ...item }, quiz.regrades),
+      ]),
+    ),
+  );
   return { shown, code: `${version}-${code.slice(0, 4).toUpperCase()}` };
 }

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newId } from '../../plumbing/ids.js';
 import { seal, unseal } from '../../plumbing/secrets.js';
-import { Attempts } from '../../store/attempts.js';
+import { coursesAttempted } from '../../store/attempts.js';
 import { markQueued } from '../../store/calibrations.js';
 import { Erasures, hashOf, NOTICE_MS, WATCH_MS, type Erasure } from '../../store/erasures.js';
 import { Institutions } from '../../store/institutions.js';
@@ -37,7 +37,7 @@ async function removeRecords(subject: Subject): Promise<boolean> {
 
 async function removePerson(subject: Subject): Promise<void> {
   const { institutionId, id: personId } = subject;
-  const courseIds = await Attempts.distinct('courseId', { institutionId, personId });
+  const courseIds = await coursesAttempted({ institutionId, personId });
   // Also before, since after a crash nothing would say which courses they answered in.
   await markQueued(institutionId, courseIds);
   // Other students' scores may be waiting for this person's extension to end.

@@ -1,11 +1,14 @@
 // The spreadsheets of a course's or institution's export. Each is made a quiz at a time.
-import { earnsPoint, ruleFor } from '../../domain/scoring.js';
 import { versionKey } from '../../domain/item.js';
+import { kindOf } from '../../domain/kinds/index.js';
+import { idsOf } from '../../domain/kinds/kind.js';
+import { keyInWords, partsOf } from '../../domain/question.js';
+import { creditOf } from '../../domain/scoring.js';
 import { optionLetter } from '../../domain/wording.js';
 import { toCsv, type Cell } from '../../formats/csv.js';
-import { Attempts } from '../../store/attempts.js';
+import { eachAttempt } from '../../store/attempts.js';
 import { Courses, type Course } from '../../store/courses.js';
-import { ItemVersions } from '../../store/items.js';
+import { versionsIn } from '../../store/items.js';
 import { displayName, Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import { ofQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
@@ -13,24 +16,22 @@ import { gradeSheets } from '../grades/sheet.js';
 import type { ArchiveFile } from './archive.js';
 import type { Scope } from './selections.js';
 
-/** Decoding a batch holds up the pages, so batches are small. */
-const BATCH_SIZE = 200;
-
 type RowsOf = (course: Course) => AsyncIterable<Cell[][]>;
 
 const quizzesOf = (course: Course): Promise<StoredQuiz[]> =>
   Quizzes.find(inCourse(course)).sort('createdAt').lean();
 
 async function* questions(course: Course): AsyncIterable<Cell[][]> {
-  const versions = ItemVersions.find(inCourse(course), '-sourcePassage -verdicts').lean();
-  for await (const item of versions.cursor({ batchSize: BATCH_SIZE })) {
-    yield item.options.map(({ id, text }, at) => [
-      versionKey(item),
-      item.stem,
+  for (const item of await versionsIn(course)) {
+    const { options = [], rightIds = [] } = kindOf(item).choices?.(item.body, item.key) ?? {};
+    const rows: Cell[][] = options.map(({ id, text }, at) => [
       optionLetter(at),
       text,
-      Number(id === item.keyId),
+      Number(rightIds.includes(id)),
     ]);
+    // A question without options has one row, which gives its key in words.
+    if (rows.length === 0) rows.push([null, keyInWords(item), 1]);
+    yield rows.map((row) => [versionKey(item), item.stem, ...row]);
   }
 }
 
@@ -55,23 +56,31 @@ async function* grades(course: Course): AsyncIterable<Cell[][]> {
 async function* answers(course: Course): AsyncIterable<Cell[][]> {
   const [members, versions] = await Promise.all([
     Members.find(inCourse(course), 'personId name lmsId apiId').lean(),
-    ItemVersions.find(inCourse(course), 'options.id').lean(),
+    versionsIn(course),
   ]);
   const who = new Map(members.map((m) => [m.personId, [displayName(m), m.apiId ?? m.lmsId]]));
-  const letters = new Map(
-    versions.flatMap(({ options }) => options.map(({ id }, at) => [id, optionLetter(at)] as const)),
-  );
+  const byKey = new Map(versions.map((item) => [versionKey(item), item]));
   for (const quiz of await quizzesOf(course)) {
-    const attempts = Attempts.find(ofQuiz(quiz), '-history -shown.optionIds').lean();
-    for await (const attempt of attempts.cursor({ batchSize: BATCH_SIZE })) {
-      const { personId, number, submittedAt, shown, choices } = attempt;
+    for await (const attempt of eachAttempt(ofQuiz(quiz))) {
+      const { personId, number, submittedAt, shown, answers } = attempt;
       const student = who.get(personId) ?? [null, null];
       const first = [quiz.title, ...student, number, submittedAt?.toISOString() ?? null];
       yield shown.map((item) => {
-        const optionId = choices[item.itemId]?.optionId;
-        const point = earnsPoint(ruleFor(item, quiz.regrades), optionId);
-        const letter = letters.get(optionId ?? '') ?? null;
-        return [...first, versionKey(item), letter, point === null ? null : Number(point)];
+        const [version, response] = [
+          byKey.get(versionKey(item))!,
+          answers[item.itemId]?.response ?? null,
+        ];
+        // Lettered as written, so that it can be read beside questions.csv.
+        const layout = { ...item, order: idsOf(partsOf(version)) };
+        const given =
+          response === null ? null : kindOf(item).describe(response, version.body, layout);
+        const credit = creditOf(attempt, item, quiz.regrades);
+        return [
+          ...first,
+          versionKey(item),
+          given,
+          typeof credit === 'number' ? credit * item.points : null,
+        ];
       });
     }
   }

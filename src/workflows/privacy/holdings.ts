@@ -58,6 +58,14 @@ const own = (array: string, key: string, id: string): Document => ({
 
 const eachOf = (input: unknown, value: Document): Document => ({ $map: { input, in: value } });
 
+/** Takes a person's name off the elements of an array that they made. */
+const unsigned =
+  (array: string) =>
+  (id: string): Document[] => {
+    const by = { $cond: [{ $eq: ['$$this.by', { $literal: id }] }, ERASED, '$$this.by'] };
+    return [{ $set: { [array]: eachOf(`$${array}`, { $mergeObjects: ['$$this', { by }] }) } }];
+  };
+
 export const HOLDINGS: Record<string, Holding> = {
   registrations: { label: 'LMS registrations', owner: 'institution', omitted: ['content'] },
   invitations: { label: 'Invitations', owner: 'institution', omitted: ['id'] },
@@ -89,7 +97,19 @@ export const HOLDINGS: Record<string, Holding> = {
   attempts: {
     label: 'Attempts',
     owner: 'course',
-    people: [{ field: 'personId', label: 'Attempts', shown: null }],
+    people: [
+      { field: 'personId', label: 'Attempts', shown: null },
+      {
+        field: 'marks.by',
+        label: 'Attempts that they marked',
+        shown: (id) => ({
+          courseId: 1,
+          quizId: 1,
+          marked: eachOf(own('marks', 'by', id), { at: '$$this.at' }),
+        }),
+        remove: unsigned('marks'),
+      },
+    ],
     students: ALL,
   },
   questionReports: {
@@ -176,12 +196,7 @@ export const HOLDINGS: Record<string, Holding> = {
             undoneAt: '$$this.undoneAt',
           }),
         }),
-        remove: (id) => {
-          const by = { $cond: [{ $eq: ['$$this.by', { $literal: id }] }, ERASED, '$$this.by'] };
-          return [
-            { $set: { regrades: eachOf('$regrades', { $mergeObjects: ['$$this', { by }] }) } },
-          ];
-        },
+        remove: unsigned('regrades'),
       },
     ],
     courses: [{ field: 'copiedFrom.courseId', remove: set('copiedFrom', null) }],
@@ -197,7 +212,7 @@ export const HOLDINGS: Record<string, Holding> = {
       {
         field: 'author.personId',
         label: 'Questions that they wrote',
-        shown: () => ({ ...only('version', 'stem', 'createdAt')(), options: '$options.text' }),
+        shown: () => ({ ...only('version', 'stem', 'createdAt')(), options: '$body.options.text' }),
         remove: set('author.personId', ERASED),
       },
     ],
@@ -210,6 +225,8 @@ export const HOLDINGS: Record<string, Holding> = {
     courses: [{ field: 'courseIds', remove: (id) => ({ $pull: { courseIds: id } }) }],
     omitted: ['bytes', 'courseIds'],
   },
+  itemTags: { label: 'Tags of questions', owner: 'course' },
+  itemChecks: { label: 'Checks of questions', owner: 'course' },
   bankImports: { label: 'Uploaded banks, not yet confirmed', owner: 'course' },
   bankImportRows: { label: 'Questions of uploaded banks', owner: 'course' },
   rejections: { label: 'Rejected questions', owner: 'course' },
@@ -231,6 +248,7 @@ export const HOLDINGS: Record<string, Holding> = {
     students: { where: { students: { $lt: FEWEST_ANONYMOUS } } },
   },
   itemReports: { label: 'Question statistics', owner: 'course' },
+  itemParameters: { label: 'Estimates of questions', owner: 'course' },
   anchors: { label: 'Estimates of shared questions', owner: 'institution' },
   scales: { label: 'Scales', owner: 'institution' },
   institutionSummaries: { label: 'Summaries', owner: 'institution' },

@@ -1,7 +1,7 @@
-import { Attempts } from '../../store/attempts.js';
 import { Grades } from '../../store/grades.js';
 import { AWAITS_RESCORE } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
+import { countUnqueued } from '../../store/unqueued-attempts.js';
 import type { Scope } from './selections.js';
 
 /**
@@ -11,14 +11,7 @@ import type { Scope } from './selections.js';
 export async function gradesOwed(scope: Scope, personId?: string): Promise<number> {
   const theirs = { ...scope, ...(personId && { personId }) };
   const regraded = await Quizzes.distinct('id', { ...scope, ...AWAITS_RESCORE });
-  const unqueued = await Attempts.countDocuments({
-    ...theirs,
-    $or: [
-      { submittedAt: null, deadline: { $ne: null } },
-      AWAITS_RESCORE,
-      { submittedAt: { $ne: null }, quizId: { $in: regraded } },
-    ],
-  });
+  const unqueued = await countUnqueued(theirs, regraded);
   const queued = await Grades.countDocuments({
     ...theirs,
     $or: [{ state: { $in: ['sending', 'refused'] } }, { state: 'held', reason: { $ne: null } }],

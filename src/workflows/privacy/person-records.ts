@@ -1,6 +1,6 @@
 import { database } from '../../plumbing/database.js';
 import { Courses } from '../../store/courses.js';
-import { ItemVersions } from '../../store/items.js';
+import { findVersion } from '../../store/items.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { HOLDINGS } from './holdings.js';
 import { ownedBy, type Scope } from './selections.js';
@@ -33,8 +33,7 @@ async function withTitles({ institutionId }: Scope, stored: Stored[]): Promise<S
   return Promise.all(
     stored.map(async ({ courseId, quizId, itemId, ...fields }) => {
       const { version } = fields;
-      const item =
-        itemId && (await ItemVersions.findOne({ institutionId, courseId, itemId, version }).lean());
+      const item = itemId && (await findVersion({ institutionId, courseId, itemId, version }));
       return {
         ...(courseId && { course: titles.get(courseId) }),
         ...(quizId && { quiz: titles.get(quizId) ?? 'A deleted draft' }),

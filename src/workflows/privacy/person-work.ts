@@ -1,7 +1,7 @@
 import { groupBy } from '../../domain/grouping.js';
-import type { Released } from '../../domain/release.js';
 import { limitsFor } from '../../domain/limits.js';
-import { Attempts, type StoredAttempt } from '../../store/attempts.js';
+import type { Released } from '../../domain/release.js';
+import { attemptsWithHistory, type StoredAttempt } from '../../store/attempts.js';
 import { loadCourse } from '../../store/courses.js';
 import { Grades, type Grade } from '../../store/grades.js';
 import { loadLink } from '../../store/links.js';
@@ -22,7 +22,7 @@ export interface AssignmentWork {
 export async function* workOf(scope: Scope, personId: string): AsyncGenerator<AssignmentWork> {
   const theirs = { ...scope, personId };
   const [attempts, grades] = await Promise.all([
-    Attempts.find(theirs).sort('startedAt').lean(),
+    attemptsWithHistory(theirs),
     Grades.find(theirs).lean(),
   ]);
   for (const [linkId, [first]] of groupBy([...attempts, ...grades], (one) => one.linkId)) {

@@ -1,10 +1,10 @@
 import { Problem } from '../../domain/problem.js';
-import { acceptingSeveral, correctedKeyId, ruleFor } from '../../domain/scoring.js';
+import { corrected, ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { audit, type Actor } from '../../store/audit.js';
-import { courseIdOf, type Course } from '../../store/courses.js';
+import { courseIdOf, Courses, type Course } from '../../store/courses.js';
 import { wordingsFoundFaulty } from '../../store/item-reviews.js';
-import { asNextVersionIn, insertVersions, withVersions } from '../../store/items.js';
+import { asNextVersionIn, insertItems, loadItems } from '../../store/items.js';
 import { Links, type Link } from '../../store/links.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
@@ -27,36 +27,29 @@ async function copyInto(
   const { institutionId, courseId } = target;
   const id = copyIdIn(courseId, namedQuizId);
   const retired = await wordingsFoundFaulty(institutionId);
-  const entries = await Promise.all(
-    (await withVersions(source, source.entries)).map(async ({ item, approved }) => ({
-      item: await asNextVersionIn(target, {
-        ...item,
-        keyId: correctedKeyId(item, source.regrades),
-      }),
-      // A question that had to be credited or dropped needs another look before it is used again.
-      approved:
-        approved &&
-        !retired.includes(item.wordingId) &&
-        ruleFor(item, source.regrades).kind === 'accept',
-    })),
+  const items = await Promise.all(
+    (await loadItems(source, source.entries)).map((item) =>
+      asNextVersionIn(target, corrected(item, source.regrades)),
+    ),
   );
-  await insertVersions(
-    target,
-    entries.map(({ item }) => item),
-  );
+  await insertItems(target, items);
+  const entries = source.entries.map((entry, at) => {
+    const item = items[at]!;
+    // A question that had to be credited or dropped needs another look before it is used again.
+    const isSound =
+      !retired.includes(item.wordingId) && ruleFor(item, source.regrades).kind === 'rekey';
+    return { ...entry, version: item.version, approved: entry.approved && isSound };
+  });
   const copy = {
     courseId,
     title: source.title,
     isPretest: source.isPretest,
-    entries: entries.map(({ item: { itemId, version }, approved }) => ({
-      itemId,
-      version,
-      approved,
-    })),
+    sections: source.sections,
+    entries,
     settings: { ...source.settings, opensAt: null, closesAt: null },
     awaitsDates:
       source.awaitsDates || (source.settings.opensAt ?? source.settings.closesAt) !== null,
-    regrades: acceptingSeveral(source.regrades),
+
     publishedAt: new Date(),
     createdAt: new Date(),
     copiedFrom: { courseId: source.courseId, quizId: source.id },
@@ -135,4 +128,26 @@ export async function answerCopyRequest(
   );
   if (allow)
     await audit({ ...actor, courseId: fromCourseId }, source.id, 'Allowed another course a copy.');
+}
+
+/** The other courses' assignments that wait for a copy of one of this course's quizzes. */
+export async function copyRequestsTo({
+  institutionId,
+  courseId,
+}: InCourse): Promise<{ id: string; quiz?: string; course?: string }[]> {
+  const links = await Links.find({ institutionId, awaitsCourseId: courseId }).lean();
+  const asking = await Courses.find({
+    institutionId,
+    courseId: { $in: links.map((link) => link.courseId) },
+  }).lean();
+  const quizzes = await Quizzes.find(
+    { institutionId, id: { $in: links.map((link) => link.namedQuizId) } },
+    'id title',
+  ).lean();
+  return links.map((link) => ({
+    id: link.id,
+    // Not the link's own title, which the asking course can word as it likes.
+    quiz: quizzes.find(({ id }) => id === link.namedQuizId)?.title,
+    course: asking.find((course) => course.courseId === link.courseId)?.title,
+  }));
 }

@@ -1,17 +1,14 @@
-import {
-  asQuestion,
-  type ChoiceDraft,
-  type ChoiceQuestion,
-  type CheckResult,
-} from '../../domain/item.js';
+import { NO_TAGS, type CheckResult, type Draft, type Tags } from '../../domain/item.js';
+import type { Key } from '../../domain/kinds/index.js';
 import type { Citation } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
-import { correctedKeyId, regradeInForce } from '../../domain/scoring.js';
-import { Attempts } from '../../store/attempts.js';
+import { faultOf, keyIdentity, sameWords, type Question } from '../../domain/question.js';
+import { corrected, regradeInForce } from '../../domain/scoring.js';
+import { findShown } from '../../store/attempts.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { loadVersions } from '../../store/items.js';
-import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { storedDocuments } from '../../store/materials.js';
+import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import {
   addItems,
   auditIfLive,
@@ -21,19 +18,20 @@ import {
   reviseEntry,
   type Entry,
 } from '../quizzes/entries.js';
+import { checksInQuiz } from './checks.js';
 import { checkImagesHeld } from './images.js';
-import { verdictsInQuiz } from './checks.js';
-import { asDraft, firstVersion, sameWords } from './versions.js';
+import { firstVersion } from './versions.js';
 
-export type TypedItem = Pick<
-  ChoiceDraft,
-  keyof ChoiceQuestion | 'explanation' | 'rationales' | 'concept' | 'judgedDifficulty'
->;
+/** What the editor sends. */
+export interface TypedItem {
+  question: Question;
+  tags: Partial<Tags>;
+}
 
 /** The same checks that a written question gets, beside the quiz's other questions. */
-async function verdictsOn(
+async function checksOn(
   quiz: StoredQuiz,
-  typed: ChoiceQuestion,
+  question: Question,
   source: Citation | null,
   itemId?: string,
 ): Promise<CheckResult[]> {
@@ -44,26 +42,28 @@ async function verdictsOn(
       quiz.entries.filter((entry) => entry.itemId !== itemId),
     ),
   ]);
-  return verdictsInQuiz(documents, [typed], others.map(asQuestion)).flat();
+  return checksInQuiz(documents, [question], others).flat();
 }
 
-/** An entry as the instructor should edit it: with the key that a regrade gave it, if any. */
-export function currentDraft(quiz: StoredQuiz, { item }: Entry): ChoiceDraft {
-  return asDraft({ ...item, keyId: correctedKeyId(item, quiz.regrades) });
+async function refuseIfFaulty(quiz: StoredQuiz, question: Question): Promise<void> {
+  const fault = faultOf(question);
+  if (fault) throw new Problem('invalid', fault);
+  await checkImagesHeld(quiz, question);
 }
 
 export async function writeOwnItem(
   actor: Actor,
   quiz: StoredQuiz,
-  typed: TypedItem,
+  { question, tags }: TypedItem,
 ): Promise<string> {
   checkRoomFor(quiz, 1);
-  await checkImagesHeld(quiz, typed);
-  const draft: ChoiceDraft = {
-    ...typed,
+  await refuseIfFaulty(quiz, question);
+  const draft: Draft = {
+    ...question,
     source: null,
     author: { kind: 'person', personId: actor.personId },
-    verdicts: await verdictsOn(quiz, typed, null),
+    tags: { ...NO_TAGS, ...tags },
+    checks: await checksOn(quiz, question, null),
   };
   const item = firstVersion(draft, []);
   await addItems(quiz, [item], true);
@@ -74,34 +74,32 @@ export async function writeOwnItem(
 export type EditOutcome =
   | { kind: 'saved'; earlierWordingAnswered: boolean }
   /** Students have answered these very words, so a new key must go through a regrade. */
-  | { kind: 'needs-regrade'; optionId: string };
+  | { kind: 'needs-regrade'; key: Key };
 
 export async function editItem(
   actor: Actor,
   quiz: StoredQuiz,
   entry: Entry,
   seenVersion: number,
-  typed: TypedItem,
+  { question, tags }: TypedItem,
 ): Promise<EditOutcome> {
   if (entry.version !== seenVersion) throw new Problem('conflict', CHANGED_MEANWHILE);
-  await checkImagesHeld(quiz, typed);
+  await refuseIfFaulty(quiz, question);
   const { item } = entry;
-  const before = currentDraft(quiz, entry);
-  const answered =
-    (await Attempts.exists({ ...ofQuiz(quiz), 'shown.wordingId': item.wordingId })) !== null;
-  const reworded = !sameWords(before, typed);
-  const rekeyed = typed.answer !== before.answer;
+  const answered = (await findShown(ofQuiz(quiz), item.wordingId)) !== undefined;
+  const reworded = !sameWords(item, question);
+  const rekeyed = keyIdentity(question) !== keyIdentity(corrected(item, quiz.regrades));
   const keyIsFixed =
     !reworded && (answered || regradeInForce(item.wordingId, quiz.regrades) !== undefined);
 
-  const draft = { ...before, ...typed };
   // A judge's verdict was on the words and key that it saw.
-  if (reworded || rekeyed) draft.verdicts = await verdictsOn(quiz, typed, item.source, item.itemId);
-  await reviseEntry(quiz, entry, draft, { approved: entry.approved, keepKey: keyIsFixed });
+  const checks =
+    reworded || rekeyed ? await checksOn(quiz, question, item.source, item.itemId) : item.checks;
+  const changes = { ...question, tags: { ...item.tags, ...tags }, checks };
+  await reviseEntry(quiz, entry, changes, { approved: entry.approved, keepKey: keyIsFixed });
   const change = rekeyed && !keyIsFixed ? 'Edited, with a new key,' : 'Edited';
   await audit(actor, quiz.id, `${change} question ${questionNumber(quiz, item.itemId)}.`);
 
-  const optionId = item.options[typed.answer]?.id;
-  if (keyIsFixed && rekeyed && optionId) return { kind: 'needs-regrade', optionId };
+  if (keyIsFixed && rekeyed) return { kind: 'needs-regrade', key: question.key };
   return { kind: 'saved', earlierWordingAnswered: answered && reworded };
 }

@@ -1,6 +1,6 @@
-import { imageNameOf, imagesOf, MAX_IMAGE_BYTES } from '../../domain/images.js';
-import type { ChoiceDraft } from '../../domain/item.js';
+import { imageNameOf, imagesOfQuestion, MAX_IMAGE_BYTES } from '../../domain/images.js';
 import { Problem } from '../../domain/problem.js';
+import type { Question } from '../../domain/question.js';
 import { MEGABYTE } from '../../domain/sizes.js';
 import type { CourseFile } from '../../materials/file-types.js';
 import { Images, storeImages } from '../../store/images.js';
@@ -22,9 +22,9 @@ export async function uploadImage(scope: InCourse, { path, bytes }: CourseFile):
 
 export async function checkImagesHeld(
   { institutionId }: InCourse,
-  typed: Pick<ChoiceDraft, 'stem' | 'options' | 'explanation' | 'rationales'>,
+  question: Question,
 ): Promise<void> {
-  const shown = imagesOf(typed);
+  const shown = imagesOfQuestion(question);
   if (shown.length === 0) return;
   const held = await Images.distinct('name', {
     institutionId,

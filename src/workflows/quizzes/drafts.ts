@@ -1,5 +1,5 @@
 import { Problem } from '../../domain/problem.js';
-import { DEFAULT_SETTINGS } from '../../domain/quiz.js';
+import { DEFAULT_SETTINGS, FIRST_SECTION } from '../../domain/quiz.js';
 import { newId } from '../../plumbing/ids.js';
 import type { Actor } from '../../store/audit.js';
 import { Institutions } from '../../store/institutions.js';
@@ -19,6 +19,7 @@ export async function createQuiz(
     title,
     isPretest,
     settings: DEFAULT_SETTINGS,
+    sections: [FIRST_SECTION],
     createdAt: new Date(),
   }).catch((error: unknown) => {
     if (!isDuplicateKey(error)) throw error;

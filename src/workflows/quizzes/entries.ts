@@ -1,33 +1,28 @@
-import type { ChoiceDraft, ItemVersion } from '../../domain/item.js';
+import type { Draft, Item, VersionRef } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import type { QuizEntry } from '../../domain/quiz.js';
 import { audit, type Actor } from '../../store/audit.js';
-import { keepImages } from '../../store/images.js';
 import {
-  imageNamesOf,
-  insertVersions,
-  ItemVersions,
+  insertItems,
+  insertRevision,
+  loadItems,
   newestVersion,
-  withVersions,
-  type StoredItemVersion,
+  type StoredItem,
 } from '../../store/items.js';
-import { inCourse, isDuplicateKey } from '../../store/model.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { storeRejections } from '../../store/rejections.js';
 import { nextVersion } from '../questions/versions.js';
 
 export const MOST_QUESTIONS = 200;
 
-export type Entry = QuizEntry & { item: StoredItemVersion };
+export type Entry = QuizEntry & { item: StoredItem };
 
 export async function loadEntry(quiz: StoredQuiz, itemId: string): Promise<Entry> {
-  const [entry] = await withVersions(
-    quiz,
-    quiz.entries.filter((entry) => entry.itemId === itemId),
-  );
+  const entry = quiz.entries.find((one) => one.itemId === itemId);
   if (entry === undefined)
     throw new Problem('not-found', 'That question is no longer in this quiz.');
-  return entry;
+  const [item] = await loadItems(quiz, [entry]);
+  return { ...entry, item: item! };
 }
 
 export function questionNumber(quiz: StoredQuiz, itemId: string): number {
@@ -44,14 +39,17 @@ export function checkRoomFor(quiz: Pick<StoredQuiz, 'entries'>, count: number): 
   throw new Problem('invalid', `A quiz holds at most ${MOST_QUESTIONS} questions.`);
 }
 
-/** Appends items to a quiz. Adding the same ones again changes nothing. */
-export async function addItems(
-  quiz: StoredQuiz,
-  items: ItemVersion[],
-  approved: boolean,
-): Promise<void> {
-  await insertVersions(quiz, items);
-  const entries = items.map(({ itemId, version }) => ({ itemId, version, approved }));
+/** Appends items to a quiz's last section. Adding the same ones again changes nothing. */
+export async function addItems(quiz: StoredQuiz, items: Item[], approved: boolean): Promise<void> {
+  await insertItems(quiz, items);
+  const sectionId = quiz.sections.at(-1)!.id;
+  const entries = items.map(({ itemId, version, points }) => ({
+    itemId,
+    version,
+    approved,
+    sectionId,
+    points,
+  }));
   await Quizzes.updateOne(
     { ...quizFilter(quiz), 'entries.itemId': { $nin: items.map(({ itemId }) => itemId) } },
     { $push: { entries: { $each: entries } } },
@@ -62,13 +60,15 @@ export async function addItems(
 export async function swapEntry(
   quiz: StoredQuiz,
   old: QuizEntry,
-  next: QuizEntry,
+  next: VersionRef & Pick<QuizEntry, 'approved'>,
 ): Promise<boolean> {
   const { matchedCount } = await Quizzes.updateOne(
     { ...quizFilter(quiz), entries: { $elemMatch: { itemId: old.itemId, version: old.version } } },
     {
       $set: {
-        'entries.$': { itemId: next.itemId, version: next.version, approved: next.approved },
+        'entries.$.itemId': next.itemId,
+        'entries.$.version': next.version,
+        'entries.$.approved': next.approved,
       },
     },
   );
@@ -78,28 +78,18 @@ export async function swapEntry(
 export const CHANGED_MEANWHILE =
   'Somebody changed this question while you were editing it. Copy what you need, then open it again.';
 
-/** Stores a draft as the item's next version, for new attempts. Those under way keep what they show. */
+/** Stores changes as the item's next version, for new attempts. Those under way keep what they show. */
 export async function reviseEntry(
   quiz: StoredQuiz,
   entry: Entry,
-  draft: ChoiceDraft,
+  changes: Partial<Draft>,
   { approved, keepKey = false }: { approved: boolean; keepKey?: boolean },
-): Promise<ItemVersion> {
+): Promise<void> {
   // Another quiz may share the item and have gone further.
-  const next = nextVersion(
-    entry.item,
-    draft,
-    (await newestVersion(quiz, entry.itemId)) + 1,
-    keepKey,
-  );
-  await keepImages(quiz, imageNamesOf([next]));
-  try {
-    await ItemVersions.create({ ...next, ...inCourse(quiz) });
-  } catch (error) {
-    throw isDuplicateKey(error) ? new Problem('conflict', CHANGED_MEANWHILE) : error;
-  }
-  if (await swapEntry(quiz, entry, { ...next, approved })) return next;
-  throw new Problem('conflict', CHANGED_MEANWHILE);
+  const next = nextVersion(entry.item, changes, (await newestVersion(quiz, entry.itemId)) + 1);
+  if (keepKey) next.key = entry.item.key;
+  if (!(await insertRevision(quiz, next)) || !(await swapEntry(quiz, entry, { ...next, approved })))
+    throw new Problem('conflict', CHANGED_MEANWHILE);
 }
 
 /** Approval names the versions that the instructor saw, so it never covers words they did not. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../../domain/problem.js';
-import type { QuizSettings } from '../../domain/quiz.js';
+import type { QuizSettings, Section } from '../../domain/quiz.js';
 import { utcTime } from '../../domain/wording.js';
 import { checkPoints } from '../../lms/gradebook/assignment-rules.js';
 import { newId } from '../../plumbing/ids.js';
@@ -20,7 +20,7 @@ const NAMES: Record<keyof QuizSettings, string> = {
   countedAttempt: 'counted attempt',
   shuffleQuestions: 'question shuffling',
   shuffleOptions: 'option shuffling',
-  draw: 'questions drawn',
+
   release: 'release',
 };
 
@@ -67,4 +67,23 @@ export async function changeSettings(
     (name) => `${NAMES[name]} from ${spell(quiz.settings[name])} to ${spell(settings[name])}`,
   );
   if (changes.length > 0) await audit(actor, quiz.id, `Changed ${changes.join('; ')}.`);
+}
+
+/** Sets how many of a section's questions each new attempt gets. Null gives all. */
+export async function setDraw(
+  actor: Actor,
+  quiz: StoredQuiz,
+  section: Section,
+  draw: number | null,
+): Promise<void> {
+  if (section.draw === draw) return;
+  await Quizzes.updateOne(
+    { ...quizFilter(quiz), 'sections.id': section.id },
+    { $set: { 'sections.$.draw': draw } },
+  );
+  await audit(
+    actor,
+    quiz.id,
+    `Changed questions drawn from ${spell(section.draw)} to ${spell(draw)}.`,
+  );
 }

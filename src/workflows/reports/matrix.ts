@@ -1,9 +1,9 @@
-import { matrixCsv } from '../../formats/past-results/matrix.js';
 import { Problem } from '../../domain/problem.js';
+import { matrixCsv } from '../../formats/past-results/matrix.js';
 import { settings } from '../../plumbing/settings.js';
 import { orderBy } from '../../reports/answers.js';
 import { audit, type Actor } from '../../store/audit.js';
-import { ItemVersions } from '../../store/items.js';
+import { versionsIn } from '../../store/items.js';
 import { displayName, Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
@@ -46,8 +46,7 @@ async function columnsOf(
   quiz: StoredQuiz,
   wordingIds: string[],
 ): Promise<{ place: number; heading: string }[]> {
-  const filter = { ...inCourse(quiz), wordingId: { $in: wordingIds } };
-  const versions = await ItemVersions.find(filter, 'itemId version wordingId').lean();
+  const versions = await versionsIn(quiz, wordingIds);
   let removed = 0;
   return wordingIds.map((wordingId) => {
     const own = versions.filter((one) => one.wordingId === wordingId);

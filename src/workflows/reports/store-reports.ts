@@ -1,14 +1,19 @@
-import type { ItemVersion } from '../../domain/item.js';
+import { groupBy } from '../../domain/grouping.js';
+import type { Item } from '../../domain/item.js';
+import { kindOf } from '../../domain/kinds/index.js';
 import { optionLetter } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
+import { sum } from '../../psychometrics/arithmetic.js';
 import type { ItemAnalysis, QuizAnalysis } from '../../reports/analyse.js';
 import { changeBetween, outlineOf, type Outline } from '../../reports/change.js';
 import { contributionOf } from '../../reports/comparison.js';
 import { hasFault, urgencyOf } from '../../reports/flags.js';
 import { difficultiesIn } from '../../reports/terms.js';
 import { loadCourse } from '../../store/courses.js';
+import { withDetails } from '../../store/item-details.js';
+import { storeParameters } from '../../store/item-parameters.js';
 import { reopenIfNewlyFlagged } from '../../store/item-reviews.js';
-import { ItemVersions } from '../../store/items.js';
+import { versionsIn } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import {
@@ -38,9 +43,7 @@ export async function storeReports(
     loadCourse(scope),
     QuizReports.find(filter, 'quizId outline').lean(),
     Quizzes.find(filter, 'id title entries isPretest publishedAt createdAt').lean(),
-    ItemVersions.find(filter, '-sourcePassage -verdicts -explanation')
-      .sort({ itemId: 1, version: 1 })
-      .lean(),
+    versionsIn(scope).then(withDetails),
   ]);
   const records = analyses.flatMap((analysis) => {
     const quiz = quizzes.find(({ id }) => id === analysis.quiz);
@@ -60,6 +63,7 @@ export async function storeReports(
     QuizReports.deleteMany({ ...filter, quizId: { $nin: quizIds } }),
     ItemReports.deleteMany({ ...filter, id: { $nin: rows.map(({ id }) => id) } }),
     reopenIfNewlyFlagged(scope.institutionId, rows),
+    storeParameters(scope, parametersIn(rows)),
     // Through the driver: casting 20,000 rows a night would cost more than analysing them.
     records.length > 0 &&
       QuizReports.collection.bulkWrite(
@@ -84,6 +88,14 @@ export async function storeReports(
   ]);
 }
 
+/** A wording has one estimate in a course, however many of its quizzes use it. */
+function parametersIn(rows: StoredItemReport[]): Parameters<typeof storeParameters>[1] {
+  return [...groupBy(rows, ({ wordingId }) => wordingId)].flatMap(([wordingId, uses]) => {
+    const { a, b } = uses[0];
+    return a && b ? { wordingId, n: sum(uses.map(({ n }) => n)), a, b } : [];
+  });
+}
+
 interface Records {
   report: Omit<StoredQuizReport, 'driftJson' | 'linkedCourses'>;
   rows: StoredItemReport[];
@@ -94,7 +106,7 @@ type Names = InCourse & Pick<StoredQuizReport, 'quizId' | 'courseTitle' | 'quizT
 function recordsOf(
   { draws, ...analysis }: QuizAnalysis,
   quiz: StoredQuiz,
-  versions: ItemVersion[],
+  versions: Item[],
   { superscored, readAt, names, before }: Run & { names: Names; before: Outline | undefined },
 ): Records {
   const { items: analysed, ...statistics } = analysis;
@@ -156,13 +168,15 @@ function recordsOf(
 function described(
   item: ItemAnalysis,
   { entries }: StoredQuiz,
-  versions: ItemVersion[],
+  versions: Item[],
 ): CourseItem & { place: number } {
   const ofWording = versions.filter(({ wordingId }) => wordingId === item.item);
   const current = ofWording.find((one) =>
     entries.some(({ itemId, version }) => itemId === one.itemId && version === one.version),
   );
-  const { itemId, stem, concept, options, source, author } = current ?? ofWording.at(-1)!;
+  const version = current ?? ofWording.at(-1)!;
+  const { itemId, stem, tags, source, author } = version;
+  const options = kindOf(version).choices?.(version.body, version.key).options ?? [];
   const number = entries.findIndex((entry) => entry.itemId === itemId) + 1;
   const earlier = current ? '' : ' (earlier wording)';
   return {
@@ -173,7 +187,7 @@ function described(
     name: number === 0 ? 'A removed question' : `Question ${number}${earlier}`,
     mark: number === 0 ? '–' : `${number}${current ? '' : '*'}`,
     stem,
-    concept,
+    concept: tags.concept,
     options: item.optionIds.map((id) => {
       const position = options.findIndex((option) => option.id === id);
       return { label: optionLetter(position), text: options[position]!.text };

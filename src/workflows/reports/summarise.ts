@@ -5,6 +5,7 @@ import { sharedScales } from '../../psychometrics/scales.js';
 import { Comparer } from '../../reports/comparison.js';
 import { explain, urgencyOf } from '../../reports/flags.js';
 import { driftOf } from '../../reports/terms.js';
+import { setScale } from '../../store/item-parameters.js';
 import {
   InstitutionSummaries,
   ItemReports,
@@ -53,6 +54,12 @@ export async function summariseInstitution(institutionId: string): Promise<void>
     const courseId = { $in: changed.map((quiz) => quiz.courseId) };
     if (changed.length > 0)
       await QuizReports.updateMany({ institutionId, courseId }, { linkedCourses });
+  }
+  for (const scale of scales) {
+    await setScale(
+      institutionId,
+      scale.map((course) => courses[course]![0].courseId),
+    );
   }
   await storeDrift(quizzes);
 

@@ -1,24 +1,30 @@
+import { deadlineOf, latest, limitsFor } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
 import type { Accommodation } from '../../domain/quiz.js';
-import { deadlineOf, latest, limitsFor } from '../../domain/limits.js';
 import { counted } from '../../domain/wording.js';
 import { newId } from '../../plumbing/ids.js';
-import { Attempts, type StoredAttempt } from '../../store/attempts.js';
+import { storeAcceptedAnswers } from '../../store/answers.js';
+import { markReopened, setDeadlines, setLmsClosesAt } from '../../store/attempt-changes.js';
+import {
+  attemptsOf,
+  loadAttempt,
+  openAttempts,
+  type AttemptWithoutHistory,
+  type StoredAttempt,
+} from '../../store/attempts.js';
 import { audit, type Actor } from '../../store/audit.js';
-import { loadMember, Members } from '../../store/members.js';
+import { loadMember, Members, withExtraTime } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 
-/** Works out the deadline of each attempt under way again, after the terms changed. */
+/** Works out the deadline of each attempt under way again, after the limits changed. */
 export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Promise<void> {
-  const open = await Attempts.find(
-    { ...ofQuiz(quiz), ...(onlyOf && { personId: onlyOf }), submittedAt: null },
-    '-shown -choices -history',
-  ).lean();
+  const open = await openAttempts({ ...ofQuiz(quiz), ...(onlyOf && { personId: onlyOf }) });
   if (open.length === 0) return;
-  const given = await Members.find({ ...inCourse(quiz), timeMultiplier: { $ne: 1 } }).lean();
+  const given = await withExtraTime(quiz);
   const now = new Date();
-  await Attempts.bulkWrite(
+  await setDeadlines(
+    quiz,
     open.map(({ id, personId, startedAt, lmsClosesAt, reopenedUntil }) => {
       const student = given.find((member) => member.personId === personId) ?? {
         personId,
@@ -26,13 +32,7 @@ export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Pro
       };
       const usual = deadlineOf(limitsFor(quiz, student, { closesAt: lmsClosesAt }), startedAt);
       // A deadline moved into the past ends the attempt now, not before its latest answers.
-      const deadline = reopenedUntil ?? (usual && latest(usual, now));
-      return {
-        updateOne: {
-          filter: { ...ofQuiz(quiz), id, submittedAt: null },
-          update: { $set: { deadline } },
-        },
-      };
+      return { id, deadline: reopenedUntil ?? (usual && latest(usual, now)) };
     }),
   );
 }
@@ -40,19 +40,18 @@ export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Pro
 /** An attempt under way gains the time of a lock date that the LMS has since moved or removed. */
 export async function followLmsExtension(
   quiz: StoredQuiz,
-  attempt: StoredAttempt,
+  attempt: AttemptWithoutHistory,
   lmsClosesAt: Date | null,
-): Promise<StoredAttempt> {
+): Promise<AttemptWithoutHistory> {
   if (
     attempt.submittedAt ||
     !attempt.lmsClosesAt ||
     (lmsClosesAt && lmsClosesAt <= attempt.lmsClosesAt)
   )
     return attempt;
-  const filter = { ...ofQuiz(quiz), id: attempt.id };
-  await Attempts.updateOne(filter, { $set: { lmsClosesAt } });
+  await setLmsClosesAt(attempt, lmsClosesAt);
   await retimeOpenAttempts(quiz, attempt.personId);
-  return Attempts.findOne(filter).orFail().lean();
+  return loadAttempt(quiz, attempt.id);
 }
 
 /** Set once a course: it stretches every time limit there for this student. */
@@ -64,12 +63,8 @@ export async function setTimeMultiplier(
   if ((await loadMember(actor, personId)).timeMultiplier === timeMultiplier) return;
   await Members.updateOne({ ...inCourse(actor), personId }, { $set: { timeMultiplier } });
   await audit(actor, null, `Set the time multiplier to ${timeMultiplier}.`, personId);
-  const taking = await Attempts.distinct('quizId', {
-    ...inCourse(actor),
-    personId,
-    submittedAt: null,
-  });
-  for (const quizId of taking) await retimeOpenAttempts(await loadQuiz(actor, quizId), personId);
+  for (const { quizId } of await openAttempts({ ...inCourse(actor), personId }))
+    await retimeOpenAttempts(await loadQuiz(actor, quizId), personId);
 }
 
 export async function setAccommodation(
@@ -114,8 +109,7 @@ export async function setAccommodation(
 }
 
 async function loadSubmitted(actor: Actor, id: string): Promise<StoredAttempt> {
-  const attempt = await Attempts.findOne({ ...inCourse(actor), id }).lean();
-  if (attempt === null) throw new Problem('not-found', 'This course has no such attempt.');
+  const attempt = await loadAttempt(actor, id);
   if (attempt.submittedAt === null)
     throw new Problem('conflict', 'That attempt is still under way.');
   return attempt;
@@ -129,24 +123,11 @@ export async function reopenAttempt(
 ): Promise<StoredAttempt> {
   const attempt = await loadSubmitted(actor, attemptId);
   const { quizId, linkId, personId, number } = attempt;
-  if (
-    await Attempts.exists({ ...inCourse(actor), quizId, personId, linkId, number: { $gt: number } })
-  ) {
+  const own = await attemptsOf({ ...inCourse(actor), quizId, personId, linkId });
+  if (own.some((other) => other.number > number)) {
     throw new Problem('conflict', "Only a student's latest attempt can be reopened.");
   }
-  const deadline = new Date(Date.now() + minutes * 60_000);
-  await Attempts.updateOne(
-    { ...inCourse(actor), id: attemptId },
-    {
-      $set: {
-        submittedAt: null,
-        firstSubmittedAt: attempt.firstSubmittedAt ?? attempt.submittedAt,
-        timedOut: false,
-        deadline,
-        reopenedUntil: deadline,
-      },
-    },
-  );
+  await markReopened(attempt, new Date(Date.now() + minutes * 60_000));
   await audit(
     actor,
     quizId,
@@ -156,29 +137,17 @@ export async function reopenAttempt(
   return attempt;
 }
 
-/** Counts the choices that arrived after an attempt closed. */
-export async function acceptLateChoices(actor: Actor, attemptId: string): Promise<StoredAttempt> {
+/** Counts the answers that arrived after an attempt closed. */
+export async function acceptLateAnswers(actor: Actor, attemptId: string): Promise<StoredAttempt> {
   const attempt = await loadSubmitted(actor, attemptId);
-  const { choices, lateChoices } = attempt;
-  for (const { itemId, optionId, chosenAt } of lateChoices) {
-    if (chosenAt >= (choices[itemId]?.chosenAt ?? 0))
-      choices[itemId] = { itemId, optionId, chosenAt };
+  const { answers, lateAnswers } = attempt;
+  for (const { itemId, response, answeredAt } of lateAnswers) {
+    if (answeredAt >= (answers[itemId]?.answeredAt ?? 0))
+      answers[itemId] = { itemId, response, answeredAt };
   }
-  const { matchedCount } = await Attempts.updateOne(
-    {
-      ...inCourse(actor),
-      id: attemptId,
-      submittedAt: attempt.submittedAt,
-      lateChoices: { $size: lateChoices.length },
-    },
-    {
-      $set: { choices, lateChoices: [], rescoreId: newId() },
-      $push: { history: { $each: lateChoices } },
-    },
-  );
-  if (matchedCount === 0)
+  if (!(await storeAcceptedAnswers(attempt, answers)))
     throw new Problem('conflict', 'The attempt has just changed. Look at it again.');
-  const summary = `Accepted ${counted(lateChoices.length, 'late choice')} in attempt ${attempt.number}.`;
+  const summary = `Accepted ${counted(lateAnswers.length, 'late choice')} in attempt ${attempt.number}.`;
   await audit(actor, attempt.quizId, summary, attempt.personId);
   return attempt;
 }

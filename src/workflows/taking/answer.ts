@@ -1,12 +1,22 @@
-import type { Choice } from '../../domain/attempt.js';
+import { isDeepStrictEqual } from 'node:util';
+import { kindOf, type KindName } from '../../domain/kinds/index.js';
+import type { Fields } from '../../domain/kinds/kind.js';
 import { Problem } from '../../domain/problem.js';
-import { Attempts, type StoredAttempt } from '../../store/attempts.js';
+import { MAX_TEXT_LENGTH } from '../../domain/sizes.js';
+import { counted } from '../../domain/wording.js';
+import {
+  answersBeside,
+  layoutOf,
+  storeAnswer,
+  storeLateAnswer,
+  type OfferedAnswer,
+} from '../../store/answers.js';
+import type { StoredAttempt } from '../../store/attempts.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import type { Student } from './progress.js';
 
-/** A choice made at the last moment may take this long to arrive. */
+/** An answer given at the last moment may take this long to arrive. */
 export const GRACE_MS = 2000;
-const KEPT_CHOICES = 1000;
 
 export function refuseMasquerade({ masquerading }: Student): void {
   if (!masquerading) return;
@@ -26,44 +36,59 @@ export function ownAttempt(
 export const noSuchAttempt = (): Problem =>
   new Problem('not-found', 'You have no such attempt. Open the quiz again from your course.');
 
-/**
- * Stores one choice, in one write for the usual case. `late` means that the attempt was over:
- * the choice is kept for the instructor, and does not count unless they accept it.
- */
-export async function saveChoice(
+/** What one question's fieldset sent. */
+export interface SentAnswer {
+  itemId: string;
+  kind: KindName;
+  fields: Fields;
+  answeredAt: number;
+}
+
+export interface SaveOutcome {
+  /** `late`: the attempt was over, so it counts only if the instructor accepts it. */
+  outcome: 'saved' | 'late';
+  /** How a typed answer was read. */
+  remark?: string;
+}
+
+/** Stores one answer, in one write for the usual case. */
+export async function saveAnswer(
   student: Student,
   attemptId: string,
-  choice: Choice,
-): Promise<'saved' | 'late'> {
+  sent: SentAnswer,
+): Promise<SaveOutcome> {
   refuseMasquerade(student);
-  const { itemId, optionId } = choice;
+  const { itemId } = sent;
+  const kind = kindOf(sent);
+  const response = kind.parse(sent.fields);
+  if (JSON.stringify(response).length > 2 * MAX_TEXT_LENGTH)
+    throw new Problem('invalid', `An answer has at most ${counted(MAX_TEXT_LENGTH, 'character')}.`);
   const receivedAt = new Date();
-  // A clock running ahead must not lock out the student's later choices.
-  const chosen = { itemId, optionId, chosenAt: Math.min(choice.chosenAt, receivedAt.getTime()) };
-  const kept = { $each: [{ ...chosen, receivedAt }], $slice: -KEPT_CHOICES };
+  // A clock running ahead must not lock out the student's later answers.
+  const answeredAt = Math.min(sent.answeredAt, receivedAt.getTime());
   const offered = {
-    ...ownAttempt(student, attemptId),
-    shown: { $elemMatch: { itemId, optionIds: optionId } },
+    attempt: ownAttempt(student, attemptId),
+    kind: sent.kind,
+    partIds: response === null ? [] : kind.partsIn(response),
+    answer: { itemId, response, answeredAt },
+    receivedAt,
   };
+  const inTime = await storeAnswer(offered, new Date(receivedAt.getTime() - GRACE_MS));
+  if (!inTime && (await keptAsLate(offered))) return { outcome: 'late' };
+  const layout = response !== null && kind.remark && (await layoutOf(offered));
+  return { outcome: 'saved', ...(layout && { remark: kind.remark?.(response, layout) }) };
+}
 
-  // The driver's own collection: casting this query would cost as much as running it.
-  const { matchedCount } = await Attempts.collection.updateOne(
-    {
-      ...offered,
-      submittedAt: null,
-      deadline: { $not: { $lt: new Date(receivedAt.getTime() - GRACE_MS) } },
-      [`choices.${itemId}.chosenAt`]: { $not: { $gt: chosen.chosenAt } },
-    },
-    { $set: { [`choices.${itemId}`]: chosen }, $push: { history: kept } as object },
-  );
-  if (matchedCount === 1) return 'saved';
-
-  const attempt = await Attempts.findOne(offered, 'choices lateChoices').lean();
+/** False for an answer that only repeats, or is older than, the one that the attempt has. */
+async function keptAsLate(offered: OfferedAnswer): Promise<boolean> {
+  const { itemId, response, answeredAt } = offered.answer;
+  const attempt = await answersBeside(offered);
   if (attempt === null) throw noSuchAttempt();
-  const standing = attempt.choices[itemId];
+  const held = attempt.answers[itemId];
   const isRepeat =
-    standing?.optionId === optionId && !attempt.lateChoices.some((late) => late.itemId === itemId);
-  if (isRepeat || (standing && standing.chosenAt > chosen.chosenAt)) return 'saved';
-  await Attempts.updateOne(offered, { $push: { lateChoices: kept } });
-  return 'late';
+    isDeepStrictEqual(held?.response ?? null, response) &&
+    !attempt.lateAnswers.some((late) => late.itemId === itemId);
+  if (isRepeat || (held && held.answeredAt > answeredAt)) return false;
+  await storeLateAnswer(offered);
+  return true;
 }

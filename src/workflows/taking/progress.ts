@@ -1,8 +1,8 @@
 import type { LmsLimits } from '../../domain/launch.js';
+import { limitsFor, type StudentLimits } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
 import { releasedParts, type Released } from '../../domain/release.js';
-import { limitsFor, type StudentLimits } from '../../domain/limits.js';
-import { Attempts, type StoredAttempt } from '../../store/attempts.js';
+import { attemptsOf, isAnyOpen, type AttemptWithoutHistory } from '../../store/attempts.js';
 import type { Actor } from '../../store/audit.js';
 import { Links, loadLink } from '../../store/links.js';
 import { loadMember } from '../../store/members.js';
@@ -21,7 +21,7 @@ export interface Progress {
   quiz: StoredQuiz;
   limits: StudentLimits;
   /** On this link, in order. */
-  attempts: StoredAttempt[];
+  attempts: AttemptWithoutHistory[];
 }
 
 export const NOT_READY = 'This quiz is not ready yet. Your instructor needs to open it first.';
@@ -33,9 +33,7 @@ export async function progressOf(student: Student): Promise<Progress> {
   const [quiz, attempts] = await Promise.all([
     loadQuiz(student, quizId),
 
-    Attempts.find({ ...inCourse(student), quizId, personId, linkId: link.id })
-      .sort('number')
-      .lean(),
+    attemptsOf({ ...inCourse(student), quizId, personId, linkId: link.id }),
   ]);
   if (quiz.awaitsDates) throw new Problem('conflict', NOT_READY);
   const member = quiz.settings.minutes
@@ -55,16 +53,16 @@ export async function progressOf(student: Student): Promise<Progress> {
 /** What this student may see of their submitted attempts. */
 export async function releasedTo(student: Student, { quiz, limits }: Progress): Promise<Released> {
   const { personId } = student;
-  const [links, submitted, open] = await Promise.all([
+  const [links, own, anyoneStillTaking] = await Promise.all([
     Links.find(ofQuiz(quiz)).lean(),
-    Attempts.find({ ...ofQuiz(quiz), personId, submittedAt: { $ne: null } }, 'linkId').lean(),
-    Attempts.exists({ ...ofQuiz(quiz), submittedAt: null }),
+    attemptsOf({ ...ofQuiz(quiz), personId }),
+    isAnyOpen(ofQuiz(quiz)),
   ]);
   // The LMS's limit is known only for the link that was launched.
   const elsewhere = limitsFor(quiz, { personId, timeMultiplier: 1 }, {});
   const studentIsDone = links.every(({ id }) => {
     const allowed = id === student.link.id ? limits.attempts : elsewhere.attempts;
-    return submitted.filter(({ linkId }) => linkId === id).length >= allowed;
+    return own.filter(({ linkId, submittedAt }) => linkId === id && submittedAt).length >= allowed;
   });
-  return releasedParts(quiz, { now: new Date(), studentIsDone, anyoneStillTaking: open !== null });
+  return releasedParts(quiz, { now: new Date(), studentIsDone, anyoneStillTaking });
 }

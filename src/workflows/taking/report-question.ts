@@ -1,6 +1,6 @@
 import { Problem } from '../../domain/problem.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { Attempts } from '../../store/attempts.js';
+import { findAttempt } from '../../store/attempts.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { QuestionReports } from '../../store/question-reports.js';
 import { noSuchAttempt, ownAttempt, refuseMasquerade } from './answer.js';
@@ -14,7 +14,7 @@ export async function reportQuestion(
   message: string,
 ): Promise<void> {
   refuseMasquerade(student);
-  const attempt = await Attempts.findOne(ownAttempt(student, attemptId), 'quizId shown').lean();
+  const attempt = await findAttempt(ownAttempt(student, attemptId));
   const shown = attempt?.shown.find((item) => item.itemId === itemId);
   if (!attempt || !shown) throw noSuchAttempt();
   const { institutionId, courseId, personId } = student;

@@ -1,13 +1,13 @@
-import { dealItems, type ShownItem } from '../../domain/attempt.js';
+import type { ShownItem } from '../../domain/attempt.js';
+import { dealItems } from '../../domain/dealing.js';
+import { barrierTo, deadlineOf, type Barrier } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import type { Random } from '../../domain/random.js';
 import { ruleFor } from '../../domain/scoring.js';
-import { barrierTo, deadlineOf, type Barrier } from '../../domain/limits.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { Attempts } from '../../store/attempts.js';
-import { loadVersions } from '../../store/items.js';
-import { isDuplicateKey } from '../../store/model.js';
+import { insertAttempt } from '../../store/attempt-changes.js';
+import { withVersions } from '../../store/items.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { refuseMasquerade } from './answer.js';
 import { NOT_READY, progressOf, type Student } from './progress.js';
@@ -23,9 +23,16 @@ export async function drawItems(
   quiz: StoredQuiz,
   random: Random = Math.random,
 ): Promise<ShownItem[]> {
-  const approved = await loadVersions(quiz, approvedEntries(quiz));
-  const pool = approved.filter((item) => ruleFor(item, quiz.regrades).kind !== 'drop');
-  return dealItems(pool, quiz.settings, random);
+  const entries = (await withVersions(quiz, approvedEntries(quiz))).filter(
+    ({ item }) => ruleFor(item, quiz.regrades).kind !== 'drop',
+  );
+  const pools = quiz.sections.map(({ id, draw }) => ({
+    draw,
+    items: entries.flatMap(({ item, sectionId, points }) =>
+      sectionId === id ? { ...item, points } : [],
+    ),
+  }));
+  return dealItems(pools, quiz.settings, random);
 }
 
 /** The id of the attempt under way, which is started if there is none. */
@@ -43,21 +50,16 @@ export async function startAttempt(student: Student): Promise<string> {
   const { personId, link } = student;
   const number = attempts.length + 1;
   const id = derivedId('attempt', link.id, quiz.id, personId, number);
-  try {
-    await Attempts.create({
-      ...ofQuiz(quiz),
-      id,
-      linkId: link.id,
-      personId,
-      number,
-      shown,
-      startedAt,
-      deadline: deadlineOf(limits, startedAt),
-      lmsClosesAt: link.limits.closesAt,
-    });
-  } catch (error) {
-    // A second tab or a double click started the same attempt.
-    if (!isDuplicateKey(error)) throw error;
-  }
+  await insertAttempt({
+    ...ofQuiz(quiz),
+    id,
+    linkId: link.id,
+    personId,
+    number,
+    shown,
+    startedAt,
+    deadline: deadlineOf(limits, startedAt),
+    lmsClosesAt: link.limits.closesAt,
+  });
   return id;
 }

@@ -59,7 +59,7 @@ test('images go out where the format holds them, and importing the export adds n
       [STRATA, WORKED],
     );
     const { name, bytes } = await download(page);
-    assert.equal(all(await uploadBank(review, name, bytes), '[data-standing=known]').length, 3);
+    assert.equal(all(await uploadBank(review, name, bytes), '[data-status=known]').length, 3);
   }
   assert.match(
     textOf(await rocks.open('/export?format=aiken'), '#left-out'),

@@ -32,7 +32,9 @@ const countsOn = (page) =>
   );
 const bankOf = (home, query = '') => home.browser.open(`${baseOf(home)}/bank${query}`);
 const keysOn = (bank) =>
-  all(bank, 'li:has(> .badge.good)').map((option) => option.firstChild.textContent.trim());
+  all(bank, 'li:has(> .badge.good)').map((option) =>
+    option.querySelector('div').textContent.trim(),
+  );
 
 test('the preview names what is left out, and the quiz gets the rest with feedback and checks', async () => {
   const { home } = await newCourse();
@@ -97,7 +99,7 @@ test('a corrected file updates its questions, and an old one undoes no edit or r
   const corrected = [{ ...items[0], answer: 1 }, ...items.slice(1)];
   const preview = await uploadBank(home, 'a.jsonl', jsonl(corrected));
   assert.deepEqual(
-    all(preview, '[data-standing]').map((card) => card.getAttribute('data-standing')),
+    all(preview, '[data-status]').map((card) => card.getAttribute('data-status')),
     ['changed', 'edited', 'new'],
   );
   assert.match((await importing(corrected, quiz.id)).text, /already had 1 in another version/);

@@ -1,7 +1,8 @@
-import { escapeHtml } from '../../../domain/plain-text.js';
 import type { XmlElement } from '../../../archives/xml.js';
-import { isTrueFalse, MAX_OPTIONS, TRUE_FALSE } from '../../../domain/bank.js';
-import type { ParsedQuestion, ParsedOption, Located } from '../intake.js';
+import { isTrueFalse, TRUE_FALSE } from '../../../domain/bank.js';
+import { escapeHtml } from '../../../domain/plain-text.js';
+import { MAX_OPTIONS } from '../../../domain/sizes.js';
+import type { Located, ParsedOption, ParsedQuestion } from '../intake.js';
 import type { SourceText } from '../text/read-text.js';
 import { escapeAttribute } from '../text/to-html.js';
 import { outcomeOf } from './scoring.js';

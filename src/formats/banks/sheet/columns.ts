@@ -1,6 +1,6 @@
-import { MAX_OPTIONS } from '../../../domain/bank.js';
+import { MAX_OPTIONS } from '../../../domain/sizes.js';
 import { optionLetter } from '../../../domain/wording.js';
-import { cellIn, type Column, findColumn } from '../../tables/named-columns.js';
+import { cellIn, findColumn, type Column } from '../../tables/named-columns.js';
 import { plain } from '../../tables/scan.js';
 
 /** Each column's accepted headings, in lower case and with no spaces or punctuation. */

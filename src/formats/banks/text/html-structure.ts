@@ -1,6 +1,6 @@
 // Lists, tables and code as Markdown.
-import { MAX_TEXT_LENGTH } from '../../../domain/bank.js';
-import { attribute, childrenOf, type HtmlNode, named } from './dom.js';
+import { MAX_TEXT_LENGTH } from '../../../domain/sizes.js';
+import { attribute, childrenOf, named, type HtmlNode } from './dom.js';
 import { MAYBE_ESCAPE } from './escapes.js';
 
 export const block = (text: string): string => `\n\n${text}\n\n`;

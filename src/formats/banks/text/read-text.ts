@@ -1,5 +1,4 @@
-import { MEGABYTE } from '../../../domain/sizes.js';
-import { type Bank, MAX_TEXT_LENGTH } from '../../../domain/bank.js';
+import type { Bank } from '../../../domain/bank.js';
 import {
   imageNameOf,
   imageReference,
@@ -7,9 +6,10 @@ import {
   MAX_IMAGE_BYTES,
   replaceImages,
 } from '../../../domain/images.js';
+import { MAX_TEXT_LENGTH, MEGABYTE } from '../../../domain/sizes.js';
 import { questionMarkdown } from '../../markdown.js';
 import type { HtmlContext } from './from-html.js';
-import { type ForeignMarkup, toMarkdown } from './to-markdown.js';
+import { toMarkdown, type ForeignMarkup } from './to-markdown.js';
 
 export interface SourceText {
   text: string;

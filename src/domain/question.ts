@@ -1,0 +1,83 @@
+// A question of any kind, as people, files and writers give it. Its text is Markdown with TeX.
+import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { kindOf, type Body, type Key, type KindName } from './kinds/index.js';
+import { idsOf, type Layout, type Part } from './kinds/kind.js';
+import { seededRandom } from './random.js';
+
+/** A scenario, table or figure. Questions that share its id stay together, and it is shown once. */
+export interface Stimulus {
+  id: string;
+  text: string;
+}
+
+export interface Feedback {
+  explanation: string;
+  /** Why an option is wrong, by its id. */
+  rationales: Record<string, string>;
+}
+
+export interface Question<K extends KindName = KindName> {
+  kind: K;
+  stimulus: Stimulus | null;
+  stem: string;
+  body: Body<K>;
+  key: Key<K>;
+  feedback: Feedback;
+  /** What it is worth when it joins a quiz. */
+  points: number;
+  /** Its options are never shuffled, whatever the quiz says. */
+  keepOrder: boolean;
+}
+
+/** For a kind's own codecs, writers and checks. */
+export const isKind = <K extends KindName>(question: Question, kind: K): question is Question<K> =>
+  question.kind === kind;
+
+export const newPartId = (): string => randomBytes(12).toString('hex');
+
+export const partsOf = (question: Question): Part[] => kindOf(question).parts(question.body);
+
+export function questionTexts(question: Question): string[] {
+  const { stimulus, stem, feedback } = question;
+  const parts = partsOf(question).map(({ text }) => text);
+  return [
+    stimulus?.text ?? '',
+    stem,
+    ...parts,
+    feedback.explanation,
+    ...Object.values(feedback.rationales),
+  ];
+}
+
+/** Why a question cannot be set, in words for its author. Null if it can. */
+export function faultOf(question: Question): string | null {
+  const kind = kindOf(question);
+  const { error } = z.object({ body: kind.body, key: kind.key }).safeParse(question);
+  if (error) return error.issues[0]!.message;
+  return question.stem.trim() === '' ? 'The question cannot be empty.' : kind.fault(question);
+}
+
+/** Whether students read the same thing, whatever the key and feedback. */
+export function sameWords(one: Question, other: Question): boolean {
+  const words = ({ kind, stimulus, stem, body }: Question): unknown => [
+    kind,
+    stimulus?.text,
+    stem,
+    body,
+  ];
+  return isDeepStrictEqual(words(one), words(other));
+}
+
+/** The layout that staff see: parts in the order written, and the same numbers each time. */
+export function sampleLayout(question: Question): Layout {
+  const layout = kindOf(question).deal(question, seededRandom(1), false);
+  return { ...layout, order: idsOf(partsOf(question)) };
+}
+
+export const keyInWords = (question: Question, layout = sampleLayout(question)): string =>
+  kindOf(question).describeKey(question.key, question.body, layout);
+
+export const keyIdentity = ({ kind, key }: Pick<Question, 'kind' | 'key'>): string =>
+  kindOf({ kind }).keyIdentity?.(key) ?? JSON.stringify(key);

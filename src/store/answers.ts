@@ -1,0 +1,104 @@
+// The writes that store a student's answers.
+import type { Answer, Attempt } from '../domain/attempt.js';
+import type { KindName, Response } from '../domain/kinds/index.js';
+import type { Layout } from '../domain/kinds/kind.js';
+import { newId } from '../plumbing/ids.js';
+import {
+  Attempts,
+  OPEN,
+  type Attempted,
+  type ReceivedAnswer,
+  type StoredAttempt,
+} from './attempts.js';
+import { inCourse } from './model.js';
+
+const KEPT_IN_HISTORY = 1000;
+/** Late answers are kept whole, so fewer fit in the record. */
+const KEPT_LATE = 250;
+const HISTORY_CHARACTERS = 300;
+
+/** An answer, with what the attempt must have shown for it to be taken. */
+export interface OfferedAnswer {
+  attempt: Attempted & { id: string };
+  kind: KindName;
+  partIds: string[];
+  answer: Answer;
+  receivedAt: Date;
+}
+
+function offering({ attempt, kind, partIds, answer }: OfferedAnswer): object {
+  const parts = partIds.length > 0 && { order: { $all: partIds } };
+  return { ...attempt, shown: { $elemMatch: { itemId: answer.itemId, kind, ...parts } } };
+}
+
+function shortened(response: Response | null): Response | null {
+  const cut = (text: string, most = HISTORY_CHARACTERS): string =>
+    text.slice(0, most).toWellFormed();
+  if (typeof response === 'string') return cut(response);
+  if (response === null || Array.isArray(response)) return response;
+  return Object.fromEntries(Object.entries(response).map(([id, text]) => [id, cut(text, 40)]));
+}
+
+const forHistory = (answers: ReceivedAnswer[]): object => ({
+  $each: answers.map((answer) => ({ ...answer, response: shortened(answer.response) })),
+  $slice: -KEPT_IN_HISTORY,
+});
+
+/** One write. False if the attempt is over by `cutoff`, lacks the question or has a later answer. */
+export async function storeAnswer(offered: OfferedAnswer, cutoff: Date): Promise<boolean> {
+  const { answer, receivedAt } = offered;
+  const place = `answers.${answer.itemId}`;
+  // The driver's own collection: casting this query would cost as much as running it.
+  const { matchedCount } = await Attempts.collection.updateOne(
+    {
+      ...offering(offered),
+      ...OPEN,
+      deadline: { $not: { $lt: cutoff } },
+      [`${place}.answeredAt`]: { $not: { $gt: answer.answeredAt } },
+    },
+    {
+      $set: { [place]: answer },
+      $push: { history: forHistory([{ ...answer, receivedAt }]) } as object,
+    },
+  );
+  return matchedCount === 1;
+}
+
+/** Null unless the attempt showed that question with those parts. */
+export const answersBeside = (
+  offered: OfferedAnswer,
+): Promise<Pick<StoredAttempt, 'answers' | 'lateAnswers'> | null> =>
+  Attempts.findOne(offering(offered), 'answers lateAnswers').lean();
+
+export async function layoutOf({
+  attempt,
+  answer: { itemId },
+}: OfferedAnswer): Promise<Layout | undefined> {
+  const found = await Attempts.collection.findOne<Pick<StoredAttempt, 'shown'>>(attempt, {
+    projection: { shown: { $elemMatch: { itemId } } },
+  });
+  return found?.shown[0];
+}
+
+export async function storeLateAnswer(offered: OfferedAnswer): Promise<void> {
+  const { answer, receivedAt } = offered;
+  await Attempts.updateOne(offering(offered), {
+    $push: { lateAnswers: { $each: [{ ...answer, receivedAt }], $slice: -KEPT_LATE } },
+  });
+}
+
+/** Makes `answers` the attempt's own, in place of its late ones. False if it changed meanwhile. */
+export async function storeAcceptedAnswers(
+  attempt: StoredAttempt,
+  answers: Attempt['answers'],
+): Promise<boolean> {
+  const { id, submittedAt, lateAnswers } = attempt;
+  const { matchedCount } = await Attempts.updateOne(
+    { ...inCourse(attempt), id, submittedAt, lateAnswers: { $size: lateAnswers.length } },
+    {
+      $set: { answers, lateAnswers: [], rescoreId: newId() },
+      $push: { history: forHistory(lateAnswers) },
+    },
+  );
+  return matchedCount === 1;
+}

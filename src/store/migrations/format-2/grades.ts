@@ -1,0 +1,3 @@
+import { renameField } from '../conversion.js';
+
+export const gradeConversions = [renameField('grades', 'ours', 'sentScores')];

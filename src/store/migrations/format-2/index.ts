@@ -1,0 +1,15 @@
+import type { Conversion } from '../conversion.js';
+import { attemptConversions } from './attempts.js';
+import { gradeConversions } from './grades.js';
+import { itemConversions } from './items.js';
+import { quizConversions } from './quizzes.js';
+import { reportConversions } from './reports.js';
+
+/** From format 1 to 2, in order. The quizzes read the converted items. */
+export const toFormat2: Conversion[] = [
+  ...itemConversions,
+  ...quizConversions,
+  ...attemptConversions,
+  ...gradeConversions,
+  ...reportConversions,
+];
