@@ -29,7 +29,7 @@ test('each bad file is named with its reason, and the rest go on', async () => {
     'noise.doc': ['not a document', /^Damaged/],
     'broken.ipynb': ['{"cells": [', /^Damaged/],
     'old.ipynb': ['{"worksheets": []}', /version 4/],
-    'latin.txt': [Buffer.from('Les élèves étudient.', 'latin1'), /UTF-8/],
+    'binary.txt': [Buffer.from([65, 0, 1, 2, 200]), /not text/],
     'untimed.srt': [GOOD, /no timed captions/],
     'loop.tex': ['\\def\\a{\\b\\b}\\def\\b{\\a\\a}\\a', /without end/],
     'deep.html': [`${'<div>'.repeat(20_000)}Deep`, /nested/],

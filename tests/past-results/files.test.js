@@ -20,6 +20,7 @@ const CLEAN = 'student,item,correct\nZoë,007,1\nZoë,q 2,0\n';
 const SAVED_AS = {
   'a Windows spreadsheet':
     '\uFEFFsep=;\r\nStudent;Item;Correct\r\nZoë;007;1,0\r\nZoë;q\u00A02;0,0\r\n;;\r\n',
+  'Windows CSV': Buffer.from(CLEAN, 'latin1'),
   'Unicode text': Buffer.from(`\uFEFF${CLEAN.replaceAll(',', '\t')}`, 'utf16le'),
   'a titled export':
     'Week 3, results\n\nStudent ID,Notes,Question,Correct\n Zoë ,"a, b",007, TRUE\n\nZoë,, "q 2",false',
@@ -59,7 +60,6 @@ test('what cannot be read is refused with its file, row and cause', async () => 
     [[`${CLEAN}s,a\n`], /row 4: it ends before the "correct" column/],
     [[`${CLEAN}Doe, Jo,a,1\n`], /row 4: it has 4 cells under 3 headings/],
     [[`${CLEAN}"s,a,1\n`], /row 4: a quote is not closed/],
-    [[Buffer.from(CLEAN, 'latin1')], /row 2: it is not UTF-8/],
     [[Buffer.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0])], /not text or an xlsx workbook/],
     [[`${CLEAN}Zoë,007,0\n`], /row 4: this student has different answers to item "007"/],
     [['student,item,choice\ns,a,A\nt,a,B\n', key], /on most questions nobody chose the key/],

@@ -2,14 +2,15 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { CsvError, parse, type Options } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
-import { decodeBuffer } from 'encoding-sniffer';
+import { decodeText } from '../../archives/text.js';
+import { messageOf } from '../../domain/problem.js';
 import { FileFault, HEADING_WITHIN_ROWS, RowFault, type Grid, type OnRow } from './grid.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const MOST_ROW_BYTES = 1_000_000;
 const CHUNK_BYTES = 65_536;
 const PARSING: Options = {
-  record_delimiter: ['\r\n', '\n', '\r'],
+  record_delimiter: '\n',
   relax_column_count: true,
   relax_quotes: true,
   ltrim: true,
@@ -18,11 +19,11 @@ const PARSING: Options = {
 
 /** The text split by each separator in turn. The headings tell which is right. */
 export function delimitedGrids(bytes: Uint8Array): Grid[] {
-  const saved = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  // Only a byte order mark names the encoding: further on, HTML in a cell could pass for a name.
-  const text = Buffer.from(decodeBuffer(saved, { defaultEncoding: 'utf-8', maxBytes: 3 }));
-  if (text.subarray(0, CHUNK_BYTES).includes(0)) {
-    throw new FileFault('is not text or an xlsx workbook. Save it as CSV UTF-8 or as xlsx.');
+  let text: Buffer;
+  try {
+    text = Buffer.from(decodeText(bytes));
+  } catch (error) {
+    throw new FileFault(`is not text or an xlsx workbook. ${messageOf(error)}`);
   }
   return DELIMITERS.map((delimiter) => gridOf(text, { ...PARSING, delimiter }));
 }

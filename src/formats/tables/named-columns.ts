@@ -29,7 +29,6 @@ export function findColumn(headings: string[], names: string[]): Column | undefi
 export function cellIn(cells: string[], { place, heading }: Column): string {
   const cell = cells[place];
   if (cell === undefined) throw new RowFault(`it ends before the "${heading}" column.`);
-  if (cell.includes('\uFFFD')) throw new RowFault('it is not UTF-8. Save the file as CSV UTF-8.');
   return cell;
 }
 

@@ -1,8 +1,8 @@
+import { decodeText } from '../../archives/text.js';
 import type { Passage } from '../../domain/passage.js';
 import { messageOf, Problem } from '../../domain/problem.js';
 import { type CourseFile, type Format, formatOf } from '../file-types.js';
 import { type Reading, type Section, toPassages } from '../passages/sections.js';
-import { decodeText } from './text.js';
 
 export interface ParseJob extends CourseFile {
   /** The TeX files whose definitions this one uses, in the order TeX would meet them. */
@@ -58,7 +58,7 @@ async function readSections(
     case 'otherOffice':
       return (await import('./other-office.js')).readOtherOffice(bytes);
     case 'html':
-      return (await import('./html.js')).readHtml(decodeText(bytes));
+      return (await import('./html.js')).readHtml(decodeText(bytes, 'markup'));
     case 'markdown':
       return (await import('./markdown.js')).readMarkdown(decodeText(bytes));
     case 'latex':

@@ -1,17 +1,5 @@
-import { decodeBuffer } from 'encoding-sniffer';
-import { Problem } from '../../domain/problem.js';
 import { escapeMarkdown, LIST_MARKER, withListMarker } from '../passages/inline.js';
 import { type Section, sectionsByHeading } from '../passages/sections.js';
-
-/** UTF-8, or the encoding that a byte order mark or an HTML page declares. */
-export function decodeText(bytes: Uint8Array): string {
-  const text = decodeBuffer(Buffer.from(bytes), { defaultEncoding: 'utf-8' });
-  const unreadable = text.length - text.replaceAll('\uFFFD', '').replaceAll('\0', '').length;
-  if (unreadable > text.length / 1000) {
-    throw new Problem('invalid', 'Not text in UTF-8. Save it again with the encoding UTF-8.');
-  }
-  return text.replace(/\r\n?/g, '\n');
-}
 
 /** A line shorter than this was ended by its author, not by wrapping. */
 const WRAPPED_LENGTH = 50;
