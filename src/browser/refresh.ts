@@ -1,13 +1,17 @@
 // Keeps the element marked `data-refresh` up to date, and reloads the page once it is gone.
 const USUAL_PAUSE_MS = 1000;
 
+/** Each showing of a page stamps its forms anew. */
+const withoutStamps = ({ innerHTML }: HTMLElement): string =>
+  innerHTML.replace(/name="sentFrom" value="[^"]*"/g, '');
+
 async function refresh(shown: HTMLElement): Promise<void> {
   const reply = await fetch(location.href);
   if (reply.status >= 500 || reply.status === 429) return;
   const page = new DOMParser().parseFromString(await reply.text(), 'text/html');
   const fresh = page.getElementById(shown.id);
   if (!fresh?.hasAttribute('data-refresh')) return location.reload();
-  if (fresh.innerHTML === shown.innerHTML) return;
+  if (withoutStamps(fresh) === withoutStamps(shown)) return;
   // Somebody using the keyboard keeps their place.
   const controls = (): HTMLElement[] => [
     ...shown.querySelectorAll<HTMLElement>('a, button, [tabindex]'),

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../plumbing/log.js';
+import { settlePendingEntries } from '../store/audit.js';
 import { startWorking, stopWorking, work } from '../store/queue.js';
 import { queueForgottenWriting } from '../workflows/authoring/request-writing.js';
 import { runWritingJob, writingJob } from '../workflows/authoring/run-writing.js';
@@ -46,6 +47,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
     repeat(5000, signal, continueErasures),
     repeat(60_000, signal, queueDueNights),
     repeat(60_000, signal, sendDueDigests),
+    repeat(60_000, signal, settlePendingEntries),
     repeat(60_000, signal, queueForgottenWriting),
   ];
   return async () => {

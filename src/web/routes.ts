@@ -1,4 +1,5 @@
 import { bankFileRoutes } from './import-export/routes.js';
+import { guardForms } from './forms/guard.js';
 import { questionReportRoutes } from './grades/question-reports.js';
 import { regradeRoutes } from './grades/regrade.js';
 import { sheetRoutes } from './grades/sheet.js';
@@ -21,7 +22,7 @@ import type { Route } from './route.js';
 import { takeRoutes } from './taking/routes.js';
 
 /** Every page and action that needs a session. The busiest come first; `new` precedes any id. */
-export const routes: Route[] = [
+const declared: Route[] = [
   takeRoutes,
   imageRoutes,
   homeRoutes,
@@ -43,3 +44,6 @@ export const routes: Route[] = [
   operationRoutes,
   privacyRoutes,
 ].flat();
+
+// An attempt's own records make its forms safe to repeat, and saving an answer must stay one write.
+export const routes = guardForms(declared, takeRoutes);

@@ -5,6 +5,8 @@ import { DateTime } from 'luxon';
 import { KIND_NAMES, type KindName } from '../domain/kinds/index.js';
 import { withoutStrayDirection } from '../domain/plain-text.js';
 import { counted, optionLetter } from '../domain/wording.js';
+import { refillForm, stampForms, type Refused } from './forms/markup.js';
+import { encodeShown, SHOWN, type FormValues } from './forms/stale.js';
 import { imageAddress } from './image-address.js';
 import { placeImages, renderMarkdown, renderQuotation, renderWithGaps } from './markdown.js';
 
@@ -52,6 +54,11 @@ handlebars.registerHelper({
     const { base } = (parts.pop() as HelperCall).data.root;
     return [base, ...parts.map((part) => encodeURIComponent(String(part)))].join('/');
   },
+  /** `{{overwrites values}}` goes in a form whose route calls `refuseIfStale`. */
+  overwrites: (values: FormValues) =>
+    new handlebars.SafeString(
+      `<input type="hidden" name="${SHOWN}" value="${encodeShown(values)}">`,
+    ),
   markdown: (text: string, call: HelperCall) => withImages(renderMarkdown(text), call),
   /** `{{> (partialOf kind "answer")}}` is a kind's own partial. */
   partialOf: (kind: KindName, use: string) => `kinds/${kind}/${use}`,
@@ -84,5 +91,11 @@ const templates = new Map<string, Handlebars.TemplateDelegate>();
 export function renderTemplate(name: string, data: object): string {
   const template = templates.get(name) ?? compile(name);
   templates.set(name, template);
-  return withoutStrayDirection(template(data));
+  let html = template(data);
+  if (name === 'layout') {
+    const { formStamp, refusedForm } = data as { formStamp?: string; refusedForm?: Refused };
+    if (refusedForm) html = refillForm(html, refusedForm);
+    if (formStamp) html = stampForms(html, formStamp);
+  }
+  return withoutStrayDirection(html);
 }

@@ -5,6 +5,7 @@ import { MEGABYTE } from '../domain/sizes.js';
 import { counted } from '../domain/wording.js';
 import { MAX_FILE_BYTES, type CourseFile } from '../materials/file-types.js';
 import { memoryBytes } from '../plumbing/memory.js';
+import { uploadWasRead } from './forms/once.js';
 
 export interface UploadLimits {
   files: number;
@@ -77,6 +78,7 @@ async function readForm(request: Request, { files, megabytes }: UploadLimits): P
  */
 export async function receiveFiles(request: Request, limits: UploadLimits): Promise<CourseFile[]> {
   if (request.is('multipart')) await readForm(request, limits);
+  await uploadWasRead(request);
   const files = Array.isArray(request.files) ? request.files : [];
   if (files.length === 0 && !limits.optional) {
     const wanted = limits.files === 1 ? 'a file' : 'one or more files';

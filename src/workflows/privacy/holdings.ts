@@ -121,6 +121,7 @@ export const HOLDINGS: Record<string, Holding> = {
   audit: {
     label: 'History entries',
     owner: 'course',
+    omitted: ['pending'],
     people: [
       {
         field: 'studentId',
@@ -277,5 +278,6 @@ export const HOLDINGS: Record<string, Holding> = {
   agenda_logs: { label: "The queue's log, which is never turned on", owner: 'install' },
   format: { label: 'Format version', owner: 'install' },
   signing_keys: { label: 'Signing keys', owner: 'install' },
+  leases: { label: 'Forms sent in the last day, sealed with their own contents', owner: 'install' },
   spent_nonces: { label: 'Used launches', owner: 'install' },
 };

@@ -1,6 +1,7 @@
 import type { Conversion } from '../conversion.js';
 import { attemptConversions } from './attempts.js';
 import { gradeConversions } from './grades.js';
+import { historyConversions } from './history.js';
 import { itemConversions } from './items.js';
 import { quizConversions } from './quizzes.js';
 import { reportConversions } from './reports.js';
@@ -11,5 +12,6 @@ export const toFormat2: Conversion[] = [
   ...quizConversions,
   ...attemptConversions,
   ...gradeConversions,
+  ...historyConversions,
   ...reportConversions,
 ];

@@ -1,0 +1,3 @@
+import { addField } from '../conversion.js';
+
+export const historyConversions = [addField('audit', 'pending', null)];
