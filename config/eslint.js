@@ -62,6 +62,29 @@ const queriesInStore = [
   },
 }));
 
+const LMS_NAME = '/^(canvas|moodle)(-self-hosted)?$/';
+
+const lmsNames = {
+  meta: { messages: { named: 'Ask the profile (lms/profiles/), not which LMS this is.' } },
+  create: (context) => ({
+    [`Literal[value=${LMS_NAME}], Property[key.name=${LMS_NAME}]`]: (node) =>
+      context.report({ node, messageId: 'named' }),
+  }),
+};
+
+const lmsNamesInProfiles = {
+  files: ['src/**/*.ts'],
+  ignores: [
+    'src/lms/profiles/**',
+    'src/domain/{launch,content-access}.ts',
+    'src/{sandbox/**,cli/local-sandbox.ts}',
+    // "moodle" is also a file format.
+    'src/{formats/**,domain/bank.ts,*/import-export/**}',
+  ],
+  plugins: { itemwise: { rules: { 'lms-names': lmsNames } } },
+  rules: { 'itemwise/lms-names': 'error' },
+};
+
 export default defineConfig(
   { ignores: ['dist/', '.itemwise/'] },
   js.configs.recommended,
@@ -83,4 +106,5 @@ export default defineConfig(
   },
   importDirections,
   queriesInStore,
+  lmsNamesInProfiles,
 );

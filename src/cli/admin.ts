@@ -3,6 +3,7 @@ import { LMS_NAMES } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
 import { platformAt, siteAddress } from '../lms/install/addresses.js';
 import { webUrl } from '../lms/launch/claims.js';
+import { profileOf } from '../lms/profiles/index.js';
 import { publicUrl, toolConfiguration } from '../lms/tool.js';
 import type { Registration } from '../store/registrations.js';
 import { rotateSigningKey } from '../store/signing-keys.js';
@@ -56,7 +57,7 @@ const registerOptions = z.object({
 });
 
 function describeChange(before: Registration, after: Registration): string[] {
-  const credential = after.lms === 'canvas' ? 'API key' : 'web service token';
+  const { credential } = profileOf(after.lms).content;
   return [
     before.apiBaseUrl !== after.apiBaseUrl && `That address replaces ${before.apiBaseUrl}.`,
     'Its endpoints change only by these flags, and are now:',

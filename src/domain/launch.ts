@@ -1,5 +1,14 @@
 export const LMS_NAMES = { canvas: 'Canvas', moodle: 'Moodle' } as const;
 export type LmsKind = keyof typeof LMS_NAMES;
+export const LMS_KINDS = Object.keys(LMS_NAMES) as LmsKind[];
+
+/** The kinds of site that an administrator can register by hand. */
+export const SITE_KINDS = {
+  canvas: { lms: 'canvas', hosted: true, label: 'Canvas, hosted by Instructure' },
+  'canvas-self-hosted': { lms: 'canvas', hosted: false, label: 'Canvas, self-hosted' },
+  moodle: { lms: 'moodle', hosted: false, label: 'Moodle' },
+} as const;
+export type SiteKind = keyof typeof SITE_KINDS;
 
 /** A person's place in one course. `none` is an admin who is not enrolled, or a visitor. */
 export const ROLES = [

@@ -5,6 +5,7 @@ import { LMS_NAMES } from '../domain/launch.js';
 import type { Platform, SigningKey } from '../domain/platform.js';
 import { Problem } from '../domain/problem.js';
 import { send, type HttpReply } from '../plumbing/http.js';
+import { profileOf } from './profiles/index.js';
 import { jsonIn } from './reply.js';
 import { PATHS, publicUrl } from './tool.js';
 
@@ -24,7 +25,7 @@ export interface ServiceToken {
 /** The LMS gives tokens, but not for this service. */
 export class ScopeRefused extends Problem {
   constructor({ lms }: Platform, scope: string) {
-    const place = lms === 'canvas' ? "its developer key's LTI Advantage services" : 'its services';
+    const place = profileOf(lms).advice.services;
     super(
       'upstream',
       `${LMS_NAMES[lms]} does not allow Itemwise "${scope.split('/').at(-1)}". An administrator must switch that on in ${place}.`,
@@ -38,10 +39,7 @@ function causeOf(platform: Platform, reply: HttpReply): string {
   if (error_description !== undefined) {
     return `It said "${error_description.slice(0, 200)}". An administrator should check that the tool with client id ${platform.clientId} is switched on, and that its key set is ${publicUrl(PATHS.keys)}.`;
   }
-  // Moodle fails with a page when it cannot download the key set. Only debugging shows the cause.
-  return platform.lms === 'moodle'
-    ? `Moodle answers so when it cannot download ${publicUrl(PATHS.keys)}. An administrator must allow that host and port under Site administration > Security > HTTP security.`
-    : `An administrator should check the token address, ${platform.tokenUrl}.`;
+  return profileOf(platform.lms).advice.noToken(platform);
 }
 
 /** Asks for a token to one LTI service. One scope a token, since an admin can withdraw each. */

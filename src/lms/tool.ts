@@ -1,5 +1,6 @@
 import { settings } from '../plumbing/settings.js';
 import { canvasRedirectUri } from './content/requirements.js';
+import { ALL_PARAMETERS } from './profiles/parameters.js';
 import { SCOPES } from './scopes.js';
 
 export const PATHS = {
@@ -7,19 +8,6 @@ export const PATHS = {
   launch: '/lti/launch',
   keys: '/lti/keys',
   register: '/lti/register',
-} as const;
-
-/** What each launch should carry, by the name under which it arrives. */
-export const CUSTOM_PARAMETERS = {
-  context_history: '$Context.id.history',
-  time_zone: '$Person.address.timezone',
-  canvas_user_id: '$Canvas.user.id',
-  canvas_course_id: '$Canvas.course.id',
-  canvas_masquerading_user_id: '$Canvas.masqueradingUser.id',
-  canvas_unlock_at: '$Canvas.assignment.unlockAt.iso8601',
-  canvas_due_at: '$Canvas.assignment.dueAt.iso8601',
-  canvas_lock_at: '$Canvas.assignment.lockAt.iso8601',
-  canvas_allowed_attempts: '$Canvas.assignment.allowedAttempts',
 } as const;
 
 export interface ToolConfiguration {
@@ -45,7 +33,7 @@ export function toolConfiguration(institutionId?: string): ToolConfiguration {
     jwksUrl: publicUrl(PATHS.keys),
     redirectUris: [publicUrl(PATHS.launch)],
     oauthRedirectUri: canvasRedirectUri(),
-    customParameters: CUSTOM_PARAMETERS,
+    customParameters: ALL_PARAMETERS,
     scopes: Object.values(SCOPES),
   };
 }

@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
-import type { ContentAccess } from '../domain/content-access.js';
+import { contentAccess, type ContentAccess } from '../domain/content-access.js';
 import type { Platform } from '../domain/platform.js';
 import { Problem } from '../domain/problem.js';
 import { seal, unseal } from '../plumbing/secrets.js';
@@ -107,16 +106,6 @@ export async function registrationOf(course: Registered): Promise<Registration> 
     'The LMS registration that this course used has been removed. Open Itemwise from the course to reconnect it.',
   );
 }
-
-const contentAccess: z.ZodType<ContentAccess> = z.discriminatedUnion('lms', [
-  z.object({
-    lms: z.literal('canvas'),
-    baseUrl: z.string(),
-    clientId: z.string(),
-    clientSecret: z.string(),
-  }),
-  z.object({ lms: z.literal('moodle'), baseUrl: z.string(), token: z.string() }),
-]);
 
 export const sealContentAccess = (access: ContentAccess): string => seal('content access', access);
 

@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { SITE_KINDS, type SiteKind } from '../../domain/launch.js';
 import { jsonOption } from '../options.js';
 
 const load = (): Promise<typeof import('../admin.js')> => import('../admin.js');
@@ -8,7 +9,7 @@ const REGISTRATION = ['<registration>', 'its id, from "itemwise institutions"'] 
 const PERSON = ['<person>', 'the id that the administrator sees under "All courses"'] as const;
 
 export interface RegisterOptions {
-  lms: 'canvas' | 'canvas-self-hosted' | 'moodle';
+  lms: SiteKind;
   address: string;
   clientId: string;
   deploymentId?: string;
@@ -34,7 +35,7 @@ export const adminCommands = [
     .argument(...INSTITUTION)
     .addOption(
       new Option('--lms <kind>', '"canvas" is hosted by Instructure')
-        .choices(['canvas', 'canvas-self-hosted', 'moodle'])
+        .choices(Object.keys(SITE_KINDS))
         .makeOptionMandatory(),
     )
     .requiredOption('--address <url>', "the school's own address for its LMS")

@@ -1,4 +1,4 @@
-import type { ContentAccess } from '../../domain/content-access.js';
+import { needsConsent, type ContentAccess } from '../../domain/content-access.js';
 import { messageOf } from '../../domain/problem.js';
 import { testKey } from './canvas/oauth.js';
 import { testService } from './moodle/service.js';
@@ -9,7 +9,7 @@ export async function testContentAccess(
   courseApiId?: string,
 ): Promise<string | null> {
   try {
-    await (access.lms === 'canvas' ? testKey(access) : testService(access, courseApiId));
+    await (needsConsent(access) ? testKey(access) : testService(access, courseApiId));
     return null;
   } catch (error) {
     return messageOf(error);

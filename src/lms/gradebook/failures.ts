@@ -1,5 +1,6 @@
 import { LMS_NAMES, type LmsKind } from '../../domain/launch.js';
 import type { HttpReply } from '../../plumbing/http.js';
+import { profileOf } from '../profiles/index.js';
 
 /** Why a grade service call did not succeed, and what follows from it. */
 export interface Failure {
@@ -68,7 +69,7 @@ export function failureOf(lms: LmsKind, { status, statusText, body }: HttpReply)
   return {
     ...passing(reason),
     mayHaveCounted: true,
-    mayBeLocked: lms === 'moodle' && status === 500,
+    mayBeLocked: status === profileOf(lms).lockedStatus,
   };
 }
 

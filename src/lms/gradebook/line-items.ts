@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { LaunchCourse } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
+import { profileOf } from '../profiles/index.js';
 import { SCOPES } from '../scopes.js';
 import type { ServiceClient } from '../service-client.js';
 import { quizUrl } from '../tool.js';
@@ -68,10 +69,7 @@ export async function createAssignment(
       resourceId: quizId,
       tag,
       endDateTime: closesAt ?? undefined,
-      'https://canvas.instructure.com/lti/submission_type': {
-        type: 'external_tool',
-        external_tool_url: quizUrl(quizId),
-      },
+      ...profileOf(client.lms).assignmentFields?.(quizUrl(quizId)),
     }),
   });
   if (succeeded(reply)) return null;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { LmsKind, Role } from '../../domain/launch.js';
 import { roleOf } from '../launch/roles.js';
+import { profileOf } from '../profiles/index.js';
 import { SCOPES } from '../scopes.js';
 import type { ServiceClient } from '../service-client.js';
 import { readAllOrThrow } from './reading.js';
@@ -12,7 +13,7 @@ export interface RosterEntry {
   role: Role;
 }
 
-export const rosterShowsAllStaff = (lms: LmsKind): boolean => lms === 'canvas';
+export const rosterShowsAllStaff = (lms: LmsKind): boolean => profileOf(lms).rosterShowsAllStaff;
 
 const member = z.object({
   user_id: z.coerce.string(),

@@ -1,7 +1,7 @@
 import { Problem } from '../../domain/problem.js';
+import { profileOf } from '../profiles/index.js';
 import { SCOPES } from '../scopes.js';
 import { NotSent, type ServiceClient } from '../service-client.js';
-import { reviewUrl } from '../tool.js';
 import { failureOf, succeeded, type Failure } from './failures.js';
 import { below } from './reading.js';
 
@@ -19,19 +19,6 @@ export interface Score {
   isNewSubmission: boolean;
 }
 
-/** Without these, each post uses one of the student's attempts, and a delayed one is late. */
-function canvasSubmission({ isNewSubmission, submittedAt, quizId, lmsUserId }: Score): object {
-  return {
-    submission: { submittedAt },
-    'https://canvas.instructure.com/lti/submission': {
-      new_submission: isNewSubmission,
-      submitted_at: submittedAt,
-      submission_type: 'basic_lti_launch',
-      submission_data: reviewUrl(quizId, lmsUserId),
-    },
-  };
-}
-
 /** Null if the LMS accepted the score, which on Moodle does not prove that it stored it. */
 export async function postScore(client: ServiceClient, score: Score): Promise<Failure | null> {
   const body = {
@@ -42,7 +29,7 @@ export async function postScore(client: ServiceClient, score: Score): Promise<Fa
     activityProgress: 'Completed',
     // Any other progress erases the grade that is there.
     gradingProgress: 'FullyGraded',
-    ...(client.lms === 'canvas' && canvasSubmission(score)),
+    ...profileOf(client.lms).scoreFields(score),
   };
   try {
     const reply = await client.request(below(score.lineItemUrl, 'scores').href, SCOPES.score, {

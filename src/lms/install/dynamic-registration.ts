@@ -2,38 +2,17 @@ import { z } from 'zod';
 import { LMS_NAMES } from '../../domain/launch.js';
 import type { Platform } from '../../domain/platform.js';
 import { Problem } from '../../domain/problem.js';
-import { MEGABYTE } from '../../domain/sizes.js';
-import { send, type HttpReply } from '../../plumbing/http.js';
-import { webUrl } from '../launch/claims.js';
+import { send } from '../../plumbing/http.js';
+import { profileOf } from '../profiles/index.js';
 import { jsonIn } from '../reply.js';
-import { isSharedCanvasHost, isSharedCanvasIssuer, lmsWithAuthUrl } from './addresses.js';
-import { CANVAS, registrationRequest, TOOL_CONFIGURATION } from './descriptions.js';
-
-const PLATFORM_CONFIGURATION = 'https://purl.imsglobal.org/spec/lti-platform-configuration';
-const CANVAS_CONFIGURATION_PATH = '/api/lti/security/openid-configuration';
-const SITE_GUID = `${CANVAS}account_lti_guid` as const;
-const SITE_DOMAIN = `${CANVAS}account_domain` as const;
-
-/** What an LMS adds to the registration address when it opens it. */
-export const registrationOffer = z.object({
-  openid_configuration: webUrl,
-  registration_token: z
-    .string()
-    .regex(/^[!-~]+$/)
-    .optional(),
-});
-export type RegistrationOffer = z.infer<typeof registrationOffer>;
-
-const configurationSchema = z.object({
-  issuer: webUrl,
-  authorization_endpoint: webUrl,
-  token_endpoint: webUrl,
-  jwks_uri: webUrl,
-  registration_endpoint: webUrl,
-  [PLATFORM_CONFIGURATION]: z
-    .object({ [SITE_GUID]: z.string().nullish(), [SITE_DOMAIN]: z.string().nullish() })
-    .optional(),
-});
+import { lmsWithAuthUrl } from './addresses.js';
+import { registrationRequest, TOOL_CONFIGURATION } from './descriptions.js';
+import {
+  configurationSchema,
+  fetchConfiguration,
+  headersFor,
+  type RegistrationOffer,
+} from './openid.js';
 
 const registered = z.object({
   client_id: z.string().min(1),
@@ -50,36 +29,6 @@ const complaint = z.object({
 export interface Site extends Omit<Platform, 'clientId'> {
   siteGuid?: string;
   registrationUrl: string;
-}
-
-const headersFor = ({ registration_token: token }: RegistrationOffer): Record<string, string> => ({
-  accept: 'application/json',
-  ...(token && { authorization: `Bearer ${token}` }),
-});
-
-/** Hosted Canvas puts every endpoint on a shared host, and names the school's own beside them. */
-function canvasOrigin(configuration: z.infer<typeof configurationSchema>): string {
-  const { protocol, host } = new URL(configuration.registration_endpoint);
-  const domain = configuration[PLATFORM_CONFIGURATION]?.[SITE_DOMAIN] || host;
-  const origin = URL.parse(`${protocol}//${domain}`)?.origin;
-  if (origin && !isSharedCanvasHost(origin)) return origin;
-  throw new Problem(
-    'invalid',
-    "Canvas did not give your school's own address, which grades are sent to. Register by hand on the set-up page instead.",
-  );
-}
-
-const fetchConfiguration = (url: string | URL, offer: RegistrationOffer): Promise<HttpReply> =>
-  send(url, { headers: headersFor(offer), maxBytes: MEGABYTE });
-
-/**
- * Canvas's guid for the school that the offer's token was made for. Anyone can write a configuration
- * that names another school's, so it is taken only from the host whose keys will sign the launches.
- */
-async function vouchedGuid(offer: RegistrationOffer, jwksUrl: string): Promise<string | undefined> {
-  const url = new URL(CANVAS_CONFIGURATION_PATH, jwksUrl);
-  const reply = await fetchConfiguration(url, offer);
-  return jsonIn(reply, configurationSchema)?.[PLATFORM_CONFIGURATION]?.[SITE_GUID] ?? undefined;
 }
 
 /** Reads an LMS's configuration, and refuses one that claims to be some other site. */
@@ -99,8 +48,9 @@ export async function discoverSite(offer: RegistrationOffer): Promise<Site> {
   if (lms === undefined) {
     throw new Problem('invalid', `${host} is neither Canvas nor Moodle, which Itemwise supports.`);
   }
+  const profile = profileOf(lms);
   const base = issuer.replace(/\/$/, '');
-  if (!url.startsWith(`${base}/`) && !(lms === 'canvas' && isSharedCanvasIssuer(issuer))) {
+  if (!url.startsWith(`${base}/`) && !profile.isSharedIssuer(issuer)) {
     throw new Problem(
       'forbidden',
       `${host} calls itself ${issuer}, which is not its address. If that is right, register it by hand.`,
@@ -110,8 +60,7 @@ export async function discoverSite(offer: RegistrationOffer): Promise<Site> {
     ...{ lms, issuer, authUrl, registrationUrl: registration_endpoint },
     tokenUrl: configuration.token_endpoint,
     jwksUrl: configuration.jwks_uri,
-    apiBaseUrl: lms === 'moodle' ? base : canvasOrigin(configuration),
-    siteGuid: lms === 'canvas' ? await vouchedGuid(offer, configuration.jwks_uri) : undefined,
+    ...(await profile.schoolOf(configuration, offer)),
   };
 }
 

@@ -81,3 +81,10 @@ export function readClaims(payload: unknown): Claims {
     `Your LMS sent a launch that Itemwise cannot read (${names.join(', ')}). Show this to your administrator.`,
   );
 }
+
+/** A variable that does not apply arrives as its own name, and in older Canvas as null. */
+export function customValue(claims: Claims, name: string): string | null {
+  const value = claims.custom[name];
+  if (Number.isSafeInteger(value)) return String(value);
+  return typeof value === 'string' && value !== '' && !value.startsWith('$') ? value : null;
+}

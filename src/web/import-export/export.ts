@@ -3,6 +3,7 @@ import { BANK_FORMATS, type BankFormat } from '../../domain/bank.js';
 import { groupBy } from '../../domain/grouping.js';
 import { describeImages } from '../../domain/images.js';
 import { approvedEntries } from '../../domain/quiz.js';
+import { profileOf } from '../../lms/profiles/index.js';
 import { loadQuiz } from '../../store/quizzes.js';
 import { exportCourseBank, exportQuiz, type Export } from '../../workflows/import-export/export.js';
 import { staff } from '../access.js';
@@ -69,7 +70,7 @@ async function choiceOf(query: unknown, run: Exporter): Promise<object> {
 }
 
 async function download({ lms }: Session, query: unknown, run: Exporter): Promise<Reply> {
-  const { format = lms === 'canvas' ? 'qti' : 'moodle' } = parseForm(formatForm, query);
+  const { format = profileOf(lms).bankFormat } = parseForm(formatForm, query);
   const { title, bytes } = await run(format);
   const name = fileStemOf(title) || 'Questions';
   return { download: `${name}.${BANK_FORMATS[format].extension}`, content: Buffer.from(bytes) };

@@ -1,17 +1,13 @@
 // What an invitation opens: the set-up page, and the address for Dynamic Registration.
 import { Router, type Request, type Response } from 'express';
 import { z } from 'zod';
-import { LMS_NAMES } from '../../domain/launch.js';
+import { LMS_NAMES, SITE_KINDS, type SiteKind } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
-import {
-  CANVAS_SCOPES,
-  MOODLE_CAPABILITIES,
-  MOODLE_FUNCTIONS,
-} from '../../lms/content/requirements.js';
-import { platformAt, SITE_KINDS, siteAddress, type SiteKind } from '../../lms/install/addresses.js';
-import { canvasKey, customParametersFor } from '../../lms/install/descriptions.js';
-import { registrationOffer } from '../../lms/install/dynamic-registration.js';
+import { platformAt, siteAddress } from '../../lms/install/addresses.js';
+import { registrationOffer } from '../../lms/install/openid.js';
 import { frameSources } from '../../lms/launch/frame-origins.js';
+import { profileOf } from '../../lms/profiles/index.js';
+import { instructionsFor } from '../../lms/profiles/instructions.js';
 import { PATHS, publicUrl, toolConfiguration } from '../../lms/tool.js';
 import type { Invitation } from '../../store/invitations.js';
 import { registrationsIn, type Registration } from '../../store/registrations.js';
@@ -71,6 +67,7 @@ async function sendSetupPage(
   const describe = async (registration: Registration): Promise<object> => ({
     ...registration,
     lmsName: LMS_NAMES[registration.lms],
+    takes: profileOf(registration.lms).content.takes,
     checks: shown.tested && (await checkRegistration(registration)),
   });
   const [checks, ...described] = await Promise.all([
@@ -86,10 +83,8 @@ async function sendSetupPage(
     registrations: described,
     registrationUrl: publicUrl(`${PATHS.register}/${registrationCodeOf(token)}`),
     tool: toolConfiguration(institutionId),
-    canvasKey: JSON.stringify(canvasKey(institutionId), null, 2),
-    moodleParameters: customParametersFor('moodle'),
     kinds: SITE_KINDS,
-    needs: { scopes: CANVAS_SCOPES, functions: MOODLE_FUNCTIONS, rights: MOODLE_CAPABILITIES },
+    ...instructionsFor(institutionId),
   };
   sendPage(response, 'install/page', page, shown.error ? 422 : 200);
 }
@@ -134,7 +129,7 @@ export const setupRouter = Router()
     action(async (request, invitation) => {
       const registration = await ownRegistration(request, invitation);
       const credentials =
-        registration.lms === 'canvas'
+        profileOf(registration.lms).content.takes === 'apiKey'
           ? { apiKey: parseForm(apiKeyForm, request.body) }
           : parseForm(tokenForm, request.body);
       return saveCredentials(registration, credentials);

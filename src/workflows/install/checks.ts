@@ -6,6 +6,7 @@ import { messageOf, Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import { testContentAccess } from '../../lms/content/check-access.js';
 import { downloadKeys } from '../../lms/launch/platform-keys.js';
+import { profileOf } from '../../lms/profiles/index.js';
 import { SCOPES } from '../../lms/scopes.js';
 import { foreignHostFault } from '../../lms/service-client.js';
 import { requestServiceToken, ScopeRefused } from '../../lms/service-tokens.js';
@@ -103,15 +104,8 @@ async function refusedScopes(registration: Registration): Promise<string[]> {
   return refusals;
 }
 
-const FIRST_LAUNCH = {
-  canvas:
-    'Turn the key on under Admin > Developer Keys, add it under Settings > Apps by its client id, then open Itemwise from the menu of a course.',
-  moodle:
-    'Activate the tool under Manage tools, set it to "Show in activity chooser", then add it to a course and press "Select content".',
-};
-
 function testLaunch(registration: Registration, course: Course | null): Finding {
-  if (course === null) return { toDo: FIRST_LAUNCH[registration.lms] };
+  if (course === null) return { toDo: profileOf(registration.lms).advice.firstLaunch };
   const fault = course.lineItemsUrl && foreignHostFault(registration, course.lineItemsUrl);
   if (fault) throw new Problem('conflict', fault);
   return 'Itemwise has been opened from a course.';
@@ -119,7 +113,7 @@ function testLaunch(registration: Registration, course: Course | null): Finding 
 
 async function testContent(registration: Registration, course: Course | null): Promise<Finding> {
   const access = openContentAccess(registration);
-  const credential = registration.lms === 'canvas' ? 'API key' : 'web service token';
+  const { credential } = profileOf(registration.lms).content;
   if (access === null) {
     return {
       toDo: `Enter the ${credential} on the set-up page. Until then instructors upload their files.`,

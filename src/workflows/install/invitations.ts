@@ -1,10 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { messageOf, Problem } from '../../domain/problem.js';
-import {
-  discoverSite,
-  requestRegistration,
-  type RegistrationOffer,
-} from '../../lms/install/dynamic-registration.js';
+import { discoverSite, requestRegistration } from '../../lms/install/dynamic-registration.js';
+import type { RegistrationOffer } from '../../lms/install/openid.js';
 import { downloadKeys } from '../../lms/launch/platform-keys.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Invitations, type Invitation } from '../../store/invitations.js';

@@ -1,9 +1,9 @@
-import type { ContentAccess } from '../../domain/content-access.js';
 import type { Platform } from '../../domain/platform.js';
 import { Problem } from '../../domain/problem.js';
-import { isSharedCanvasIssuer } from '../../lms/install/addresses.js';
 import { registeredOrigins } from '../../lms/launch/frame-origins.js';
 import { platformIdOf } from '../../lms/launch/login.js';
+import { profileOf } from '../../lms/profiles/index.js';
+import type { Credentials } from '../../lms/profiles/profile.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Institutions } from '../../store/institutions.js';
 import { ACROSS_INSTITUTIONS, isDuplicateKey } from '../../store/model.js';
@@ -14,25 +14,11 @@ import {
   type Registration,
 } from '../../store/registrations.js';
 
-/** What reads course content: a Canvas API key, or a Moodle web service token. */
-export interface Credentials {
-  apiKey?: { id: string; secret: string };
-  serviceToken?: string;
-}
-
 export interface PlatformDetails extends Platform, Credentials {
   institution: { id: string; name: string };
   /** Canvas names none until the first launch. */
   deploymentId?: string;
   siteGuid?: string;
-}
-
-function contentAccessFrom(
-  { lms, apiBaseUrl: baseUrl }: Pick<Platform, 'lms' | 'apiBaseUrl'>,
-  { apiKey, serviceToken }: Credentials,
-): ContentAccess | undefined {
-  if (lms === 'moodle') return serviceToken ? { lms, baseUrl, token: serviceToken } : undefined;
-  return apiKey && { lms, baseUrl, clientId: apiKey.id, clientSecret: apiKey.secret };
 }
 
 /** Changes a registration, and approves a deployment for it if one is given. */
@@ -88,10 +74,11 @@ export async function registrationLike(
   institutionId: string,
   { lms, clientId, issuer }: Platform,
 ): Promise<Registration | undefined> {
+  const { isSharedIssuer } = profileOf(lms);
   const stored = await Registrations.find({ institutionId, lms, clientId }).lean();
   return (
     stored.find((each) => each.issuer === issuer) ??
-    stored.find((each) => lms === 'canvas' && !isSharedCanvasIssuer(each.issuer))
+    stored.find((each) => isSharedIssuer(issuer) && !isSharedIssuer(each.issuer))
   );
 }
 
@@ -104,7 +91,7 @@ export async function registerPlatform(details: PlatformDetails): Promise<Regist
   const institutionId = institution.id;
   const apiBaseUrl = details.apiBaseUrl.replace(/\/+$/, '');
   const platform = { lms, issuer, clientId, authUrl, tokenUrl, jwksUrl, apiBaseUrl };
-  const access = contentAccessFrom(platform, details);
+  const access = profileOf(lms).content.accessFrom(apiBaseUrl, details);
   const earlier = await Registrations.findOne({
     institutionId,
     apiBaseUrl,
@@ -140,7 +127,10 @@ export async function saveCredentials(
   registration: Registration,
   credentials: Credentials,
 ): Promise<void> {
-  const access = contentAccessFrom(registration, credentials);
+  const access = profileOf(registration.lms).content.accessFrom(
+    registration.apiBaseUrl,
+    credentials,
+  );
   await updateRegistration(registration, { content: access ? sealContentAccess(access) : null });
 }
 

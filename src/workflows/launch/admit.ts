@@ -1,4 +1,4 @@
-import type { Launch } from '../../domain/launch.js';
+import { LMS_NAMES, type Launch } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import type { Claims } from '../../lms/launch/claims.js';
 import { mayApproveDeployment, namesSchool } from '../../lms/launch/deployments.js';
@@ -6,6 +6,7 @@ import { describeLaunch } from '../../lms/launch/describe.js';
 import { registeredOrigins, signedOrigins } from '../../lms/launch/frame-origins.js';
 import { OPEN_AGAIN, type Login, type LoginRequest } from '../../lms/launch/login.js';
 import { verifyLaunch } from '../../lms/launch/verify.js';
+import { profileOf } from '../../lms/profiles/index.js';
 import { rateLimit } from '../../plumbing/rate-limit.js';
 import { courseIdOf } from '../../store/courses.js';
 import { personIdOf } from '../../store/members.js';
@@ -54,7 +55,7 @@ async function ownerOf(login: Login, claims: Claims): Promise<Registration> {
     (candidate) => onPlatform(candidate) && candidate.deploymentIds.includes(deploymentId),
   );
   // On a shared key, one school's administrator can enter the id of another's deployment.
-  if (owner?.lms === 'canvas' && namesSchool(owner, claims) === false) {
+  if (owner && profileOf(owner.lms).sharesKeys && namesSchool(owner, claims) === false) {
     const origin = URL.parse(claims.grades?.lineitems ?? claims.rosterUrl ?? '')?.origin;
     throw new Problem(
       'forbidden',
@@ -65,9 +66,10 @@ async function ownerOf(login: Login, claims: Claims): Promise<Registration> {
   const candidates = await findRegistrations(login.issuer, onPlatform);
   const [school, rival] = candidates.filter((candidate) => mayApproveDeployment(candidate, claims));
   if (school && !rival) return approveDeployment(school, deploymentId);
+  const lms = candidates[0]?.lms;
   const shortcut =
-    candidates[0]?.lms === 'canvas'
-      ? 'If your school already uses Itemwise, a Canvas administrator approves it by opening it here once. Otherwise ask'
+    lms && profileOf(lms).sharesKeys
+      ? `If your school already uses Itemwise, a ${LMS_NAMES[lms]} administrator approves it by opening it here once. Otherwise ask`
       : 'Ask';
   throw new Problem(
     'forbidden',

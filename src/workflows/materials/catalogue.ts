@@ -3,11 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { strictest, type Availability } from '../../domain/availability.js';
 import { LMS_NAMES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
-import { CanvasApi } from '../../lms/content/canvas/api.js';
-import { listCanvasCourse } from '../../lms/content/canvas/course.js';
 import type { ContentEntry, Listing } from '../../lms/content/entry.js';
-import { listMoodleCourse } from '../../lms/content/moodle/course.js';
-import { MoodleService } from '../../lms/content/moodle/service.js';
+import { listCourse } from '../../lms/content/list-course.js';
 import type { Sender } from '../../lms/content/transport.js';
 import { MAX_FILE_BYTES, unreadableReason } from '../../materials/file-types.js';
 import { derivedId } from '../../plumbing/ids.js';
@@ -44,13 +41,11 @@ async function listContent(actor: Actor, send: Sender): Promise<Listing> {
       `An administrator has not yet given Itemwise access to course files in ${LMS_NAMES[course.lms]}.`,
     );
   }
-  return access.lms === 'canvas'
-    ? listCanvasCourse(
-        new CanvasApi(access, new StoredTokens(actor, access), send),
-        course,
-        MAX_FILE_BYTES,
-      )
-    : listMoodleCourse(new MoodleService(access, send), course, MAX_FILE_BYTES);
+  return listCourse(
+    { access, send, tokensFor: (key) => new StoredTokens(actor, key) },
+    course,
+    MAX_FILE_BYTES,
+  );
 }
 
 /** Lists the course, and notes which of the stored materials students may now see. */

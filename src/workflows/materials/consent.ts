@@ -1,4 +1,4 @@
-import type { CanvasAccess } from '../../domain/content-access.js';
+import { needsConsent, type CanvasAccess } from '../../domain/content-access.js';
 import { Problem } from '../../domain/problem.js';
 import { consentUrl, redeemCode, revoke } from '../../lms/content/canvas/oauth.js';
 import type { Actor } from '../../store/audit.js';
@@ -11,7 +11,7 @@ import { grantOwner, StoredTokens } from './tokens.js';
 
 async function canvasAccess(actor: Actor): Promise<CanvasAccess> {
   const access = await contentAccessOf(await loadCourse(actor));
-  if (access?.lms === 'canvas') return access;
+  if (needsConsent(access)) return access;
   throw new Problem('conflict', 'This course has no Canvas API key. Upload your files instead.');
 }
 
@@ -39,7 +39,7 @@ export async function finishConsent(actor: Actor, code: string): Promise<void> {
 
 export async function isConnected(actor: Actor): Promise<boolean> {
   const access = await contentAccessOf(await loadCourse(actor));
-  return access?.lms === 'canvas' && (await findGrant(grantOwner(actor, access))) !== null;
+  return needsConsent(access) && (await findGrant(grantOwner(actor, access))) !== null;
 }
 
 /** Forgets the person's tokens whatever Canvas does. True if Canvas confirmed their end too. */

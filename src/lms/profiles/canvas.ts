@@ -1,0 +1,79 @@
+import type { LmsLimits } from '../../domain/launch.js';
+import { customValue, type Claims } from '../launch/claims.js';
+import { reviewUrl } from '../tool.js';
+import { CANVAS, isSharedIssuer, placements, schoolOf, site } from './canvas-install.js';
+import { CANVAS_PARAMETERS } from './parameters.js';
+import type { ProductProfile } from './profile.js';
+import { standard } from './standard.js';
+
+const custom = (claims: Claims, name: keyof typeof CANVAS_PARAMETERS): string | null =>
+  customValue(claims, name);
+
+function dateOf(text: string | null): Date | null {
+  const time = Date.parse(text ?? '');
+  return Number.isNaN(time) ? null : new Date(time);
+}
+
+function limitsOf(claims: Claims): LmsLimits {
+  const attempts = Number(custom(claims, 'canvas_allowed_attempts'));
+  return {
+    opensAt: dateOf(custom(claims, 'canvas_unlock_at')),
+    dueAt: dateOf(custom(claims, 'canvas_due_at')),
+    closesAt: dateOf(custom(claims, 'canvas_lock_at')),
+    attempts: Number.isInteger(attempts) && attempts > 0 ? attempts : null,
+  };
+}
+
+/** A teacher can edit a link's custom values, so addresses that Canvas signed come first. */
+function courseId(claims: Claims): string | null {
+  const serviceUrl = claims.grades?.lineitems ?? claims.rosterUrl ?? '';
+  return (
+    /\/api\/lti\/courses\/([\d~]+)\//.exec(serviceUrl)?.[1] ?? custom(claims, 'canvas_course_id')
+  );
+}
+
+export const canvas: ProductProfile = {
+  ...standard,
+
+  site,
+  customParameters: CANVAS_PARAMETERS,
+  placements,
+  isSharedIssuer,
+  schoolOf,
+  sharesKeys: true,
+
+  apiIds: (claims) => ({ course: courseId(claims), person: custom(claims, 'canvas_user_id') }),
+  limitsOf,
+  isMasquerade: (claims) => /^\d/.test(String(claims.custom.canvas_masquerading_user_id)),
+  // Canvas launches any address for anyone, lending it the course's id.
+  isPlacedLink: ({ link, context }) => link?.id !== context?.id,
+  launchesApartFromAssignment: true,
+
+  assignmentFields: (url) => ({
+    [`${CANVAS}submission_type`]: { type: 'external_tool', external_tool_url: url },
+  }),
+  // Without these, each post uses one of the student's attempts, and a delayed one is late.
+  scoreFields: ({ isNewSubmission, submittedAt, quizId, lmsUserId }) => ({
+    submission: { submittedAt },
+    [`${CANVAS}submission`]: {
+      new_submission: isNewSubmission,
+      submitted_at: submittedAt,
+      submission_type: 'basic_lti_launch',
+      submission_data: reviewUrl(quizId, lmsUserId),
+    },
+  }),
+
+  content: {
+    credential: 'API key',
+    takes: 'apiKey',
+    accessFrom: (baseUrl, { apiKey }) =>
+      apiKey && { lms: 'canvas', baseUrl, clientId: apiKey.id, clientSecret: apiKey.secret },
+  },
+
+  advice: {
+    ...standard.advice,
+    firstLaunch:
+      'Turn the key on under Admin > Developer Keys, add it under Settings > Apps by its client id, then open Itemwise from the menu of a course.',
+    services: "its developer key's LTI Advantage services",
+  },
+};
