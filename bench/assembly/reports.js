@@ -14,6 +14,7 @@ import { loadSummary } from '#itemwise/workflows/reports/load';
 import { runNight } from '../../tests/calibration/queue.js';
 import { quizIdOf, sittingsOf, storeSitting, wordingOf } from '../../tests/calibration/seed.js';
 import { openDatabase } from '../../tests/support/database.js';
+import '../../tests/support/same-browser.js';
 import { simulation } from '../../tests/support/simulate.js';
 
 const institutionId = 'bench';
@@ -58,7 +59,8 @@ async function pageTimes(origin) {
     masquerading: false,
   };
   const frame = { lms: 'canvas', timeZone: 'UTC', link: null, ticket: null, frameOrigins: [] };
-  const base = origin + openSession({ get: () => 'iframe' }, null, { ...claims, ...frame });
+  const base =
+    origin + openSession({ ...claims, ...frame, browser: { secret: 'bench', storage: null } });
   const pages = {
     'quiz report': `/quizzes/${quizIdOf(course, 'class-0')}/report`,
     questions: '/admin',

@@ -1,8 +1,11 @@
-import { takeProof } from './proof-storage.js';
+import { keepSecret, takeProof } from './proof-storage.js';
 
-const field = document.querySelector<HTMLInputElement>('#launch [name="proof"]');
+const form = document.querySelector<HTMLFormElement>('#launch');
 
-if (field?.form) {
-  field.value = await takeProof(field.form);
-  field.form.submit();
+if (form) {
+  const field = (name: string): HTMLInputElement =>
+    form.elements.namedItem(name) as HTMLInputElement;
+  field('proof').value = await takeProof(form);
+  field('secret').value = await keepSecret(form).catch(() => '');
+  form.submit();
 }

@@ -1,15 +1,17 @@
 import { fileURLToPath } from 'node:url';
 import express, { type Express, type RequestHandler } from 'express';
 import { Problem } from '../domain/problem.js';
-import { addressOf, addressRequests, imageRequests, personRequests } from './limits.js';
+import { comesFrom, PROOF } from './browser-proof.js';
+import { addressOf, addressRequests, personRequests } from './limits.js';
 import { consentRouter } from './materials/consent.js';
 import { allowFraming, setSafeHeaders } from './policy.js';
+import { sendImage } from './questions/images.js';
 import { noteVisit, sendError, sendPage, sendReply, visitOf } from './respond.js';
 import type { Route } from './route.js';
 import { routes } from './routes.js';
-import { readSession, refuseEnded } from './session.js';
+import { ended, readSession, refuseEnded } from './session.js';
 import { ltiRouter } from './launch/lti.js';
-import { VIEWS } from './templates.js';
+import { renderTemplate, VIEWS } from './templates.js';
 import { releaseUpload } from './upload.js';
 
 const SESSION_PATH = '/s/:token';
@@ -23,8 +25,19 @@ const beginVisit: RequestHandler<{ token: string }> = async (request, response, 
   const session = readSession(token);
   // Only the quiz picker has a form that goes to the LMS.
   allowFraming(response, session.frameOrigins, session.ticket !== null);
-  await refuseEnded(session, request);
-  (request.path.startsWith('/images/') ? imageRequests : personRequests).spend(session.personId);
+  if (!(await comesFrom(request, session.personId, session.browser))) {
+    const refusal = ended('This address works only in the browser and the frame that opened it.');
+    const { storage } = session.browser;
+    const followedLink =
+      request.method === 'GET' &&
+      !request.get(PROOF) &&
+      request.accepts(['html', 'json']) === 'html';
+    if (storage === null || !followedLink) throw refusal;
+    const page = renderTemplate('launch/load-page', { storage, refusal: refusal.message });
+    return void response.status(401).send(page);
+  }
+  await refuseEnded(session);
+  personRequests.spend(session.personId);
   noteVisit(response, { session, base: `/s/${encodeURIComponent(token)}` });
   next();
 };
@@ -58,6 +71,8 @@ export async function createApp(): Promise<Express> {
 
   app.use(SESSION_PATH, beginVisit, express.urlencoded({ limit: '1mb', parameterLimit: 10_000 }));
   for (const route of routes) app[route.method](SESSION_PATH + route.path, handlerOf(route));
+
+  app.get('/images/:token', sendImage);
 
   app.use(['/lti', '/setup', '/canvas'], (request, _response, next) => {
     addressRequests.spend(addressOf(request));

@@ -1,17 +1,27 @@
-// A page signs the address of each image that it shows. A session can therefore fetch just the
-// images of what it may read: none of a question not yet dealt, or of an unreleased explanation.
-import { createHmac, timingSafeEqual } from 'node:crypto';
+// A page seals the address of each image that it shows. The address gives that image for an hour,
+// and nothing else: not the session, nor an image of a question that its reader may not see.
+import { z } from 'zod';
 import { Problem } from '../domain/problem.js';
-import { keyFor } from '../plumbing/secrets.js';
+import { seal, unseal } from '../plumbing/secrets.js';
+import { readSession } from './session.js';
 
-const proofOf = (base: string, name: string): string =>
-  createHmac('sha256', keyFor('image')).update(`${base} ${name}`).digest('base64url');
+const LIFETIME_MS = 3600_000;
 
-export const imageAddress = (base: string, name: string): string =>
-  `${base}/images/${name}?proof=${proofOf(base, name)}`;
+const shownSchema = z.object({
+  institutionId: z.string(),
+  personId: z.string(),
+  name: z.string(),
+  expiresAt: z.number(),
+});
 
-export function checkShown(base: string, name: string, proof: string): void {
-  const [given, wanted] = [Buffer.from(proof), Buffer.from(proofOf(base, name))];
-  if (given.length !== wanted.length || !timingSafeEqual(given, wanted))
-    throw new Problem('forbidden', 'An image opens only from a page that shows it.');
+export function imageAddress(base: string, name: string): string {
+  const { institutionId, personId } = readSession(base.slice(base.lastIndexOf('/') + 1));
+  const expiresAt = Date.now() + LIFETIME_MS;
+  return `/images/${seal('image', { institutionId, personId, name, expiresAt })}`;
+}
+
+export function readImageAddress(token: string): z.infer<typeof shownSchema> {
+  const shown = unseal('image', token, shownSchema);
+  if (shown !== null && shown.expiresAt > Date.now()) return shown;
+  throw new Problem('forbidden', 'An image opens only from a page that shows it.');
 }

@@ -37,6 +37,7 @@ function frameOf(response: Response): object {
   const { notice } = response.req.query;
   return {
     base,
+    proof: session.browser.storage && session.browser.secret,
     timeZone: session.timeZone,
     lmsName: LMS_NAMES[session.lms],
     menu: {

@@ -10,7 +10,6 @@ import { assemblyRoutes } from './assembly/routes.js';
 import { bankRoutes } from './bank/routes.js';
 import { editRoutes } from './questions/edit.js';
 import { homeRoutes } from './quizzes/home.js';
-import { imageRoutes } from './questions/images.js';
 import { publishRoutes } from './publishing/routes.js';
 import { reviewRoutes } from './quizzes/review.js';
 import { settingsRoutes } from './quizzes/settings.js';
@@ -24,7 +23,6 @@ import { takeRoutes } from './taking/routes.js';
 /** Every page and action that needs a session. The busiest come first; `new` precedes any id. */
 const declared: Route[] = [
   takeRoutes,
-  imageRoutes,
   homeRoutes,
   writeRoutes,
   editRoutes,

@@ -173,10 +173,12 @@ test('a proof kept by script counts only when our own page posts it', async () =
 
   const { text } = await post('/lti/launch', fields).expect(200);
   assert.ok(!text.includes(proof));
-  const send = (value, origin) => post('/lti/launch', { ...fields, proof: value }).set({ origin });
+  const send = (value, origin, secret = 'a'.repeat(32)) =>
+    post('/lti/launch', { ...fields, proof: value, secret }).set({ origin });
   await send(proof, lms.url).expect(401);
   await send(proof, 'null').expect(401);
   await send('', tool.url).expect(401);
+  await send(proof, tool.url, '').expect(401);
   await send(proof, tool.url).expect(303);
 });
 

@@ -36,17 +36,23 @@ test("a student gets a question's image, and an explanation's only once it is re
   assert.equal(headers.get('x-content-type-options'), 'nosniff');
   assert.match(headers.get('content-disposition'), /^attachment/);
 
-  for (const url of [
-    `${baseOf(attempt)}/images/${imageNameOf(WORKED)}`,
-    addressesOn(attempt)[0].replace(imageNameOf(STRATA), imageNameOf(WORKED)),
-    addressesOn(review)[1].replace(baseOf(review), baseOf(attempt)),
-  ])
-    assert.equal((await fetch(url)).status, 403);
+  assert.equal((await fetch(`${stack.url}/images/${imageNameOf(WORKED)}`)).status, 403);
 
   const result = await attempt.submit('#attempt');
   assert.deepEqual(await imagesOn(result), [STRATA]);
   await quiz.set({ key: 'on-submit', explanations: 'on-submit' });
   assert.deepEqual(await imagesOn(await result.browser.open(result.url)), [STRATA, WORKED]);
+});
+
+test("an image's address gives that image for an hour, and holds no session", async (t) => {
+  const [address] = addressesOn(review);
+  assert.ok(!address.includes(baseOf(review).split('/').at(-1)));
+  const stranger = lms.browser();
+  assert.equal((await stranger.open(address)).status, 200);
+  const asSession = address.replace('/images/', '/s/');
+  assert.equal((await review.browser.open(`${asSession}/quizzes`)).status, 401);
+  t.mock.timers.enable({ apis: ['Date'], now: Date.now() + 3601_000 });
+  assert.equal((await stranger.open(address)).status, 403);
 });
 
 test('an image follows its question into another course, and is still stored once', async () => {

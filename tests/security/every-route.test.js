@@ -12,6 +12,7 @@ import { sessionOf } from '../launch/tool.js';
 import { busyQuiz } from '../support/busy-quiz.js';
 import { openChromium } from '../support/chromium.js';
 import { all, postForm, typedQuestion } from '../support/quiz.js';
+import { lendSession, lendSessionToChromium } from '../support/same-browser.js';
 import { useStack } from '../support/stack.js';
 import { stopClock } from './clock.js';
 import { addressesIn, getRoutes } from './visitors.js';
@@ -24,6 +25,8 @@ const stopWorker = await startWorker();
 const busy = await busyQuiz(lms).finally(stopWorker);
 const urlOf = await addressesIn(lms, busy);
 const browser = lms.browser();
+const addresses = [busy.quiz.base, busy.taking.url, ...getRoutes.map(urlOf)];
+for (const url of addresses) lendSession(browser, url);
 const invitation = await invite({ id: lms.institutionId, name: 'College' });
 const [{ issuer, clientId, id: registrationId }] = await database()
   .collection('registrations')
@@ -61,7 +64,7 @@ test("no route of a session answers without the launch's token", async () => {
     real.slice(0, 40) + (real[40] === 'A' ? 'B' : 'A') + real.slice(41),
     seal('login', session),
     seal('session', { ...session, expiresAt: Date.now() - 1 }),
-    seal('session', { ...session, browser: 'another browser' }),
+    seal('session', { ...session, browser: { secret: 'another browser', storage: null } }),
   ];
   const fields = { ...typedQuestion(9), ...busy.params, title: 'Intruded' };
   await assertStoresNothing(async () => {
@@ -78,9 +81,31 @@ test("no route of a session answers without the launch's token", async () => {
   });
 });
 
+test('no route answers at a copied address, whatever cookies its reader has', async () => {
+  const { course, activity } = busy.quiz;
+  const classmate = (await lms.launch({ person: lms.sample.students[5], course, activity }))
+    .browser;
+  const session = sessionOf({ url: busy.quiz.base });
+  const storage = { target: null, origin: lms.url };
+  const byScript = seal('session', { ...session, browser: { ...session.browser, storage } });
+  const fields = { 'itemwise-proof': 'f'.repeat(32), ...typedQuestion(9), ...busy.params };
+  await assertStoresNothing(async () => {
+    for (const route of routes) {
+      for (const url of [urlOf(route), `${stack.url}/s/${byScript}${busy.pathOf(route)}`]) {
+        const reply = await (route.method === 'get'
+          ? classmate.open(url)
+          : postForm(classmate, url, fields));
+        assert.equal(reply.status, 401, `${route.method} ${route.path}`);
+        assert.ok(!reply.html.includes(session.browser.secret));
+      }
+    }
+  });
+});
+
 /** What each route without a session says to a stranger. A new one must be added here. */
 const WITHOUT_SESSION = {
   'get /': 200,
+  'get /images/:token': 403,
   'get /lti/keys': 200,
   'get /lti/login{/:institutionId}': 303,
   'post /lti/login{/:institutionId}': 303,
@@ -176,6 +201,7 @@ test('every page shows in its LMS with no violation of the policy', async () => 
   for (const url of [stack.url, setupPage, `${setupPage}/tests`]) await page.goto(url);
   await page.goto(lms.pageUrl(lms.sample.instructor, busy.quiz.course));
   await page.evaluate(() => globalThis.document.head.replaceChildren());
+  for (const url of addresses) await lendSessionToChromium(context, url, lms.url);
   let frame;
   for (const url of [...REFUSALS, ...getRoutes.map(urlOf), busy.taking.url]) {
     if (!isPage(await browser.open(url))) continue;

@@ -1,10 +1,15 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { cookieHeaderFor } from '../support/same-browser.js';
 
 /** Begins an upload of so many megabytes, of which only the first is ever sent. */
 export function beginUpload(url, megabytes) {
   const type = 'multipart/form-data; boundary=x';
-  const headers = { 'content-type': type, 'content-length': megabytes * 2 ** 20 };
+  const headers = {
+    ...cookieHeaderFor(url),
+    'content-type': type,
+    'content-length': megabytes * 2 ** 20,
+  };
   const begun = request(url, { method: 'POST', headers }).on('error', () => null);
   begun.write(Buffer.alloc(2 ** 20));
   return begun;

@@ -5,12 +5,14 @@ import supertest from 'supertest';
 import { database } from '#itemwise/plumbing/database';
 import { MOST_CALLERS, rateLimit } from '#itemwise/plumbing/rate-limit';
 import { Attempts } from '#itemwise/store/attempts';
+import { imageAddress } from '#itemwise/web/image-address';
 import { addressOf, addressRequests, personRequests } from '#itemwise/web/limits';
 import { invite } from '#itemwise/workflows/install/invitations';
 import { sessionOf } from '../launch/tool.js';
 import { openChromium } from '../support/chromium.js';
 import { eventually } from '../support/eventually.js';
 import { baseOf, publishedQuiz, startQuiz } from '../support/quiz.js';
+import { cookieHeaderFor } from '../support/same-browser.js';
 import { useStack } from '../support/stack.js';
 import { upload } from '../support/upload.js';
 import { stopClock } from './clock.js';
@@ -87,7 +89,7 @@ test('a student past the limit is told when to try again, and the one beside the
   assert.match(refused.text, /Try again in 1 second/);
   assert.ok(refused.headers.get('content-security-policy').includes(lms.url));
   assert.equal((await other.browser.open(other.url)).status, 200);
-  assert.notEqual((await fetch(`${baseOf(one)}/images/any.png`)).status, 429);
+  assert.equal((await fetch(stack.url + imageAddress(baseOf(one), 'any.png'))).status, 404);
   clock.now += 1000;
   assert.equal((await one.browser.open(one.url)).status, 200);
 });
@@ -99,7 +101,7 @@ test('an address may launch a hall of 1,000 many times over, and its limit ends 
   await from('192.0.2.1', '/lti/keys').expect(429);
   await from('192.0.2.2, 192.0.2.1', '/lti/keys').expect(429);
   await from('192.0.2.2', '/lti/keys').expect(200);
-  await from('192.0.2.1', new URL(page.url).pathname).expect(200);
+  await from('192.0.2.1', new URL(page.url).pathname).set(cookieHeaderFor(page.url)).expect(200);
 });
 
 test('the browser keeps a refused answer, and sends it again', async (t) => {

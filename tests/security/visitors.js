@@ -1,10 +1,7 @@
 import { routes } from '#itemwise/web/routes';
 import { baseOf } from '../support/quiz.js';
 
-/** An image's address is signed, so it is reached only from its page. */
-export const getRoutes = routes.filter(
-  ({ method, path }) => method === 'get' && !path.startsWith('/images'),
-);
+export const getRoutes = routes.filter(({ method }) => method === 'get');
 
 /** Gives `urlOf(route)`: the route's address in a busy quiz, for somebody who may use it. */
 export async function addressesIn(lms, busy) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { scratchFolder } from './cli.js';
+import { lendSessionToChromium } from './same-browser.js';
 
 const UNWANTED_FEATURES = [
   'AimEnabled',
@@ -58,6 +59,12 @@ export async function openChromium(options = {}) {
   });
   await context.addInitScript(IGNORE_POINTER_UNTIL_SETTLED);
   context.setDefaultTimeout(60_000);
+  // A test that goes straight to a session's address is the browser that launched it.
+  const lend = (page) => {
+    const goto = page.goto.bind(page);
+    page.goto = (url, how) => lendSessionToChromium(context, url).then(() => goto(url, how));
+  };
+  context.on('page', lend).pages().forEach(lend);
   return context;
 }
 

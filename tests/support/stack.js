@@ -4,6 +4,7 @@ import { startWorker } from '#itemwise/jobs/worker';
 import { freePort } from '#itemwise/plumbing/ports';
 import { listen } from '#itemwise/web/listen';
 import { openDatabase } from './database.js';
+import './same-browser.js';
 
 /**
  * The whole product in this process: MongoDB and, unless turned off, the pages and a worker.

@@ -10,13 +10,14 @@ import {
   startQuiz,
   typedQuestion,
 } from '../support/quiz.js';
+import { cookieHeaderFor } from '../support/same-browser.js';
 import { useStack } from '../support/stack.js';
 
 const stack = await useStack({ worker: false });
 let lms, quiz, student;
 
 const pathOf = (page) => new URL(baseOf(page)).pathname;
-const tool = () => request(stack.url);
+const tool = () => request.agent(stack.url).use((sent) => sent.set(cookieHeaderFor(sent.url)));
 
 /** The LMS's last post of a launch, with the cookies that the login left in the browser. */
 const finish = ({ action, browser, fields }) =>
@@ -106,16 +107,27 @@ test('a forged, expired or replayed launch opens nothing', async () => {
   await finish(held).expect(401);
 });
 
-test('in a window of its own, the address works only with the cookie of that browser', async () => {
-  const held = await lms.holdLaunch({ person: lms.sample.instructor, course: quiz.course });
-  const { headers } = await finish(held).set('sec-fetch-dest', 'document');
-  const cookie = headers['set-cookie']
-    .find((line) => line.startsWith('itemwise-browser'))
-    .split(';')[0];
-  await tool()
-    .get(headers.location)
-    .expect(401, /only in the browser that opened it/);
-  await tool().get(headers.location).set({ cookie }).expect(200);
+test('in a frame or a window, the address works only with the cookie of that browser', async () => {
+  for (const place of ['iframe', 'document']) {
+    const held = await lms.holdLaunch({ person: lms.sample.instructor, course: quiz.course });
+    const { headers } = await finish(held).set('sec-fetch-dest', place);
+    const line = headers['set-cookie'].findLast((one) => one.startsWith('itemwise-browser'));
+    assert.match(line, /HttpOnly; Secure; Partitioned; SameSite=None$/);
+    const open = () => request(stack.url).get(headers.location);
+    await open().expect(401, /only in the browser and the frame that opened it/);
+    await open()
+      .set({ cookie: line.split(';')[0] })
+      .expect(200);
+  }
+});
+
+test('a browser keeps one cookie for each person, however often they launch', async () => {
+  const [browser, { instructor, students }] = [lms.browser(), lms.sample];
+  for (const person of [instructor, students[0], instructor, instructor])
+    assert.equal((await lms.launch({ person, course: quiz.course, browser })).status, 200);
+  const kept = browser.jar.getCookiesSync(stack.url).filter(({ key }) => key.includes('browser'));
+  assert.equal(new Set(kept.map(({ value }) => value)).size, 2);
+  assert.equal(kept.length, 2);
 });
 
 test('markup in a question stays text, and maths becomes MathML', async () => {

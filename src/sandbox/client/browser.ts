@@ -112,7 +112,7 @@ export class Browser {
       body,
       headers: {
         accept: 'text/html,*/*;q=0.8',
-        ...(cookie && { cookie }),
+        cookie: cookie ?? '',
         ...(origin && { origin }),
       },
       redirect: 'manual',

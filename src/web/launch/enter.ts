@@ -5,6 +5,7 @@ import type { Link } from '../../store/links.js';
 import { personIdOf } from '../../store/members.js';
 import { bindLink } from '../../workflows/publishing/bind-link.js';
 import { recordLaunch } from '../../workflows/launch/record.js';
+import { proofByCookie, type BrowserProof } from '../browser-proof.js';
 import { openSession } from '../session.js';
 
 function landingPath(
@@ -25,12 +26,17 @@ function landingPath(
 }
 
 /** Takes a verified launch to the right page, under a session of our own. */
-export async function enter(launch: Launch, request: Request, response: Response): Promise<void> {
+export async function enter(
+  launch: Launch,
+  keptByScript: BrowserProof | null,
+  request: Request,
+  response: Response,
+): Promise<void> {
   const { institutionId, isAdmin, masquerading, lms, target } = launch;
   const { personId, course } = await recordLaunch(launch);
   const role = course ? launch.role : 'none';
   const link = course && target.kind === 'quiz' ? await bindLink(course, target.link, role) : null;
-  const base = openSession(request, response, {
+  const base = openSession({
     institutionId,
     courseId: course?.courseId ?? null,
     personId,
@@ -42,6 +48,7 @@ export async function enter(launch: Launch, request: Request, response: Response
     link: link && target.kind === 'quiz' ? { id: link.id, limits: target.link.limits } : null,
     ticket: target.kind === 'picker' ? target.ticket : null,
     frameOrigins: launch.frameOrigins,
+    browser: keptByScript ?? proofByCookie(request, response, personId),
   });
   response.redirect(303, base + landingPath({ ...launch, role }, link));
 }

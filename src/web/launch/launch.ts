@@ -1,8 +1,8 @@
 // The OIDC login and the launch. A launch counts only in the browser that began its login, which
 // proves that with a secret it was given then: from a partitioned cookie if it keeps those, or
 // else from the LMS's platform storage or its own session storage, by script.
-import { parse as parseCookies } from 'cookie';
-import type { CookieOptions, Request, RequestHandler, Response } from 'express';
+
+import type { Request, RequestHandler, Response } from 'express';
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import {
@@ -18,17 +18,12 @@ import { authenticationUrl } from '../../lms/launch/ltijs.js';
 import { settings } from '../../plumbing/settings.js';
 import { admit, registrationForLogin, verify } from '../../workflows/launch/admit.js';
 import { lmsOriginsAt } from '../../workflows/install/origins.js';
+import { cookieName, cookiesOf, FRAMED } from '../browser-proof.js';
 import { enter } from './enter.js';
 import { allowFraming, callerOf, isSecure } from '../policy.js';
 import { sendPage } from '../respond.js';
 
-/** The prefix stops another host of the same site from planting the cookie. */
-const cookieName = (name: string): string => `${isSecure() ? '__Host-' : ''}itemwise-${name}`;
 const loginCookie = ({ nonce }: Login): string => cookieName(`login-${nonce}`);
-const cookiesOf = (request: Request): Partial<Record<string, string>> =>
-  parseCookies(request.headers.cookie ?? '');
-
-const FRAMED: CookieOptions = { httpOnly: true, secure: true, sameSite: 'none', partitioned: true };
 
 const loginFields = loginRequest.extend({
   /** Set once the test cookie has been sent. */
@@ -40,7 +35,13 @@ const loginFields = loginRequest.extend({
 });
 
 const launchFields = z.union([
-  z.object({ id_token: z.string(), state: z.string(), proof: z.string().optional() }),
+  z.object({
+    id_token: z.string(),
+    state: z.string(),
+    proof: z.string().optional(),
+    /** What the script keeps for the session, in place of a cookie. */
+    secret: z.string().optional(),
+  }),
   z.object({ error: z.string() }),
 ]);
 
@@ -116,12 +117,13 @@ export const finishLaunch: RequestHandler = async (request, response) => {
   // Anyone knows the proof of their own login, so it counts only if our own page posted it.
   const posted = request.headers.origin === settings().PUBLIC_URL ? fields.proof : undefined;
   const proof = login.storage === null ? cookiesOf(request)[loginCookie(login)] : posted;
-  if (proof !== login.proof) {
+  const kept = login.storage && { storage: login.storage, secret: fields.secret ?? '' };
+  if (proof !== login.proof || (kept && !/^\w{32}$/.test(kept.secret))) {
     throw new Problem(
       'expired',
       `This launch was already used, or began in another browser. ${OPEN_AGAIN}`,
     );
   }
   response.clearCookie(loginCookie(login), FRAMED);
-  await enter(await admit(login, claims), request, response);
+  await enter(await admit(login, claims), kept, request, response);
 };

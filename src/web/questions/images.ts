@@ -1,20 +1,14 @@
-import { z } from 'zod';
+import type { RequestHandler } from 'express';
 import { Problem } from '../../domain/problem.js';
 import { loadImages } from '../../store/images.js';
-import { anyone } from '../access.js';
-import { checkShown } from '../image-address.js';
-import { visitOf } from '../respond.js';
-import { get, parseForm } from '../route.js';
+import { readImageAddress } from '../image-address.js';
+import { imageRequests } from '../limits.js';
 
-const signed = z.object({ proof: z.string().default('') });
-
-export const imageRoutes = [
+export const sendImage: RequestHandler<{ token: string }> = async (request, response) => {
+  const { institutionId, personId, name } = readImageAddress(request.params.token);
+  imageRequests.spend(personId);
+  const bytes = (await loadImages({ institutionId, names: [name] })).get(name);
+  if (bytes === undefined) throw new Problem('not-found', 'This image is no longer held.');
   // As a download, it shows in a page but never becomes one.
-  get('/images/:imageName', anyone, async ({ session, params: { imageName }, query, raw }) => {
-    checkShown(visitOf(raw.res!).base, imageName, parseForm(signed, query).proof);
-    const images = await loadImages({ institutionId: session.institutionId, names: [imageName] });
-    const bytes = images.get(imageName);
-    if (bytes === undefined) throw new Problem('not-found', 'This image is no longer held.');
-    return { download: imageName, content: Buffer.from(bytes) };
-  }),
-];
+  response.attachment(name).send(Buffer.from(bytes));
+};
