@@ -20,6 +20,13 @@ export function wordingsFoundFaulty(institutionId: string): Promise<string[]> {
   return ItemReviews.distinct('wordingId', { institutionId, status: 'faulty' });
 }
 
+export async function verdictOn(
+  institutionId: string,
+  wordingId: string,
+): Promise<ItemReview['status'] | null> {
+  return (await ItemReviews.findOne({ institutionId, wordingId }).lean())?.status ?? null;
+}
+
 /** A question that was found sound goes back in the queue once it has a flag of another kind. */
 export async function reopenIfNewlyFlagged(
   institutionId: string,

@@ -1,5 +1,6 @@
 import type { VersionRef } from '../domain/item.js';
-import { defineOwnedModel, optionalText, text, type InCourse } from './model.js';
+import { Problem } from '../domain/problem.js';
+import { defineOwnedModel, inCourse, optionalText, text, type InCourse } from './model.js';
 
 /** A student's report on one question of one quiz, and the instructor's reply. */
 export interface QuestionReport extends InCourse, VersionRef {
@@ -30,6 +31,12 @@ export const QuestionReports = defineOwnedModel<QuestionReport>(
     [{ institutionId: 1, personId: 1 }],
   ],
 );
+
+export async function loadQuestionReport(scope: InCourse, id: string): Promise<QuestionReport> {
+  const report = await QuestionReports.findOne({ ...inCourse(scope), id }).lean();
+  if (report === null) throw new Problem('not-found', 'This course has no such report.');
+  return report;
+}
 
 /** A quiz's reports, or one student's on it, oldest first. */
 export const questionReportsOn = (

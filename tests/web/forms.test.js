@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Quizzes } from '#itemwise/store/quizzes';
-import { all, draftQuiz, textOf } from '../support/quiz.js';
+import { all, draftQuiz, publishedQuiz, takeQuiz, textOf, typedQuestion } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
 const stack = await useStack({ worker: false });
 const lms = await stack.addLms('canvas');
 const quiz = await draftQuiz(lms, { questions: 2 });
 const { browser } = await quiz.open();
+const live = await publishedQuiz(lms, { questions: 2 });
+const result = await takeQuiz(lms, live, lms.sample.students[0], 1);
 const titled = (title) => Quizzes.countDocuments({ institutionId: lms.institutionId, title });
 const pathOf = (page) => new URL(page.url).pathname;
 
@@ -33,4 +35,78 @@ test('a refused form comes back on its own page, with the reason', async () => {
   const refused = await mine.submit(remove);
   assert.match(textOf(refused, '[role=alert]'), /no longer in this quiz/);
   assert.equal(all(refused, remove).length, 1);
+});
+
+const valueOf = (page, name) => page.document.querySelector(`[name=${name}]`).getAttribute('value');
+const studentPage = async () => (await live.open('/grades')).follow('a[href*="/students/"]');
+
+test('a stale form says what changed, shows it, and keeps what was typed', async () => {
+  const stale = await studentPage();
+  await (await studentPage()).submit('#allowance', { timeMultiplier: '1.5' });
+  const refused = await stale.submit('#allowance', { extraAttempts: '2' });
+  assert.match(textOf(refused, '[role=alert]'), /Nothing was saved.*time multiplier \(now 1\.5\)/);
+  assert.equal(all(refused, 'details[open] #allowance').length, 1);
+  const values = (page) => ['timeMultiplier', 'extraAttempts'].map((name) => valueOf(page, name));
+  assert.deepEqual(values(await studentPage()), ['1.5', '0']);
+  assert.deepEqual(values(refused), ['1.5', '2']);
+  await refused.submit('#allowance');
+  assert.deepEqual(values(await studentPage()), ['1.5', '2']);
+});
+
+test('of two people who save at once, one is told', async () => {
+  const [one, other] = [await live.open('/settings'), await live.open('/settings')];
+  const saved = await Promise.all([
+    one.submit('#settings', { minutes: '20', score: 'withheld', shuffleOptions: [] }),
+    other.submit('#settings', { attempts: '3', key: 'withheld', shuffleQuestions: [] }),
+  ]);
+  assert.deepEqual(saved.map(({ status }) => status).sort(), [200, 409]);
+  await saved.find(({ status }) => status === 409).submit('#settings');
+  const { settings } = await Quizzes.findOne({ institutionId: lms.institutionId, id: live.id });
+  const { minutes, attempts, release, shuffleOptions, shuffleQuestions } = settings;
+  assert.deepEqual(
+    [minutes, attempts, release.score, release.key, shuffleOptions, shuffleQuestions],
+    [20, 3, 'withheld', 'withheld', false, false],
+  );
+  const history = (await live.open('/history')).text;
+  assert.match(history, /when right answers are shown from “[a-z ]+” to “not yet”/);
+  assert.doesNotMatch(history, /after-close|on-submit|withheld/);
+});
+
+test('bad input comes back in its form, as text', async () => {
+  const typed = '$& "><b id="bold"> checked ';
+  const refused = await (await studentPage()).submit('#allowance', { extraAttempts: typed });
+  assert.match(textOf(refused, '[role=alert]'), /Extra attempts must be a whole number/);
+  assert.equal(valueOf(refused, 'extraAttempts'), typed);
+  assert.equal(all(refused, '#bold').length, 0);
+});
+
+test("a reply does not replace a colleague's unseen one", async () => {
+  await result.submit('form[action$=report]', { message: 'Unclear.' });
+  const [mine, theirs] = [
+    await live.open('/question-reports'),
+    await live.open('/question-reports'),
+  ];
+  await theirs.submit('form[action$=reply]', { message: 'Theirs.' });
+  const refused = await mine.submit('form[action$=reply]', { message: 'Mine.' });
+  assert.match(textOf(refused, '[role=alert]'), /the reply \(now “Theirs\.”\)/);
+  assert.equal(textOf(refused, 'textarea'), 'Mine.');
+  assert.equal(textOf(await live.open('/question-reports'), 'textarea'), 'Theirs.');
+});
+
+test('a question that was edited meanwhile is not approved, removed or rejected unseen', async () => {
+  const draft = await draftQuiz(lms, { questions: 1 });
+  const stale = await (await draft.open()).submit('form[action$=withdraw]');
+  const editor = await stale.follow('[data-item] a[href*="/items/"]');
+  await editor.submit('#item', { stem: typedQuestion(7).stem });
+  for (const action of ['approve', 'remove', 'reject']) {
+    const refused = await stale.submit(`[data-item] form[action$=${action}]`);
+    assert.match(textOf(refused, '[role=alert]'), /question 1 was edited/);
+    assert.match(textOf(refused, '[data-item]'), /To review[^]*number 7/);
+  }
+});
+
+test('deleting a draft asks first', async () => {
+  const fold = (await quiz.open()).document.querySelector('details:has([action$=delete])');
+  assert.ok(!fold.hasAttribute('open'));
+  assert.match(fold.textContent, /cannot be undone/);
 });

@@ -10,6 +10,7 @@ import {
   requestWriting,
 } from '../../workflows/authoring/request-writing.js';
 import { createQuiz } from '../../workflows/quizzes/drafts.js';
+import { refuseUnseen } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
 import { quizTitleField, repeated, textField, typedValues, wholeNumberField } from '../fields.js';
 import { costly } from '../limits.js';
@@ -109,11 +110,16 @@ export const writeRoutes = [
     );
   }),
 
-  post('/quizzes/:quizId/items/:itemId/replace', costly(staff), async ({ session, params }) => {
-    const quiz = await loadQuiz(session, params.quizId);
-    await requestWriting(session, quiz, { kind: 'replace', itemId: params.itemId });
-    return { redirect: `/quizzes/${quiz.id}` };
-  }),
+  post(
+    '/quizzes/:quizId/items/:itemId/replace',
+    costly(staff),
+    async ({ session, params, body }) => {
+      const quiz = await loadQuiz(session, params.quizId);
+      refuseUnseen(quiz, parseForm(z.object({ seen: repeated }), body).seen, 'replaced');
+      await requestWriting(session, quiz, { kind: 'replace', itemId: params.itemId });
+      return { redirect: `/quizzes/${quiz.id}` };
+    },
+  ),
 
   post(
     '/quizzes/:quizId/items/:itemId/options/:optionId/replace',

@@ -50,7 +50,7 @@ export function untouchedIn(body: unknown): string[] {
 
 /**
  * Refuses a form if saving it would replace a value that its sender has not seen. `inWords` gives
- * a field's name and present value, such as "the time limit is now 30 minutes".
+ * a field's name and present value, such as "the time limit (now 30 minutes)".
  */
 export function refuseIfStale<Values extends FormValues>(
   body: unknown,
@@ -67,6 +67,6 @@ export function refuseIfStale<Values extends FormValues>(
   if (changed.length === 0) return;
   throw new Problem(
     'conflict',
-    `Nothing was saved, because this changed after you opened the page: ${changed.map(inWords).join('; ')}. Check the form, and send it again if you still mean to.`,
+    `Nothing was saved. These values changed after you opened them: ${changed.map(inWords).join('; ')}. Check the form, and send it again if you still mean to.`,
   );
 }

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { withVersions } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
-import { questionReportsOn } from '../../store/question-reports.js';
+import { loadQuestionReport, questionReportsOn } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { questionNumber } from '../../workflows/quizzes/entries.js';
 import { replyToReport, reportQuestion } from '../../workflows/taking/report-question.js';
 import { graders, students } from '../access.js';
 import { requiredText } from '../fields.js';
+import { refuseIfStale } from '../forms/stale.js';
 import { get, parseForm, post } from '../route.js';
 
 const messageForm = z.object({ message: requiredText('The message', 2000) });
@@ -28,6 +29,7 @@ export const questionReportRoutes = [
     const rows = (await withVersions(quiz, reports))
       .map((report) => ({
         ...report,
+        stored: { message: report.reply },
         student: nameOf(report.personId),
         question: questionNumber(quiz, report.itemId),
       }))
@@ -39,6 +41,8 @@ export const questionReportRoutes = [
   }),
 
   post('/question-reports/:reportId/reply', graders, async ({ session, params, body }) => {
+    const { reply } = await loadQuestionReport(session, params.reportId);
+    refuseIfStale(body, { message: reply }, () => `the reply (now “${reply}”)`);
     const quizId = await replyToReport(
       session,
       params.reportId,

@@ -3,7 +3,7 @@ import { isCutShort, limitsFor } from '../../domain/limits.js';
 import { scoreAttempt } from '../../domain/scoring.js';
 import { attemptsWithHistory, type StoredAttempt } from '../../store/attempts.js';
 import { historyOf } from '../../store/audit.js';
-import { displayName, loadMember, namesIn } from '../../store/members.js';
+import { displayName, loadMember, namesIn, type Member } from '../../store/members.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import {
   acceptLateAnswers,
@@ -14,6 +14,7 @@ import {
 import { submitForStudent } from '../../workflows/taking/submit.js';
 import { graders } from '../access.js';
 import { timeField, timeInput, wholeNumberField } from '../fields.js';
+import { refuseIfStale } from '../forms/stale.js';
 import { get, parseForm, post } from '../route.js';
 import { EVERYTHING, questionsFor, timelineOf } from '../taking/questions.js';
 
@@ -30,6 +31,25 @@ async function attemptView(quiz: StoredQuiz, attempt: StoredAttempt): Promise<ob
   };
 }
 
+const ACCOMMODATIONS = {
+  timeMultiplier: 'the time multiplier',
+  closesAt: 'the extension',
+  extraAttempts: 'extra attempts',
+};
+
+function accommodationsOf(
+  quiz: StoredQuiz,
+  { personId, timeMultiplier }: Member,
+  zone: string,
+): Record<keyof typeof ACCOMMODATIONS, string | number> {
+  const allowance = quiz.allowances.find((given) => given.personId === personId);
+  return {
+    timeMultiplier,
+    closesAt: timeInput(allowance?.closesAt ?? null, zone),
+    extraAttempts: allowance?.extraAttempts ?? 0,
+  };
+}
+
 const studentPath = ({ quizId, personId }: { quizId: string; personId: string }): string =>
   `/quizzes/${quizId}/students/${personId}`;
 
@@ -41,20 +61,28 @@ export const studentRoutes = [
       loadMember(session, personId),
     ]);
     const attempts = (await attemptsWithHistory({ ...ofQuiz(quiz), personId })).reverse();
-    const allowance = quiz.allowances.find((given) => given.personId === personId);
     const data = {
       title: displayName(member),
       quiz,
       member,
       cutShort: isCutShort(limitsFor(quiz, member, {})),
-      extension: timeInput(allowance?.closesAt ?? null, session.timeZone),
-      extraAttempts: allowance?.extraAttempts ?? 0,
+      given: accommodationsOf(quiz, member, session.timeZone),
       attempts: await Promise.all(attempts.map((attempt) => attemptView(quiz, attempt))),
     };
     return { view: 'grades/student', data };
   }),
 
   post('/quizzes/:quizId/students/:personId', graders, async ({ session, params, body }) => {
+    const [quiz, member] = await Promise.all([
+      loadQuiz(session, params.quizId),
+      loadMember(session, params.personId),
+    ]);
+    const given = accommodationsOf(quiz, member, session.timeZone);
+    refuseIfStale(
+      body,
+      given,
+      (name) => `${ACCOMMODATIONS[name]} (now ${String(given[name]).replace('T', ' ') || 'none'})`,
+    );
     const form = z.object({
       timeMultiplier: z.coerce.number(MULTIPLIER).min(1, MULTIPLIER).max(10, MULTIPLIER),
       closesAt: timeField('The extension', session.timeZone),

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { settings } from '../../plumbing/settings.js';
+import { verdictOn } from '../../store/item-reviews.js';
 import { useBuiltInPretest } from '../../workflows/assembly/pretest.js';
 import { operationsOf } from '../../workflows/operations/status.js';
 import { reviewItem } from '../../workflows/reports/review-item.js';
 import { reportViewers } from '../access.js';
 import { DELIVERY } from '../grades/sheet.js';
+import { refuseIfStale } from '../forms/stale.js';
 import { get, parseForm, post } from '../route.js';
 
 const reviewForm = z.object({
@@ -35,6 +37,8 @@ export const operationRoutes = [
   }),
 
   post('/admin/reviews/:wordingId', reportViewers, async ({ session, params, body }) => {
+    const verdict = await verdictOn(session.institutionId, params.wordingId);
+    refuseIfStale(body, { status: verdict }, () => `the verdict (now ${verdict ?? 'taken back'})`);
     const { status, back } = parseForm(reviewForm, body);
     await reviewItem(session, params.wordingId, status);
     return { redirect: `/admin?${new URLSearchParams(back).toString()}` };

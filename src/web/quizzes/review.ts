@@ -11,7 +11,7 @@ import { latestWritingJob, requestSources } from '../../workflows/authoring/requ
 import { describeRule } from '../../workflows/grades/regrade.js';
 import { studentVisiblePaths, unreadPaths } from '../../workflows/materials/visibility.js';
 import { deleteDraft } from '../../workflows/quizzes/drafts.js';
-import { removeEntry, setApproved } from '../../workflows/quizzes/entries.js';
+import { refuseUnseen, removeEntry, setApproved } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
 import { repeated } from '../fields.js';
 import { costly } from '../limits.js';
@@ -40,7 +40,10 @@ async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[
       retired: retired.includes(item.wordingId),
       unreadSource: item.source !== null && unread.has(item.source.path),
       hiddenSource: item.source !== null && !visible.has(item.source.path),
-      concerns: failedChecks(item.checks),
+      // Where the key stands matters only while students get the options in that order.
+      concerns: failedChecks(item.checks).filter(
+        ({ check }) => check !== 'unbalanced-key-positions' || !quiz.settings.shuffleOptions,
+      ),
       passes: item.checks.filter(({ passed }) => passed !== false),
     };
   });
@@ -81,7 +84,13 @@ export const reviewRoutes = [
         const { seen } = parseForm(seenForm, body);
         const quiz = await loadQuiz(session, params.quizId);
         const entries = quiz.entries.filter((entry) => seen.includes(versionKey(entry)));
-        await setApproved(session, quiz, entries, approve);
+        await setApproved(
+          session,
+          quiz,
+          entries.filter(({ approved }) => approved !== approve),
+          approve,
+        );
+        refuseUnseen(quiz, seen, approve ? 'approved' : 'withdrawn');
         const place = seen.length === 1 && entries[0] ? `#item-${entries[0].itemId}` : '';
         return { redirect: `/quizzes/${quiz.id}${place}` };
       },
@@ -92,8 +101,9 @@ export const reviewRoutes = [
     post(
       `/quizzes/:quizId/items/:itemId/${rejected ? 'reject' : 'remove'}`,
       staff,
-      async ({ session, params }) => {
-        await removeEntry(session, params.quizId, params.itemId, { rejected });
+      async ({ session, params, body }) => {
+        const { seen } = parseForm(seenForm, body);
+        await removeEntry(session, params.quizId, params.itemId, { rejected, seen });
         const notice = rejected
           ? 'The question is rejected, and the writer will avoid ones like it. To restore it, open “Lately rejected” at the foot of the item bank.'
           : 'The question is out of this quiz, and still in the item bank.';

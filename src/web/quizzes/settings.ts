@@ -1,11 +1,15 @@
 import { z } from 'zod';
 import { isCutShort, limitsFor } from '../../domain/limits.js';
-import { Problem } from '../../domain/problem.js';
 import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
-import { derivedId } from '../../plumbing/ids.js';
 import { withExtraTime } from '../../store/members.js';
 import { countOpenSharing, loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
+import {
+  flatSettings,
+  SETTING_NAMES,
+  settingInWords,
+  type FlatSettings,
+} from '../../workflows/quizzes/setting-words.js';
 import { changeSettings, setDraw } from '../../workflows/quizzes/settings.js';
 import { staff } from '../access.js';
 import {
@@ -17,6 +21,7 @@ import {
   typedValues,
   wholeNumberField,
 } from '../fields.js';
+import { refuseIfStale, type FormValues } from '../forms/stale.js';
 import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 
 const POINTS = 'Points must be a number above 0 and at most 1000.';
@@ -54,19 +59,25 @@ async function cutShort(quiz: StoredQuiz): Promise<number> {
   return given.filter((member) => isCutShort(limitsFor(quiz, member, {}))).length;
 }
 
-const fingerprintOf = ({ title, settings, sections }: StoredQuiz): string =>
-  derivedId(title, JSON.stringify([settings, sections]));
+function storedValues({ title, settings, sections }: StoredQuiz, zone: string): FormValues {
+  return {
+    ...flatSettings(settings),
+    title,
+    draw: sections[0]!.draw,
+    opensAt: timeInput(settings.opensAt, zone),
+    closesAt: timeInput(settings.closesAt, zone),
+  };
+}
+
+function fieldInWords(quiz: StoredQuiz, field: string): string {
+  if (field === 'title') return `the title (now “${quiz.title}”)`;
+  if (field === 'draw') return `questions drawn (now ${quiz.sections[0]!.draw ?? 'all'})`;
+  const name = field as keyof FlatSettings;
+  return `${SETTING_NAMES[name]} (now ${settingInWords(flatSettings(quiz.settings), name)})`;
+}
 
 async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Promise<View> {
-  const { release, opensAt, closesAt, ...rest } = quiz.settings;
-  const stored = {
-    ...rest,
-    ...release,
-    title: quiz.title,
-    draw: quiz.sections[0]!.draw,
-    opensAt: timeInput(opensAt, zone),
-    closesAt: timeInput(closesAt, zone),
-  };
+  const stored = storedValues(quiz, zone);
   const values = body === undefined ? stored : typedValues(body);
   return {
     view: 'quizzes/settings',
@@ -75,7 +86,7 @@ async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Pro
       tab: 'settings',
       quiz,
       values,
-      seen: fingerprintOf(quiz),
+      stored,
       usedElsewhere: await countOpenSharing(quiz),
       cutShort: await cutShort(quiz),
     },
@@ -89,15 +100,10 @@ export const settingsRoutes = [
 
   post('/quizzes/:quizId/settings', staff, async ({ session, params, body }) => {
     const quiz = await loadQuiz(session, params.quizId);
+    refuseIfStale(body, storedValues(quiz, session.timeZone), (name) => fieldInWords(quiz, name));
     return orShowAgain(
       async () => {
         const { title, draw, settings } = parseForm(settingsForm(session.timeZone), body);
-        if (typedValues(body).seen !== fingerprintOf(quiz)) {
-          throw new Problem(
-            'conflict',
-            'These settings changed after you opened them; History says how. Save again to replace them with yours.',
-          );
-        }
         await changeSettings(session, quiz, title, settings);
         await setDraw(session, quiz, quiz.sections[0]!, draw);
         return { redirect: `/quizzes/${quiz.id}/settings`, notice: 'Settings saved.' };

@@ -66,6 +66,7 @@ export function itemRow(row: StoredItemReport & Partial<ItemRow>): object {
   );
   return {
     ...row,
+    verdict: { status: row.review },
     reviewable: row.review ?? row.flags.length > 0,
     a,
     b,

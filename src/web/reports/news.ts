@@ -4,6 +4,7 @@ import { canSendMail, setDigest } from '../../workflows/reports/digest.js';
 import { markNewsSeen, newsSince } from '../../workflows/reports/news.js';
 import { staff } from '../access.js';
 import { blankOr } from '../fields.js';
+import { refuseIfStale } from '../forms/stale.js';
 import { parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 
@@ -27,6 +28,8 @@ export const newsRoutes = [
   }),
 
   post('/news/digest', staff, async ({ session, body }) => {
+    const { digestTo } = await loadMember(session, session.personId);
+    refuseIfStale(body, { address: digestTo }, () => `your address (now ${digestTo ?? 'none'})`);
     const { address } = parseForm(digestForm, body);
     await setDigest(session, address);
     return {

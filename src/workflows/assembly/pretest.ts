@@ -4,7 +4,7 @@ import type { Item } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { Institutions } from '../../store/institutions.js';
 import { asNextVersionIn, loadItems } from '../../store/items.js';
 import { inCourse } from '../../store/model.js';
@@ -83,11 +83,12 @@ export async function adoptAsPretest(actor: Actor, quiz: StoredQuiz): Promise<vo
   }
   await barFromReuse(quiz.institutionId, quiz.entries);
   await Quizzes.updateOne(quizFilter(quiz), { $set: { isPretest: true } });
-  await Institutions.updateOne(
+  await updateWithHistory(
+    historyEntry(actor, quiz.id, "Made this the institution's pre-test."),
+    Institutions,
     { id: quiz.institutionId },
     { $set: { pretest: { courseId: quiz.courseId, quizId: quiz.id } } },
   );
-  await audit(actor, quiz.id, "Made this the institution's pre-test.");
 }
 
 export async function useBuiltInPretest(institutionId: string): Promise<void> {

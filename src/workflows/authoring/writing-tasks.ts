@@ -18,7 +18,7 @@ import { pullMaterials } from '../materials/pull.js';
 import { firstVersion } from '../questions/versions.js';
 import {
   addItems,
-  auditIfLive,
+  entryIfLive,
   loadEntry,
   questionNumber,
   reviseEntry,
@@ -117,10 +117,13 @@ async function replaceQuestion(
     context,
   );
   await insertItems(quiz, items);
-  if (items[0] && (await swapEntry(quiz, entry, { ...items[0], approved: false }))) {
+  const history = entryIfLive(
+    job,
+    quiz,
+    `Had question ${questionNumber(quiz, entry.itemId)} replaced.`,
+  );
+  if (items[0] && (await swapEntry(quiz, entry, { ...items[0], approved: false }, history)))
     await storeRejections(quiz, [entry], { judged: true });
-    await auditIfLive(job, quiz, `Had question ${questionNumber(quiz, entry.itemId)} replaced.`);
-  }
   return shortfall;
 }
 
@@ -148,12 +151,11 @@ async function replaceDistractor(
   const changes = { body, feedback, checks, key: current.key };
   if (faultOf({ ...current, ...changes }))
     throw new Problem('invalid', 'Choose one of the wrong options to replace.');
-  await reviseEntry(quiz, entry, changes, { approved: false });
-  await auditIfLive(
-    job,
-    quiz,
-    `Had an option of question ${questionNumber(quiz, entry.itemId)} rewritten.`,
-  );
+  const summary = `Had an option of question ${questionNumber(quiz, entry.itemId)} rewritten.`;
+  await reviseEntry(quiz, entry, changes, {
+    approved: false,
+    history: entryIfLive(job, quiz, summary),
+  });
 }
 
 /** Whatever a writer adds or changes waits for the instructor's approval. */

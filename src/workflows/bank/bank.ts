@@ -2,6 +2,7 @@ import type { Item } from '../../domain/item.js';
 import { isStaff, ROLES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
+import type { NewEntry } from '../../store/audit.js';
 import type { Actor } from '../../store/audit.js';
 import { Courses } from '../../store/courses.js';
 import { withDetails } from '../../store/item-details.js';
@@ -107,7 +108,11 @@ async function checkedFor(quiz: StoredQuiz, items: Item[]): Promise<Item[]> {
 }
 
 /** Puts bank items in a quiz. They keep their wording ids, which ties the courses' scales together. */
-export async function reuseItems(quiz: StoredQuiz, items: Item[]): Promise<void> {
+export async function reuseItems(
+  quiz: StoredQuiz,
+  items: Item[],
+  history: NewEntry | null = null,
+): Promise<void> {
   const added = items.filter(
     ({ itemId }) => !quiz.entries.some((entry) => entry.itemId === itemId),
   );
@@ -118,5 +123,6 @@ export async function reuseItems(quiz: StoredQuiz, items: Item[]): Promise<void>
     quiz,
     await Promise.all(checked.map((item) => asNextVersionIn(quiz, item))),
     false,
+    history,
   );
 }

@@ -1,7 +1,7 @@
 import { Problem } from '../../domain/problem.js';
 import { corrected, ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { courseIdOf, Courses, type Course } from '../../store/courses.js';
 import { wordingsFoundFaulty } from '../../store/item-reviews.js';
 import { asNextVersionIn, insertItems, loadItems } from '../../store/items.js';
@@ -122,12 +122,13 @@ export async function answerCopyRequest(
   }
   const { namedQuizId } = link;
   const quizId = allow ? await copyInto(link, namedQuizId, source) : null;
-  await Links.updateMany(
+  const inSource = { ...actor, courseId: fromCourseId };
+  await updateWithHistory(
+    allow ? historyEntry(inSource, source.id, 'Allowed another course a copy.') : null,
+    Links,
     { ...inCourse(link), namedQuizId },
     { $set: { quizId, awaitsCourseId: null, copyRefused: !allow } },
   );
-  if (allow)
-    await audit({ ...actor, courseId: fromCourseId }, source.id, 'Allowed another course a copy.');
 }
 
 /** The other courses' assignments that wait for a copy of one of this course's quizzes. */

@@ -6,7 +6,7 @@ import {
   type Assignment,
 } from '../../lms/gradebook/line-items.js';
 import { checkPoints } from '../../lms/gradebook/assignment-rules.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import { Links } from '../../store/links.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
@@ -26,10 +26,10 @@ function assignmentFor(course: Course, quiz: StoredQuiz): Assignment {
 }
 
 async function notePublished(actor: Actor, quiz: StoredQuiz): Promise<void> {
-  await Quizzes.updateOne(quizFilter(quiz), {
+  const history = historyEntry(actor, quiz.id, 'Sent the quiz to the LMS as an assignment.');
+  await updateWithHistory(history, Quizzes, quizFilter(quiz), {
     $set: { publishedAt: quiz.publishedAt ?? new Date() },
   });
-  await audit(actor, quiz.id, 'Sent the quiz to the LMS as an assignment.');
 }
 
 /** The signed answer to the LMS's content picker, for the browser to post back. */

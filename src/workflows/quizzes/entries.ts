@@ -1,7 +1,13 @@
-import type { Draft, Item, VersionRef } from '../../domain/item.js';
+import { versionKey, type Draft, type Item, type VersionRef } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import type { QuizEntry } from '../../domain/quiz.js';
-import { audit, type Actor } from '../../store/audit.js';
+import {
+  audit,
+  historyEntry,
+  updateWithHistory,
+  type Actor,
+  type NewEntry,
+} from '../../store/audit.js';
 import {
   insertItems,
   insertRevision,
@@ -30,6 +36,10 @@ export function questionNumber(quiz: StoredQuiz, itemId: string): number {
 }
 
 /** Shaping a draft is not worth a record; changing what students get is. */
+export function entryIfLive(actor: Actor, quiz: StoredQuiz, summary: string): NewEntry | null {
+  return quiz.publishedAt ? historyEntry(actor, quiz.id, summary) : null;
+}
+
 export async function auditIfLive(actor: Actor, quiz: StoredQuiz, summary: string): Promise<void> {
   if (quiz.publishedAt) await audit(actor, quiz.id, summary);
 }
@@ -40,7 +50,12 @@ export function checkRoomFor(quiz: Pick<StoredQuiz, 'entries'>, count: number): 
 }
 
 /** Appends items to a quiz's last section. Adding the same ones again changes nothing. */
-export async function addItems(quiz: StoredQuiz, items: Item[], approved: boolean): Promise<void> {
+export async function addItems(
+  quiz: StoredQuiz,
+  items: Item[],
+  approved: boolean,
+  history: NewEntry | null = null,
+): Promise<void> {
   await insertItems(quiz, items);
   const sectionId = quiz.sections.at(-1)!.id;
   const entries = items.map(({ itemId, version, points }) => ({
@@ -50,19 +65,24 @@ export async function addItems(quiz: StoredQuiz, items: Item[], approved: boolea
     sectionId,
     points,
   }));
-  await Quizzes.updateOne(
+  await updateWithHistory(
+    history,
+    Quizzes,
     { ...quizFilter(quiz), 'entries.itemId': { $nin: items.map(({ itemId }) => itemId) } },
     { $push: { entries: { $each: entries } } },
   );
 }
 
 /** Puts another item, or another version, where an entry stands. False if that entry has changed. */
-export async function swapEntry(
+export function swapEntry(
   quiz: StoredQuiz,
   old: QuizEntry,
   next: VersionRef & Pick<QuizEntry, 'approved'>,
+  history: NewEntry | null = null,
 ): Promise<boolean> {
-  const { matchedCount } = await Quizzes.updateOne(
+  return updateWithHistory(
+    history,
+    Quizzes,
     { ...quizFilter(quiz), entries: { $elemMatch: { itemId: old.itemId, version: old.version } } },
     {
       $set: {
@@ -72,7 +92,6 @@ export async function swapEntry(
       },
     },
   );
-  return matchedCount === 1;
 }
 
 export const CHANGED_MEANWHILE =
@@ -83,12 +102,19 @@ export async function reviseEntry(
   quiz: StoredQuiz,
   entry: Entry,
   changes: Partial<Draft>,
-  { approved, keepKey = false }: { approved: boolean; keepKey?: boolean },
+  {
+    approved,
+    keepKey = false,
+    history,
+  }: { approved: boolean; keepKey?: boolean; history?: NewEntry | null },
 ): Promise<void> {
   // Another quiz may share the item and have gone further.
   const next = nextVersion(entry.item, changes, (await newestVersion(quiz, entry.itemId)) + 1);
   if (keepKey) next.key = entry.item.key;
-  if (!(await insertRevision(quiz, next)) || !(await swapEntry(quiz, entry, { ...next, approved })))
+  if (
+    !(await insertRevision(quiz, next)) ||
+    !(await swapEntry(quiz, entry, { ...next, approved }, history))
+  )
     throw new Problem('conflict', CHANGED_MEANWHILE);
 }
 
@@ -104,14 +130,30 @@ export async function setApproved(
     'entry.itemId': itemId,
     'entry.version': version,
   }));
-  await Quizzes.updateOne(
+  const numbers = seen.map(({ itemId }) => questionNumber(quiz, itemId)).join(', ');
+  await updateWithHistory(
+    entryIfLive(actor, quiz, `${approved ? 'Approved' : 'Withdrew'} question ${numbers}.`),
+    Quizzes,
     quizFilter(quiz),
     { $set: { 'entries.$[entry].approved': approved } },
     { arrayFilters: [{ $or: matches }] },
   );
+}
 
-  const numbers = seen.map(({ itemId }) => questionNumber(quiz, itemId)).join(', ');
-  await auditIfLive(actor, quiz, `${approved ? 'Approved' : 'Withdrew'} question ${numbers}.`);
+/** Throws if a page showed a version, named by its `versionKey`, that the quiz no longer has. */
+export function refuseUnseen(quiz: StoredQuiz, seen: string[], undone: string): void {
+  const present = new Set(quiz.entries.map(versionKey));
+  const changes = seen
+    .filter((key) => !present.has(key))
+    .map((key) => questionNumber(quiz, key.split('@')[0]!))
+    .map((number) =>
+      number ? `question ${number} was edited` : 'a question was taken out of this quiz',
+    );
+  if (changes.length === 0) return;
+  throw new Problem(
+    'conflict',
+    `After you opened the page, ${[...new Set(changes)].join(' and ')}. What changed was not ${undone}: look at it first.`,
+  );
 }
 
 /** Takes a question out of new attempts. A rejected one also leaves the bank, as a bad example. */
@@ -119,11 +161,16 @@ export async function removeEntry(
   actor: Actor,
   quizId: string,
   itemId: string,
-  { rejected }: { rejected: boolean },
+  { rejected, seen = [] }: { rejected: boolean; seen?: string[] },
 ): Promise<void> {
   const quiz = await loadQuiz(actor, quizId);
   const entry = await loadEntry(quiz, itemId);
+  refuseUnseen(quiz, seen, rejected ? 'rejected' : 'removed');
   if (rejected) await storeRejections(quiz, [entry], { judged: true });
-  await Quizzes.updateOne(quizFilter(quiz), { $pull: { entries: { itemId } } });
-  await auditIfLive(actor, quiz, `Removed question ${questionNumber(quiz, itemId)}.`);
+  await updateWithHistory(
+    entryIfLive(actor, quiz, `Removed question ${questionNumber(quiz, itemId)}.`),
+    Quizzes,
+    { ...quizFilter(quiz), 'entries.itemId': itemId },
+    { $pull: { entries: { itemId } } },
+  );
 }

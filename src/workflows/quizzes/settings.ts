@@ -1,38 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../../domain/problem.js';
 import type { QuizSettings, Section } from '../../domain/quiz.js';
-import { utcTime } from '../../domain/wording.js';
 import { checkPoints } from '../../lms/gradebook/assignment-rules.js';
 import { newId } from '../../plumbing/ids.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { loadCourse } from '../../store/courses.js';
 import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { retimeOpenAttempts } from '../taking/accommodate.js';
+import { flatSettings, SETTING_NAMES, settingInWords, type FlatSettings } from './setting-words.js';
 
 const JUST_NOW_MS = 30_000;
-
-const NAMES: Record<keyof QuizSettings, string> = {
-  points: 'points',
-  opensAt: 'opening time',
-  closesAt: 'closing time',
-  minutes: 'time limit',
-  attempts: 'attempts',
-  countedAttempt: 'counted attempt',
-  shuffleQuestions: 'question shuffling',
-  shuffleOptions: 'option shuffling',
-
-  release: 'release',
-};
-
-function spell(value: QuizSettings[keyof QuizSettings]): string {
-  if (value === null) return 'none';
-  if (value instanceof Date) return utcTime(value);
-  if (typeof value === 'boolean') return value ? 'on' : 'off';
-  if (typeof value !== 'object') return String(value);
-  return Object.entries(value)
-    .map((part) => part.join(' '))
-    .join(', ');
-}
 
 /** New settings reach attempts under way and, where they change a grade, the gradebook. */
 export async function changeSettings(
@@ -55,18 +32,24 @@ export async function changeSettings(
       'That closing time has passed. Correct it, or use “Close the quiz now”.',
     );
   }
-  const changed = (Object.keys(NAMES) as (keyof QuizSettings)[]).filter(
-    (name) => !isDeepStrictEqual(quiz.settings[name], settings[name]),
+  const [before, after] = [flatSettings(quiz.settings), flatSettings(settings)];
+  const changed = (Object.keys(SETTING_NAMES) as (keyof FlatSettings)[]).filter(
+    (name) => !isDeepStrictEqual(before[name], after[name]),
   );
-  const rescores = changed.some((name) => ['countedAttempt', 'release', 'closesAt'].includes(name));
-  await Quizzes.updateOne(quizFilter(quiz), {
-    $set: { title, settings, awaitsDates: false, ...(rescores && { rescoreId: newId() }) },
-  });
-  await retimeOpenAttempts({ ...quiz, settings });
+  const rescores = changed.some(
+    (name) => name in settings.release || ['countedAttempt', 'closesAt'].includes(name),
+  );
   const changes = changed.map(
-    (name) => `${NAMES[name]} from ${spell(quiz.settings[name])} to ${spell(settings[name])}`,
+    (name) =>
+      `${SETTING_NAMES[name]} from ${settingInWords(before, name)} to ${settingInWords(after, name)}`,
   );
-  if (changes.length > 0) await audit(actor, quiz.id, `Changed ${changes.join('; ')}.`);
+  await updateWithHistory(
+    changes.length > 0 ? historyEntry(actor, quiz.id, `Changed ${changes.join('; ')}.`) : null,
+    Quizzes,
+    quizFilter(quiz),
+    { $set: { title, settings, awaitsDates: false, ...(rescores && { rescoreId: newId() }) } },
+  );
+  await retimeOpenAttempts({ ...quiz, settings });
 }
 
 /** Sets how many of a section's questions each new attempt gets. Null gives all. */
@@ -77,13 +60,11 @@ export async function setDraw(
   draw: number | null,
 ): Promise<void> {
   if (section.draw === draw) return;
-  await Quizzes.updateOne(
+  const summary = `Changed questions drawn from ${section.draw ?? 'all'} to ${draw ?? 'all'}.`;
+  await updateWithHistory(
+    historyEntry(actor, quiz.id, summary),
+    Quizzes,
     { ...quizFilter(quiz), 'sections.id': section.id },
     { $set: { 'sections.$.draw': draw } },
-  );
-  await audit(
-    actor,
-    quiz.id,
-    `Changed questions drawn from ${spell(section.draw)} to ${spell(draw)}.`,
   );
 }
