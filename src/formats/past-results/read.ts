@@ -56,7 +56,13 @@ export async function readResponses(
       'the columns of a Canvas or Moodle report, or "student" and a column for each question, or "student", "item" and "correct"',
     recognise(headings) {
       const found = layoutOf(headings, answerKey, superscore);
-      return found && Object.assign(found.read, { finish: found.finish });
+      const read = (_: string[], rowNumber: number, exact: string[]): void =>
+        found!.read(
+          exact.map((value, at) => (/^0\d+$/.test(_[at]!) ? _[at]! : value)),
+          rowNumber,
+          exact,
+        );
+      return found && Object.assign(read, { finish: found.finish });
     },
   });
   try {

@@ -53,7 +53,7 @@ function gridOf(text: Buffer, options: Options): Grid {
     let rowNumber = from;
     parser.on('data', (cells: string[]) => {
       try {
-        if (!parser.destroyed) onRow(cells, rowNumber++);
+        if (!parser.destroyed) onRow(cells, rowNumber++, cells);
       } catch (error) {
         parser.destroy(error as Error);
       }

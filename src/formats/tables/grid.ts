@@ -1,8 +1,11 @@
 /** Titles and empty rows may come before the headings, but only so many. */
 export const HEADING_WITHIN_ROWS = 100;
 
-/** Rows are numbered from 1, as a spreadsheet shows them. */
-export type OnRow = (cells: string[], rowNumber: number) => void;
+/**
+ * Cells and rows' numbers are as a spreadsheet shows them. `exact` has the same cells with no
+ * number rounded or dressed by its format, and dates as 2024-01-31 14:30:00.
+ */
+export type OnRow = (cells: string[], rowNumber: number, exact: string[]) => void;
 
 /** One way to see a file as rows: a sheet of a workbook, or text split at one separator. */
 export interface Grid {

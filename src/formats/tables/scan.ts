@@ -20,7 +20,7 @@ interface TableKind<Reader extends OnRow> {
   /** Ends the sentence "no heading row has ...". */
   wanted: string;
   /** What reads the rows under these headings; null if they are not the table's. */
-  recognise: (headings: string[]) => Reader | null;
+  recognise: (headings: string[], rowNumber: number, firstRows: string[][]) => Reader | null;
 }
 
 /** A heading without its case, spaces and punctuation. */
@@ -44,10 +44,10 @@ export async function scanTable<Reader extends OnRow>(
   let current = 0;
 
   function tableIn(grid: Grid): Table<Reader> | [] {
-    for (const [at, cells] of grid.top.entries()) {
+    const top = grid.top.map((cells) => cells.map(tidy));
+    for (const [at, headings] of top.entries()) {
       current = at + 1;
-      const headings = cells.map(tidy);
-      const reader = recognise(headings);
+      const reader = recognise(headings, current, top);
       if (reader) return { grid, headings, headingRow: current, reader };
     }
     return [];
@@ -60,7 +60,7 @@ export async function scanTable<Reader extends OnRow>(
     const grids = isZip(bytes) ? await sheetGrids(bytes) : delimitedGrids(bytes);
     const { grid, headings, headingRow, reader } = theTable(grids.flatMap(tableIn), grids, wanted);
     const mostRows = Math.min(MOST_ROWS, Math.floor(MOST_CELLS / headings.length));
-    await grid.read(headingRow, (saved, rowNumber) => {
+    await grid.read(headingRow, (saved, rowNumber, values) => {
       current = rowNumber;
       if (rowNumber - headingRow > mostRows) {
         throw new RowFault(`a table this wide can hold ${counted(mostRows, 'row')}. Split it.`);
@@ -71,7 +71,8 @@ export async function scanTable<Reader extends OnRow>(
       if (width > headings.length) throw tooWide(width, headings.length, grid);
       // A workbook stores no empty cells, whereas a short line of text has lost some.
       if (grid.sheet !== undefined) while (cells.length < headings.length) cells.push('');
-      reader(cells, rowNumber);
+      const exact = values === saved ? cells : cells.map((_, at) => tidy(values[at] ?? ''));
+      reader(cells, rowNumber, exact);
     });
     return reader;
   } catch (error) {
