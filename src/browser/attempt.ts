@@ -1,123 +1,120 @@
-// Saves each answer as it is made. On a result page it only delivers answers left over from before.
-import { countDown } from './countdown.js';
-import { fieldsOf, fill, isAnswered } from './fieldset.js';
-import { Outbox, type Answer } from './outbox.js';
+// An attempt's page: saves each answer as it is made, follows the clock and submits.
+import { askServer, pause, retryPause } from './ask-server.js';
+import { Clock, type Timing } from './clock.js';
+import { clear, fieldsOf, fill, isTouched } from './fieldset.js';
+import { Outbox } from './outbox.js';
+import { questionOf, showReceipt, showWaiting } from './save-status.js';
+import { say } from './say.js';
+import { listUnanswered, openSubmitStep } from './submit-step.js';
 
-/** The server closes an attempt a moment after its deadline. */
-const CLOSING_MS = 2500;
+/** Typing is sent this often, and anything else at once. */
+const TYPING_MS = 2000;
 
-const page = document.querySelector<HTMLElement>('[data-attempt]');
-const form = page instanceof HTMLFormElement ? page : null;
-const status = document.getElementById('save-status');
-const warning = document.getElementById('submit-warning');
+const form = document.querySelector<HTMLFormElement>('#attempt')!;
+const {
+  attempt = '',
+  save: saveAddress = '',
+  clock: clockAddress = '',
+  timing = '',
+} = form.dataset;
+const questions = [...form.querySelectorAll<HTMLFieldSetElement>('[data-question]')];
 
-// The server's clock, carried forward by the device's own, which keeps running while it sleeps.
-const clockOffset = Number(page?.dataset.now) - Date.now();
-const now = (): number => Date.now() + clockOffset;
-
-const questionOf = ({ itemId }: Answer): HTMLElement | null =>
-  document.querySelector(`[data-question="${itemId}"]`);
-
-function say(element: Element | null | undefined, text: string): void {
-  if (element && element.textContent !== text) element.textContent = text;
-}
-
-function warn(text: string): void {
-  if (warning) warning.hidden = false;
-  say(warning, text);
-}
-
-let over = false;
-
-const outbox = new Outbox(page?.dataset.attempt ?? '', page?.dataset.save ?? '', {
-  confirmed(answer, { outcome, fingerprint, remark = '' }) {
-    const [question, late] = [questionOf(answer), outcome === 'late'];
-    const shown = question?.querySelector<HTMLInputElement>('[name^=was-]');
-    if (shown) shown.value = fingerprint;
-    say(question?.querySelector('[data-save-state]'), late ? 'Arrived after the end' : 'Saved');
-    say(question?.querySelector('[data-remark]'), remark);
-    over ||= late;
+const outbox = new Outbox(attempt, saveAddress, {
+  confirmed(answer, receipt) {
+    showReceipt(answer, receipt);
+    if (receipt.outcome === 'late') clock.askIn(0);
   },
-  changed() {
-    const { answers, connection } = outbox;
-    const fine = connection.kind === 'fine';
-    for (const answer of answers)
-      say(
-        questionOf(answer)?.querySelector('[data-save-state]'),
-        fine ? 'Saving…' : 'Not saved yet',
-      );
-    status?.classList.toggle('badge', !fine);
-    status?.classList.toggle('bad', !fine);
-    if (connection.kind === 'refused') say(status, connection.message);
-    else if (!fine)
-      say(status, 'No connection. Keep going: your answers are kept and sent when it returns.');
-    else if (answers.length === 0) say(status, 'All answers saved');
-    if (over && answers.length === 0) location.reload();
+  changed: () => showWaiting(outbox),
+});
+
+const clock = new Clock(JSON.parse(timing) as Timing, clockAddress, {
+  timeIsUp: lock,
+  over() {
+    lock(true);
+    void outbox.flush().then(() => outbox.trouble ?? location.reload());
   },
 });
 
-/** Shows the answers from an earlier page that the server has not got yet. */
-function restore(): void {
+/** Nothing typed after the end may take the place of what was typed before it. */
+function lock(isLocked: boolean): void {
+  for (const question of questions) question.disabled = isLocked;
+  void outbox.flush();
+}
+
+function save(question: HTMLElement, delayMs = 0): void {
+  // Later than the answer it replaces, even if the device's clock was just set back.
+  const answeredAt = Math.max(clock.now, Number(question.dataset.answeredAt) + 1);
+  question.dataset.answeredAt = String(answeredAt);
+  const itemId = question.dataset.question ?? '';
+  outbox.add({ itemId, fields: fieldsOf(question), answeredAt }, delayMs);
+  listUnanswered();
+}
+
+/** Takes up what an earlier page could not send, and what was answered before this script ran. */
+function resume(): void {
+  for (const question of questions.filter(isTouched)) save(question);
   for (const answer of outbox.answers) {
     const question = questionOf(answer);
-    if (question && answer.answeredAt > Number(question.dataset.answeredAt))
-      fill(question, answer.fields);
+    if (!question || answer.answeredAt <= Number(question.dataset.answeredAt)) continue;
+    question.dataset.answeredAt = String(answer.answeredAt);
+    fill(question, answer.fields);
+  }
+  if (outbox.answers.length > 0) showWaiting(outbox);
+}
+
+const tell = (text: string): void => say(document.getElementById('submit-status'), text);
+const NOT_YET =
+  'Not submitted yet: there is no connection. Keep this page open, and it is submitted when that returns.';
+let isSubmitting = false;
+
+/** By a request of its own, since a form that cannot be sent leaves only the browser's error page. */
+async function submit(): Promise<void> {
+  if (isSubmitting) return;
+  isSubmitting = true;
+  tell(outbox.trouble ? NOT_YET : 'Submitting…');
+  const slow = setTimeout(tell, 3000, NOT_YET);
+  for (; ; await pause(retryPause())) {
+    await outbox.flush();
+    const result = outbox.trouble ?? (await askServer(form.action, { method: 'POST' }));
+    if (result.kind === 'stalled') continue;
+    clearTimeout(slow);
+    if (result.kind === 'fine') return location.reload();
+    isSubmitting = false;
+    return tell(`Not submitted. ${result.message}`);
   }
 }
 
-/** Typing is saved after a pause, and anything else at once. */
-const TYPING_MS = 800;
-let typing: number | undefined;
+const questionAround = (target: EventTarget | null): HTMLElement | null =>
+  target instanceof Element ? target.closest('[data-question]') : null;
 
-function save({ target }: Event): void {
-  clearTimeout(typing);
-  const question = target instanceof Element && target.closest<HTMLElement>('[data-question]');
-  if (!question || !question.dataset.question) return;
-  // Later than the answer it replaces, even if the device's clock was just set back.
-  const answeredAt = Math.max(now(), Number(question.dataset.answeredAt) + 1);
-  question.dataset.answeredAt = String(answeredAt);
-  outbox.add({ itemId: question.dataset.question, fields: fieldsOf(question), answeredAt });
-}
-
-/** The second half of a double click must not count as having read the warning. */
-const READING_MS = 700;
-let warnedAt: number | undefined;
-
-async function submit(attempt: HTMLFormElement): Promise<void> {
-  const blanks = [...attempt.querySelectorAll('[data-question]')].flatMap((question, at) =>
-    isAnswered(question) ? [] : at + 1,
-  );
-  if (blanks.length > 0 && performance.now() - (warnedAt ??= performance.now()) < READING_MS) {
-    const which = `${blanks.length === 1 ? 'question' : 'questions'} ${blanks.join(', ')}`;
-    return warn(`You have not answered ${which}. Press Submit again to finish anyway.`);
-  }
-  if (outbox.connection.kind !== 'fine')
-    warn('Your quiz will be submitted as soon as your answers are saved. Keep this page open.');
-  await outbox.flush();
-  if (navigator.onLine) return attempt.submit();
-  warn('You are offline. Your answers are saved; press Submit again when you are back.');
-}
-
-restore();
-void outbox.flush();
-form?.addEventListener('change', save);
-form?.addEventListener('input', (event) => {
-  clearTimeout(typing);
-  typing = setTimeout(save, TYPING_MS, event);
+form.addEventListener('input', (event) => {
+  const question = questionAround(event.target);
+  if (question) save(question, event instanceof InputEvent ? TYPING_MS : 0);
 });
-form?.addEventListener('submit', (event) => {
+// Leaving a text box.
+form.addEventListener('change', ({ target }) => {
+  if (target instanceof Element && target.matches('textarea, [type=text]')) void outbox.flush();
+});
+form.addEventListener('submit', (event) => {
   event.preventDefault();
-  void submit(form);
+  const { submitter } = event;
+  const cleared = questionAround(submitter);
+  if (cleared) {
+    clear(cleared);
+    save(cleared);
+  } else if (submitter?.id === 'confirm-submit') void submit();
+  else {
+    void outbox.flush();
+    if (submitter?.id === 'submit-attempt') openSubmitStep();
+  }
 });
+// A phone can end a hidden page without a word.
+document.addEventListener('visibilitychange', () => void outbox.flush());
 addEventListener('beforeunload', (event) => {
+  void outbox.flush();
   if (outbox.answers.length > 0) event.preventDefault();
 });
 
-if (form?.dataset.deadline) {
-  await countDown(Number(form.dataset.deadline), now);
-  await new Promise((resume) => setTimeout(resume, CLOSING_MS));
-  await outbox.flush();
-  // The server decides: the page comes back as a result, or with more time if that was granted.
-  if (navigator.onLine) location.reload();
-  else addEventListener('online', () => location.reload());
-}
+resume();
+clock.start();
+void outbox.flush();

@@ -25,3 +25,22 @@ export function fill(question: Element, fields: [string, string][]): void {
     else control.value = values[0] ?? '';
   }
 }
+
+/** Whether it differs from what the server sent. */
+export const isTouched = (question: Element): boolean =>
+  controlsOf(question).some((control) => {
+    if (control instanceof HTMLSelectElement)
+      return (
+        control.value !== (control.querySelector<HTMLOptionElement>('[selected]')?.value ?? '')
+      );
+    return isTick(control)
+      ? control.checked !== control.defaultChecked
+      : control.value !== control.defaultValue;
+  });
+
+/** Unchooses its options, and leaves the keyboard on the first. */
+export function clear(question: Element): void {
+  const ticks = controlsOf(question).filter(isTick);
+  for (const tick of ticks) tick.checked = false;
+  ticks[0]?.focus();
+}

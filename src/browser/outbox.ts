@@ -1,3 +1,6 @@
+import { askServer, retryPause, type Trouble } from './ask-server.js';
+import { openKeeping } from './keeping.js';
+
 export interface Answer {
   itemId: string;
   /** Its fieldset's names and values. */
@@ -7,95 +10,131 @@ export interface Answer {
 
 export interface Receipt {
   outcome: 'saved' | 'late';
-  fingerprint: string;
-  /** How a typed answer was read. */
-  remark?: string;
+  /** How what was typed was read: by a part's id, or by '' for the whole question. */
+  remarks: Record<string, string>;
 }
-
-/** `stalled` will pass by itself; `refused` needs the student to open the quiz again. */
-export type Connection =
-  { kind: 'fine' } | { kind: 'stalled' } | { kind: 'refused'; message: string };
 
 export interface OutboxListener {
-  confirmed(answer: Answer, receipt: Receipt): void;
-  changed(): void;
+  confirmed?(answer: Answer, receipt: Receipt): void;
+  changed?(): void;
 }
 
-const TIMEOUT_MS = 8000;
-const RETRY_MS = 1500;
+/** A request that hangs holds a newer answer back no longer than this. */
+const TURN_MS = 1000;
+/** After this long without a reply, the student is told. */
+const SLOW_MS = 3000;
+const BATCH_BYTES = 500_000;
+/** Browsers finish only small requests for a page that has gone. */
+const KEEPALIVE_BYTES = 30_000;
 
-/** Answers that the server has not confirmed. They outlive the page, and are sent until it does. */
+const encoded = ({ itemId, fields, answeredAt }: Answer): string =>
+  String(new URLSearchParams([[`at-${itemId}`, String(answeredAt)], ...fields]));
+
+// Room can be scarce, so a kept answer does not repeat its id. Encoded text holds no "~".
+const packed = (answer: Answer): string => encoded(answer).replaceAll(answer.itemId, '~');
+
+function unpacked(itemId: string, text: string): Answer {
+  const [time, ...fields] = new URLSearchParams(text.replaceAll('~', itemId));
+  return { itemId, fields, answeredAt: Number(time?.[1]) };
+}
+
+/** Answers that the server has not confirmed. They are sent until it does. */
 export class Outbox {
-  connection: Connection = { kind: 'fine' };
+  trouble: Trouble | null = null;
   private readonly waiting = new Map<string, Answer>();
+  private readonly kept = new WeakSet<Answer>();
+  private readonly keeping = openKeeping();
   private readonly prefix: string;
-  private sending: Promise<void> | null = null;
+  private request: { sentAt: number; answers: Answer[]; stop: AbortController } | null = null;
+  private next: { at: number; timer: number } | null = null;
+  private readonly awaitingRest: (() => void)[] = [];
 
   constructor(
     attemptId: string,
     private readonly address: string,
     private readonly listener: OutboxListener,
   ) {
-    this.prefix = `itemwise-answer:${attemptId}:`;
-    withStorage((storage) => {
-      for (const key of Object.keys(storage).filter((name) => name.startsWith(this.prefix))) {
-        const answer = JSON.parse(storage.getItem(key) ?? '') as Answer;
-        this.waiting.set(answer.itemId, answer);
-      }
-    });
+    this.prefix = `answer.${attemptId}.`;
+    for (const [name, text] of this.keeping.all(this.prefix)) {
+      const answer = unpacked(name.slice(this.prefix.length), text);
+      this.waiting.set(answer.itemId, answer);
+      this.kept.add(answer);
+    }
   }
 
   get answers(): Answer[] {
     return [...this.waiting.values()];
   }
 
-  add(answer: Answer): void {
+  /** Whether it would outlive this page. */
+  isKept(answer: Answer): boolean {
+    return this.kept.has(answer);
+  }
+
+  /** Keeps it at once, and sends it within `delayMs`. */
+  add(answer: Answer, delayMs: number): void {
     this.waiting.set(answer.itemId, answer);
-    withStorage((storage) => storage.setItem(this.prefix + answer.itemId, JSON.stringify(answer)));
-    void this.flush();
+    if (this.keeping.put(this.prefix + answer.itemId, packed(answer))) this.kept.add(answer);
+    const turn = this.request ? this.request.sentAt + TURN_MS - performance.now() : 0;
+    this.sendWithin(Math.max(delayMs, turn));
+    this.listener.changed?.();
   }
 
-  /** Resolves once nothing is waiting. */
+  /** Sends now. Resolves once nothing is waiting, or the server has refused. */
   flush(): Promise<void> {
-    return (this.sending ??= this.sendAll().finally(() => (this.sending = null)));
+    if (this.waiting.size === 0) return Promise.resolve();
+    void this.send();
+    return new Promise((resume) => this.awaitingRest.push(resume));
   }
 
-  private async sendAll(): Promise<void> {
-    for (let [next] = this.answers; next; [next] = this.answers) {
-      this.listener.changed();
-      this.connection = await this.send(next).catch((): Connection => ({ kind: 'stalled' }));
-      this.listener.changed();
-      if (this.connection.kind === 'fine') continue;
-      await new Promise((resume) => setTimeout(resume, RETRY_MS * (1 + Math.random())));
-    }
+  private sendWithin(ms: number): void {
+    const at = performance.now() + ms;
+    if (this.next && this.next.at <= at) return;
+    clearTimeout(this.next?.timer);
+    this.next = { at, timer: setTimeout(() => void this.send(), ms) };
   }
 
-  private async send(answer: Answer): Promise<Connection> {
-    const reply = await fetch(this.address, {
+  /** All go together, so that each reaches the server in time even when it cannot reply. */
+  private async send(): Promise<void> {
+    clearTimeout(this.next?.timer);
+    this.next = null;
+    let bytes = 0;
+    const answers = this.answers.filter((one) => (bytes += encoded(one).length) < BATCH_BYTES);
+    if (answers.every((answer) => this.request?.answers.includes(answer))) return;
+    this.request?.stop.abort();
+    const request = { sentAt: performance.now(), answers, stop: new AbortController() };
+    this.request = request;
+    const slow = setTimeout(() => this.noteSlowness(), SLOW_MS);
+    const result = await askServer<{ receipts: Record<string, Receipt> }>(this.address, {
       method: 'POST',
-      headers: { accept: 'application/json' },
-      body: new URLSearchParams([...answer.fields, ['answeredAt', String(answer.answeredAt)]]),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      body: new URLSearchParams(answers.map(encoded).join('&')),
+      keepalive: bytes < KEEPALIVE_BYTES,
+      signal: request.stop.signal,
     });
-    if (reply.status >= 500 || reply.status === 429) return { kind: 'stalled' };
-    const receipt = (await reply.json()) as Receipt | { message: string };
-    if ('message' in receipt) return { kind: 'refused', message: receipt.message };
-    // The student may have answered again meanwhile, here or in another tab.
-    if (this.waiting.get(answer.itemId) === answer) this.waiting.delete(answer.itemId);
-    withStorage((storage) => {
-      const key = this.prefix + answer.itemId;
-      if (storage.getItem(key) === JSON.stringify(answer)) storage.removeItem(key);
-    });
-    this.listener.confirmed(answer, receipt);
-    return { kind: 'fine' };
+    if (this.request !== request) return;
+    clearTimeout(slow);
+    this.request = null;
+    this.trouble = result.kind === 'fine' ? null : result;
+    if (result.kind === 'fine')
+      for (const answer of answers) this.confirm(answer, result.reply.receipts[answer.itemId]!);
+    if (this.waiting.size > 0) this.sendWithin(this.trouble ? retryPause() : TURN_MS);
+    this.listener.changed?.();
+    if (this.waiting.size === 0 || result.kind === 'refused')
+      for (const resume of this.awaitingRest.splice(0)) resume();
   }
-}
 
-/** A browser may deny storage to a framed page. Answers then last as long as the page does. */
-function withStorage(use: (storage: Storage) => void): void {
-  try {
-    use(localStorage);
-  } catch {
-    return;
+  private noteSlowness(): void {
+    if (this.request === null) return;
+    this.trouble ??= { kind: 'stalled' };
+    this.listener.changed?.();
+  }
+
+  private confirm(answer: Answer, receipt: Receipt): void {
+    // The student may have answered again meanwhile, here or in another tab.
+    const name = this.prefix + answer.itemId;
+    if (this.keeping.all(name).get(name) === packed(answer)) this.keeping.remove(name);
+    if (this.waiting.get(answer.itemId) !== answer) return;
+    this.waiting.delete(answer.itemId);
+    this.listener.confirmed?.(answer, receipt);
   }
 }

@@ -44,24 +44,40 @@ const forHistory = (answers: ReceivedAnswer[]): object => ({
   $slice: -KEPT_IN_HISTORY,
 });
 
-/** One write. False if the attempt is over by `cutoff`, lacks the question or has a later answer. */
-export async function storeAnswer(offered: OfferedAnswer, cutoff: Date): Promise<boolean> {
+/** False if the attempt is not as `state` says, lacks the question, or has this or a later answer. */
+async function store(offered: OfferedAnswer, state: object, also?: object): Promise<boolean> {
   const { answer, receivedAt } = offered;
-  const place = `answers.${answer.itemId}`;
+  const { itemId, answeredAt } = answer;
+  const place = `answers.${itemId}`;
   // The driver's own collection: casting this query would cost as much as running it.
   const { matchedCount } = await Attempts.collection.updateOne(
     {
       ...offering(offered),
-      ...OPEN,
-      deadline: { $not: { $lt: cutoff } },
-      [`${place}.answeredAt`]: { $not: { $gt: answer.answeredAt } },
+      ...state,
+      [place]: { $ne: answer },
+      [`${place}.answeredAt`]: { $not: { $gt: answeredAt } },
     },
     {
-      $set: { [place]: answer },
+      $set: { [place]: answer, ...also },
       $push: { history: forHistory([{ ...answer, receivedAt }]) } as object,
+      // A second sending can overtake the first, and be taken for late.
+      $pull: { lateAnswers: { itemId, answeredAt: { $lte: answeredAt } } } as object,
     },
   );
   return matchedCount === 1;
+}
+
+/** One write, for an open attempt whose deadline is not before `cutoff`. */
+export const storeAnswer = (offered: OfferedAnswer, cutoff: Date): Promise<boolean> =>
+  store(offered, { ...OPEN, deadline: { $not: { $lt: cutoff } } });
+
+/** For an answer that arrived in time, though its attempt was closed before it could be stored. */
+export function storeOvertakenAnswer(offered: OfferedAnswer, cutoff: Date): Promise<boolean> {
+  const endedLater = [
+    { submittedAt: { $gt: offered.receivedAt } },
+    { submittedAt: { $gte: cutoff }, timedOut: true },
+  ];
+  return store(offered, { $or: endedLater }, { rescoreId: newId() });
 }
 
 /** Null unless the attempt showed that question with those parts. */
@@ -80,11 +96,20 @@ export async function layoutOf({
   return found?.shown[0];
 }
 
+/** Does nothing if the attempt has this answer already, or a later one that counts. */
 export async function storeLateAnswer(offered: OfferedAnswer): Promise<void> {
   const { answer, receivedAt } = offered;
-  await Attempts.updateOne(offering(offered), {
-    $push: { lateAnswers: { $each: [{ ...answer, receivedAt }], $slice: -KEPT_LATE } },
-  });
+  const { itemId, answeredAt } = answer;
+  await Attempts.collection.updateOne(
+    {
+      ...offering(offered),
+      [`answers.${itemId}.answeredAt`]: { $not: { $gte: answeredAt } },
+      lateAnswers: { $not: { $elemMatch: { itemId, answeredAt } } },
+    },
+    {
+      $push: { lateAnswers: { $each: [{ ...answer, receivedAt }], $slice: -KEPT_LATE } } as object,
+    },
+  );
 }
 
 /** Makes `answers` the attempt's own, in place of its late ones. False if it changed meanwhile. */

@@ -1,4 +1,4 @@
-// The writes that start, time, end and reopen attempts.
+// Starting, timing, ending and reopening attempts.
 import type { Attempt } from '../domain/attempt.js';
 import { newId } from '../plumbing/ids.js';
 import { Attempts, OPEN, type Attempted, type StoredAttempt } from './attempts.js';
@@ -58,8 +58,10 @@ export async function closeAtDeadline(cutoff: Date, which?: Attempted): Promise<
 }
 
 /** Whether the attempt was still open. Submitting twice is harmless: the first time stands. */
-export async function markSubmitted(which: Attempted & { id: string }): Promise<boolean> {
-  const now = new Date();
+export async function markSubmitted(
+  which: Attempted & { id: string },
+  now = new Date(),
+): Promise<boolean> {
   const { matchedCount } = await Attempts.updateOne(
     { ...which, ...OPEN },
     [
@@ -83,3 +85,11 @@ export async function markReopened(attempt: StoredAttempt, deadline: Date): Prom
     { $set: { ...OPEN, firstSubmittedAt, timedOut: false, deadline, reopenedUntil: deadline } },
   );
 }
+
+export type AttemptTiming = Pick<Attempt, 'deadline' | 'submittedAt'>;
+
+/** A small read, since every open page asks again and again. */
+export const timingOf = (which: Attempted & { id: string }): Promise<AttemptTiming | null> =>
+  Attempts.collection.findOne<AttemptTiming>(which, {
+    projection: { deadline: 1, submittedAt: 1 },
+  });

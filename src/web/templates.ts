@@ -34,12 +34,11 @@ interface HelperCall {
   data: { root: { base?: string; imageFolder?: string; timeZone?: string } };
 }
 
-function formatTime(date: Date, clock: string, { data }: HelperCall): string {
-  const zone = data.root.timeZone ?? 'UTC';
-  return DateTime.fromJSDate(date, { zone }).toFormat(`d MMM yyyy, ${clock} ZZZZ`, {
-    locale: 'en',
-  });
-}
+export const spellTime = (date: Date, zone: string, clock = 'HH:mm'): string =>
+  DateTime.fromJSDate(date, { zone }).toFormat(`d MMM yyyy, ${clock} ZZZZ`, { locale: 'en' });
+
+const formatTime = (date: Date, clock: string, { data }: HelperCall): string =>
+  spellTime(date, data.root.timeZone ?? 'UTC', clock);
 
 function withImages(html: string, { data }: HelperCall): Handlebars.SafeString {
   const { base, imageFolder = '' } = data.root;

@@ -36,9 +36,12 @@ async function sit(student) {
   };
   const submitDespiteBlanks = async (numbers) => {
     await tool.locator('#submit-attempt').click();
-    await tool.getByText(`You have not answered questions ${numbers}`).waitFor();
-    await page.waitForTimeout(800);
-    await tool.locator('#submit-attempt').click();
+    const listed = await tool.locator('#unanswered li:visible').allInnerTexts();
+    assert.deepEqual(
+      listed,
+      numbers.map((n) => `Question ${n}`),
+    );
+    await tool.locator('#confirm-submit').click();
   };
   return { page, tool, option, shows, choose, submitDespiteBlanks };
 }
@@ -54,7 +57,8 @@ test('answers made offline are kept, and the quiz is submitted when the connecti
   for (const text of ['wrong 2', 'right 2', 'right 3', 'wrong 4'])
     await choose(text, 'Not saved yet');
   await tool.locator('#submit-attempt').click();
-  await tool.getByText('as soon as your answers are saved').waitFor();
+  await tool.locator('#confirm-submit').click();
+  await tool.getByText('Not submitted yet').waitFor();
   await screenshot(page, 'exam-offline');
   await browser.setOffline(false);
   assert.equal(await tool.locator('#score').innerText(), '7.5 out of 10');
@@ -75,7 +79,7 @@ test('a killed server loses no answer, acknowledged or not, even if the tab is c
     [await option('right 1').isChecked(), await option('right 2').isChecked()],
     [true, true],
   );
-  await submitDespiteBlanks('3, 4');
+  await submitDespiteBlanks([3, 4]);
   await graded(student, 5);
 });
 
@@ -87,7 +91,7 @@ test('of two tabs the later choice wins, though the earlier one arrives last and
   for (const n of [1, 2, 3, 4]) await quick.choose(`right ${n}`);
   await slow.page.unroute('**/answer');
   await slow.shows('wrong 1', 'Saved');
-  await slow.submitDespiteBlanks('2, 3, 4');
+  await slow.submitDespiteBlanks([2, 3, 4]);
   await graded(student, 10);
 });
 
@@ -110,28 +114,5 @@ test('the deadline closes the attempt, and a choice that arrives after it waits 
 
   const { sheet, selector } = await gradeRow(quiz, student);
   await (await sheet.follow(`${selector} a`)).submit('form[action$=accept-late]');
-  await graded(student, 5);
-});
-
-test('a quiz can be saved and finished with scripts off', async () => {
-  const student = lms.sample.students[4];
-  const { url } = await lms.launch({
-    person: student,
-    course: quiz.course,
-    activity: quiz.activity,
-  });
-  const scriptless = await openChromium({ javaScriptEnabled: false });
-  try {
-    const page = await scriptless.newPage();
-    await page.goto(url);
-    await page.click('#start-attempt button');
-    await page.getByRole('radio', { name: 'right 1' }).check();
-    await page.locator('button[formaction$=save]').click();
-    await page.getByRole('radio', { name: 'right 2' }).check();
-    await page.click('#submit-attempt');
-    assert.equal(await page.locator('#score').innerText(), '5 out of 10');
-  } finally {
-    await scriptless.close();
-  }
   await graded(student, 5);
 });

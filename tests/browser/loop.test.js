@@ -105,6 +105,7 @@ test('a student gets seven right, and the gradebook holds that score', async () 
   }
   await screenshot(page, 'loop-09-taking');
   await tool.locator('#submit-attempt').click();
+  await tool.locator('#confirm-submit').click();
   assert.equal(await tool.locator('#score').innerText(), '7 out of 10');
   await screenshot(page, 'loop-10-result');
   await eventually(async () => assert.equal(await firstStudentsGrade(), '7'));

@@ -71,6 +71,7 @@ export async function runSuite(startDriver, env) {
     }
     await picture('taking');
     await tool.locator('#submit-attempt').click();
+    await tool.locator('#confirm-submit').click();
     await tool.locator('#score').waitFor();
   }
 

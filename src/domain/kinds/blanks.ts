@@ -104,6 +104,7 @@ export const blanks: Kind<{ gaps: Gap[] }, BlanksKey, Record<string, string>> = 
         id: gap.id,
         number: at + 1,
         typed: spelled(gap, given ?? ''),
+        isNumber: gap.kind === 'numeric',
         remark: gap.kind === 'numeric' && given ? remarkOnNumber(given, {}) : '',
         options: inOrder(gap.options, layout).map((one) => ({ ...one, chosen: one.id === given })),
         ...(gapKey && {
@@ -116,6 +117,10 @@ export const blanks: Kind<{ gaps: Gap[] }, BlanksKey, Record<string, string>> = 
 
   parse: valuesByPart,
   partsIn: (response) => Object.keys(response),
+  remarksByPart: (response) =>
+    Object.fromEntries(
+      Object.entries(response).map(([id, text]) => [id, remarkOnNumber(text, {})]),
+    ),
   credit({ gaps }, response) {
     let [earned, total] = [0, 0];
     for (const [id, gapKey] of Object.entries(gaps)) {

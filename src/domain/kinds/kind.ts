@@ -56,6 +56,8 @@ export interface Kind<Body, Key, Response> {
   partsIn(response: Response): string[];
   /** Tells the student how a typed response was read. */
   remark?(response: Response, layout: Layout): string;
+  /** The same for each part, by its id. The partial shows those that apply. */
+  remarksByPart?(response: Response): Record<string, string>;
   /** From 0 to 1. Null if a person must mark it. */
   credit(key: Key, response: Response, layout: Layout): number | null;
   /** A response that earns full credit, if the key names one. */

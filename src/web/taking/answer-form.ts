@@ -1,5 +1,5 @@
 // Reads the fieldsets of an attempt's form. A question's fields are named `answer-<item>` or
-// `answer-<item>-<part>`, beside `kind-<item>` and `was-<item>`.
+// `answer-<item>-<part>`, beside `kind-<item>` and either `was-<item>` or the script's `at-<item>`.
 import { z } from 'zod';
 import { KIND_NAMES, kindOf, type Response } from '../../domain/kinds/index.js';
 import type { Fields } from '../../domain/kinds/kind.js';
@@ -8,12 +8,18 @@ import type { SentAnswer } from '../../workflows/taking/answer.js';
 import { typedValues } from '../fields.js';
 import { parseForm } from '../route.js';
 
-const FIELD = /^(answer|kind|was)-([0-9a-f]{24})(?:-([0-9a-f]{24}))?$/;
-const fieldsetSchema = z.object({ kind: z.enum(KIND_NAMES), was: z.string().optional() });
+const FIELD = /^(answer|kind|was|at)-([0-9a-f]{24})(?:-([0-9a-f]{24}))?$/;
+const fieldsetSchema = z.object({
+  kind: z.enum(KIND_NAMES),
+  was: z.string().optional(),
+  at: z.coerce.number().nonnegative().optional(),
+});
 
 export interface Fieldset extends Omit<SentAnswer, 'answeredAt'> {
   /** The fingerprint of the answer that the page last knew to be saved. */
   was?: string;
+  /** When it was answered. */
+  at?: number;
 }
 
 export function fieldsetsIn(body: unknown): Fieldset[] {

@@ -1,35 +1,21 @@
-import { z } from 'zod';
-import { answeredCount } from '../../domain/attempt.js';
+import { answeredCount, type ShownItem } from '../../domain/attempt.js';
 import { barrierTo } from '../../domain/limits.js';
-import { Problem } from '../../domain/problem.js';
 import { questionsPerAttempt } from '../../domain/quiz.js';
 import { isScoreReleased } from '../../domain/release.js';
 import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
 import type { AttemptWithoutHistory } from '../../store/attempts.js';
 import { questionReportsOn } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
-import { noSuchAttempt, saveAnswer } from '../../workflows/taking/answer.js';
+import { noSuchAttempt } from '../../workflows/taking/answer.js';
 import { progressOf, releasedTo, type Progress } from '../../workflows/taking/progress.js';
 import { BARRIERS, drawItems, startAttempt } from '../../workflows/taking/start.js';
-import { submitAttempt } from '../../workflows/taking/submit.js';
 import { staff, students, type StudentSession } from '../access.js';
-import { get, parseForm, post, type View } from '../route.js';
-import { fieldsetsIn, fingerprintOfSent } from './answer-form.js';
+import { typedValues } from '../fields.js';
+import { get, post, type View } from '../route.js';
+import { answerRoutes, timingView } from './answering.js';
 import { NOTHING, questionsFor, unanswered } from './questions.js';
 
-const timeForm = z.object({ answeredAt: z.coerce.number().nonnegative() });
-
-/** Saves the answers that differ from what the page was showing, so a stale tab undoes nothing. */
-async function saveChanged(
-  student: StudentSession,
-  attemptId: string,
-  body: unknown,
-): Promise<void> {
-  for (const fieldset of fieldsetsIn(body)) {
-    if (fingerprintOfSent(fieldset) !== fieldset.was)
-      await saveAnswer(student, attemptId, { ...fieldset, answeredAt: Date.now() });
-  }
-}
+const isWeighted = (shown: ShownItem[]): boolean => shown.some(({ points }) => points !== 1);
 
 async function resultPage(
   student: StudentSession,
@@ -43,9 +29,8 @@ async function resultPage(
   ]);
   const data = {
     title: quiz.title,
-    scripts: ['attempt'],
+    scripts: ['kept-answers'],
     attempt,
-    now: Date.now(),
     answered: answeredCount(attempt),
     points: quiz.settings.points,
     released,
@@ -67,6 +52,8 @@ export const takeRoutes = [
     const grade = scored ? gradeOf(attempts, quiz) : null;
     const data = {
       title: quiz.title,
+      scripts: ['kept-answers'],
+      attempts,
       limits,
       points,
       dueAt: session.link.limits.dueAt,
@@ -91,7 +78,7 @@ export const takeRoutes = [
     redirect: `/take/${await startAttempt(session)}`,
   })),
 
-  get('/take/:attemptId', students, async ({ session, params }) => {
+  get('/take/:attemptId', students, async ({ session, params, query }) => {
     const progress = await progressOf(session);
     const attempt = progress.attempts.find(({ id }) => id === params.attemptId);
     if (attempt === undefined) throw noSuchAttempt();
@@ -99,38 +86,29 @@ export const takeRoutes = [
     const data = {
       title: progress.quiz.title,
       scripts: ['attempt'],
+      styles: ['taking'],
       attempt,
-      now: Date.now(),
-      deadlineMs: attempt.deadline?.getTime(),
+      timing: JSON.stringify(timingView(attempt, session.timeZone)),
+      finishing: typedValues(query).finish !== undefined,
+      complete: answeredCount(attempt) === attempt.shown.length,
+      weighted: isWeighted(attempt.shown),
       questions: await questionsFor(progress.quiz, attempt, NOTHING),
     };
     return { view: 'taking/attempt', data };
   }),
 
-  post('/take/:attemptId/answer', students, async ({ session, params, body }) => {
-    const [fieldset] = fieldsetsIn(body);
-    if (fieldset === undefined) throw new Problem('invalid', 'No answer was sent.');
-    const saved = await saveAnswer(session, params.attemptId, {
-      ...fieldset,
-      ...parseForm(timeForm, body),
-    });
-    return { json: { ...saved, fingerprint: fingerprintOfSent(fieldset) } };
-  }),
-
-  post('/take/:attemptId/save', students, async ({ session, params, body }) => {
-    await saveChanged(session, params.attemptId, body);
-    return { redirect: `/take/${encodeURIComponent(params.attemptId)}` };
-  }),
-
-  post('/take/:attemptId', students, async ({ session, params, body }) => {
-    await saveChanged(session, params.attemptId, body);
-    await submitAttempt(session, params.attemptId);
-    return { redirect: `/take/${params.attemptId}` };
-  }),
+  ...answerRoutes,
 
   get('/quizzes/:quizId/preview', staff, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    const questions = await questionsFor(quiz, unanswered(await drawItems(quiz)), NOTHING);
-    return { view: 'taking/preview', data: { title: quiz.title, quiz, questions } };
+    const shown = await drawItems(quiz);
+    const data = {
+      title: quiz.title,
+      styles: ['taking'],
+      quiz,
+      weighted: isWeighted(shown),
+      questions: await questionsFor(quiz, unanswered(shown), NOTHING),
+    };
+    return { view: 'taking/preview', data };
   }),
 ];

@@ -9,6 +9,7 @@ import {
   layoutOf,
   storeAnswer,
   storeLateAnswer,
+  storeOvertakenAnswer,
   type OfferedAnswer,
 } from '../../store/answers.js';
 import type { StoredAttempt } from '../../store/attempts.js';
@@ -47,15 +48,16 @@ export interface SentAnswer {
 export interface SaveOutcome {
   /** `late`: the attempt was over, so it counts only if the instructor accepts it. */
   outcome: 'saved' | 'late';
-  /** How a typed answer was read. */
-  remark?: string;
+  /** How what was typed was read: by a part's id, or by '' for the whole question. */
+  remarks: Record<string, string>;
 }
 
-/** Stores one answer, in one write for the usual case. */
+/** Stores one answer, in one write for the usual case. It is in time if `receivedAt` is. */
 export async function saveAnswer(
   student: Student,
   attemptId: string,
   sent: SentAnswer,
+  receivedAt: Date,
 ): Promise<SaveOutcome> {
   refuseMasquerade(student);
   const { itemId } = sent;
@@ -63,7 +65,6 @@ export async function saveAnswer(
   const response = kind.parse(sent.fields);
   if (JSON.stringify(response).length > 2 * MAX_TEXT_LENGTH)
     throw new Problem('invalid', `An answer has at most ${counted(MAX_TEXT_LENGTH, 'character')}.`);
-  const receivedAt = new Date();
   // A clock running ahead must not lock out the student's later answers.
   const answeredAt = Math.min(sent.answeredAt, receivedAt.getTime());
   const offered = {
@@ -73,10 +74,17 @@ export async function saveAnswer(
     answer: { itemId, response, answeredAt },
     receivedAt,
   };
-  const inTime = await storeAnswer(offered, new Date(receivedAt.getTime() - GRACE_MS));
-  if (!inTime && (await keptAsLate(offered))) return { outcome: 'late' };
-  const layout = response !== null && kind.remark && (await layoutOf(offered));
-  return { outcome: 'saved', ...(layout && { remark: kind.remark?.(response, layout) }) };
+  const cutoff = new Date(receivedAt.getTime() - GRACE_MS);
+  const counts =
+    (await storeAnswer(offered, cutoff)) || (await storeOvertakenAnswer(offered, cutoff));
+  if (!counts && (await keptAsLate(offered))) return { outcome: 'late', remarks: {} };
+  if (response === null) return { outcome: 'saved', remarks: {} };
+  const layout = kind.remark && (await layoutOf(offered));
+  const remarks = {
+    ...(layout && { '': kind.remark?.(response, layout) ?? '' }),
+    ...kind.remarksByPart?.(response),
+  };
+  return { outcome: 'saved', remarks };
 }
 
 /** False for an answer that only repeats, or is older than, the one that the attempt has. */
@@ -88,7 +96,7 @@ async function keptAsLate(offered: OfferedAnswer): Promise<boolean> {
   const isRepeat =
     isDeepStrictEqual(held?.response ?? null, response) &&
     !attempt.lateAnswers.some((late) => late.itemId === itemId);
-  if (isRepeat || (held && held.answeredAt > answeredAt)) return false;
+  if (isRepeat || (held && held.answeredAt >= answeredAt)) return false;
   await storeLateAnswer(offered);
   return true;
 }

@@ -1,4 +1,9 @@
-import { closeAtDeadline, markSubmitted } from '../../store/attempt-changes.js';
+import {
+  closeAtDeadline,
+  markSubmitted,
+  timingOf,
+  type AttemptTiming,
+} from '../../store/attempt-changes.js';
 import {
   findAttempt,
   loadAttempt,
@@ -27,10 +32,20 @@ export async function closeIfOverdue(
   return loadAttempt(attempt, id);
 }
 
-export async function submitAttempt(student: Student, attemptId: string): Promise<void> {
+/** The same for an open page, which needs only the times. */
+export async function timingFor(student: Student, attemptId: string): Promise<AttemptTiming> {
+  const filter = ownAttempt(student, attemptId);
+  const timing = await timingOf(filter);
+  if (timing === null) throw noSuchAttempt();
+  if (timing.submittedAt || !timing.deadline || timing.deadline >= cutoff()) return timing;
+  await closeAtDeadline(cutoff(), filter);
+  return (await timingOf(filter)) ?? timing;
+}
+
+export async function submitAttempt(student: Student, attemptId: string, at: Date): Promise<void> {
   refuseMasquerade(student);
   const filter = ownAttempt(student, attemptId);
-  if (!(await markSubmitted(filter)) && !(await findAttempt(filter))) throw noSuchAttempt();
+  if (!(await markSubmitted(filter, at)) && !(await findAttempt(filter))) throw noSuchAttempt();
 }
 
 /** Grades an attempt that its student left open, as it stands. */

@@ -75,6 +75,7 @@ test('a student sees the images and is graded', async () => {
   for (const name of ['The lowest', 'False', /square root/])
     await page.getByRole('radio', { name }).check();
   await page.click('#submit-attempt');
+  await page.click('#confirm-submit');
   await eventually(() => assert.equal(lms.grade(quiz.activity, student)?.score.toFixed(2), '6.67'));
 });
 

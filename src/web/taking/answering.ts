@@ -1,0 +1,89 @@
+// What an attempt's page sends: answers, the question of the time, and the submission.
+import { z } from 'zod';
+import { Problem } from '../../domain/problem.js';
+import type { AttemptTiming } from '../../store/attempt-changes.js';
+import { saveAnswer, type SaveOutcome } from '../../workflows/taking/answer.js';
+import { submitAttempt, timingFor } from '../../workflows/taking/submit.js';
+import { students, type StudentSession } from '../access.js';
+import { arrivalOf, throughOutage } from '../arrival.js';
+import { typedValues } from '../fields.js';
+import { get, parseForm, post, type PageRequest } from '../route.js';
+import { spellTime } from '../templates.js';
+import { fieldsetsIn, fingerprintOfSent, type Fieldset } from './answer-form.js';
+
+type Sending = PageRequest<StudentSession, { attemptId: string }>;
+
+/** The time of each answer that comes without its own. */
+const timeForm = z.object({ answeredAt: z.coerce.number().nonnegative().optional() });
+
+/** One that is refused does not keep the others from being stored. */
+async function saveAll(
+  { session, params, body, raw }: Sending,
+  fieldsets: Fieldset[],
+): Promise<Record<string, SaveOutcome>> {
+  const receivedAt = arrivalOf(raw);
+  const { answeredAt = receivedAt.getTime() } = parseForm(timeForm, body);
+  const receipts: Record<string, SaveOutcome> = {};
+  let refusal: Problem | undefined;
+  for (const fieldset of fieldsets) {
+    const sent = { ...fieldset, answeredAt: fieldset.at ?? answeredAt };
+    try {
+      receipts[sent.itemId] = await throughOutage(() =>
+        saveAnswer(session, params.attemptId, sent, receivedAt),
+      );
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      refusal ??= error;
+    }
+  }
+  if (refusal) throw refusal;
+  return receipts;
+}
+
+/** The answers that differ from what the page was showing, so that a stale tab undoes nothing. */
+function changedIn(body: unknown): Fieldset[] {
+  const { clear } = typedValues(body);
+  return fieldsetsIn(body)
+    .map((fieldset) => (fieldset.itemId === clear ? { ...fieldset, fields: {} } : fieldset))
+    .filter((fieldset) => fingerprintOfSent(fieldset) !== fieldset.was);
+}
+
+export const timingView = ({ deadline, submittedAt }: AttemptTiming, zone: string): object => ({
+  now: Date.now(),
+  deadline: deadline?.getTime() ?? null,
+  ends: deadline ? spellTime(deadline, zone) : '',
+  over: submittedAt !== null,
+});
+
+const pageOf = ({ params }: Sending): string => `/take/${encodeURIComponent(params.attemptId)}`;
+
+export const answerRoutes = [
+  get('/take/:attemptId/clock', students, async ({ session, params }) => ({
+    json: timingView(await timingFor(session, params.attemptId), session.timeZone),
+  })),
+
+  post('/take/:attemptId/answer', students, async (request) => {
+    const fieldsets = fieldsetsIn(request.body);
+    if (fieldsets.length === 0) throw new Problem('invalid', 'No answer was sent.');
+    const receipts = await saveAll(request, fieldsets);
+    const isLate = Object.values(receipts).some(({ outcome }) => outcome === 'late');
+    return { json: { outcome: isLate ? 'late' : 'saved', receipts } };
+  }),
+
+  // Without scripts: Enter, Save, Clear and Finish. The page comes back where the student was.
+  post('/take/:attemptId/save', students, async (request) => {
+    const changed = changedIn(request.body);
+    await saveAll(request, changed);
+    const { finish, clear } = typedValues(request.body);
+    if (finish) return { redirect: `${pageOf(request)}?finish#last-step` };
+    const itemId = typeof clear === 'string' ? clear : changed.at(-1)?.itemId;
+    return { redirect: pageOf(request) + (itemId ? `#question-${itemId}` : '') };
+  }),
+
+  post('/take/:attemptId', students, async (request) => {
+    const { session, params, body, raw } = request;
+    await saveAll(request, changedIn(body));
+    await throughOutage(() => submitAttempt(session, params.attemptId, arrivalOf(raw)));
+    return raw.accepts(['html', 'json']) === 'json' ? { json: {} } : { redirect: pageOf(request) };
+  }),
+];
