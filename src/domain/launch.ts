@@ -36,6 +36,12 @@ export interface LmsLimits {
   attempts: number | null;
 }
 
+/** The sections of a course that a person is in, and whether the LMS limits them to those. */
+export interface Sections {
+  sectionIds: string[];
+  sectionsOnly: boolean;
+}
+
 /** Every id in a launch is an opaque string. */
 export interface LaunchCourse {
   lmsId: string;
@@ -84,6 +90,8 @@ export interface Launch {
   isAdmin: boolean;
   /** An administrator is acting as this person. */
   masquerading: boolean;
+  /** Null if the LMS does not say. Staff can edit what a link says, so that is `editable`. */
+  sections: (Sections & { editable: boolean }) | null;
   /** Null for a launch from the account menu. */
   course: LaunchCourse | null;
   target: LaunchTarget;

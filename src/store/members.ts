@@ -1,7 +1,14 @@
 import type { Role } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
 import { derivedId } from '../plumbing/ids.js';
-import { defineOwnedModel, inCourse, optionalText, text, type InCourse } from './model.js';
+import {
+  defineOwnedModel,
+  inCourse,
+  optionalDate,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
 
 /** One person in one course, known from a launch or the roster. */
 export interface Member extends InCourse {
@@ -15,6 +22,13 @@ export interface Member extends InCourse {
   uncounted: boolean;
   /** False once the roster no longer lists them. */
   enrolled: boolean;
+  /** Their role when the roster was last read: `none` if it left them out, null before any reading. */
+  listedAs: Role | null;
+  /** When they last left the course or changed role. Their earlier sessions have ended. */
+  standingChangedAt: Date | null;
+  /** The LMS's sections that they are in, and whether it limits them to those. */
+  sectionIds: string[];
+  sectionsOnly: boolean;
   /** An accommodation: every time limit in this course is multiplied by it. */
   timeMultiplier: number;
   /** Staff: when they last dismissed the news of changed reports. */
@@ -42,6 +56,10 @@ export const Members = defineOwnedModel<Member>(
     role: text,
     uncounted: { type: Boolean, default: false },
     enrolled: { type: Boolean, default: true },
+    listedAs: optionalText,
+    standingChangedAt: optionalDate,
+    sectionIds: { type: [String], default: [] },
+    sectionsOnly: { type: Boolean, default: false },
     timeMultiplier: { type: Number, default: 1 },
     newsSeenAt: Date,
     digestTo: String,
@@ -52,6 +70,7 @@ export const Members = defineOwnedModel<Member>(
     [{ institutionId: 1, courseId: 1, personId: 1 }, { unique: true }],
     [{ institutionId: 1, personId: 1 }],
     [{ institutionId: 1, apiId: 1 }],
+    [{ institutionId: 1, courseId: 1, standingChangedAt: 1 }],
     [{ institutionId: 1, name: 1 }, { collation: BY_NAME }],
     [{ digestNight: 1 }, { partialFilterExpression: { digestTo: { $type: 'string' } } }],
   ],

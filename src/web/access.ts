@@ -22,7 +22,7 @@ export const anyone: Access<Session> = (session) => session;
 /** Teachers, assistants and designers: questions, keys and statistics. */
 export const staff = courseRole(isStaff, "This page is for the course's instructors.");
 
-/** Teachers and assistants: anything that names a student. */
+/** Teachers and assistants: anything that names a student. Lists must also use `studentsSeenBy`. */
 export const graders = courseRole(
   seesGrades,
   "This page is for the course's teachers and assistants.",

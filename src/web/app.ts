@@ -4,6 +4,7 @@ import { Problem } from '../domain/problem.js';
 import { comesFrom, PROOF } from './browser-proof.js';
 import { addressOf, addressRequests, personRequests } from './limits.js';
 import { consentRouter } from './materials/consent.js';
+import { refuseUnseenStudents } from './named-students.js';
 import { allowFraming, setSafeHeaders } from './policy.js';
 import { sendImage } from './questions/images.js';
 import { noteVisit, sendError, sendPage, sendReply, visitOf } from './respond.js';
@@ -47,6 +48,11 @@ function handlerOf(route: Route): RequestHandler<Record<string, string>> {
     const { session, base } = visitOf(response);
     const { params, query } = request;
     delete params.token;
+    await refuseUnseenStudents(session, [
+      params,
+      query,
+      request.body as Record<string, unknown> | undefined,
+    ]);
     const reply = await route
       .answer({ session, params, query, body: request.body, raw: request })
       .finally(() => releaseUpload(request));

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { LMS_NAMES, ROLES, type LmsKind } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
 
+import { rosterShowsAllStaff } from '../lms/gradebook/roster.js';
 import { seal, unseal } from '../plumbing/secrets.js';
+import { standingChangedAt } from '../store/standing-changes.js';
 import { refuseErased } from '../workflows/privacy/after-erasure.js';
 import { browserSchema } from './browser-proof.js';
 
@@ -36,6 +38,7 @@ const sessionSchema = z.object({
   frameOrigins: z.array(z.string()),
   /** The secret that must come with the token. */
   browser: browserSchema,
+  openedAt: z.number(),
   expiresAt: z.number(),
 });
 
@@ -44,8 +47,8 @@ export type Session = z.infer<typeof sessionSchema>;
 export type CourseSession = Session & { courseId: string };
 
 /** Gives the path below which a new session's pages live. */
-export const openSession = (claims: Omit<Session, 'expiresAt'>): string =>
-  `/s/${seal('session', { ...claims, expiresAt: Date.now() + LIFETIME_MS })}`;
+export const openSession = (claims: Omit<Session, 'openedAt' | 'expiresAt'>): string =>
+  `/s/${seal('session', { ...claims, openedAt: Date.now(), expiresAt: Date.now() + LIFETIME_MS })}`;
 
 export const ended = (cause: string): Problem =>
   new Problem(
@@ -60,8 +63,15 @@ export function readSession(token: string): Session {
   return session;
 }
 
+async function hasLostPlace({ courseId, ...session }: Session): Promise<boolean> {
+  // Where the roster leaves some staff out, an administrator needs no place on it.
+  if (courseId === null || (session.isAdmin && !rosterShowsAllStaff(session.lms))) return false;
+  return (await standingChangedAt({ ...session, courseId }, session.personId)) > session.openedAt;
+}
+
 export async function refuseEnded(session: Session): Promise<void> {
-  const { expiresAt } = session;
+  const { openedAt, expiresAt } = session;
   if (expiresAt < Date.now()) throw ended('This page has expired.');
-  await refuseErased(session, expiresAt - LIFETIME_MS);
+  await refuseErased(session, openedAt);
+  if (await hasLostPlace(session)) throw ended('Your place in this course has changed.');
 }

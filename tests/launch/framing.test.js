@@ -4,6 +4,7 @@ import supertest from 'supertest';
 import { configure } from '#itemwise/plumbing/settings';
 import { invite } from '#itemwise/workflows/install/invitations';
 import { consentLink } from '#itemwise/web/materials/consent';
+import { cookieHeaderFor } from '../support/same-browser.js';
 import { connectLms, newInstitution, sessionOf, startTool } from './tool.js';
 
 const PRESENTATION = 'https://purl.imsglobal.org/spec/lti/claim/launch_presentation';
@@ -13,7 +14,9 @@ const tool = await startTool();
 const { lms, course, instructor: person, installed } = await connectLms('canvas');
 
 async function policyOf(url, status, headers = {}) {
-  const reply = await supertest(tool.server).get(url.replace(tool.url, '')).set(headers);
+  const reply = await supertest(tool.server)
+    .get(url.replace(tool.url, ''))
+    .set({ ...cookieHeaderFor(url), ...headers });
   assert.equal(reply.status, status);
   const directives = reply.headers['content-security-policy'].split('; ').map((d) => d.split(' '));
   return Object.fromEntries(directives.map(([name, ...sources]) => [name, sources]));

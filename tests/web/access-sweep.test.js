@@ -3,6 +3,8 @@ import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
 import { database } from '#itemwise/plumbing/database';
 import { routes } from '#itemwise/web/routes';
+import { checkStaff } from '#itemwise/workflows/grades/roster';
+import { sessionOf } from '../launch/tool.js';
 import { busyQuiz } from '../support/busy-quiz.js';
 import { answerFields, baseOf, postForm, typedQuestion } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
@@ -85,6 +87,21 @@ for (const [role, barred] of Object.entries(BARRED)) {
     const person = lms.addPerson({ name: 'Sample Visitor' });
     lms.enrol(course, person, role);
     await assertRefused(await lms.launch({ person, course, activity }), barred, [403]);
+  });
+}
+
+for (const [role, becomes] of [['assistant'], ['student'], ['teacher', 'student']]) {
+  test(`once the roster shows that a ${role} ${becomes ? `became a ${becomes}` : 'left'}, their open page reaches no route`, async () => {
+    const { course, activity } = busy.quiz;
+    const person = lms.addPerson({ name: 'Sample Leaver' });
+    lms.enrol(course, person, role);
+    const page = await lms.launch({ person, course, activity });
+    await checkStaff(sessionOf(page));
+    assert.equal((await page.browser.open(page.url)).status, 200);
+    lms.unenrol(course, person);
+    if (becomes) lms.enrol(course, person, becomes);
+    await checkStaff(sessionOf(page));
+    await assertRefused(page, routes, [401]);
   });
 }
 

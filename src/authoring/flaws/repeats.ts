@@ -67,7 +67,7 @@ const FRAMING =
 const withoutImages = (text: string): string => replaceImages(text, () => ' ');
 const imageNames = (text: string): string[] => imagesIn(text).map(({ name }) => name);
 
-function contentOf(text: string): Set<string> {
+export function contentOf(text: string): Set<string> {
   const content = words(withoutImages(text)).filter(
     (word) => !isStopWord(word) && !FRAMING.test(word),
   );
@@ -87,7 +87,7 @@ function fingerprint(question: ChoiceQuestion): Fingerprint {
   };
 }
 
-function overlap(left: Set<string>, right: Set<string>): number {
+export function overlap(left: Set<string>, right: Set<string>): number {
   let shared = 0;
   for (const word of left) if (right.has(word)) shared += 1;
   return shared / (left.size + right.size - shared);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { LmsKind, Role } from '../../domain/launch.js';
+import type { LmsKind, Role, Sections } from '../../domain/launch.js';
 import { roleOf } from '../launch/roles.js';
 import { profileOf } from '../profiles/index.js';
 import { SCOPES } from '../scopes.js';
@@ -11,15 +11,23 @@ export interface RosterEntry {
   name: string | null;
   /** Moodle lists a non-editing teacher as a student, so only a launch settles this. */
   role: Role;
+  sections: Sections | null;
 }
 
 export const rosterShowsAllStaff = (lms: LmsKind): boolean => profileOf(lms).rosterShowsAllStaff;
+
+const CUSTOM = 'https://purl.imsglobal.org/spec/lti/claim/custom';
 
 const member = z.object({
   user_id: z.coerce.string(),
   name: z.string().nullish(),
   roles: z.array(z.string()),
   status: z.string().default('Active'),
+  /** What a launch by this person would carry. */
+  message: z
+    .array(z.object({ [CUSTOM]: z.record(z.string(), z.unknown()).optional() }))
+    .optional()
+    .catch(undefined),
 });
 
 const ROSTER = {
@@ -33,7 +41,11 @@ const wholeRole = (role: string): string =>
   role.includes(':') ? role : `http://purl.imsglobal.org/vocab/lis/v2/membership#${role}`;
 
 /** Everyone active in the course. It asks for no one role: Moodle's later pages forget a filter. */
-export async function readRoster(client: ServiceClient, rosterUrl: string): Promise<RosterEntry[]> {
+export async function readRoster(
+  client: ServiceClient,
+  _course: { lms: LmsKind; lmsId: string },
+  rosterUrl: string,
+): Promise<RosterEntry[]> {
   const members = await readAllOrThrow(client, ROSTER, rosterUrl);
   return members
     .filter(({ status }) => status === 'Active')
@@ -41,5 +53,6 @@ export async function readRoster(client: ServiceClient, rosterUrl: string): Prom
       lmsId: user_id,
       name: name || null,
       role: roleOf(roles.map(wholeRole)),
+      sections: null,
     }));
 }

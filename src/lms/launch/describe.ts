@@ -54,12 +54,14 @@ export function describeLaunch(
   const course = courseOf(lms, claims);
   const role = course === null ? 'none' : roleOf(claims.roles);
   const profile = profileOf(lms);
+
   return {
     person: { lmsId: claims.userId, apiId: profile.apiIds(claims).person, name: claims.name },
     role,
     isAdmin: isAdministrator(claims.roles),
     // Canvas counts Student View as a masquerade too, but that student exists to take quizzes.
     masquerading: role !== 'test-student' && profile.isMasquerade(claims),
+    sections: null,
     course,
     target: course === null ? { kind: 'home' } : targetOf(lms, claims),
   };

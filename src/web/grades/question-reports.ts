@@ -3,6 +3,7 @@ import { withVersions } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
 import { loadQuestionReport, questionReportsOn } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
+import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import { questionNumber } from '../../workflows/quizzes/entries.js';
 import { replyToReport, reportQuestion } from '../../workflows/taking/report-question.js';
 import { graders, students } from '../access.js';
@@ -25,7 +26,12 @@ export const questionReportRoutes = [
 
   get('/quizzes/:quizId/question-reports', graders, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    const [reports, nameOf] = await Promise.all([questionReportsOn(ofQuiz(quiz)), namesIn(quiz)]);
+    const [all, nameOf, seen] = await Promise.all([
+      questionReportsOn(ofQuiz(quiz)),
+      namesIn(quiz),
+      studentsSeenBy(session),
+    ]);
+    const reports = all.filter(({ personId }) => seen.has(personId));
     const rows = (await withVersions(quiz, reports))
       .map((report) => ({
         ...report,

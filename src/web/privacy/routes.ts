@@ -2,6 +2,7 @@ import { Problem } from '../../domain/problem.js';
 import { settings } from '../../plumbing/settings.js';
 import { audit } from '../../store/audit.js';
 import { inCourse } from '../../store/model.js';
+import { refuseUnlessSeesEveryone } from '../../workflows/grades/students-seen.js';
 import { exportAll } from '../../workflows/privacy/export-all.js';
 import { anyone, graders, type Access } from '../access.js';
 import { costly } from '../limits.js';
@@ -32,6 +33,7 @@ export const privacyRoutes = [
   })),
 
   post('/data/course', costly(graders), async ({ session }) => {
+    await refuseUnlessSeesEveryone(session, "The course's data covers");
     await audit(session, null, "Downloaded all of the course's data.");
     return { download: 'itemwise-course.zip', content: await exportAll(inCourse(session)) };
   }),

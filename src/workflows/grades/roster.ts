@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { countsInStatistics, isStaff, ROLES } from '../../domain/launch.js';
+import { countsInStatistics, isStaff, type Role } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { readRoster, rosterShowsAllStaff } from '../../lms/gradebook/roster.js';
 import { NotSent, type ServiceClient } from '../../lms/service-client.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import { erasedAmong } from '../../store/erasures.js';
-import { Members, personIdOf } from '../../store/members.js';
+import { Members, personIdOf, type Member } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
+import { noteStandingChanged } from '../../store/standing-changes.js';
 import { serviceClientFor } from '../launch/services.js';
 
 export const staffJob = {
@@ -27,6 +28,20 @@ function ifNotShared(error: unknown): [] {
   throw error;
 }
 
+/** Whether a roster that lists a member in this role, or as `none`, shows them removed or changed. */
+function hasChanged(
+  { role, enrolled, listedAs }: Pick<Member, 'role' | 'enrolled' | 'listedAs'>,
+  listed: Role,
+  showsAllStaff: boolean,
+): boolean {
+  if (role === listed) return false;
+  if (listedAs !== null && listedAs !== 'none' && listedAs !== listed) return true;
+  if (role === 'test-student' || role === 'none') return false;
+  if (listed !== 'none') return showsAllStaff;
+  // Staff who launch again though the roster leaves them out are its managers.
+  return listedAs === null || (enrolled && (showsAllStaff || !isStaff(role)));
+}
+
 /** Brings the course's members up to the LMS's roster, so that those who never launched show too. */
 export async function syncRoster(
   course: Course,
@@ -35,36 +50,49 @@ export async function syncRoster(
 ): Promise<void> {
   if (course.rosterUrl === null) return;
   const scope = inCourse(course);
-  const entries = (await readRoster(client, course.rosterUrl).catch(ifNotShared)).map((entry) => ({
-    ...entry,
-    personId: personIdOf(course.institutionId, course.issuer, entry.lmsId),
-  }));
+  const readAt = new Date();
+  const entries = (await readRoster(client, course, course.rosterUrl).catch(ifNotShared)).map(
+    (entry) => ({
+      ...entry,
+      personId: personIdOf(course.institutionId, course.issuer, entry.lmsId),
+    }),
+  );
   if (entries.length === 0) return;
   const listed = entries.map(({ personId }) => personId);
   const erased = await erasedAmong('person', listed);
+  const roles = new Map(entries.map(({ personId, role }) => [personId, role]));
+  const members = await Members.find(scope, 'personId role enrolled listedAs').lean();
+  const changed = new Set(
+    members
+      .filter((one) =>
+        hasChanged(one, roles.get(one.personId) ?? 'none', rosterShowsAllStaff(course.lms)),
+      )
+      .map(({ personId }) => personId),
+  );
+  // First, since the writes that follow remove the difference.
+  await noteStandingChanged(scope, [...changed], readAt);
   await Members.bulkWrite(
-    entries.map(({ personId, lmsId, name, role }) => ({
+    entries.map(({ personId, lmsId, name, role, sections }) => ({
       updateOne: {
         filter: { ...scope, personId },
         update: {
           $set: {
             enrolled: true,
+            listedAs: role,
+            ...sections,
             ...(name && { name }),
             ...(!countsInStatistics(role) && { uncounted: true }),
+            ...(changed.has(personId) && { role }),
           },
-          $setOnInsert: { lmsId, role },
+          $setOnInsert: { lmsId, ...(!changed.has(personId) && { role }) },
         },
         // Only their own launch brings an erased person back into a course.
         upsert: addsPeople && !erased.has(personId),
       },
     })),
   );
-  await Members.updateMany({ ...scope, personId: { $nin: listed } }, { $set: { enrolled: false } });
-  if (!rosterShowsAllStaff(course.lms)) return;
-  // Or a former assistant would reach this course's keys from the bank of another.
-  const notStaff = entries.filter(({ role }) => !isStaff(role)).map(({ personId }) => personId);
   await Members.updateMany(
-    { ...scope, personId: { $in: notStaff }, role: { $in: ROLES.filter(isStaff) } },
-    { $set: { role: 'student' } },
+    { ...scope, personId: { $nin: listed } },
+    { $set: { enrolled: false, listedAs: 'none' } },
   );
 }

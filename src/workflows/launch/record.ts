@@ -4,6 +4,7 @@ import {
   isStaff,
   type Launch,
   type LaunchCourse,
+  type Role,
 } from '../../domain/launch.js';
 import {
   courseIdOf,
@@ -14,6 +15,7 @@ import {
 } from '../../store/courses.js';
 import { Members, personIdOf } from '../../store/members.js';
 import type { InCourse } from '../../store/model.js';
+import { noteStandingChanged } from '../../store/standing-changes.js';
 import { admitAfterErasure, refuseErasedCourse } from '../privacy/after-erasure.js';
 
 /** Most launches tell us nothing new, and a read costs far less than a journalled write. */
@@ -51,6 +53,10 @@ async function recordCourse(
   return Courses.findOneAndUpdate(scope, { $set: fields }, options).lean();
 }
 
+/** A teacher who tries a quiz as a student is still a teacher in their other tabs. */
+const isRealChange = (...roles: [Role, Role]): boolean =>
+  roles[0] !== roles[1] && roles.every((role) => role !== 'none' && role !== 'test-student');
+
 async function recordMember(scope: InCourse, personId: string, launch: Launch): Promise<void> {
   const { person, role } = launch;
   const uncounted = !countsInStatistics(role);
@@ -61,15 +67,23 @@ async function recordMember(scope: InCourse, personId: string, launch: Launch): 
   const filter = { ...scope, personId };
   // Canvas gives nobody a role in a concluded course, so only the roster ends a membership.
   const standing = { role, enrolled: role !== 'none' };
+  const { editable, ...sections } = (standing.enrolled ? launch.sections : null) ?? {
+    editable: true,
+  };
   const stored = await Members.findOneAndUpdate(
     filter,
     standing.enrolled
-      ? { $set: { ...fields, ...standing } }
+      ? { $set: { ...fields, ...standing }, $setOnInsert: sections }
       : { $set: fields, $setOnInsert: standing },
-    { upsert: true, projection: 'uncounted' },
+    { upsert: true, projection: 'uncounted role sectionIds sectionsOnly' },
   ).lean();
+  if (stored === null) return;
+  if (isRealChange(stored.role, role)) await noteStandingChanged(scope, [personId], new Date());
+  // Nobody lifts their own limit by editing a link.
+  if (!holdsAll(stored, sections) && !(editable && stored.sectionsOnly))
+    await Members.updateOne(filter, { $set: sections });
   // Answers that they gave as a student must now leave the statistics.
-  if (uncounted && stored?.uncounted === false) await noteResponsesChanged(scope);
+  if (uncounted && !stored.uncounted) await noteResponsesChanged(scope);
 }
 
 /** Keeps what a launch says of its course and person. */

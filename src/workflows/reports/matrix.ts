@@ -8,6 +8,7 @@ import { displayName, Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { readCourse } from '../calibration/read-course.js';
+import { studentsSeenBy } from '../grades/students-seen.js';
 
 /** The answers that the report counts, as they stand now. Its rows are not in any order of names. */
 export async function quizMatrix(
@@ -29,16 +30,24 @@ export async function quizMatrix(
   order.forEach((item, column) => (columnOf[item] = column));
   const marks = { ...answers, item: answers.item.map((item) => columnOf[item]!) };
   const headings = Array.from(order, (item) => columns[item]!.heading);
-  if (!named) return matrixCsv(marks, headings);
+  const seen = await studentsSeenBy(actor);
+  const rows = answers.studentIds.map((personId) => seen.has(personId));
+  if (!named) return keeping(rows, matrixCsv(marks, headings));
 
   const members = await Members.find(inCourse(quiz), 'personId name lmsId').lean();
   const names = new Map(members.map((one) => [one.personId, `${displayName(one)} (${one.lmsId})`]));
   await audit(actor, quiz.id, 'Downloaded the response matrix with names.');
-  return matrixCsv(
-    marks,
-    headings,
-    answers.studentIds.map((personId) => names.get(personId) ?? personId),
-  );
+  const students = answers.studentIds.map((personId) => names.get(personId) ?? personId);
+  return keeping(rows, matrixCsv(marks, headings, students));
+}
+
+/** The heading, and the lines of those rows that are true. */
+function* keeping(rows: boolean[], lines: Iterable<string>): Generator<string> {
+  let row = -1;
+  for (const line of lines) {
+    if (row < 0 || rows[row]) yield line;
+    row += 1;
+  }
 }
 
 /** "Q3" is the third question as it is worded now, and "Q3_v1" is its first version. */

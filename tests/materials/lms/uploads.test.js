@@ -9,6 +9,7 @@ import { studentVisiblePaths } from '#itemwise/workflows/materials/visibility';
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import { pdf } from '../fixtures.js';
+import { cookieHeaderFor } from '../../support/same-browser.js';
 import { byTitle, newCourse, pathsOf, prose, useSite, visit } from './site.js';
 
 const site = useSite('moodle');
@@ -108,6 +109,7 @@ test('an upload past a limit is refused, a large one before its body is sent', a
   assert.equal((await upload(many.slice(1))).status, 200);
 
   const headers = {
+    ...cookieHeaderFor(base),
     'content-type': 'multipart/form-data; boundary=x',
     'content-length': 101 * 2 ** 20,
   };

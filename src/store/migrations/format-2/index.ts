@@ -3,6 +3,7 @@ import { attemptConversions } from './attempts.js';
 import { gradeConversions } from './grades.js';
 import { historyConversions } from './history.js';
 import { itemConversions } from './items.js';
+import { memberConversions } from './members.js';
 import { quizConversions } from './quizzes.js';
 import { reportConversions } from './reports.js';
 
@@ -13,5 +14,6 @@ export const toFormat2: Conversion[] = [
   ...attemptConversions,
   ...gradeConversions,
   ...historyConversions,
+  ...memberConversions,
   ...reportConversions,
 ];
