@@ -1,12 +1,13 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { ErrorRequestHandler, Response } from 'express';
+import type { ErrorRequestHandler, Request, Response } from 'express';
 import { z } from 'zod';
 import { isStaff, LMS_NAMES, seesGrades } from '../domain/launch.js';
 import { Problem, TooSoon, type ProblemKind } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { seal, unseal } from '../plumbing/secrets.js';
 import { lmsOriginsAt } from '../workflows/install/origins.js';
+import { stampIn } from './forms/stamp.js';
 import { allowFraming, callerOf, hasFraming } from './policy.js';
 import type { PageData, Reply } from './route.js';
 import type { Session } from './session.js';
@@ -104,6 +105,16 @@ function describe(error: unknown): { status: number; title: string; message: str
   };
 }
 
+/** The page of a form that failed. A form that only asks comes from its own address. */
+function wayBack(request: Request, status: number, base: string): string | null {
+  if (request.method === 'POST') {
+    const from = stampIn(request.body);
+    return from?.startsWith('/') ? base + from : null;
+  }
+  const [path, query] = request.originalUrl.split('?');
+  return status === 400 && query ? path! : null;
+}
+
 export const sendError: ErrorRequestHandler = async (error, request, response, next) => {
   if (response.headersSent) return next(error);
   const { status, ...page } = describe(error);
@@ -114,5 +125,9 @@ export const sendError: ErrorRequestHandler = async (error, request, response, n
   // A download that failed before its first byte has already named itself.
   for (const name of ['Content-Disposition', 'Content-Type']) response.removeHeader(name);
   if (request.accepts(['html', 'json']) === 'json') response.status(status).json(page);
-  else sendPage(response, 'message', page, status);
+  else {
+    const visit = visits.get(response);
+    const back = visit && wayBack(request, status, visit.base);
+    sendPage(response, 'message', { ...page, back }, status);
+  }
 };

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { database } from '#itemwise/plumbing/database';
 import { Quizzes } from '#itemwise/store/quizzes';
+import { MOODLE_BANK, postFile } from '../support/bank-files.js';
 import { all, draftQuiz, publishedQuiz, takeQuiz, textOf, typedQuestion } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
@@ -109,4 +111,38 @@ test('deleting a draft asks first', async () => {
   const fold = (await quiz.open()).document.querySelector('details:has([action$=delete])');
   assert.ok(!fold.hasAttribute('open'));
   assert.match(fold.textContent, /cannot be undone/);
+});
+
+test('a bad search has a way back', async () => {
+  const refused = await browser.open(`${quiz.base}/bank/assemble?most=many`);
+  assert.equal(refused.status, 400);
+  assert.equal(all(await refused.follow('#back'), '#aim').length, 1);
+});
+
+test('two sends of one upload store it once', async () => {
+  const page = await browser.open(`${quiz.base}/bank/import`);
+  const { url, body } = page.submission(page.document.querySelector('#upload'));
+  const send = () => postFile(page, url, 'rocks.xml', MOODLE_BANK, Object.fromEntries(body));
+  const [one, other] = await Promise.all([send(), send()]);
+  assert.match(one.url, /imports\/\w+/);
+  assert.equal(other.url, one.url);
+});
+
+test('a send that a crash cut short is not done again unasked', async () => {
+  const page = await browser.open(`${quiz.base}/quizzes/new`);
+  const leases = database().collection('leases');
+  await leases.deleteMany();
+  await page.submit('#start-empty', { title: 'Cut short' });
+  await leases.updateMany({}, { $set: { outcome: null } });
+  const again = await page.submit('#start-empty', { title: 'Cut short' });
+  assert.match(textOf(again, '[role=alert]'), /interrupted/);
+  assert.equal(valueOf(again, 'title'), 'Cut short');
+  assert.equal(await titled('Cut short'), 1);
+});
+
+test("an attempt's forms cost no further write", async () => {
+  const leases = database().collection('leases');
+  const before = await leases.countDocuments();
+  await takeQuiz(lms, live, lms.sample.students[1], 1);
+  assert.equal(await leases.countDocuments(), before);
 });

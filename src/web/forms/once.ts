@@ -53,7 +53,7 @@ export async function once(
     if (request.is('multipart')) unread.set(request, begin);
     else await begin();
     const reply = await act();
-    // A refusal changed nothing, and a download can be made again.
+    // A refused form can be tried again, and a download made again.
     if ('download' in reply || ('view' in reply && (reply.status ?? 200) >= 400))
       await first?.lease.release();
     else await first?.lease.end(seal(`reply ${first.key}`, EJSON.stringify(reply)));
