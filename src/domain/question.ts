@@ -79,5 +79,11 @@ export function sampleLayout(question: Question): Layout {
 export const keyInWords = (question: Question, layout = sampleLayout(question)): string =>
   kindOf(question).describeKey(question.key, question.body, layout);
 
+/** A key read from a file and the same key from the editor list their fields differently. */
+const inOneOrder = (_name: string, value: unknown): unknown =>
+  value instanceof Object && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort())
+    : value;
+
 export const keyIdentity = ({ kind, key }: Pick<Question, 'kind' | 'key'>): string =>
-  kindOf({ kind }).keyIdentity?.(key) ?? JSON.stringify(key);
+  kindOf({ kind }).keyIdentity?.(key) ?? JSON.stringify(key, inOneOrder);

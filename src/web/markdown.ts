@@ -5,6 +5,7 @@ import { questionMarkdown, renderWith } from '../formats/markdown.js';
 import { renderMaths } from './maths.js';
 
 const markdown = questionMarkdown(renderMaths).set({
+  breaks: true,
   highlight: (code, language) =>
     highlighter.getLanguage(language) ? highlighter.highlight(code, { language }).value : '',
 });

@@ -1,21 +1,22 @@
-import { bankFileRoutes } from './import-export/routes.js';
+import { assemblyRoutes } from './assembly/routes.js';
+import { writeRoutes } from './authoring/routes.js';
+import { bankRoutes } from './bank/routes.js';
 import { guardForms } from './forms/guard.js';
 import { questionReportRoutes } from './grades/question-reports.js';
 import { regradeRoutes } from './grades/regrade.js';
 import { sheetRoutes } from './grades/sheet.js';
 import { studentRoutes } from './grades/student.js';
+import { bankFileRoutes } from './import-export/routes.js';
 import { materialRoutes } from './materials/routes.js';
+import { operationRoutes } from './operations/routes.js';
 import { privacyRoutes } from './privacy/routes.js';
-import { assemblyRoutes } from './assembly/routes.js';
-import { bankRoutes } from './bank/routes.js';
-import { editRoutes } from './questions/edit.js';
-import { homeRoutes } from './quizzes/home.js';
 import { publishRoutes } from './publishing/routes.js';
+import { editRoutes } from './questions/edit.js';
+import { arrangeRoutes } from './quizzes/arrange.js';
+import { homeRoutes } from './quizzes/home.js';
 import { reviewRoutes } from './quizzes/review.js';
 import { settingsRoutes } from './quizzes/settings.js';
-import { writeRoutes } from './authoring/routes.js';
 import { newsRoutes } from './reports/news.js';
-import { operationRoutes } from './operations/routes.js';
 import { reportRoutes } from './reports/routes.js';
 import type { Route } from './route.js';
 import { takeRoutes } from './taking/routes.js';
@@ -27,6 +28,7 @@ const declared: Route[] = [
   writeRoutes,
   editRoutes,
   reviewRoutes,
+  arrangeRoutes,
   settingsRoutes,
   bankRoutes,
   bankFileRoutes,

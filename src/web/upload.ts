@@ -18,6 +18,9 @@ export interface UploadLimits {
 /** Room for the form's own headers and text fields. */
 const FORM_OVERHEAD_BYTES = MEGABYTE / 2;
 
+/** The editor sends several for each option or gap. */
+const MOST_FIELDS = 1000;
+
 const ROOM_WAIT_SECONDS = 30;
 
 const held = new Map<Request, number>();
@@ -63,7 +66,7 @@ async function readForm(request: Request, { files, megabytes }: UploadLimits): P
     );
   }
   holdRoom(request, Number(length));
-  const limits = { files, fields: 100, fieldNestingDepth: 0 };
+  const limits = { files, fields: MOST_FIELDS, fieldNestingDepth: 0 };
   const storage = storageOf(Number(length));
   const parse = multer({ defParamCharset: 'utf8', limits, storage }).array('files');
   const error = await new Promise((resolve) => parse(request, request.res as Response, resolve));

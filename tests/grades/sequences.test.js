@@ -32,6 +32,23 @@ const anyStep = fc.oneof(
   { weight: 1, arbitrary: step('undo', {}) },
 );
 
+const lastRegrade = (events, wording) =>
+  events.findLast(({ reached }) => reached?.includes(wording));
+
+/** A new key also reaches the question's other wordings that were marked by the same one. */
+function reachedBy({ rule }, wording, events, current) {
+  const ruleOf = (one) => lastRegrade(events, one)?.rule ?? 'accept';
+  const keyOf = (one) =>
+    (lastRegrade(events, one)?.rule === 'accept' ? lastRegrade(events, one).accept : [one.key])
+      .toSorted()
+      .join();
+  const others = [...events.flatMap(({ wordings = [] }) => wordings), ...current].filter(
+    (other) =>
+      other.n === wording.n && ruleOf(other) === 'accept' && keyOf(other) === keyOf(wording),
+  );
+  return rule === 'accept' ? [wording, ...others] : [wording];
+}
+
 /** Replays the events in order, keeping each attempt's marks as a teacher would on paper. */
 function paperGrades(events, counted) {
   const rules = new Map();
@@ -48,7 +65,7 @@ function paperGrades(events, counted) {
     if (event.kind === 'take') attempts.push({ ...event, kept: 0 });
     if (event.kind !== 'regrade') continue;
     const before = attempts.map(marked);
-    rules.set(event.wording, event);
+    for (const wording of event.reached) rules.set(wording, event);
     attempts.forEach((attempt, at) => {
       if (event.neverLower && marked(attempt) < before[at])
         attempt.kept = Math.max(attempt.kept, before[at]);
@@ -77,9 +94,7 @@ async function play(lms, counted, steps) {
   for (const [at, next] of steps.entries()) {
     if (next.kind === 'take') {
       // A question that stands dropped is not put to new attempts.
-      const wordings = current.filter(
-        (wording) => events.findLast((event) => event.wording === wording)?.rule !== 'drop',
-      );
+      const wordings = current.filter((wording) => lastRegrade(events, wording)?.rule !== 'drop');
       if (wordings.length === 0) continue;
       await takeQuiz(lms, quiz, lms.sample.students[next.student], (n) => next.words[n - 1]);
       events.push({ ...next, wordings });
@@ -101,7 +116,7 @@ async function play(lms, counted, steps) {
       if (wording)
         events.push({
           ...next,
-          wording,
+          reached: reachedBy(next, wording, events, current),
           page: await regrade(quiz, next.n, { ...next, wording: position }),
         });
     } else {

@@ -91,7 +91,7 @@ test('an instructor adds an image to an option, and a file that is none loses no
   const send = (name, bytes, fields) =>
     postFile(review, `${quiz.base}/quizzes/${quiz.id}/items/new`, name, bytes, {
       ...typedQuestion(1),
-      imagePlace: 'B',
+      imagePlace: 'option 1',
       ...fields,
     });
   for (const [name, bytes, cause] of [

@@ -58,11 +58,11 @@ test('an attempt left open with no deadline can be submitted for the student', a
   assert.match((await quiz.open('/history')).text, /Submitted attempt 1 for them/);
 });
 
-test('a question that accepts two options still does when reused, and its edit page says so', async () => {
+test('a question that accepts two options still does when reused, and its edit page ticks both', async () => {
   const first = await publishedQuiz(lms, { course: newCourse('Two keys'), questions: 1 });
   await takeQuiz(lms, first, student, 0);
   await regrade(first, 1, { accept: ['right', 'wrong'] });
-  assert.match(textOf(await editFirst(first), '#ended-rule'), /A or B is right/);
+  assert.equal(all(await editFirst(first), '[name=answer][checked]').length, 2);
 
   const next = await draftQuiz(lms, { course: newCourse(), questions: 0 });
   const card = all(await bankOf(next, `?quiz=${next.id}`), '[data-item]').find(({ textContent }) =>
@@ -81,8 +81,8 @@ test('a regrade points to the wording that other students had', async () => {
   await takeQuiz(lms, quiz, student, 0);
   await (await editFirst(quiz)).submit('#item', { stem: `Reworded: ${typedQuestion(1).stem}` });
   await takeQuiz(lms, quiz, other, 0);
-  const preview = await regrade(quiz, 1, { accept: ['wrong'], wording: 1 });
-  assert.match(textOf(preview, '[data-other-wording]'), /an earlier wording/);
+  const preview = await regrade(quiz, 1, { rule: 'credit', wording: 1 });
+  assert.match(textOf(preview, '[data-other-wording]'), /another wording/);
   assert.doesNotMatch(textOf(await preview.follow('[data-other-wording] a'), '.stem'), /Reworded/);
 });
 

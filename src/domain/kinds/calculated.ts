@@ -192,6 +192,14 @@ export const calculated: Kind<CalculatedBody, CalculatedKey, string> = {
 
   // Typed numbers differ with each student's values, so they cannot be counted together.
   category: (response, { order }) => (order.includes(response) ? response : ''),
+  // Ranges and constraints only shape new draws.
+  keyIdentity: ({ formula, tolerance, optionFormulas }) =>
+    JSON.stringify([
+      formula,
+      tolerance.amount,
+      tolerance.relative,
+      Object.entries(optionFormulas).sort(),
+    ]),
   choices: ({ options }, { formula, optionFormulas }) => ({
     options: options.map(({ id }) => ({ id, text: `\`${optionFormulas[id]}\`` })),
     rightIds: idsOf(options).filter((id) => optionFormulas[id] === formula),

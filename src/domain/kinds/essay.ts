@@ -23,6 +23,7 @@ export const essay: Kind<object, EssayKey, string> = {
 
   describe: (typed) => typed,
   describeKey: () => 'marked by hand',
+  guide: ({ guide }) => guide,
 
   category: () => '',
   keyIdentity: () => '',

@@ -66,9 +66,11 @@ export interface Kind<Body, Key, Response> {
   /** In one line, with options lettered in the layout's order. */
   describe(response: Response, body: Body, layout: Layout): string;
   describeKey(key: Key, body: Body, layout: Layout): string;
+  /** Markdown for whoever marks it by hand. */
+  guide?(key: Key): string;
 
   /** What item analysis counts a response as: an option's id, or the value given. Else empty. */
-  category(response: Response, layout: Layout): string;
+  category(response: Response, layout: Layout, key?: Key): string;
   /** The options that are its categories, with the ids of the right ones. Absent if typed. */
   choices?(body: Body, key: Key): { options: Part[]; rightIds: string[] };
   /** The key that also accepts a category or, with `alone`, only that one. */

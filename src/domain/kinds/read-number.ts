@@ -10,7 +10,7 @@ export interface TypedNumber {
 const DIGITS = String.raw`(?:\d[\d.,']*(?: \d{3}(?![\d/])[\d.,]*)*|[.,]\d+)`;
 const POWER = String.raw`(?:e(?<e>[+-]?\d{1,3})| ?[x×*·] ?10 ?(?:\^|\*\*) ?\(?(?<power>[+-]?\d{1,3})\)?)`;
 const NUMBER = new RegExp(
-  String.raw`^(?<sign>[+-]?) ?(?<currency>\p{Sc}?) ?(?:(?<whole>\d+) (?=\d+ ?/))?(?<top>${DIGITS})${POWER}?(?: ?/ ?(?<bottom>${DIGITS}))? ?(?<unit>[^\d.,^+*/=-].*)?$`,
+  String.raw`^(?<sign>[+-]?) ?(?<currency>\p{Sc}?) ?(?:(?<whole>\d+) (?=\d+ ?/))?(?<top>${DIGITS})${POWER}?(?: ?/ ?(?<bottom>${DIGITS}))? ?(?<unit>[^\d .,^+*/=-].*)?$`,
   'iu',
 );
 const LONGEST = 100;
@@ -62,7 +62,9 @@ const bareUnit = (unit: string): string => plain(unit).replace(/[ ^]/g, '');
 /** The values in the question's unit, which may be left out. None if another unit was typed. */
 export function valuesIn({ values, unit }: TypedNumber, expected = ''): number[] {
   if (unit === '' || bareUnit(unit) === bareUnit(expected)) return values;
-  return unit === '%' && expected === '' ? values.map((value) => value / 100) : [];
+  return unit === '%' && expected === ''
+    ? values.map((value) => Number(spellNumber(value / 100)))
+    : [];
 }
 
 /** Without the noise of binary fractions. */

@@ -79,7 +79,7 @@ export const shortText: Kind<object, TextKey, string> = {
       .map((one) => `“${one}”`)
       .join(' or '),
 
-  category: (typed) => tidy(typed).toLowerCase(),
+  category: (typed, _layout, key) => (key?.exact ? tidy(typed) : tidy(typed).toLowerCase()),
   accepting: (key, category, alone) => ({
     ...key,
     answers: [...(alone ? [] : key.answers), { text: category, credit: 1 }],

@@ -24,7 +24,9 @@ export const textIn = (element: Element): string => element.textContent.replace(
 
 function valuesOf(control: Element): string[] {
   const type = control.getAttribute('type');
-  if (control.localName === 'textarea') return [control.value ?? ''];
+  // linkedom leaves a text area's entities undecoded, and its first line break in.
+  if (control.localName === 'textarea')
+    return [parseHtml(`<p>${control.value ?? ''}</p>`).body.textContent.replace(/^\n/, '')];
   if (control.localName === 'select') {
     const option = control.querySelector('option[selected]') ?? control.querySelector('option');
     return option ? [option.getAttribute('value') ?? textIn(option)] : [];

@@ -1,55 +1,38 @@
 import { z } from 'zod';
-import { kindOf, type Key } from '../../domain/kinds/index.js';
-import { Problem } from '../../domain/problem.js';
-import { corrected, regradeInForce } from '../../domain/scoring.js';
-import { responseCounts, wordingsShown } from '../../store/attempts.js';
+import { kindOf } from '../../domain/kinds/index.js';
+import { keyInWords } from '../../domain/question.js';
+import { corrected, regradeInForce, ruleFor } from '../../domain/scoring.js';
+import { derivedId } from '../../plumbing/ids.js';
+import { wordingsShown } from '../../store/attempts.js';
 import { loadVersions, type StoredItemVersion } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { acceptAnswer, givenAnswers } from '../../workflows/grades/given-answers.js';
 import {
   applyRegrade,
   describeRule,
   loadWording,
+  otherWordings,
   previewRegrade,
+  reachedByKey,
   undoRegrade,
   type RegradeRequest,
 } from '../../workflows/grades/regrade.js';
 import { questionNumber } from '../../workflows/quizzes/entries.js';
 import { graders } from '../access.js';
-import { checkbox, repeated } from '../fields.js';
-import { get, parseForm, post } from '../route.js';
+import { keyedView } from '../questions/views.js';
+import { get, parseForm, post, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
+import {
+  queryOf,
+  regradeForm,
+  requestOf,
+  tickableOptions,
+  unpackKey,
+  type RegradeForm,
+} from './regrade-form.js';
 
-const NONE_TICKED = 'Tick at least one option to accept as right.';
-
-const regradeForm = z.object({
-  rule: z.enum(['accept', 'credit', 'drop']).optional(),
-  accept: repeated,
-  neverLower: checkbox,
-});
-
-type RegradeForm = z.infer<typeof regradeForm>;
-
-function requestOf(
-  item: StoredItemVersion,
-  { rule = 'accept', accept, neverLower }: RegradeForm,
-): RegradeRequest {
-  const { wordingId } = item;
-  if (rule !== 'accept') return { wordingId, neverLower, rule: { kind: rule } };
-  return { wordingId, neverLower, rule: { kind: 'rekey', key: keyAccepting(item, accept) } };
-}
-
-/** The item's own key comes first if it is still accepted. */
-function keyAccepting(item: StoredItemVersion, categories: string[]): Key {
-  const kind = kindOf(item);
-  const [own] = kind.choices?.(item.body, item.key).rightIds ?? [];
-  const ordered = categories.toSorted((one, other) => Number(other === own) - Number(one === own));
-  if (ordered.length === 0) throw new Problem('invalid', NONE_TICKED);
-  return ordered.reduce(
-    (key, category, at) => kind.accepting?.(key, category, at === 0) ?? key,
-    item.key,
-  );
-}
+const MOST_WRONG_ANSWERS = 50;
 
 /** Every wording that students of this quiz have been shown, in the quiz's order. */
 export async function regradableQuestions(quiz: StoredQuiz): Promise<StoredItemVersion[]> {
@@ -71,17 +54,20 @@ export async function regradableQuestions(quiz: StoredQuiz): Promise<StoredItemV
     .sort((one, other) => one.number - other.number || one.version - other.version);
 }
 
-async function otherWordings(quiz: StoredQuiz, item: StoredItemVersion): Promise<object[]> {
-  return (await regradableQuestions(quiz)).filter(
-    ({ itemId, wordingId }) => itemId === item.itemId && wordingId !== item.wordingId,
-  );
+interface Preview {
+  moved: object[];
+  up: number;
+  down: number;
+  same: number;
+  /** Of the regrade and whom it would cost marks. Students who submit meanwhile and gain do not change it. */
+  digest: string;
 }
 
 async function previewOf(
   session: CourseSession,
   quiz: StoredQuiz,
   request: RegradeRequest,
-): Promise<object> {
+): Promise<Preview> {
   const [moves, nameOf] = await Promise.all([
     previewRegrade(session, quiz, request),
     namesIn(session),
@@ -98,55 +84,111 @@ async function previewOf(
     }))
     .sort((one, other) => one.change - other.change || one.name.localeCompare(other.name));
   const up = moved.filter((move) => move.up).length;
-  return { moved, up, down: moved.length - up, same: moves.length - moved.length };
+  const digest = derivedId(
+    JSON.stringify([request, quiz.regrades, moves.filter(({ before, after }) => after < before)]),
+  );
+  return { moved, up, down: moved.length - up, same: moves.length - moved.length, digest };
 }
 
+async function regradePage(
+  session: CourseSession,
+  quiz: StoredQuiz,
+  wordingId: string,
+  form: RegradeForm,
+): Promise<View> {
+  const held = await loadWording(quiz, wordingId);
+  const item = corrected(held, quiz.regrades);
+  const request = requestOf(item, form);
+  const key = request?.rule.kind === 'rekey' ? request.rule.key : item.key;
+  const [given, others] = await Promise.all([givenAnswers(quiz, item), otherWordings(quiz, item)]);
+  const { options, rightIds } = tickableOptions(item);
+  const ticked = tickableOptions(item, key).rightIds;
+  const reached = reachedByKey(quiz, item, key, others);
+  const acceptsTyped =
+    options.length === 0 && kindOf(item).accepting && ruleFor(item, quiz.regrades).kind === 'rekey';
+  const number = questionNumber(quiz, item.itemId);
+  const data = {
+    title: number ? `Regrade question ${number}` : 'Regrade a removed question',
+    quiz,
+    item,
+    inQuiz: number > 0,
+    question: options.length === 0 && keyedView(item),
+    form: { ...form, rule: form.rule ?? 'accept' },
+    error: form.rule && !request ? nothingProposed(options.length > 0) : undefined,
+    newKey:
+      options.length === 0 && form.key && keyInWords({ ...item, key: unpackKey(item, form.key) }),
+    options: options.map((option) => ({
+      ...option,
+      isKey: rightIds.includes(option.id),
+      ticked: ticked.includes(option.id),
+      chosenBy: given.find(({ category }) => category === option.id)?.count ?? 0,
+    })),
+    wrongAnswers:
+      acceptsTyped && given.filter(({ credit }) => credit !== 1).slice(0, MOST_WRONG_ANSWERS),
+    reached: reached.map((other) => ({ ...other, spared: form.spare.includes(other.wordingId) })),
+    apart: others.filter(
+      (other) => !reached.includes(other) || (request && request.rule.kind !== 'rekey'),
+    ),
+    proposal: request && describeRule(request.rule, item),
+    preview: request && (await previewOf(session, quiz, request)),
+    inForce: quiz.regrades
+      .filter((regrade) => regrade.wordingIds.includes(wordingId) && regrade.undoneAt === null)
+      .map((regrade) => ({ ...regrade, description: describeRule(regrade.rule, item) })),
+  };
+  return { view: 'grades/regrade', data };
+}
+
+const nothingProposed = (hasOptions: boolean): string =>
+  hasOptions ? 'Tick at least one option to accept as right.' : 'Choose what should change.';
+
+const applyForm = z.object({ apply: z.string().optional() });
+const acceptForm = z.object({ category: z.string('Choose an answer to accept.') });
+
+const NOT_AS_PREVIEWED =
+  'Nothing was applied, because this is no longer what you previewed: the form, the grades or the regrades have changed. Check the new preview below.';
+
 export const regradeRoutes = [
-  get('/quizzes/:quizId/regrade/:wordingId', graders, async ({ session, params, query }) => {
-    const { wordingId } = params;
-    const quiz = await loadQuiz(session, params.quizId);
-    const item = await loadWording(quiz, wordingId);
-    const form = parseForm(regradeForm, query);
-    const { rule = 'accept' } = form;
-    const request = (rule !== 'accept' || form.accept.length > 0) && requestOf(item, form);
-    const counts = await responseCounts(ofQuiz(quiz), item);
-    const { options = [], rightIds = [] } =
-      kindOf(item).choices?.(item.body, corrected(item, quiz.regrades).key) ?? {};
-    const number = questionNumber(quiz, item.itemId);
-    const data = {
-      title: number ? `Regrade question ${number}` : 'Regrade a removed question',
-      quiz,
-      item,
-      form: { ...form, rule },
-      error: form.rule && !request ? NONE_TICKED : undefined,
-      options: options.map((option) => ({
-        ...option,
-        isKey: rightIds.includes(option.id),
-        ticked:
-          form.accept.length > 0 ? form.accept.includes(option.id) : rightIds.includes(option.id),
-        chosenBy: counts.find(({ response }) => response === option.id)?.count ?? 0,
-      })),
-      otherWordings: await otherWordings(quiz, item),
-      proposal: request && describeRule(request.rule, item),
-      preview: request && (await previewOf(session, quiz, request)),
-      inForce: quiz.regrades
-        .filter((regrade) => regrade.wordingIds.includes(wordingId) && regrade.undoneAt === null)
-        .map((regrade) => ({ ...regrade, description: describeRule(regrade.rule, item) })),
-    };
-    return { view: 'grades/regrade', data };
-  }),
+  get('/quizzes/:quizId/regrade/:wordingId', graders, async ({ session, params, query }) =>
+    regradePage(
+      session,
+      await loadQuiz(session, params.quizId),
+      params.wordingId,
+      parseForm(regradeForm, query),
+    ),
+  ),
 
   post('/quizzes/:quizId/regrade/:wordingId', graders, async ({ session, params, body }) => {
     const { quizId, wordingId } = params;
     const quiz = await loadQuiz(session, quizId);
-    const item = await loadWording(quiz, wordingId);
-    await applyRegrade(session, quizId, requestOf(item, parseForm(regradeForm, body)));
-    const others = await otherWordings(quiz, item);
-    const reminder =
-      others.length > 0 ? ' Some students had another wording, which is regraded by itself.' : '';
+    const form = parseForm(regradeForm, body);
+    const request = requestOf(corrected(await loadWording(quiz, wordingId), quiz.regrades), form);
+    const { apply } = parseForm(applyForm, body);
+    if (request === null || apply === undefined)
+      return { redirect: `/quizzes/${quizId}/regrade/${wordingId}?${queryOf(form)}#preview` };
+    if (
+      apply === (await previewOf(session, quiz, request)).digest &&
+      (await applyRegrade(session, quiz, request))
+    )
+      return {
+        redirect: `/quizzes/${quizId}/grades`,
+        notice: `Regraded. The new grades are on their way to the gradebook.`,
+      };
+    const { view, data } = await regradePage(
+      session,
+      await loadQuiz(session, quizId),
+      wordingId,
+      form,
+    );
+    return { view, data: { ...data, error: NOT_AS_PREVIEWED }, status: 409 };
+  }),
+
+  post('/quizzes/:quizId/regrade/:wordingId/accept', graders, async ({ session, params, body }) => {
+    const { quizId, wordingId } = params;
+    const { category } = parseForm(acceptForm, body);
+    await acceptAnswer(session, quizId, wordingId, category);
     return {
-      redirect: `/quizzes/${quizId}/grades`,
-      notice: `Regraded. The new grades are on their way to the gradebook.${reminder}`,
+      redirect: `/quizzes/${quizId}/regrade/${wordingId}`,
+      notice: `“${category}” is now right for everybody. The new grades are on their way to the gradebook.`,
     };
   }),
 

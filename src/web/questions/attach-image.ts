@@ -1,56 +1,64 @@
 import type { Request } from 'express';
-import { z } from 'zod';
 import { imageReference, imagesIn, MAX_IMAGE_BYTES } from '../../domain/images.js';
+import type { KindName } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
 import { MEGABYTE } from '../../domain/sizes.js';
 import { optionLetter } from '../../domain/wording.js';
 import type { InCourse } from '../../store/model.js';
 import { uploadImage } from '../../workflows/questions/images.js';
-import { repeated, textField, typedValues } from '../fields.js';
+import { textField } from '../fields.js';
 import { parseForm } from '../route.js';
 import { receiveFiles } from '../upload.js';
+import { one, type Form } from './forms/form.js';
+import { formOf } from './forms/index.js';
+import { formIn } from './question-form.js';
 
 /** More than an image may have, so that a large photo is refused without losing what was typed. */
 const LIMITS = { files: 1, megabytes: (5 * MAX_IMAGE_BYTES) / MEGABYTE, optional: true };
 
-const imageForm = z.object({
-  imageAlt: textField('The description', 1000),
-  imagePlace: z.string().default('stem'),
-  stem: z.string().default(''),
-  explanation: z.string().default(''),
-  option: repeated,
-});
+/** The boxes that can show an image, with what each is called. A row's is numbered. */
+const BOXES = { stem: 'The question', stimulus: 'The scenario', explanation: 'The explanation' };
+const ROW_BOXES = { option: 'Option', prompt: 'Prompt', match: 'Match' };
+
+function placesIn(values: Form): { value: string; label: string }[] {
+  return [
+    ...Object.entries(BOXES).map(([value, label]) => ({ value, label })),
+    ...Object.entries(ROW_BOXES).flatMap(([name, label]) =>
+      (values[name] ?? []).map((_, at) => ({
+        value: `${name} ${at}`,
+        label: `${label} ${name === 'option' ? optionLetter(at) : at + 1}`,
+      })),
+    ),
+  ];
+}
 
 /** Reads the question form into `request.body`, with any image added to the text it was meant for. */
 export async function attachImage(scope: InCourse, request: Request): Promise<void> {
   const [file] = await receiveFiles(request, LIMITS);
-  const typed = typedValues(request.body);
+  const form = formIn(request.body);
   if (file === undefined) {
-    if ('stay' in typed) throw new Problem('invalid', 'Choose an image file to add.');
+    if (one(form, 'stay') === 'image') throw new Problem('invalid', 'Choose an image file to add.');
     return;
   }
-  const { imageAlt: alt, imagePlace, option, ...texts } = parseForm(imageForm, typed);
+  const alt = parseForm(textField('The description', 1000), one(form, 'imageAlt'));
   const reference = imageReference({ name: await uploadImage(scope, file), alt });
-  const row = option.findIndex((_, at) => optionLetter(at) === imagePlace);
-  const field = imagePlace === 'explanation' ? imagePlace : 'stem';
-  const withImage = (text = ''): string =>
-    [text.trim(), reference].join(row < 0 ? '\n\n' : ' ').trim();
-  const changed =
-    row < 0
-      ? { [field]: withImage(texts[field]) }
-      : { option: option.with(row, withImage(option[row])) };
-  request.body = { ...typed, ...changed, imageAlt: '' };
+  const place = placesIn(form).find(({ value }) => value === one(form, 'imagePlace'));
+  const [name = 'stem', row] = place?.value.split(' ') ?? [];
+  const [texts, at] = [form[name] ?? [''], Number(row ?? 0)];
+  const withImage = [texts[at], reference].join(row ? ' ' : '\n\n').trim();
+  request.body = { ...form, [name]: texts.with(at, withImage), imageAlt: '' };
 }
 
-/** What the form says of images, given the text of its fields. */
-export function imageFields(values: object | null): object {
-  const texts = Object.values(values ?? {})
-    .flat()
-    .filter((value) => typeof value === 'string');
+/** What the form says of images. */
+export function imageFields(form: Form, kind: KindName): object {
+  const boxes = Object.values(formOf(kind).rows).flatMap(({ fields, least }) =>
+    fields.map((name) => [name, form[name] ?? Array<string>(least).fill('')] as const),
+  );
   return {
     imageMegabytes: MAX_IMAGE_BYTES / MEGABYTE,
-    images: texts
-      .flatMap(imagesIn)
-      .map((image) => ({ ...image, reference: imageReference(image) })),
+    imagePlaces: placesIn(Object.fromEntries(boxes)),
+    hasImages: Object.values(form)
+      .flat()
+      .some((text) => imagesIn(text).length > 0),
   };
 }

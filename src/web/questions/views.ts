@@ -1,8 +1,8 @@
 import type { Author } from '../../domain/item.js';
 import { withValues } from '../../domain/kinds/calculated.js';
 import { kindOf, type Key, type Response } from '../../domain/kinds/index.js';
-import type { Presentation } from '../../domain/kinds/kind.js';
-import { sampleLayout, type Question } from '../../domain/question.js';
+import type { Layout, Presentation } from '../../domain/kinds/kind.js';
+import { keyInWords, sampleLayout, type Question } from '../../domain/question.js';
 
 /** The inputs of the question's `answer` and `show` partials. */
 export function presented(question: Question, as: Presentation<Key, Response>): object {
@@ -35,4 +35,9 @@ export function authorLabel(author: Author): string {
   return author.kind === 'definitions'
     ? 'Written by the definition writer'
     : 'Written by an instructor';
+}
+
+/** The right answer itself, where the key in words would give only a letter. */
+export function rightAnswerInWords(question: Question, layout: Layout): string {
+  return keyInWords(question, { ...layout, order: [] });
 }

@@ -1,17 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../domain/grouping.js';
+import type { Key } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
-import { faultOf, keyInWords } from '../../domain/question.js';
+import { faultOf, keyIdentity, keyInWords } from '../../domain/question.js';
 import type { Regrade, RegradeRule } from '../../domain/quiz.js';
-import { gradeOf, regradeInForce } from '../../domain/scoring.js';
+import { corrected, gradeOf, regradeInForce, ruleFor } from '../../domain/scoring.js';
 import { derivedId, newId } from '../../plumbing/ids.js';
-import { attemptsOf, findShown } from '../../store/attempts.js';
-import { audit, type Actor } from '../../store/audit.js';
-import { versionsIn, type StoredItemVersion } from '../../store/items.js';
+import { attemptsOf, findShown, wordingsShown } from '../../store/attempts.js';
+import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
+import { loadVersions, versionsIn, type StoredItemVersion } from '../../store/items.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { questionNumber } from '../quizzes/entries.js';
 
-export type RegradeRequest = Pick<Regrade, 'rule' | 'neverLower'> & { wordingId: string };
+export type RegradeRequest = Pick<Regrade, 'rule' | 'neverLower'> & {
+  wordingId: string;
+  /** Other wordings of the question that a new key must not reach. */
+  spared: string[];
+};
 
 /** A wording that this quiz shows or has shown, as the quiz has it. */
 export async function loadWording(quiz: StoredQuiz, wordingId: string): Promise<StoredItemVersion> {
@@ -27,8 +32,48 @@ export async function loadWording(quiz: StoredQuiz, wordingId: string): Promise<
   return item;
 }
 
+/** The wordings of a question that the quiz's students were shown, oldest first. */
+export async function wordingsOf(quiz: StoredQuiz, itemId: string): Promise<StoredItemVersion[]> {
+  const refs = (await wordingsShown(ofQuiz(quiz)))
+    .filter((ref) => ref.itemId === itemId)
+    .sort((one, other) => one.version - other.version);
+  return loadVersions(quiz, refs);
+}
+
+/** The wordings that are marked by the same key as `item`, and have the parts that a new key names. */
+export function reachedByKey(
+  quiz: StoredQuiz,
+  item: StoredItemVersion,
+  key: Key,
+  wordings: StoredItemVersion[],
+): StoredItemVersion[] {
+  const keyNow = (version: StoredItemVersion): string =>
+    keyIdentity(corrected(version, quiz.regrades));
+  return wordings.filter(
+    (other) =>
+      ruleFor(other, quiz.regrades).kind === 'rekey' &&
+      keyNow(other) === keyNow(item) &&
+      faultOf({ ...other, key }) === null,
+  );
+}
+
+/** Those that students were shown, and the one that the quiz shows now. */
+export async function otherWordings(
+  quiz: StoredQuiz,
+  { itemId, wordingId }: StoredItemVersion,
+): Promise<StoredItemVersion[]> {
+  const present = await loadVersions(
+    quiz,
+    quiz.entries.filter((entry) => entry.itemId === itemId),
+  );
+  const all = [...(await wordingsOf(quiz, itemId)), ...present];
+  return [...new Map(all.map((one) => [one.wordingId, one])).values()].filter(
+    (one) => one.wordingId !== wordingId,
+  );
+}
+
 export function describeRule(rule: RegradeRule, item: StoredItemVersion): string {
-  if (rule.kind === 'credit') return 'everyone gets the point';
+  if (rule.kind === 'credit') return 'everyone gets full marks';
   if (rule.kind === 'drop') return 'the question does not count';
   return `${keyInWords({ ...item, key: rule.key })} is right`;
 }
@@ -44,20 +89,20 @@ async function regradeOf(
   request: RegradeRequest,
 ): Promise<[Regrade, StoredItemVersion]> {
   const item = await loadWording(quiz, request.wordingId);
-  const { wordingId, rule, neverLower } = request;
+  const { wordingId, rule, neverLower, spared } = request;
   const fault = rule.kind === 'rekey' && faultOf({ ...item, key: rule.key });
   if (fault) throw new Problem('invalid', fault);
   const id = derivedId(quiz.id, quiz.regrades.length, JSON.stringify(request));
+  const alike =
+    rule.kind === 'rekey'
+      ? reachedByKey(quiz, item, rule.key, await otherWordings(quiz, item))
+      : [];
+  const wordingIds = [
+    wordingId,
+    ...alike.map((one) => one.wordingId).filter((other) => !spared.includes(other)),
+  ];
   return [
-    {
-      wordingIds: [wordingId],
-      rule,
-      neverLower,
-      id,
-      by: actor.personId,
-      at: new Date(),
-      undoneAt: null,
-    },
+    { wordingIds, rule, neverLower, id, by: actor.personId, at: new Date(), undoneAt: null },
     item,
   ];
 }
@@ -86,28 +131,26 @@ export async function previewRegrade(
   );
 }
 
+/** The filter that finds the quiz only while its regrades are those that were read. */
+const asRegraded = (quiz: StoredQuiz): object => ({ ...quizFilter(quiz), regrades: quiz.regrades });
+
+/** False if somebody has regraded the quiz since it was read. */
 export async function applyRegrade(
   actor: Actor,
-  quizId: string,
+  quiz: StoredQuiz,
   request: RegradeRequest,
-): Promise<void> {
-  const quiz = await loadQuiz(actor, quizId);
+): Promise<boolean> {
   const [regrade, item] = await regradeOf(actor, quiz, request);
-  // A double click must leave one regrade, or undoing it would change nothing.
+  // The same again must leave one regrade, or undoing it would change nothing.
   const inForce = regradeInForce(request.wordingId, quiz.regrades);
   if (inForce?.neverLower === request.neverLower && isDeepStrictEqual(inForce.rule, request.rule))
-    return;
-  const { modifiedCount } = await Quizzes.updateOne(
-    { ...quizFilter(quiz), 'regrades.id': { $ne: regrade.id } },
-    { $push: { regrades: regrade }, $set: { rescoreId: newId() } },
-  );
-  if (modifiedCount === 0) return;
+    return true;
   const protection = request.neverLower ? ', and no score goes down' : '';
-  await audit(
-    actor,
-    quizId,
-    `Regraded ${nameOf(quiz, item)}: ${describeRule(request.rule, item)}${protection}.`,
-  );
+  const summary = `Regraded ${nameOf(quiz, item)}: ${describeRule(request.rule, item)}${protection}.`;
+  return updateWithHistory(historyEntry(actor, quiz.id, summary), Quizzes, asRegraded(quiz), {
+    $push: { regrades: regrade },
+    $set: { rescoreId: newId() },
+  });
 }
 
 export async function undoRegrade(actor: Actor, quizId: string, regradeId: string): Promise<void> {
@@ -115,14 +158,14 @@ export async function undoRegrade(actor: Actor, quizId: string, regradeId: strin
   const regrade = quiz.regrades.find(({ id }) => id === regradeId);
   if (regrade === undefined) throw new Problem('not-found', 'This quiz has no such regrade.');
   const item = await loadWording(quiz, regrade.wordingIds[0]!);
-  const { modifiedCount } = await Quizzes.updateOne(
-    { ...quizFilter(quiz), regrades: { $elemMatch: { id: regradeId, undoneAt: null } } },
-    { $set: { 'regrades.$.undoneAt': new Date(), rescoreId: newId() } },
-  );
-  if (modifiedCount === 1)
-    await audit(
+  await updateWithHistory(
+    historyEntry(
       actor,
       quizId,
       `Undid the regrade of ${nameOf(quiz, item)} (${describeRule(regrade.rule, item)}).`,
-    );
+    ),
+    Quizzes,
+    { ...quizFilter(quiz), regrades: { $elemMatch: { id: regradeId, undoneAt: null } } },
+    { $set: { 'regrades.$.undoneAt': new Date(), rescoreId: newId() } },
+  );
 }

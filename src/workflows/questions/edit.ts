@@ -2,23 +2,25 @@ import { NO_TAGS, type CheckResult, type Draft, type Tags } from '../../domain/i
 import type { Key } from '../../domain/kinds/index.js';
 import type { Citation } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
-import { faultOf, keyIdentity, sameWords, type Question } from '../../domain/question.js';
+import { keyIdentity, sameWords, type Question, type Stimulus } from '../../domain/question.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
-import { findShown } from '../../store/attempts.js';
 import { audit, type Actor } from '../../store/audit.js';
 import { loadVersions } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
-import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import type { StoredQuiz } from '../../store/quizzes.js';
+import { reachedByKey, wordingsOf } from '../grades/regrade.js';
+import { gatherGroups, setPoints } from '../quizzes/arrange.js';
 import {
   addItems,
   auditIfLive,
   CHANGED_MEANWHILE,
   checkRoomFor,
+  loadEntry,
   questionNumber,
   reviseEntry,
   type Entry,
 } from '../quizzes/entries.js';
-import { checksInQuiz } from './checks.js';
+import { checksInQuiz, faultInQuestion } from './checks.js';
 import { checkImagesHeld } from './images.js';
 import { firstVersion } from './versions.js';
 
@@ -46,7 +48,7 @@ async function checksOn(
 }
 
 async function refuseIfFaulty(quiz: StoredQuiz, question: Question): Promise<void> {
-  const fault = faultOf(question);
+  const fault = faultInQuestion(question);
   if (fault) throw new Problem('invalid', fault);
   await checkImagesHeld(quiz, question);
 }
@@ -67,14 +69,35 @@ export async function writeOwnItem(
   };
   const item = firstVersion(draft, []);
   await addItems(quiz, [item], true);
+  if (item.stimulus) await gatherGroups(quiz);
   await auditIfLive(actor, quiz, `Added question ${quiz.entries.length + 1}.`);
   return item.itemId;
 }
 
-export type EditOutcome =
-  | { kind: 'saved'; earlierWordingAnswered: boolean }
-  /** Students have answered these very words, so a new key must go through a regrade. */
-  | { kind: 'needs-regrade'; key: Key };
+export interface EditOutcome {
+  earlierWordingAnswered: boolean;
+  /** Students were marked by the old key, so the new one reaches them only through a regrade. */
+  regrade: { wordingId: string; key: Key; isEarlierWording: boolean } | null;
+}
+
+/** Gives the quiz's other questions that share a scenario its new text. */
+async function shareStimulus(
+  quiz: StoredQuiz,
+  { itemId }: Entry,
+  stimulus: Stimulus,
+): Promise<void> {
+  for (const item of await loadVersions(quiz, quiz.entries)) {
+    if (
+      item.itemId === itemId ||
+      item.stimulus?.id !== stimulus.id ||
+      item.stimulus.text === stimulus.text
+    )
+      continue;
+    const entry = await loadEntry(quiz, item.itemId);
+    const { key } = corrected(item, quiz.regrades);
+    await reviseEntry(quiz, entry, { stimulus, key }, { approved: entry.approved });
+  }
+}
 
 export async function editItem(
   actor: Actor,
@@ -86,7 +109,8 @@ export async function editItem(
   if (entry.version !== seenVersion) throw new Problem('conflict', CHANGED_MEANWHILE);
   await refuseIfFaulty(quiz, question);
   const { item } = entry;
-  const answered = (await findShown(ofQuiz(quiz), item.wordingId)) !== undefined;
+  const shown = await wordingsOf(quiz, item.itemId);
+  const answered = shown.some(({ wordingId }) => wordingId === item.wordingId);
   const reworded = !sameWords(item, question);
   const rekeyed = keyIdentity(question) !== keyIdentity(corrected(item, quiz.regrades));
   const keyIsFixed =
@@ -96,10 +120,21 @@ export async function editItem(
   const checks =
     reworded || rekeyed ? await checksOn(quiz, question, item.source, item.itemId) : item.checks;
   const changes = { ...question, tags: { ...item.tags, ...tags }, checks };
-  await reviseEntry(quiz, entry, changes, { approved: entry.approved, keepKey: keyIsFixed });
+  await reviseEntry(quiz, entry, changes, {
+    approved: entry.approved,
+    keepKey: keyIsFixed && keyIdentity(question) !== keyIdentity(item),
+  });
+  if (question.points !== entry.points) await setPoints(quiz, entry, question.points);
+  if (question.stimulus) await shareStimulus(quiz, entry, question.stimulus);
+  if (question.stimulus?.id !== item.stimulus?.id) await gatherGroups(quiz);
   const change = rekeyed && !keyIsFixed ? 'Edited, with a new key,' : 'Edited';
   await audit(actor, quiz.id, `${change} question ${questionNumber(quiz, item.itemId)}.`);
 
-  if (keyIsFixed && rekeyed) return { kind: 'needs-regrade', key: question.key };
-  return { kind: 'saved', earlierWordingAnswered: answered && reworded };
+  const { key } = question;
+  const stale = keyIsFixed ? item : reachedByKey(quiz, item, key, shown).at(-1);
+  return {
+    earlierWordingAnswered: answered && reworded,
+    regrade:
+      rekeyed && stale ? { wordingId: stale.wordingId, key, isEarlierWording: !keyIsFixed } : null,
+  };
 }
