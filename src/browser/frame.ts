@@ -15,6 +15,10 @@ function revealOnArrival(): void {
     addEventListener(event, () => arrival.abort(), { passive: true });
 }
 
+// A refused form comes back at the address that it was posted to, where a reload would send it again.
+const { address } = document.body.dataset;
+if (address) history.replaceState(null, '', address);
+
 // Canvas grows the frame to fit on request, which avoids a second scrollbar. Moodle ignores this.
 if (window.parent !== window) {
   new ResizeObserver(() => {

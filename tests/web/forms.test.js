@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { database } from '#itemwise/plumbing/database';
 import { Quizzes } from '#itemwise/store/quizzes';
-import { MOODLE_BANK, postFile } from '../support/bank-files.js';
+import { MOODLE_BANK, postFile, uploadBank } from '../support/bank-files.js';
 import { all, draftQuiz, publishedQuiz, takeQuiz, textOf, typedQuestion } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
@@ -145,4 +145,18 @@ test("an attempt's forms cost no further write", async () => {
   const before = await leases.countDocuments();
   await takeQuiz(lms, live, lms.sample.students[1], 1);
   assert.equal(await leases.countDocuments(), before);
+});
+
+test('only a quiz that keeps its options in order is told to shuffle them', async () => {
+  const draft = await draftQuiz(lms, { questions: 0 });
+  const bank = Array.from(
+    { length: 16 },
+    (_, n) => `Which is ${n}?\nA. a${n}\nB. b${n}\nC. c${n}\nANSWER: A\n`,
+  );
+  const preview = await uploadBank(await draft.open(), 'all-a.txt', bank.join('\n'));
+  await preview.submit('#import', { into: draft.id });
+  for (const page of [await draft.open(), await browser.open(`${draft.base}/bank`)])
+    assert.doesNotMatch(page.text, /shuffle the options/);
+  await draft.set({ shuffleOptions: [] });
+  assert.match((await draft.open()).text, /shuffle the options/);
 });

@@ -48,7 +48,10 @@ export const bankRoutes = [
         ...item,
         author: authorLabel(item.author),
         question: keyedView(item),
-        concerns: failedChecks(item.checks),
+        // How evenly keys are placed is a matter for a quiz that does not shuffle them.
+        concerns: failedChecks(item.checks).filter(
+          ({ check }) => check !== 'unbalanced-key-positions',
+        ),
         course: courses.find(({ courseId }) => courseId === item.courseId)?.title,
         inQuiz: quiz?.entries.some(({ itemId }) => itemId === item.itemId),
       })),

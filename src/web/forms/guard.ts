@@ -68,6 +68,7 @@ async function send(routes: Route[], route: Route, request: Request): Promise<Re
     if (page === null) throw error;
     const refused: Refused = {
       path: pathOf(route, request),
+      page: from,
       typed: typedValues(raw.body),
       untouched: untouchedIn(raw.body),
     };

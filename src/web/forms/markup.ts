@@ -11,6 +11,8 @@ const CONTROL = /<input\b[^>]*>|<(textarea|select)\b[^>]*>[^]*?<\/\1>/g;
 export interface Refused {
   /** Where it was posted, below the session's base. */
   path: string;
+  /** Where it was shown. */
+  page: string;
   typed: Record<string, string | string[]>;
   untouched: string[];
 }
