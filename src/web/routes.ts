@@ -7,6 +7,7 @@ import { regradeRoutes } from './grades/regrade.js';
 import { sheetRoutes } from './grades/sheet.js';
 import { studentRoutes } from './grades/student.js';
 import { bankFileRoutes } from './import-export/routes.js';
+import { markingRoutes } from './marking/routes.js';
 import { materialRoutes } from './materials/routes.js';
 import { operationRoutes } from './operations/routes.js';
 import { privacyRoutes } from './privacy/routes.js';
@@ -36,6 +37,7 @@ const declared: Route[] = [
   publishRoutes,
   sheetRoutes,
   regradeRoutes,
+  markingRoutes,
   studentRoutes,
   questionReportRoutes,
   materialRoutes,

@@ -4,7 +4,7 @@ import type { Citation } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { keyIdentity, sameWords, type Question, type Stimulus } from '../../domain/question.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { historyEntry, type Actor } from '../../store/audit.js';
 import { loadVersions } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
@@ -12,9 +12,9 @@ import { reachedByKey, wordingsOf } from '../grades/regrade.js';
 import { gatherGroups, setPoints } from '../quizzes/arrange.js';
 import {
   addItems,
-  auditIfLive,
   CHANGED_MEANWHILE,
   checkRoomFor,
+  entryIfLive,
   loadEntry,
   questionNumber,
   reviseEntry,
@@ -68,9 +68,13 @@ export async function writeOwnItem(
     checks: await checksOn(quiz, question, null),
   };
   const item = firstVersion(draft, []);
-  await addItems(quiz, [item], true);
+  await addItems(
+    quiz,
+    [item],
+    true,
+    entryIfLive(actor, quiz, `Added question ${quiz.entries.length + 1}.`),
+  );
   if (item.stimulus) await gatherGroups(quiz);
-  await auditIfLive(actor, quiz, `Added question ${quiz.entries.length + 1}.`);
   return item.itemId;
 }
 
@@ -120,15 +124,19 @@ export async function editItem(
   const checks =
     reworded || rekeyed ? await checksOn(quiz, question, item.source, item.itemId) : item.checks;
   const changes = { ...question, tags: { ...item.tags, ...tags }, checks };
+  const change = rekeyed && !keyIsFixed ? 'Edited, with a new key,' : 'Edited';
   await reviseEntry(quiz, entry, changes, {
+    history: historyEntry(
+      actor,
+      quiz.id,
+      `${change} question ${questionNumber(quiz, item.itemId)}.`,
+    ),
     approved: entry.approved,
     keepKey: keyIsFixed && keyIdentity(question) !== keyIdentity(item),
   });
   if (question.points !== entry.points) await setPoints(quiz, entry, question.points);
   if (question.stimulus) await shareStimulus(quiz, entry, question.stimulus);
   if (question.stimulus?.id !== item.stimulus?.id) await gatherGroups(quiz);
-  const change = rekeyed && !keyIsFixed ? 'Edited, with a new key,' : 'Edited';
-  await audit(actor, quiz.id, `${change} question ${questionNumber(quiz, item.itemId)}.`);
 
   const { key } = question;
   const stale = keyIsFixed ? item : reachedByKey(quiz, item, key, shown).at(-1);

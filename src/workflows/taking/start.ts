@@ -4,7 +4,7 @@ import { barrierTo, deadlineOf, type Barrier } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import type { Random } from '../../domain/random.js';
-import { ruleFor } from '../../domain/scoring.js';
+import { corrected, ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { insertAttempt } from '../../store/attempt-changes.js';
 import { withVersions } from '../../store/items.js';
@@ -29,10 +29,15 @@ export async function drawItems(
   const pools = quiz.sections.map(({ id, draw }) => ({
     draw,
     items: entries.flatMap(({ item, sectionId, points }) =>
-      sectionId === id ? { ...item, points } : [],
+      sectionId === id ? { ...corrected(item, quiz.regrades), points } : [],
     ),
   }));
-  return dealItems(pools, quiz.settings, random);
+  // Numbers are drawn for the key as it stands, but undoing a regrade must bring back the item's own.
+  const ownKeys = new Map(entries.map(({ item }) => [item.itemId, item.key]));
+  return dealItems(pools, quiz.settings, random).map((shown) => ({
+    ...shown,
+    key: ownKeys.get(shown.itemId)!,
+  }));
 }
 
 /** The id of the attempt under way, which is started if there is none. */
