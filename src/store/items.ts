@@ -107,17 +107,32 @@ export function versionsIn(scope: InCourse, wordingIds?: string[]): Promise<Stor
     .lean();
 }
 
+/** The newest version of each of these wordings that any of the courses has. */
+export const newestOfWordings = (
+  institutionId: string,
+  courseIds: string[],
+  wordingIds: string[],
+): Promise<StoredItemVersion[]> =>
+  ItemVersions.aggregate<StoredItemVersion>([
+    { $match: { institutionId, courseId: { $in: courseIds }, wordingId: { $in: wordingIds } } },
+    { $sort: { createdAt: -1, version: -1 } },
+    { $group: { _id: '$wordingId', latest: { $first: '$$ROOT' } } },
+    { $replaceWith: '$latest' },
+  ]);
+
 export interface VersionSearch {
   courseIds: string[];
   words: string[];
   exceptItemIds: string[];
+  /** Items to pass over in one course, though another may offer them. */
+  exceptIn: { courseId: string; itemIds: string[] }[];
   exceptWordingIds: string[];
 }
 
 /** The latest version of each item that holds every word, newest first. */
 export async function searchVersions(
   institutionId: string,
-  { courseIds, words, exceptItemIds, exceptWordingIds }: VersionSearch,
+  { courseIds, words, exceptItemIds, exceptIn, exceptWordingIds }: VersionSearch,
   window?: Window,
 ): Promise<StoredItemVersion[]> {
   const courses = { institutionId, courseId: { $in: courseIds } };
@@ -144,6 +159,9 @@ export async function searchVersions(
   return ItemVersions.aggregate<StoredItemVersion>(
     [
       { $match: { ...courses, itemId: { $nin: exceptItemIds } } },
+      ...exceptIn.map(({ courseId, itemIds }) => ({
+        $match: { $nor: [{ courseId, itemId: { $in: itemIds } }] },
+      })),
       { $sort: { createdAt: -1, version: -1 } },
       { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
       { $replaceWith: '$latest' },

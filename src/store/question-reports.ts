@@ -1,6 +1,8 @@
+import { groupBy } from '../domain/grouping.js';
 import type { VersionRef } from '../domain/item.js';
 import { Problem } from '../domain/problem.js';
 import { defineOwnedModel, inCourse, optionalText, text, type InCourse } from './model.js';
+import { Quizzes } from './quizzes.js';
 
 /** A student's report on one question of one quiz, and the instructor's reply. */
 export interface QuestionReport extends InCourse, VersionRef {
@@ -45,3 +47,15 @@ export const questionReportsOn = (
 
 export const countUnanswered = (which: InCourse & { quizId: string }): Promise<number> =>
   QuestionReports.countDocuments({ ...which, reply: null });
+
+/** A course's quizzes that have reports with no reply, and how many. */
+export async function unansweredByQuiz(
+  scope: InCourse,
+): Promise<{ id: string; title: string; count: number }[]> {
+  const waiting = await QuestionReports.find({ ...inCourse(scope), reply: null }, 'quizId').lean();
+  if (waiting.length === 0) return [];
+  const byQuiz = groupBy(waiting, ({ quizId }) => quizId);
+  const filter = { ...inCourse(scope), id: { $in: [...byQuiz.keys()] } };
+  const quizzes = await Quizzes.find(filter, 'id title').lean();
+  return quizzes.map(({ id, title }) => ({ id, title, count: byQuiz.get(id)!.length }));
+}

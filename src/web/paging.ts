@@ -8,7 +8,7 @@ export async function paged<Row>(
   size: number,
   { page, ...filters }: { page: number } & object,
   search: (window: Window) => Promise<Row[]>,
-): Promise<{ rows: Row[]; pager: object }> {
+): Promise<{ rows: Row[]; pager: { query: string } }> {
   const rows = await search({ skip: (page - 1) * size, limit: size + 1 });
   const queryOf = (number: number): string =>
     new URLSearchParams({ ...filters, page: String(number) }).toString();

@@ -13,6 +13,7 @@ import {
   baseOf,
   draftQuiz,
   publishedQuiz,
+  regrade,
   takeQuiz,
   textOf,
 } from '../support/quiz.js';
@@ -42,7 +43,7 @@ const { instructor, admin, students, otherCourse } = lms.sample;
 const USELESS = 4;
 const quiz = await publishedQuiz(lms, { questions: 10 });
 const home = () => lms.launch({ person: instructor, course: quiz.course });
-const bank = async (path) => (await home()).browser.open(`${quiz.base}/bank${path}`);
+const bank = async (path) => (await quiz.open()).browser.open(`${quiz.base}/bank${path}`);
 const adminPage = async (path) => {
   const landing = await lms.launch({ person: admin, course: quiz.course });
   return landing.browser.open(`${baseOf(landing)}/admin${path}`);
@@ -101,13 +102,22 @@ test('the best questions become good examples and the worst a bad one', async ()
 });
 
 test('shortening drops the useless question, counts who would move, and makes a new quiz', async () => {
+  await quiz.set({ points: '40', minutes: '25' });
   const page = await quiz.open('/shorten?length=7');
   assert.equal(numbersOn(page).includes(USELESS), false);
   assert.match(
     textOf(page, '#shortened'),
     /With these 7, \d+ of 60 students would have changed group/,
   );
-  assert.deepEqual(numbersOn(await page.submit('#make-quiz')), numbersOn(page));
+  const short = await page.submit('#make-quiz');
+  assert.deepEqual(numbersOn(short), numbersOn(page));
+  const { document } = await short.follow('a[href$=settings]');
+  assert.deepEqual(
+    ['points', 'minutes'].map((name) =>
+      document.querySelector(`[name=${name}]`).getAttribute('value'),
+    ),
+    ['40', '25'],
+  );
   assert.equal(numbersOn(await quiz.open()).length, 10);
 });
 
@@ -126,13 +136,48 @@ test('a question that the admin confirms as faulty leaves the queue and the bank
     assert.equal(numbersOn(page)[0], USELESS);
     return page;
   });
-  assert.equal(numbersOn(await queue.submit('button[value=faulty]')).includes(USELESS), false);
+  assert.deepEqual(all(queue, 'button[value=faulty]'), []);
+  const judging = await queue.follow('[data-judge]');
+  assert.equal(textOf(judging, '.option.good > div'), `right ${USELESS}`);
+  const counts = all(judging, '.choices td.figure').map(({ textContent }) => Number(textContent));
+  assert.equal(
+    counts.reduce((sum, count) => sum + count),
+    students.length,
+  );
+  assert.equal(numbersOn(await judging.submit('button[value=faulty]')).includes(USELESS), false);
   assert.deepEqual(numbersOn(await adminPage('?review=faulty')), [USELESS]);
   assert.deepEqual(
     numbersOn(await bank('')).toSorted((a, b) => a - b),
     [1, 2, 3, 5, 6, 7, 8, 9, 10],
   );
   assert.match((await quiz.open()).text, /confirmed that this question is faulty/);
+});
+
+test('its instructor is told on landing, "Approve all" skips it, and a new key clears it', async () => {
+  const assignment = () =>
+    lms.launch({ person: instructor, course: quiz.course, activity: quiz.activity });
+  for (const page of [await home(), await assignment()])
+    assert.match(textOf(page, '[data-faulty]'), /question 4 of Typed quiz.*Edit it.*Regrade it/s);
+
+  const review = await quiz.open();
+  const seen = all(review, '[data-item]').map((card) =>
+    card.querySelector('[name=seen]').getAttribute('value'),
+  );
+  await quiz.post('/withdraw', { seen });
+  assert.match(
+    textOf(await (await quiz.open()).submit('#approve-all'), '#next-step'),
+    /9 of 10.*Held back/s,
+  );
+  // As from a page that was opened before the verdict.
+  assert.match(textOf(await quiz.post('/approve', { seen, all: 'yes' }), '#next-step'), /9 of 10/);
+  assert.equal(textOf(await home(), '[data-faulty]'), undefined);
+  await quiz.post('/approve', { seen: seen[USELESS - 1] });
+  assert.ok(textOf(await home(), '[data-faulty]'));
+
+  await regrade(quiz, USELESS, { accept: ['wrong'] });
+  assert.equal(textOf(await home(), '[data-faulty]'), undefined);
+  assert.doesNotMatch((await quiz.open()).text, /faulty/);
+  assert.ok(numbersOn(await bank('')).includes(USELESS));
 });
 
 test('the admin sees grades that were refused, by course and cause, and no student', async () => {

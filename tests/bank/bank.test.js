@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { queueDueNights } from '#itemwise/workflows/operations/nightly';
+import { ItemVersions } from '#itemwise/store/items';
 import { eventually } from '../support/eventually.js';
 import {
   all,
@@ -32,6 +33,52 @@ test("a question is found and reused in the instructor's other course, with its 
   const review = await found.submit('#reuse', { item: boxes });
   assert.equal(textOf(review, '.option.good > div'), 'worse 2');
   assert.match(textOf(await second.open('/settings'), '#used-elsewhere'), /1 other open quiz/);
+});
+
+/** New courses of one new teacher, the first with a quiz of two questions. */
+async function coursesOfOne() {
+  const person = lms.addPerson();
+  const [home, other] = [lms.addCourse(), lms.addCourse()];
+  for (const course of [home, other]) lms.enrol(course, person, 'teacher');
+  const first = await draftQuiz(lms, { course: home, person, questions: 2 });
+  const second = await draftQuiz(lms, { course: other, person, questions: 0 });
+  const listed = async ({ open, base }, path = '') =>
+    all(await (await open()).browser.open(`${base}/bank${path}`), '[name=item]').map((box) =>
+      box.getAttribute('value'),
+    );
+  return { first, second, listed };
+}
+
+test('rejecting a reused question hides it only in the course that rejected it', async () => {
+  const { first, second, listed } = await coursesOfOne();
+  const inBank = async (quiz) => (await listed(quiz, '/assemble?words=number')).toSorted();
+  const before = await inBank(first);
+  await (await second.post('/reuse', { item: before[0] })).submit('form[action$=reject]');
+  assert.deepEqual(await inBank(second), [before[1]]);
+  assert.deepEqual(await inBank(first), before);
+});
+
+test("with no file read, Assemble takes nothing unasked from another subject's course", async () => {
+  const { second, listed } = await coursesOfOne();
+  assert.deepEqual(await listed(second, '/assemble'), []);
+  assert.equal((await listed(second, '/assemble?words=number')).length, 2);
+});
+
+test("Assemble takes the instructor's own questions before harder drafts that nobody approved", async () => {
+  const { first, listed } = await coursesOfOne();
+  const [draft, own] = all(await first.open(), '[data-item]').map((card) =>
+    card.getAttribute('data-item'),
+  );
+  await (await first.open(`/items/${draft}`)).submit('#item', { judgedDifficulty: '10' });
+  await (await first.open()).submit(`#item-${draft} form[action$=withdraw]`);
+  await ItemVersions.updateMany(
+    { institutionId: lms.institutionId, itemId: draft },
+    { author: { kind: 'definitions' } },
+  );
+  const chosen = async (most) =>
+    (await listed(first, `/assemble?most=${most}`)).map((ref) => ref.split(':')[1]);
+  assert.deepEqual(await chosen(1), [own]);
+  assert.deepEqual(await chosen(2), [own, draft]);
 });
 
 test('released explanations name a visible source, and never a hidden one', async () => {

@@ -6,7 +6,7 @@ import type { Actor } from '../../store/audit.js';
 import { loadQuiz } from '../../store/quizzes.js';
 import { assemble, conceptOf, type Assembly } from '../../workflows/assembly/assemble.js';
 import { addPretest, adoptAsPretest } from '../../workflows/assembly/pretest.js';
-import { shorten } from '../../workflows/assembly/shorten.js';
+import { fillLike, shorten } from '../../workflows/assembly/shorten.js';
 import { bankItems, reuseItems } from '../../workflows/bank/bank.js';
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
 import { createQuiz } from '../../workflows/quizzes/drafts.js';
@@ -33,7 +33,7 @@ const assemblyForm = z.object({
 const assembleFor = (actor: Actor, form: z.infer<typeof assemblyForm>): Promise<Assembly> =>
   assemble(actor, form.words.split(/\s+/), form.target, form.most);
 
-const newQuizForm = reuseForm.extend({ title: quizTitleField });
+const newQuizForm = reuseForm.extend({ title: quizTitleField, like: z.string().optional() });
 
 export const assemblyRoutes = [
   get('/bank/assemble', staff, async ({ session, query }) => {
@@ -97,10 +97,11 @@ export const assemblyRoutes = [
   }),
 
   post('/bank/assemble', staff, async ({ session, body }) => {
-    const { title, item } = parseForm(newQuizForm, body);
+    const { title, item, like } = parseForm(newQuizForm, body);
+    const source = like === undefined ? null : await loadQuiz(session, like);
     const items = await bankItems(session, item);
     const quiz = await createQuiz(session, title);
-    await reuseItems(quiz, items);
+    await (source ? fillLike(source, quiz, items) : reuseItems(quiz, items));
     return {
       redirect: `/quizzes/${quiz.id}`,
       notice: 'Here is the new quiz. Its questions wait for your approval.',

@@ -3,11 +3,12 @@ import { explainsKey, failedChecks, versionKey } from '../../domain/item.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
-import { wordingsFoundFaulty } from '../../store/item-reviews.js';
+import { faultsFound } from '../../store/item-reviews.js';
 import { loadItems } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';
 import { latestWritingJob, requestSources } from '../../workflows/authoring/request-writing.js';
+import { faultyInUse, isUnmended, withoutFaulty } from '../../workflows/bank/faulty.js';
 import { describeRule } from '../../workflows/grades/regrade.js';
 import { studentVisiblePaths, unreadPaths } from '../../workflows/materials/visibility.js';
 import { deleteDraft } from '../../workflows/quizzes/drafts.js';
@@ -25,7 +26,7 @@ async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[
     studentVisiblePaths(quiz, paths),
     unreadPaths(quiz, paths),
   ]);
-  const retired = await wordingsFoundFaulty(quiz.institutionId);
+  const faults = await faultsFound(quiz.institutionId);
   return items.map((held, at) => {
     const item = corrected(held, quiz.regrades);
     const regrade = regradeInForce(item.wordingId, quiz.regrades);
@@ -37,7 +38,7 @@ async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[
       question: keyedView(item),
       regraded: regrade && describeRule(regrade.rule, item),
       staleExplanation: item.feedback.explanation !== '' && !explainsKey(item),
-      retired: retired.includes(item.wordingId),
+      retired: isUnmended(faults, quiz, held),
       unreadSource: item.source !== null && unread.has(item.source.path),
       hiddenSource: item.source !== null && !visible.has(item.source.path),
       // Where the key stands matters only while students get the options in that order.
@@ -49,7 +50,7 @@ async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[
   });
 }
 
-const seenForm = z.object({ seen: repeated });
+const seenForm = z.object({ seen: repeated, all: z.string().optional() });
 
 export const reviewRoutes = [
   get('/quizzes/:quizId', staff, async ({ session, params }) => {
@@ -58,7 +59,8 @@ export const reviewRoutes = [
     const quiz = await loadQuiz(session, params.quizId);
     const usage = job && (await usageOfJob(job));
     const questions = await questionsOf(quiz);
-    const waiting = quiz.entries.filter(({ approved }) => !approved);
+    const unapproved = quiz.entries.filter(({ approved }) => !approved);
+    const waiting = await withoutFaulty(quiz, unapproved);
     const data = {
       title: quiz.title,
       tab: 'questions',
@@ -70,6 +72,8 @@ export const reviewRoutes = [
       hasUnreadSources: questions.some(({ unreadSource }) => unreadSource),
       approved: approvedEntries(quiz).length,
       waiting: waiting.map(versionKey),
+      heldBack: unapproved.length - waiting.length,
+      faulty: (await faultyInUse(session)).filter((fault) => fault.quiz.id === quiz.id),
       alreadySent: quiz.publishedAt !== null && session.ticket === null,
       mayPublish: session.ticket !== null || createsAssignments(session.lms),
     };
@@ -81,9 +85,10 @@ export const reviewRoutes = [
       `/quizzes/:quizId/${approve ? 'approve' : 'withdraw'}`,
       staff,
       async ({ session, params, body }) => {
-        const { seen } = parseForm(seenForm, body);
+        const { seen, all } = parseForm(seenForm, body);
         const quiz = await loadQuiz(session, params.quizId);
-        const entries = quiz.entries.filter((entry) => seen.includes(versionKey(entry)));
+        const named = quiz.entries.filter((entry) => seen.includes(versionKey(entry)));
+        const entries = all ? await withoutFaulty(quiz, named) : named;
         await setApproved(
           session,
           quiz,

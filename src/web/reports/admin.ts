@@ -5,8 +5,10 @@ import { describeScales } from '../../reports/comparison-wording.js';
 import type { FindingKind } from '../../reports/findings.js';
 import { FLAGS } from '../../reports/flags.js';
 import { decimal, decimalOrDash, interval } from '../../reports/wording.js';
+import { verdictOn } from '../../store/item-reviews.js';
 import type { StoredItemReport } from '../../store/reports.js';
-import { loadSummary } from '../../workflows/reports/load.js';
+import { loadReport, loadSummary } from '../../workflows/reports/load.js';
+import { sittingsOf, type Sitting } from '../../workflows/reports/review-item.js';
 import {
   ITEM_ORDERS,
   QUIZ_ORDERS,
@@ -18,8 +20,10 @@ import { reportViewers } from '../access.js';
 import { textField } from '../fields.js';
 import { costly } from '../limits.js';
 import { paged, pageField } from '../paging.js';
+import { keyedView } from '../questions/views.js';
 import { get, parseForm, type Reply } from '../route.js';
 import { comparisonView } from './comparison-view.js';
+import { itemView } from './quiz-view.js';
 
 const PAGE_SIZE = 50;
 const MOST_EXPORTED = 100_000;
@@ -66,7 +70,6 @@ export function itemRow(row: StoredItemReport & Partial<ItemRow>): object {
   );
   return {
     ...row,
-    verdict: { status: row.review },
     reviewable: row.review ?? row.flags.length > 0,
     a,
     b,
@@ -74,14 +77,42 @@ export function itemRow(row: StoredItemReport & Partial<ItemRow>): object {
   };
 }
 
+async function sittingView({ row, quiz, item }: Sitting): Promise<object> {
+  const report = await loadReport(quiz);
+  const reported = report?.items.find((one) => one.item === row.wordingId);
+  return {
+    ...row,
+    question: keyedView(item),
+    readAt: report?.readAt,
+    answers: reported && { ...itemView(reported), faulty: true, stem: '', anchor: row.id },
+  };
+}
+
+const backQuery = z.object({ back: z.string().default('') });
+
 export const adminRoutes = [
+  get('/admin/reviews/:wordingId', reportViewers, async ({ session, params, query }) => {
+    const [{ institutionId }, { wordingId }] = [session, params];
+    const data = {
+      title: 'Judge a question',
+      tab: 'admin',
+      styles: ['report'],
+      wordingId,
+      back: new URLSearchParams(parseForm(backQuery, query).back).toString(),
+      verdict: { status: await verdictOn(institutionId, wordingId) },
+      sittings: await Promise.all((await sittingsOf(institutionId, wordingId)).map(sittingView)),
+    };
+    return { view: 'reports/admin-review', data };
+  }),
+
   get('/admin', reportViewers, ({ session: { institutionId }, query }) =>
     adminPage(institutionId, 'questions', async () => {
       const search = parseForm(itemQuery, query);
       const { rows, pager } = await paged(PAGE_SIZE, search, (window) =>
         searchItems(institutionId, search, window),
       );
-      return { search, rows: rows.map(itemRow), pager, orders: ITEM_ORDERS, flags: FLAGS };
+      const back = new URLSearchParams({ back: pager.query }).toString();
+      return { search, rows: rows.map(itemRow), pager, back, orders: ITEM_ORDERS, flags: FLAGS };
     }),
   ),
 

@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import { seesGrades } from '../../domain/launch.js';
 import { loadMember } from '../../store/members.js';
+import { unansweredByQuiz } from '../../store/question-reports.js';
+import { faultyInUse } from '../../workflows/bank/faulty.js';
 import { canSendMail, setDigest } from '../../workflows/reports/digest.js';
 import { markNewsSeen, newsSince } from '../../workflows/reports/news.js';
 import { staff } from '../access.js';
@@ -12,10 +15,12 @@ const digestForm = z.object({
   address: blankOr(z.email('That is not an e-mail address.').max(254)),
 });
 
-/** What the pages that an instructor lands on need, to show what is new since they last looked. */
+/** What the pages that an instructor lands on need, to show what is new and what waits for them. */
 export async function newsFor(session: CourseSession): Promise<object> {
   const { newsSeenAt, digestTo } = await loadMember(session, session.personId);
   return {
+    faulty: await faultyInUse(session),
+    reported: seesGrades(session.role) ? await unansweredByQuiz(session) : [],
     news: await newsSince(session, newsSeenAt),
     digest: canSendMail() && { address: digestTo },
   };

@@ -89,7 +89,8 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
   };
 }
 
-function itemView(item: ReportedItem): object {
+/** The inputs of the `report-question` partial. */
+export function itemView(item: ReportedItem): object {
   const { a, b, choices, findings } = item;
   const shares = ({ count, low, high }: Tally): object => ({
     count,

@@ -10,7 +10,8 @@ import { totalsOf } from '../../psychometrics/sheet.js';
 import { sheetsOf } from '../../reports/answers.js';
 import { hasFault } from '../../reports/flags.js';
 import { loadItems, type StoredItem } from '../../store/items.js';
-import type { StoredQuiz } from '../../store/quizzes.js';
+import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { reuseItems } from '../bank/bank.js';
 import { reuseRules } from '../bank/reuse-rules.js';
 import { readCourse } from '../calibration/read-course.js';
 import { loadReport } from '../reports/load.js';
@@ -65,4 +66,19 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
     },
     movement: cohortMovement(totalsOf(sheet).score, totalsOf({ ...sheet, columns }).score),
   };
+}
+
+/** Fills a new quiz as a shorter form of another: the same weights and settings, but for its dates. */
+export async function fillLike(
+  source: StoredQuiz,
+  quiz: StoredQuiz,
+  items: StoredItem[],
+): Promise<void> {
+  const settings = { ...source.settings, opensAt: null, closesAt: null };
+  await Quizzes.updateOne(quizFilter(quiz), { $set: { settings } });
+  const weights = new Map(source.entries.map(({ itemId, points }) => [itemId, points]));
+  await reuseItems(
+    quiz,
+    items.map((item) => ({ ...item, points: weights.get(item.itemId) ?? item.points })),
+  );
 }

@@ -1,7 +1,7 @@
 import { choicesAmong, type ChoiceQuestion } from '../../domain/choice-question.js';
 import { showsImages } from '../../domain/images.js';
 import type { ItemVersion } from '../../domain/item.js';
-import { versionsIn } from '../../store/items.js';
+import { versionsIn, type StoredItemVersion } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { ItemReports } from '../../store/reports.js';
@@ -27,7 +27,7 @@ export async function writingExamples(
   })
     .sort('-a.low id')
     .lean();
-  const itemsOf = async (chosen: typeof rows): Promise<ItemVersion[]> => {
+  const itemsOf = async (chosen: typeof rows): Promise<StoredItemVersion[]> => {
     const wordingIds = [...new Set(chosen.map(({ wordingId }) => wordingId))];
     const versions = await versionsIn(course, wordingIds);
     return wordingIds.flatMap((id) => versions.findLast(({ wordingId }) => wordingId === id) ?? []);

@@ -42,14 +42,14 @@ export async function bankCourses(actor: Actor): Promise<{ courseId: string; tit
   );
 }
 
-/** The latest version of each reusable item that holds every word, newest first. */
+/** The latest version of each reusable item that holds every word, newest first. The first course asks. */
 export async function searchBank(
   institutionId: string,
   courseIds: string[],
   { words = [], onlyIn }: { words?: string[]; onlyIn?: string },
   window?: Window,
 ): Promise<StoredItem[]> {
-  const { barredItemIds, retiredWordingIds, corrected } = await reuseRules(
+  const { barredItemIds, rejectedIn, retiredWordingIds, corrected } = await reuseRules(
     institutionId,
     courseIds,
   );
@@ -58,6 +58,7 @@ export async function searchBank(
     courseIds: searched,
     words,
     exceptItemIds: barredItemIds,
+    exceptIn: rejectedIn,
     exceptWordingIds: retiredWordingIds,
   };
   return withDetails((await searchVersions(institutionId, search, window)).map(corrected));

@@ -1,31 +1,36 @@
+import { groupBy } from '../../domain/grouping.js';
 import type { ItemVersion } from '../../domain/item.js';
 import type { Regrade } from '../../domain/quiz.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
 import { Institutions } from '../../store/institutions.js';
-import { wordingsFoundFaulty } from '../../store/item-reviews.js';
+import { faultsFound } from '../../store/item-reviews.js';
+import { newestOfWordings, type StoredItemVersion } from '../../store/items.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { Rejections } from '../../store/rejections.js';
 
 /** What some courses' history says about using their questions again. */
 export interface ReuseRules {
-  /** Rejected, or a pre-test's, whose key another quiz could release. */
+  /** Rejected in the course that asks, or a pre-test's, whose key another quiz could release. */
   barredItemIds: string[];
-  /** Confirmed faulty, or so flawed that it had to be credited or dropped. */
+  /** What each course rejected. That says nothing of another course's copy. */
+  rejectedIn: { courseId: string; itemIds: string[] }[];
+  /** Confirmed faulty and not mended, or so flawed that it had to be credited or dropped. */
   retiredWordingIds: string[];
   /** Oldest first. */
   regrades: Regrade[];
   /** With the key that a regrade gave it, so that reuse does not bring a mistake back. */
   corrected: <Item extends ItemVersion>(item: Item) => Item;
   /** The items that are neither barred nor retired, corrected. */
-  usable: <Item extends ItemVersion>(items: Item[]) => Item[];
+  usable: <Item extends StoredItemVersion>(items: Item[]) => Item[];
 }
 
+/** The first course is the one that asks. */
 export async function reuseRules(institutionId: string, courseIds: string[]): Promise<ReuseRules> {
   const scope = { institutionId, courseId: { $in: courseIds } };
-  const [rejected, shared, faulty, quizzes] = await Promise.all([
-    Rejections.distinct('itemId', scope),
+  const [rejected, shared, faults, quizzes] = await Promise.all([
+    Rejections.find(scope, 'courseId itemId').lean(),
     Institutions.distinct('pretestItemIds', { id: institutionId }),
-    wordingsFoundFaulty(institutionId),
+    faultsFound(institutionId),
     Quizzes.find({ ...scope, 'regrades.0': { $exists: true } }, 'regrades').lean(),
   ]);
   const regrades = quizzes
@@ -34,18 +39,41 @@ export async function reuseRules(institutionId: string, courseIds: string[]): Pr
   const unscored = regrades
     .flatMap(({ wordingIds }) => wordingIds)
     .filter((id) => (regradeInForce(id, regrades)?.rule.kind ?? 'rekey') !== 'rekey');
-  const barredItemIds = [...rejected, ...shared];
-  const retiredWordingIds = [...faulty, ...unscored];
-  const unusable = new Set([...barredItemIds, ...retiredWordingIds]);
+  const rejectedIn = [...groupBy(rejected, ({ courseId }) => courseId)].map(([courseId, own]) => ({
+    courseId,
+    itemIds: own.map(({ itemId }) => itemId),
+  }));
+  const rejectedHere = rejectedIn.find(({ courseId }) => courseId === courseIds[0])?.itemIds ?? [];
   const withKey: ReuseRules['corrected'] = (item) => corrected(item, regrades);
+  const judged =
+    faults.wordingIds.length > 0
+      ? await newestOfWordings(institutionId, courseIds, faults.wordingIds)
+      : [];
+  const mended = judged
+    .filter((item) => !faults.include(withKey(item)))
+    .map(({ wordingId }) => wordingId);
+  const barredItemIds = [...rejectedHere, ...shared];
+  const retiredWordingIds = [
+    ...faults.wordingIds.filter((id) => !mended.includes(id)),
+    ...unscored,
+  ];
+  const unusable = new Set([
+    ...barredItemIds,
+    ...retiredWordingIds,
+    ...rejected.map(({ courseId, itemId }) => courseId + itemId),
+  ]);
   return {
     barredItemIds,
+    rejectedIn,
     retiredWordingIds,
     regrades,
     corrected: withKey,
     usable: (items) =>
       items
-        .filter(({ itemId, wordingId }) => !unusable.has(itemId) && !unusable.has(wordingId))
+        .filter(
+          ({ courseId, itemId, wordingId }) =>
+            ![itemId, wordingId, courseId + itemId].some((id) => unusable.has(id)),
+        )
         .map(withKey),
   };
 }

@@ -3,7 +3,7 @@ import { corrected, ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { courseIdOf, Courses, type Course } from '../../store/courses.js';
-import { wordingsFoundFaulty } from '../../store/item-reviews.js';
+import { faultsFound } from '../../store/item-reviews.js';
 import { asNextVersionIn, insertItems, loadItems } from '../../store/items.js';
 import { Links, type Link } from '../../store/links.js';
 import { inCourse, type InCourse } from '../../store/model.js';
@@ -26,7 +26,7 @@ async function copyInto(
 ): Promise<string> {
   const { institutionId, courseId } = target;
   const id = copyIdIn(courseId, namedQuizId);
-  const retired = await wordingsFoundFaulty(institutionId);
+  const faults = await faultsFound(institutionId);
   const items = await Promise.all(
     (await loadItems(source, source.entries)).map((item) =>
       asNextVersionIn(target, corrected(item, source.regrades)),
@@ -36,8 +36,7 @@ async function copyInto(
   const entries = source.entries.map((entry, at) => {
     const item = items[at]!;
     // A question that had to be credited or dropped needs another look before it is used again.
-    const isSound =
-      !retired.includes(item.wordingId) && ruleFor(item, source.regrades).kind === 'rekey';
+    const isSound = !faults.include(item) && ruleFor(item, source.regrades).kind === 'rekey';
     return { ...entry, version: item.version, approved: entry.approved && isSound };
   });
   const copy = {

@@ -1,4 +1,5 @@
 // In format 1 a question's parameters stood only in the rows of the admin's table.
+import { database } from '../../../plumbing/database.js';
 import { scaleNamedAfter } from '../../item-parameters.js';
 import type { InCourse } from '../../model.js';
 import { convertEach, inBatches, upsertAll, type Conversion } from '../conversion.js';
@@ -30,4 +31,26 @@ const pooling = convertEach<{ poolingJson: string }>(
   },
 );
 
-export const reportConversions = [parameters, pooling];
+/** A verdict named no key, so it stands for those that the wording had been given by then. */
+const judgedKeys = convertEach<{ institutionId: string; wordingId: string; at: Date }>(
+  'itemReviews',
+  { keys: { $exists: false } },
+  async (review) => {
+    const { institutionId, wordingId, at } = review;
+    const courseIds = await database()
+      .collection('itemReports')
+      .distinct('courseId', { institutionId, wordingId });
+    const versions = {
+      institutionId,
+      courseId: { $in: courseIds },
+      wordingId,
+      createdAt: { $lte: at },
+    };
+    return {
+      ...review,
+      keys: await database().collection('itemVersions').distinct('key', versions),
+    };
+  },
+);
+
+export const reportConversions = [parameters, pooling, judgedKeys];
