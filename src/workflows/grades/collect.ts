@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { canReadResults, readResults, shows } from '../../lms/gradebook/results.js';
 import type { ServiceClient } from '../../lms/service-client.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { Courses, loadCourse, type Course } from '../../store/courses.js';
 import { gradeKey, Grades, type Grade } from '../../store/grades.js';
 import { Links, loadLink } from '../../store/links.js';
@@ -102,8 +102,10 @@ export async function sendAgain(
   if (!(await Grades.exists(key)))
     throw new Problem('not-found', 'This student has no grade to send.');
   if (replacing !== null) {
-    await Grades.updateOne(key, { $addToSet: { sentScores: replacing } });
-    await audit(actor, quizId, "Replaced a gradebook edit with Itemwise's grade.", personId);
+    const summary = "Replaced a gradebook edit with Itemwise's grade.";
+    await updateWithHistory(historyEntry(actor, quizId, summary, personId), Grades, key, {
+      $addToSet: { sentScores: replacing },
+    });
   }
   await Grades.updateOne(key, { requested: true });
   await queueGrades([key]);
