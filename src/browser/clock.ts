@@ -17,7 +17,7 @@ export interface ClockListener {
   over(): void;
 }
 
-const ASK_MS = 15_000;
+const ASK_MS = 30_000;
 /** A slower reply says too little of what time it is now. */
 const PROMPT_MS = 1000;
 

@@ -5,7 +5,9 @@ import type { Quiz } from './quiz.js';
 export interface StudentLimits {
   opensAt: Date | null;
   closesAt: Date | null;
+  /** With any extra time. */
   minutes: number | null;
+  timeMultiplier: number;
   attempts: number;
 }
 
@@ -16,6 +18,10 @@ function pick(choose: typeof Math.min, dates: (Date | null)[]): Date | null {
 
 export const earliest = (...dates: (Date | null)[]): Date | null => pick(Math.min, dates);
 export const latest = (...dates: (Date | null)[]): Date | null => pick(Math.max, dates);
+
+const minuteOf = (date: Date | null): number | null => date && Math.floor(date.getTime() / 60_000);
+export const isSameMinute = (one: Date | null, other: Date | null): boolean =>
+  minuteOf(one) === minuteOf(other);
 
 /** The stricter of the quiz's and the LMS's limits, widened by what the student was granted. */
 export function limitsFor(
@@ -29,19 +35,18 @@ export function limitsFor(
     opensAt: latest(settings.opensAt, lms.opensAt ?? null),
     closesAt: closesAt && latest(closesAt, allowance?.closesAt ?? null),
     minutes: settings.minutes && settings.minutes * student.timeMultiplier,
+    timeMultiplier: student.timeMultiplier,
     attempts:
       Math.min(settings.attempts, lms.attempts ?? Infinity) + (allowance?.extraAttempts ?? 0),
   };
 }
 
-export function deadlineOf({ closesAt, minutes }: StudentLimits, startedAt: Date): Date | null {
-  const timeUp = minutes === null ? null : new Date(startedAt.getTime() + minutes * 60_000);
-  return earliest(closesAt, timeUp);
-}
-
-/** Whether even a student who starts on opening cannot have all of their time. */
-export function isCutShort({ opensAt, closesAt, minutes }: StudentLimits): boolean {
-  return !!opensAt && !!closesAt && !!minutes && +opensAt + minutes * 60_000 > +closesAt;
+/** Extra time stretches whatever time others would get, so it runs past the closing time. */
+export function deadlineOf(limits: StudentLimits, startedAt: Date): Date | null {
+  const { closesAt, minutes, timeMultiplier } = limits;
+  if (minutes === null) return closesAt;
+  const untilClosing = (closesAt?.getTime() ?? Infinity) - startedAt.getTime();
+  return new Date(startedAt.getTime() + Math.min(minutes * 60_000, untilClosing * timeMultiplier));
 }
 
 export type Barrier = 'not-open' | 'closed' | 'no-attempts-left';

@@ -70,6 +70,8 @@ export interface Accommodation {
   personId: string;
   closesAt: Date | null;
   extraAttempts: number;
+  /** The extension last taken over from the LMS, so that each is taken over once. */
+  fromLms?: Date | null;
 }
 
 export interface Quiz {

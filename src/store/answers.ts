@@ -1,15 +1,17 @@
 // The writes that store a student's answers.
-import type { Answer, Attempt } from '../domain/attempt.js';
+import type { Answer } from '../domain/attempt.js';
 import type { KindName, Response } from '../domain/kinds/index.js';
 import type { Layout } from '../domain/kinds/kind.js';
 import { newId } from '../plumbing/ids.js';
 import {
   Attempts,
   OPEN,
+  SUBMITTED,
   type Attempted,
   type ReceivedAnswer,
   type StoredAttempt,
 } from './attempts.js';
+import { updateWithHistory, type NewEntry } from './audit.js';
 import { inCourse } from './model.js';
 
 const KEPT_IN_HISTORY = 1000;
@@ -112,18 +114,35 @@ export async function storeLateAnswer(offered: OfferedAnswer): Promise<void> {
   );
 }
 
-/** Makes `answers` the attempt's own, in place of its late ones. False if it changed meanwhile. */
-export async function storeAcceptedAnswers(
-  attempt: StoredAttempt,
-  answers: Attempt['answers'],
+export type WithLateAnswers = Omit<StoredAttempt, 'shown' | 'history'>;
+
+export const submittedWithLateAnswers = (which: Attempted): Promise<WithLateAnswers[]> =>
+  Attempts.find(
+    { ...which, ...SUBMITTED, 'lateAnswers.0': { $exists: true } },
+    '-shown -history',
+  ).lean();
+
+/** Makes some of an attempt's late answers its own. False if it changed meanwhile. */
+export function storeAcceptedAnswers(
+  attempt: WithLateAnswers,
+  accepted: ReceivedAnswer[],
+  entry: NewEntry,
 ): Promise<boolean> {
-  const { id, submittedAt, lateAnswers } = attempt;
-  const { matchedCount } = await Attempts.updateOne(
+  const { id, submittedAt, answers, lateAnswers } = attempt;
+  const counting: Record<string, Answer> = {};
+  for (const { itemId, response, answeredAt } of accepted) {
+    const place = `answers.${itemId}`;
+    if (answeredAt >= ((counting[place] ?? answers[itemId])?.answeredAt ?? 0))
+      counting[place] = { itemId, response, answeredAt };
+  }
+  const left = lateAnswers.filter((late) => !accepted.includes(late));
+  return updateWithHistory(
+    entry,
+    Attempts,
     { ...inCourse(attempt), id, submittedAt, lateAnswers: { $size: lateAnswers.length } },
     {
-      $set: { answers, lateAnswers: [], rescoreId: newId() },
-      $push: { history: forHistory(lateAnswers) },
+      $set: { ...counting, lateAnswers: left, rescoreId: newId() },
+      $push: { history: forHistory(accepted) },
     },
   );
-  return matchedCount === 1;
 }

@@ -2,6 +2,7 @@
 import type { Attempt } from '../domain/attempt.js';
 import { newId } from '../plumbing/ids.js';
 import { Attempts, OPEN, type Attempted, type StoredAttempt } from './attempts.js';
+import { updateWithHistory, type NewEntry } from './audit.js';
 import { ACROSS_INSTITUTIONS, inCourse, isDuplicateKey, type InCourse } from './model.js';
 
 export type NewAttempt = InCourse &
@@ -57,39 +58,56 @@ export async function closeAtDeadline(cutoff: Date, which?: Attempted): Promise<
   );
 }
 
-/** Whether the attempt was still open. Submitting twice is harmless: the first time stands. */
-export async function markSubmitted(
-  which: Attempted & { id: string },
-  now = new Date(),
-): Promise<boolean> {
-  const { matchedCount } = await Attempts.updateOne(
-    { ...which, ...OPEN },
-    [
-      {
-        $set: {
-          submittedAt: { $min: [now, '$deadline'] },
-          timedOut: { $lt: [{ $ifNull: ['$deadline', now] }, now] },
-          rescoreId: { $literal: newId() },
-        },
-      },
-    ],
-    { updatePipeline: true },
+/** Ends the open attempts of all but some students, whatever time they had been given. */
+export async function endOpenAttempts(which: Attempted, sparedIds: string[]): Promise<void> {
+  const now = new Date();
+  await Attempts.updateMany(
+    { ...which, ...OPEN, personId: { $nin: sparedIds }, deadline: { $not: { $lte: now } } },
+    { $set: { deadline: now, reopenedUntil: null } },
   );
-  return matchedCount === 1;
 }
 
-export async function markReopened(attempt: StoredAttempt, deadline: Date): Promise<void> {
+/** Whether the attempt was still open. Submitting twice is harmless: the first time stands. */
+export function markSubmitted(
+  which: Attempted & { id: string },
+  now: Date,
+  entry: NewEntry | null = null,
+): Promise<boolean> {
+  return updateWithHistory(entry, Attempts, { ...which, ...OPEN }, [
+    {
+      $set: {
+        submittedAt: { $min: [now, '$deadline'] },
+        timedOut: { $lt: [{ $ifNull: ['$deadline', now] }, now] },
+        rescoreId: { $literal: newId() },
+      },
+    },
+  ]);
+}
+
+export async function markReopened(
+  attempt: StoredAttempt,
+  deadline: Date,
+  entry: NewEntry,
+): Promise<void> {
   const firstSubmittedAt = attempt.firstSubmittedAt ?? attempt.submittedAt;
-  await Attempts.updateOne(
+  await updateWithHistory(
+    entry,
+    Attempts,
     { ...inCourse(attempt), id: attempt.id },
     { $set: { ...OPEN, firstSubmittedAt, timedOut: false, deadline, reopenedUntil: deadline } },
   );
 }
 
-export type AttemptTiming = Pick<Attempt, 'deadline' | 'submittedAt'>;
+/** The lock date that the LMS gave one of the class, other than these students. */
+export async function usualLockDate(which: Attempted, exceptIds: string[]): Promise<Date | null> {
+  const filter = { ...which, personId: { $nin: exceptIds } };
+  return (await Attempts.findOne(filter, 'lmsClosesAt').lean())?.lmsClosesAt ?? null;
+}
+
+export type AttemptTiming = Pick<Attempt, 'startedAt' | 'deadline' | 'submittedAt'>;
 
 /** A small read, since every open page asks again and again. */
 export const timingOf = (which: Attempted & { id: string }): Promise<AttemptTiming | null> =>
   Attempts.collection.findOne<AttemptTiming>(which, {
-    projection: { deadline: 1, submittedAt: 1 },
+    projection: { startedAt: 1, deadline: 1, submittedAt: 1 },
   });

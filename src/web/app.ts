@@ -1,7 +1,10 @@
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import express, { type Express, type RequestHandler } from 'express';
 import { Problem } from '../domain/problem.js';
+import { arrivalOf, throughOutage } from './arrival.js';
 import { comesFrom, PROOF } from './browser-proof.js';
+import { returnExpiredForm } from './expired-form.js';
 import { addressOf, addressRequests, personRequests } from './limits.js';
 import { consentRouter } from './materials/consent.js';
 import { refuseUnseenStudents } from './named-students.js';
@@ -10,7 +13,7 @@ import { sendImage } from './questions/images.js';
 import { noteVisit, sendError, sendPage, sendReply, visitOf } from './respond.js';
 import type { Route } from './route.js';
 import { routes } from './routes.js';
-import { ended, readSession, refuseEnded } from './session.js';
+import { ended, hasExpired, readSession, refuseEnded } from './session.js';
 import { ltiRouter } from './launch/lti.js';
 import { renderTemplate, VIEWS } from './templates.js';
 import { releaseUpload } from './upload.js';
@@ -19,6 +22,9 @@ const SESSION_PATH = '/s/:token';
 
 const files = (folder: URL): RequestHandler =>
   express.static(fileURLToPath(folder), { redirect: false });
+
+const formParser = express.urlencoded({ limit: '1mb', parameterLimit: 10_000 });
+const readForm = promisify(formParser);
 
 /** Comes before the body is read, so that a stranger's is never parsed. */
 const beginVisit: RequestHandler<{ token: string }> = async (request, response, next) => {
@@ -37,8 +43,23 @@ const beginVisit: RequestHandler<{ token: string }> = async (request, response, 
     const page = renderTemplate('launch/load-page', { storage, refusal: refusal.message });
     return void response.status(401).send(page);
   }
-  await refuseEnded(session);
   personRequests.spend(session.personId);
+  const isPost = request.method === 'POST';
+  const bringsAnswers = isPost && request.path.startsWith('/take/');
+  if (bringsAnswers) {
+    await readForm(request, response);
+    arrivalOf(request);
+  }
+  const check = async (): Promise<boolean> => {
+    await refuseEnded(session);
+    return hasExpired(session, request);
+  };
+  if (await (bringsAnswers ? throughOutage(check) : check())) {
+    if (!isPost || request.accepts(['html', 'json']) !== 'html')
+      throw ended('This page has expired.');
+    await readForm(request, response);
+    return returnExpiredForm(session, request, response);
+  }
   noteVisit(response, { session, base: `/s/${encodeURIComponent(token)}` });
   next();
 };
@@ -75,7 +96,7 @@ export async function createApp(): Promise<Express> {
     next();
   });
 
-  app.use(SESSION_PATH, beginVisit, express.urlencoded({ limit: '1mb', parameterLimit: 10_000 }));
+  app.use(SESSION_PATH, beginVisit, formParser);
   for (const route of routes) app[route.method](SESSION_PATH + route.path, handlerOf(route));
 
   app.get('/images/:token', sendImage);

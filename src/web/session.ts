@@ -1,3 +1,4 @@
+import type { Request } from 'express';
 import { z } from 'zod';
 import { LMS_NAMES, ROLES, type LmsKind } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
@@ -6,9 +7,11 @@ import { rosterShowsAllStaff } from '../lms/gradebook/roster.js';
 import { seal, unseal } from '../plumbing/secrets.js';
 import { standingChangedAt } from '../store/standing-changes.js';
 import { refuseErased } from '../workflows/privacy/after-erasure.js';
+import { outlastsSession } from '../workflows/taking/outlast.js';
 import { browserSchema } from './browser-proof.js';
+import { renewedUntil } from './renewal.js';
 
-const LIFETIME_MS = 8 * 3600_000;
+export const LIFETIME_MS = 8 * 3600_000;
 
 const moment = z.coerce.date().nullable();
 
@@ -56,7 +59,7 @@ export const ended = (cause: string): Problem =>
     `${cause} Open Itemwise again from your course. Everything that was saved is still there.`,
   );
 
-/** The session in a token. It counts only once it has passed `comesFrom` and `refuseEnded`. */
+/** The session in a token. It counts only once it has passed `comesFrom`, `hasExpired` and `refuseEnded`. */
 export function readSession(token: string): Session {
   const session = unseal('session', token, sessionSchema);
   if (session === null) throw ended('This address is not valid.');
@@ -69,9 +72,19 @@ async function hasLostPlace({ courseId, ...session }: Session): Promise<boolean>
   return (await standingChangedAt({ ...session, courseId }, session.personId)) > session.openedAt;
 }
 
+/** Whether what the LMS said at launch, such as its dates, can be taken for the present. */
+export const isJustLaunched = ({ openedAt }: Session): boolean => Date.now() - openedAt < 30_000;
+
+/** An attempt's own pages last as long as it does. */
+export async function hasExpired(session: Session, request: Request): Promise<boolean> {
+  const { courseId, link, expiresAt } = session;
+  if (expiresAt >= Date.now() || renewedUntil(request, session) >= Date.now()) return false;
+  const attemptId = /^\/take\/(\w+)/.exec(request.path)?.[1];
+  if (attemptId === undefined || courseId === null || link === null) return true;
+  return !(await outlastsSession({ ...session, courseId, link }, attemptId, expiresAt));
+}
+
 export async function refuseEnded(session: Session): Promise<void> {
-  const { openedAt, expiresAt } = session;
-  if (expiresAt < Date.now()) throw ended('This page has expired.');
-  await refuseErased(session, openedAt);
+  await refuseErased(session, session.openedAt);
   if (await hasLostPlace(session)) throw ended('Your place in this course has changed.');
 }

@@ -86,20 +86,6 @@ test('a regrade points to the wording that other students had', async () => {
   assert.doesNotMatch(textOf(await preview.follow('[data-other-wording] a'), '.stem'), /Reworded/);
 });
 
-test('extra time that the closing time would cut off is pointed out, until an extension', async () => {
-  const settings = { opensAt: '2099-01-01T10:00', closesAt: '2099-01-01T11:00', minutes: '60' };
-  const quiz = await publishedQuiz(lms, { course: newCourse(), settings });
-  await lms.launch({ person: student, course: quiz.course, activity: quiz.activity });
-  assert.equal(textOf(await quiz.open('/settings'), '#cut-short'), undefined);
-  const page = await (
-    await studentPage(quiz, student)
-  ).submit('#allowance', { timeMultiplier: '1.5' });
-  assert.ok(textOf(page, '#cut-short'));
-  assert.match(textOf(await quiz.open('/settings'), '#cut-short'), /For 1 student with extra time/);
-  await page.submit('#allowance', { closesAt: '2099-01-01T11:30' });
-  assert.equal(textOf(await quiz.open('/settings'), '#cut-short'), undefined);
-});
-
 test('a removed question stays in the bank, and a rejected one can be restored', async () => {
   const quiz = await draftQuiz(lms, { course: newCourse('Trimmed'), questions: 2 });
   await (await (await quiz.open()).submit('form[action$=remove]')).submit('form[action$=reject]');

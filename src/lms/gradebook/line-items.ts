@@ -16,7 +16,7 @@ export interface Assignment {
   closesAt: Date | null;
 }
 
-const lineItem = z.object({ tag: z.string().nullish() });
+const lineItem = z.object({ tag: z.string().nullish(), endDateTime: z.string().nullish() });
 
 const ONE = {
   scope: SCOPES.readLineItems,
@@ -39,6 +39,12 @@ function lineItemsUrlOf({ lineItemsUrl, scopes }: LaunchCourse): URL {
 
 export async function readLineItemTag(client: ServiceClient, url: string): Promise<string | null> {
   return (await readAllOrThrow(client, ONE, url))[0]?.tag ?? null;
+}
+
+/** The assignment's due date for the class, as against a student's own. */
+export async function readDueDate(client: ServiceClient, url: string): Promise<Date | null> {
+  const due = Date.parse((await readAllOrThrow(client, ONE, url))[0]?.endDateTime ?? '');
+  return Number.isNaN(due) ? null : new Date(due);
 }
 
 export async function hasAssignment(

@@ -10,6 +10,10 @@ const HISTORY_LIMIT = 1000;
 /** Null is a variable that applies and is empty; undefined, one that does not apply. */
 type Value = string | number | boolean | null | undefined;
 
+type Overridden = Activity & {
+  overrides?: Record<string, Pick<Activity, 'unlockAt' | 'dueAt' | 'lockAt'>>;
+};
+
 const idValue = (id?: string): Value => (Number.isSafeInteger(Number(id)) ? Number(id) : id);
 
 function historyOf({ history }: Course): string {
@@ -28,6 +32,7 @@ function variablesOf(site: Site, launch: Launch): Map<string, Value> {
   const roles = course ? rolesIn(course, person) : [];
   const column = course && activity && columnsOf(course, activity)[0];
   const date = (time?: string): Value => activity && (time ? isoSeconds(time) : null);
+  const dates = { ...activity, ...(activity as Overridden | undefined)?.overrides?.[person.id] };
   const attempts = column?.grades[person.id]?.attempts ?? 0;
   return new Map(
     Object.entries({
@@ -52,12 +57,12 @@ function variablesOf(site: Site, launch: Launch): Map<string, Value> {
       'Canvas.assignment.id': idValue(activity?.id),
       'Canvas.assignment.published': activity?.published,
       'Canvas.assignment.pointsPossible': column?.scoreMaximum,
-      'Canvas.assignment.dueAt.iso8601': date(activity?.dueAt),
-      'ResourceLink.submission.endDateTime': date(activity?.dueAt),
-      'Canvas.assignment.unlockAt.iso8601': date(activity?.unlockAt),
-      'ResourceLink.available.startDateTime': date(activity?.unlockAt),
-      'Canvas.assignment.lockAt.iso8601': date(activity?.lockAt),
-      'ResourceLink.available.endDateTime': date(activity?.lockAt),
+      'Canvas.assignment.dueAt.iso8601': date(dates.dueAt),
+      'ResourceLink.submission.endDateTime': date(dates.dueAt),
+      'Canvas.assignment.unlockAt.iso8601': date(dates.unlockAt),
+      'ResourceLink.available.startDateTime': date(dates.unlockAt),
+      'Canvas.assignment.lockAt.iso8601': date(dates.lockAt),
+      'ResourceLink.available.endDateTime': date(dates.lockAt),
       'Canvas.assignment.allowedAttempts': activity && (activity.allowedAttempts ?? null),
       'Canvas.assignment.submission.studentAttempts':
         activity && roles.includes('student') ? attempts : undefined,

@@ -1,22 +1,23 @@
 import { z } from 'zod';
-import { isCutShort, limitsFor } from '../../domain/limits.js';
 import { scoreAttempt } from '../../domain/scoring.js';
 import { attemptsWithHistory, type StoredAttempt } from '../../store/attempts.js';
 import { historyOf } from '../../store/audit.js';
 import { displayName, loadMember, namesIn, type Member } from '../../store/members.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import {
-  acceptLateAnswers,
   reopenAttempt,
   setAccommodation,
   setTimeMultiplier,
 } from '../../workflows/taking/accommodate.js';
+import { acceptLateAnswers } from '../../workflows/taking/late-answers.js';
 import { submitForStudent } from '../../workflows/taking/submit.js';
 import { graders } from '../access.js';
 import { timeField, timeInput, wholeNumberField } from '../fields.js';
 import { refuseIfStale } from '../forms/stale.js';
 import { get, parseForm, post } from '../route.js';
 import { EVERYTHING, questionsFor, timelineOf } from '../taking/questions.js';
+import { accommodationNotice, standingOf } from './accommodation-notice.js';
+import { acceptedNotice, lateAnswerRoutes, shownAtIn } from './late-answers.js';
 
 const MULTIPLIER = 'The time multiplier must be a number from 1 to 10.';
 const SHOWN_HISTORY = 500;
@@ -56,6 +57,7 @@ const studentPath = ({ quizId, personId }: { quizId: string; personId: string })
 export const studentRoutes = [
   get('/quizzes/:quizId/students/:personId', graders, async ({ session, params }) => {
     const { personId } = params;
+    const shownAt = Date.now();
     const [quiz, member] = await Promise.all([
       loadQuiz(session, params.quizId),
       loadMember(session, personId),
@@ -65,7 +67,7 @@ export const studentRoutes = [
       title: displayName(member),
       quiz,
       member,
-      cutShort: isCutShort(limitsFor(quiz, member, {})),
+      shownAt,
       given: accommodationsOf(quiz, member, session.timeZone),
       attempts: await Promise.all(attempts.map((attempt) => attemptView(quiz, attempt))),
     };
@@ -89,11 +91,13 @@ export const studentRoutes = [
       extraAttempts: wholeNumberField('Extra attempts', 0, 100),
     });
     const { timeMultiplier, ...allowance } = parseForm(form, body);
+    const before = await standingOf(session, params.quizId, params.personId);
     await setAccommodation(session, params.quizId, { ...allowance, personId: params.personId });
     await setTimeMultiplier(session, params.personId, timeMultiplier);
+    const after = await standingOf(session, params.quizId, params.personId);
     return {
       redirect: studentPath(params),
-      notice: 'Saved. It applies at once, also to an attempt under way.',
+      notice: accommodationNotice(before, after, session),
     };
   }),
 
@@ -114,13 +118,19 @@ export const studentRoutes = [
     notice: 'The attempt is submitted as it stood. You can reopen it.',
   })),
 
-  post('/attempts/:attemptId/accept-late', graders, async ({ session, params }) => {
-    const attempt = await acceptLateAnswers(session, params.attemptId);
+  post('/attempts/:attemptId/accept-late', graders, async ({ session, params, body }) => {
+    const { attempt, accepted } = await acceptLateAnswers(
+      session,
+      params.attemptId,
+      shownAtIn(body),
+    );
     return {
       redirect: studentPath(attempt),
-      notice: 'The late choices count now, and the gradebook will follow.',
+      notice: acceptedNotice(await loadQuiz(session, attempt.quizId), accepted),
     };
   }),
+
+  ...lateAnswerRoutes,
 
   get('/quizzes/:quizId/history', graders, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);

@@ -6,7 +6,8 @@ import { personIdOf } from '../../store/members.js';
 import { bindLink } from '../../workflows/publishing/bind-link.js';
 import { recordLaunch } from '../../workflows/launch/record.js';
 import { proofByCookie, type BrowserProof } from '../browser-proof.js';
-import { openSession } from '../session.js';
+import { renew } from '../renewal.js';
+import { LIFETIME_MS, openSession } from '../session.js';
 
 function landingPath(
   { role, isAdmin, target, institutionId, issuer }: Launch,
@@ -36,7 +37,7 @@ export async function enter(
   const { personId, course } = await recordLaunch(launch);
   const role = course ? launch.role : 'none';
   const link = course && target.kind === 'quiz' ? await bindLink(course, target.link, role) : null;
-  const base = openSession({
+  const claims = {
     institutionId,
     courseId: course?.courseId ?? null,
     personId,
@@ -49,6 +50,7 @@ export async function enter(
     ticket: target.kind === 'picker' ? target.ticket : null,
     frameOrigins: launch.frameOrigins,
     browser: keptByScript ?? proofByCookie(request, response, personId),
-  });
-  response.redirect(303, base + landingPath({ ...launch, role }, link));
+  };
+  renew(response, claims, LIFETIME_MS);
+  response.redirect(303, openSession(claims) + landingPath({ ...launch, role }, link));
 }

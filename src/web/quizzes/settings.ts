@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { isCutShort, limitsFor } from '../../domain/limits.js';
 import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
-import { withExtraTime } from '../../store/members.js';
+import { counted } from '../../domain/wording.js';
 import { countOpenSharing, loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
 import {
@@ -11,6 +10,7 @@ import {
   type FlatSettings,
 } from '../../workflows/quizzes/setting-words.js';
 import { changeSettings, setDraw } from '../../workflows/quizzes/settings.js';
+import { endAttemptsNow } from '../../workflows/taking/accommodate.js';
 import { staff } from '../access.js';
 import {
   blankOr,
@@ -53,12 +53,6 @@ function settingsForm(
     }));
 }
 
-/** How many students have extra time that the closing time would take away. */
-async function cutShort(quiz: StoredQuiz): Promise<number> {
-  const given = await withExtraTime(quiz);
-  return given.filter((member) => isCutShort(limitsFor(quiz, member, {}))).length;
-}
-
 function storedValues({ title, settings, sections }: StoredQuiz, zone: string): FormValues {
   return {
     ...flatSettings(settings),
@@ -88,7 +82,6 @@ async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Pro
       values,
       stored,
       usedElsewhere: await countOpenSharing(quiz),
-      cutShort: await cutShort(quiz),
     },
   };
 }
@@ -119,9 +112,12 @@ export const settingsRoutes = [
       opensAt: null,
       closesAt: new Date(),
     });
+    const extended = await endAttemptsNow(quiz);
+    const except =
+      extended > 0 ? `, except for ${counted(extended, 'student')} with an extension` : '';
     return {
       redirect: `/quizzes/${quiz.id}/settings`,
-      notice: 'The quiz is closed, except for students with an extension.',
+      notice: `The quiz is closed${except}.`,
     };
   }),
 ];

@@ -1,5 +1,5 @@
 import { answeredCount, type ShownItem } from '../../domain/attempt.js';
-import { barrierTo } from '../../domain/limits.js';
+import { barrierTo, deadlineOf } from '../../domain/limits.js';
 import { questionsPerAttempt } from '../../domain/quiz.js';
 import { isScoreReleased } from '../../domain/release.js';
 import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
@@ -7,11 +7,13 @@ import type { AttemptWithoutHistory } from '../../store/attempts.js';
 import { questionReportsOn } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { noSuchAttempt } from '../../workflows/taking/answer.js';
+import { takeOverLmsExtension } from '../../workflows/taking/lms-extension.js';
 import { progressOf, releasedTo, type Progress } from '../../workflows/taking/progress.js';
 import { BARRIERS, drawItems, startAttempt } from '../../workflows/taking/start.js';
 import { staff, students, type StudentSession } from '../access.js';
 import { typedValues } from '../fields.js';
 import { get, post, type View } from '../route.js';
+import { isJustLaunched } from '../session.js';
 import { answerRoutes, timingView } from './answering.js';
 import { NOTHING, questionsFor, unanswered } from './questions.js';
 
@@ -44,11 +46,14 @@ async function resultPage(
 
 export const takeRoutes = [
   get('/take', students, async ({ session }) => {
-    const { quiz, limits, attempts } = await progressOf(session);
+    const found = await progressOf(session);
+    const extended = isJustLaunched(session) && (await takeOverLmsExtension(session, found.quiz));
+    const { quiz, limits, attempts } = extended ? await progressOf(session) : found;
     const now = new Date();
     const { points } = quiz.settings;
     const scored = isScoreReleased(quiz, now);
     const barrier = barrierTo(limits, attempts.length, now);
+    const minutesLeft = ((deadlineOf(limits, now)?.getTime() ?? Infinity) - now.getTime()) / 60_000;
     const grade = scored ? gradeOf(attempts, quiz) : null;
     const data = {
       title: quiz.title,
@@ -56,6 +61,8 @@ export const takeRoutes = [
       attempts,
       limits,
       points,
+      shortOfTime: limits.minutes !== null &&
+        minutesLeft < limits.minutes - 0.01 && { minutes: Math.floor(minutesLeft) },
       dueAt: session.link.limits.dueAt,
       questions: questionsPerAttempt(quiz),
       countedAttempt: quiz.settings.countedAttempt,

@@ -1,10 +1,14 @@
-import { deadlineOf, latest, limitsFor } from '../../domain/limits.js';
+import { deadlineOf, isSameMinute, latest, limitsFor } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
 import type { Accommodation } from '../../domain/quiz.js';
-import { counted } from '../../domain/wording.js';
+import { counted, utcTime } from '../../domain/wording.js';
 import { newId } from '../../plumbing/ids.js';
-import { storeAcceptedAnswers } from '../../store/answers.js';
-import { markReopened, setDeadlines, setLmsClosesAt } from '../../store/attempt-changes.js';
+import {
+  endOpenAttempts,
+  markReopened,
+  setDeadlines,
+  setLmsClosesAt,
+} from '../../store/attempt-changes.js';
 import {
   attemptsOf,
   loadAttempt,
@@ -12,7 +16,7 @@ import {
   type AttemptWithoutHistory,
   type StoredAttempt,
 } from '../../store/attempts.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { loadMember, Members, withExtraTime } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
@@ -35,6 +39,16 @@ export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Pro
       return { id, deadline: reopenedUntil ?? (usual && latest(usual, now)) };
     }),
   );
+}
+
+/** Ends reopened attempts and extra time too. Gives how many students an extension spares. */
+export async function endAttemptsNow(quiz: StoredQuiz): Promise<number> {
+  const extended = quiz.allowances.filter(({ closesAt }) => closesAt && closesAt > new Date());
+  await endOpenAttempts(
+    ofQuiz(quiz),
+    extended.map(({ personId }) => personId),
+  );
+  return extended.length;
 }
 
 /** An attempt under way gains the time of a lock date that the LMS has since moved or removed. */
@@ -61,10 +75,44 @@ export async function setTimeMultiplier(
   timeMultiplier: number,
 ): Promise<void> {
   if ((await loadMember(actor, personId)).timeMultiplier === timeMultiplier) return;
-  await Members.updateOne({ ...inCourse(actor), personId }, { $set: { timeMultiplier } });
-  await audit(actor, null, `Set the time multiplier to ${timeMultiplier}.`, personId);
+  await updateWithHistory(
+    historyEntry(actor, null, `Set the time multiplier to ${timeMultiplier}.`, personId),
+    Members,
+    { ...inCourse(actor), personId },
+    { $set: { timeMultiplier } },
+  );
   for (const { quizId } of await openAttempts({ ...inCourse(actor), personId }))
     await retimeOpenAttempts(await loadQuiz(actor, quizId), personId);
+}
+
+/** Replaces one student's accommodation, and tells History so in `summary`. */
+export async function storeAccommodation(
+  actor: Actor,
+  quiz: StoredQuiz,
+  allowance: Accommodation,
+  summary: string,
+): Promise<void> {
+  const { personId } = allowance;
+  const others = {
+    $filter: { input: '$allowances', cond: { $ne: ['$$this.personId', { $literal: personId }] } },
+  };
+  await updateWithHistory(
+    historyEntry(actor, quiz.id, summary, personId),
+    Quizzes,
+    quizFilter(quiz),
+    [
+      {
+        $set: {
+          allowances: { $concatArrays: [others, { $literal: [allowance] }] },
+          // An extension moves the release of held scores.
+          ...(quiz.settings.release.score === 'after-close' && {
+            rescoreId: { $literal: newId() },
+          }),
+        },
+      },
+    ],
+  );
+  await retimeOpenAttempts(await loadQuiz(actor, quiz.id), personId);
 }
 
 export async function setAccommodation(
@@ -75,40 +123,19 @@ export async function setAccommodation(
   const { personId, closesAt, extraAttempts } = allowance;
   const [quiz] = await Promise.all([loadQuiz(actor, quizId), loadMember(actor, personId)]);
   const before = quiz.allowances.find((other) => other.personId === personId);
-  if (
-    before?.closesAt?.getTime() === closesAt?.getTime() &&
-    (before?.extraAttempts ?? 0) === extraAttempts
-  )
-    return;
-  const others = {
-    $filter: { input: '$allowances', cond: { $ne: ['$$this.personId', { $literal: personId }] } },
-  };
-  await Quizzes.updateOne(
-    quizFilter(quiz),
-    // An extension moves the release of held scores.
-    [
-      {
-        $set: {
-          allowances: { $concatArrays: [others, { $literal: [allowance] }] },
-          ...(quiz.settings.release.score === 'after-close' && {
-            rescoreId: { $literal: newId() },
-          }),
-        },
-      },
-    ],
-    { updatePipeline: true },
-  );
-  await retimeOpenAttempts(await loadQuiz(actor, quizId), personId);
-  const extension = closesAt ? `an extension to ${closesAt.toISOString()}` : 'no extension';
-  await audit(
+  // The form shows whole minutes, and an LMS's dates have seconds.
+  const keepsTime = isSameMinute(before?.closesAt ?? null, closesAt);
+  if (keepsTime && (before?.extraAttempts ?? 0) === extraAttempts) return;
+  const extension = closesAt ? `an extension to ${utcTime(closesAt)}` : 'no extension';
+  await storeAccommodation(
     actor,
-    quizId,
+    quiz,
+    { ...(before ?? allowance), extraAttempts, ...(!keepsTime && { closesAt }) },
     `Set ${counted(extraAttempts, 'extra attempt')}, and ${extension}.`,
-    personId,
   );
 }
 
-async function loadSubmitted(actor: Actor, id: string): Promise<StoredAttempt> {
+export async function loadSubmitted(actor: Actor, id: string): Promise<StoredAttempt> {
   const attempt = await loadAttempt(actor, id);
   if (attempt.submittedAt === null)
     throw new Problem('conflict', 'That attempt is still under way.');
@@ -127,27 +154,8 @@ export async function reopenAttempt(
   if (own.some((other) => other.number > number)) {
     throw new Problem('conflict', "Only a student's latest attempt can be reopened.");
   }
-  await markReopened(attempt, new Date(Date.now() + minutes * 60_000));
-  await audit(
-    actor,
-    quizId,
-    `Reopened attempt ${number} for ${counted(minutes, 'minute')}.`,
-    personId,
-  );
-  return attempt;
-}
-
-/** Counts the answers that arrived after an attempt closed. */
-export async function acceptLateAnswers(actor: Actor, attemptId: string): Promise<StoredAttempt> {
-  const attempt = await loadSubmitted(actor, attemptId);
-  const { answers, lateAnswers } = attempt;
-  for (const { itemId, response, answeredAt } of lateAnswers) {
-    if (answeredAt >= (answers[itemId]?.answeredAt ?? 0))
-      answers[itemId] = { itemId, response, answeredAt };
-  }
-  if (!(await storeAcceptedAnswers(attempt, answers)))
-    throw new Problem('conflict', 'The attempt has just changed. Look at it again.');
-  const summary = `Accepted ${counted(lateAnswers.length, 'late choice')} in attempt ${attempt.number}.`;
-  await audit(actor, attempt.quizId, summary, attempt.personId);
+  const summary = `Reopened attempt ${number} for ${counted(minutes, 'minute')}.`;
+  const until = new Date(Date.now() + minutes * 60_000);
+  await markReopened(attempt, until, historyEntry(actor, quizId, summary, personId));
   return attempt;
 }

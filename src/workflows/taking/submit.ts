@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   closeAtDeadline,
   markSubmitted,
@@ -10,15 +11,21 @@ import {
   type AttemptWithoutHistory,
   type StoredAttempt,
 } from '../../store/attempts.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { historyEntry, type Actor } from '../../store/audit.js';
 import { inCourse } from '../../store/model.js';
 import { GRACE_MS, noSuchAttempt, ownAttempt, refuseMasquerade } from './answer.js';
 import type { Student } from './progress.js';
 
 const cutoff = (): Date => new Date(Date.now() - GRACE_MS);
 
+const STALL_MS = 5000;
+let sweptAt = Infinity;
+
 /** Closes and grades every attempt that was left open past its deadline. */
 export async function closeOverdueAttempts(): Promise<void> {
+  // Answers that a stalled database held up go in first, so that no grade is posted without them.
+  if (Date.now() - sweptAt > STALL_MS) await sleep(STALL_MS);
+  sweptAt = Date.now();
   await closeAtDeadline(cutoff());
 }
 
@@ -54,7 +61,7 @@ export async function submitForStudent(actor: Actor, id: string): Promise<Stored
   const attempt = await findAttempt(filter);
   if (attempt === null) throw noSuchAttempt();
   const { quizId, number, personId } = attempt;
-  if (await markSubmitted(filter))
-    await audit(actor, quizId, `Submitted attempt ${number} for them.`, personId);
+  const entry = historyEntry(actor, quizId, `Submitted attempt ${number} for them.`, personId);
+  await markSubmitted(filter, new Date(), entry);
   return attempt;
 }

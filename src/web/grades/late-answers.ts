@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { isScoreReleased } from '../../domain/release.js';
+import { counted } from '../../domain/wording.js';
+import { namesIn } from '../../store/members.js';
+import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import {
+  acceptMadeInTime,
+  awaitingAcceptance,
+  madeInTime,
+} from '../../workflows/taking/late-answers.js';
+import { graders } from '../access.js';
+import { repeated } from '../fields.js';
+import { get, parseForm, post } from '../route.js';
+
+const seenForm = z.object({ seen: z.coerce.number().nonnegative().optional() });
+
+/** When the form's page was shown. What arrived after that is not accepted unseen. */
+export const shownAtIn = (body: unknown): Date =>
+  new Date(parseForm(seenForm, body).seen ?? Date.now());
+
+export function acceptedNotice(quiz: StoredQuiz, accepted: number): string {
+  if (accepted === 0) return 'No late answer was accepted.';
+  const grades = isScoreReleased(quiz, new Date())
+    ? 'Grades shows what has reached the gradebook.'
+    : 'The gradebook gets the scores when they are released.';
+  return `Accepted ${counted(accepted, 'late answer')}. ${grades}`;
+}
+
+export const lateAnswerRoutes = [
+  get('/quizzes/:quizId/grades/late', graders, async ({ session, params }) => {
+    const shownAt = Date.now();
+    const quiz = await loadQuiz(session, params.quizId);
+    const [attempts, nameOf] = await Promise.all([
+      awaitingAcceptance(session, quiz),
+      namesIn(quiz),
+    ]);
+    const rows = attempts
+      .map((attempt) => {
+        const { id, personId, submittedAt, lateAnswers } = attempt;
+        const inTime = madeInTime(attempt).length;
+        return {
+          ...{ id, personId, submittedAt, inTime, name: nameOf(personId) },
+          afterTheEnd: lateAnswers.length - inTime,
+          lastReceivedAt: lateAnswers.at(-1)?.receivedAt,
+        };
+      })
+      .sort((one, other) => one.name.localeCompare(other.name));
+    const data = {
+      title: `Late answers: ${quiz.title}`,
+      tab: 'grades',
+      quiz,
+      rows,
+      shownAt,
+      anyInTime: rows.some(({ inTime }) => inTime > 0),
+    };
+    return { view: 'grades/late-answers', data };
+  }),
+
+  post('/quizzes/:quizId/grades/late', graders, async ({ session, params, body }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const { attempt } = parseForm(z.object({ attempt: repeated }), body);
+    const accepted = await acceptMadeInTime(session, quiz, attempt, shownAtIn(body));
+    return { redirect: `/quizzes/${quiz.id}/grades`, notice: acceptedNotice(quiz, accepted) };
+  }),
+];
