@@ -65,7 +65,7 @@ export class Clock {
       if (performance.now() - askedAt < PROMPT_MS) this.offset = this.timing.now - Date.now();
       this.tick();
     }
-    this.askIn(this.isUp ? retryPause() : ASK_MS);
+    this.askIn(this.isUp && result.kind !== 'refused' ? retryPause() : ASK_MS);
   }
 
   private tick(): void {

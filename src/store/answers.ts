@@ -51,25 +51,33 @@ async function store(offered: OfferedAnswer, state: object, also?: object): Prom
   const { answer, receivedAt } = offered;
   const { itemId, answeredAt } = answer;
   const place = `answers.${itemId}`;
-  // The driver's own collection: casting this query would cost as much as running it.
-  const { matchedCount } = await Attempts.collection.updateOne(
-    {
-      ...offering(offered),
-      ...state,
-      [place]: { $ne: answer },
-      [`${place}.answeredAt`]: { $not: { $gt: answeredAt } },
-    },
-    {
-      $set: { [place]: answer, ...also },
-      $push: { history: forHistory([{ ...answer, receivedAt }]) } as object,
-      // A second sending can overtake the first, and be taken for late.
-      $pull: { lateAnswers: { itemId, answeredAt: { $lte: answeredAt } } } as object,
-    },
-  );
-  return matchedCount === 1;
+  const filter = {
+    ...offering(offered),
+    ...state,
+    [place]: { $ne: answer },
+    [`${place}.answeredAt`]: { $not: { $gt: answeredAt } },
+  };
+  const $set = { [place]: answer, ...also };
+  // A second sending can overtake the first, and be taken for late.
+  const $pull = { lateAnswers: { itemId, answeredAt: { $lte: answeredAt } } } as object;
+  // The driver's own collection: casting these queries would cost as much as running them.
+  const { collection } = Attempts;
+
+  // An essay is saved every few seconds. While its start stays the same, it keeps one entry.
+  if (typeof answer.response === 'string' && answer.response.length > HISTORY_CHARACTERS) {
+    const response = shortened(answer.response);
+    const { matchedCount } = await collection.updateOne(
+      { ...filter, history: { $elemMatch: { itemId, response } } },
+      { $set: { ...$set, 'history.$[same]': { ...answer, response, receivedAt } }, $pull },
+      { arrayFilters: [{ 'same.itemId': itemId, 'same.response': response }] },
+    );
+    if (matchedCount === 1) return true;
+  }
+  const $push = { history: forHistory([{ ...answer, receivedAt }]) } as object;
+  return (await collection.updateOne(filter, { $set, $push, $pull })).matchedCount === 1;
 }
 
-/** One write, for an open attempt whose deadline is not before `cutoff`. */
+/** For an open attempt whose deadline is not before `cutoff`. */
 export const storeAnswer = (offered: OfferedAnswer, cutoff: Date): Promise<boolean> =>
   store(offered, { ...OPEN, deadline: { $not: { $lt: cutoff } } });
 

@@ -6,10 +6,12 @@ import { database } from '#itemwise/plumbing/database';
 import { Attempts } from '#itemwise/store/attempts';
 import { Quizzes } from '#itemwise/store/quizzes';
 import { eventually } from '../support/eventually.js';
+import { addQuestions, sampleQuestions } from '../support/kinds.js';
 import {
   answerFields,
   choicesOn,
   gradeRow,
+  postForm,
   publishedQuiz,
   startQuiz,
   takeQuiz,
@@ -198,4 +200,20 @@ test('late answers are accepted for the class at once, but none made after the e
   );
   await quiz.set({ score: 'on-submit' });
   await eventually(() => assert.equal(lms.grade(quiz.activity, people[0])?.score, 2.5));
+});
+
+test('an essay that is saved again and again does not crowd the timeline', async () => {
+  const [quiz, person] = await newQuiz();
+  const [{ itemId }] = await addQuestions(lms, quiz, [sampleQuestions().essay]);
+  const attempt = await startQuiz(lms, quiz, person);
+  for (const words of [100, 200, 300]) {
+    const fields = { [`kind-${itemId}`]: 'essay', [`answer-${itemId}`]: 'tide '.repeat(words) };
+    await postForm(attempt.browser, `${attempt.url}/answer`, fields);
+  }
+  const { answers, history } = await load(attempt);
+  assert.equal(answers[itemId].response.length, 1500);
+  assert.deepEqual(
+    history.map(({ answeredAt }) => answeredAt),
+    [answers[itemId].answeredAt],
+  );
 });
