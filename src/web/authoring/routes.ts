@@ -136,7 +136,9 @@ export const writeRoutes = [
   ),
 
   post('/quizzes/:quizId/cancel', staff, async ({ session, params }) => {
-    await cancelWriting(await loadQuiz(session, params.quizId));
-    return { redirect: `/quizzes/${params.quizId}`, notice: 'Writing was cancelled.' };
+    const notice = (await cancelWriting(await loadQuiz(session, params.quizId)))
+      ? 'Writing was cancelled.'
+      : 'Writing had already ended, so there was nothing to cancel.';
+    return { redirect: `/quizzes/${params.quizId}`, notice };
   }),
 ];

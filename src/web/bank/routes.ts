@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { failedChecks } from '../../domain/item.js';
+import { counted } from '../../domain/wording.js';
 import { loadVersions } from '../../store/items.js';
 import { loadQuiz } from '../../store/quizzes.js';
 import { deleteRejection, latelyRejected } from '../../store/rejections.js';
@@ -68,10 +69,13 @@ export const bankRoutes = [
 
   post('/quizzes/:quizId/reuse', staff, async ({ session, params, body }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    await reuseItems(quiz, await bankItems(session, parseForm(reuseForm, body).item));
+    const added = await reuseItems(quiz, await bankItems(session, parseForm(reuseForm, body).item));
     return {
       redirect: `/quizzes/${params.quizId}`,
-      notice: 'Added. The questions wait for your approval.',
+      notice:
+        added > 0
+          ? `Added ${counted(added, 'question')}, for you to approve.`
+          : 'Nothing was added: the quiz already has what you chose.',
     };
   }),
 ];

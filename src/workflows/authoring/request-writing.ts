@@ -114,9 +114,11 @@ export function latestWritingJob(quiz: InCourse & { id: string }): Promise<Writi
   return WritingJobs.findOne(ofQuiz(quiz), '-examples').sort('-createdAt').lean();
 }
 
-export async function cancelWriting(quiz: InCourse & { id: string }): Promise<void> {
-  await WritingJobs.updateOne(
+/** Says whether any was under way. */
+export async function cancelWriting(quiz: InCourse & { id: string }): Promise<boolean> {
+  const { matchedCount } = await WritingJobs.updateOne(
     { ...ofQuiz(quiz), state: 'running' },
     { $set: { state: 'cancelled' } },
   );
+  return matchedCount > 0;
 }

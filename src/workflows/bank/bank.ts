@@ -108,12 +108,15 @@ async function checkedFor(quiz: StoredQuiz, items: Item[]): Promise<Item[]> {
   return items.map((item, at) => (isTyped(item) ? { ...item, checks: checks[at]! } : item));
 }
 
-/** Puts bank items in a quiz. They keep their wording ids, which ties the courses' scales together. */
+/**
+ * Puts bank items in a quiz, and gives how many it lacked. They keep their wording ids, which ties
+ * the courses' scales together.
+ */
 export async function reuseItems(
   quiz: StoredQuiz,
   items: Item[],
   history: NewEntry | null = null,
-): Promise<void> {
+): Promise<number> {
   const added = items.filter(
     ({ itemId }) => !quiz.entries.some((entry) => entry.itemId === itemId),
   );
@@ -126,4 +129,5 @@ export async function reuseItems(
     false,
     history,
   );
+  return added.length;
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem } from '../../domain/problem.js';
 import {
   closeAtDeadline,
   markSubmitted,
@@ -62,6 +63,7 @@ export async function submitForStudent(actor: Actor, id: string): Promise<Stored
   if (attempt === null) throw noSuchAttempt();
   const { quizId, number, personId } = attempt;
   const entry = historyEntry(actor, quizId, `Submitted attempt ${number} for them.`, personId);
-  await markSubmitted(filter, new Date(), entry);
+  if (!(await markSubmitted(filter, new Date(), entry)))
+    throw new Problem('conflict', 'That attempt had already been submitted.');
   return attempt;
 }
