@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { choose } from '#itemwise/sandbox/client/simulated-class';
+import { choose } from '#itemwise/sandbox/client/simulated-answers';
 import { practice, serveQuiz } from './practice-tool.js';
 
 const range = (length, prefix) => Array.from({ length }, (_, n) => `${prefix}${n}`);

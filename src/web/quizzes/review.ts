@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { explainsKey, failedChecks, versionKey } from '../../domain/item.js';
+import { kindOf } from '../../domain/kinds/index.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
+import { sectionOpenedBy } from '../../domain/sections.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { faultsFound } from '../../store/item-reviews.js';
 import { loadItems } from '../../store/items.js';
@@ -36,6 +38,10 @@ async function questionsOf(quiz: StoredQuiz): Promise<{ unreadSource: boolean }[
       seen: versionKey(item),
       author: authorLabel(item.author),
       question: keyedView(item),
+      kindLabel: kindOf(item).label,
+      points: quiz.entries[at]!.points,
+      section: sectionOpenedBy(quiz, quiz.entries, at),
+      guide: kindOf(item).guide?.(item.key),
       regraded: regrade && describeRule(regrade.rule, item),
       staleExplanation: item.feedback.explanation !== '' && !explainsKey(item),
       retired: isUnmended(faults, quiz, held),
