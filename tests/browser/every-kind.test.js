@@ -88,7 +88,7 @@ async function answerByKeyboard(t, person, scripts) {
   await keyboard.press('Enter');
 
   assert.deepEqual(await tool.locator('#unanswered li:visible').allInnerTexts(), ['Question 5']);
-  assert.match(await question(9).locator('legend').innerText(), /4 points/);
+  assert.match(await question(9).locator('legend').innerText(), /4 marks/);
   const box = await tool.locator('#attempt').boundingBox();
   for (const control of await tool.locator('#attempt :is(input, select, textarea):visible').all()) {
     const { x, width } = await control.boundingBox();
