@@ -87,7 +87,7 @@ async function killHolderOf({ name }, workers) {
  */
 async function publishAndWrite({ lms, workers }, course, mongodb) {
   lms.injectFaults({ share: 1, kinds: ['lost'], match: /^POST .*line_items$/, times: 1 });
-  await persist(async () => shown(await course.draft.post('/publish')));
+  await persist(async () => shown(await course.draft.post('/publish', { release: 'by-hand' })));
   const neverRecorded = { blockConnection: true, blockTimeMS: 5000, closeConnection: true };
   const written = { ...course.scope, id: course.draft.id, 'entries.1': { $exists: true } };
   await mongodb.failing('update', 'writingJobs', neverRecorded, async () => {

@@ -18,7 +18,7 @@ export interface QuizSettings {
   countedAttempt: CountedAttempt;
   shuffleQuestions: boolean;
   shuffleOptions: boolean;
-  release: { score: Release; key: Release; explanations: Release };
+  release: { score: Release; questions: Release; key: Release; explanations: Release };
 }
 
 export const DEFAULT_SETTINGS: QuizSettings = {
@@ -30,7 +30,12 @@ export const DEFAULT_SETTINGS: QuizSettings = {
   countedAttempt: 'highest',
   shuffleQuestions: false,
   shuffleOptions: true,
-  release: { score: 'on-submit', key: 'after-close', explanations: 'after-close' },
+  release: {
+    score: 'on-submit',
+    questions: 'after-close',
+    key: 'after-close',
+    explanations: 'after-close',
+  },
 };
 
 /** Students are shown only approved entries. */

@@ -28,6 +28,8 @@ export interface StoredAttempt extends InCourse, Attempt {
   reopenedUntil: Date | null;
   /** Whether the deadline closed it rather than the student. */
   timedOut: boolean;
+  /** When the student was first shown its right answers. */
+  keysSeenAt: Date | null;
   /** Set in the same write as any change to the score, and cleared once the grade is queued. */
   rescoreId: string | null;
 }
@@ -52,6 +54,7 @@ export const Attempts = defineOwnedModel<StoredAttempt>(
     lateAnswers: [embedded],
     lmsClosesAt: optionalDate,
     reopenedUntil: optionalDate,
+    keysSeenAt: optionalDate,
     timedOut: { type: Boolean, default: false },
     rescoreId: { type: String, default: null },
   },
@@ -195,4 +198,15 @@ export function responseCounts(
     { $sortByCount: `$answers.${itemId}.response` },
     { $project: { response: '$_id', count: 1 } },
   ]);
+}
+
+/** Only the first time is kept, so later visits write nothing. */
+export async function noteKeysSeen(attempts: AttemptWithoutHistory[]): Promise<void> {
+  for (const { id, submittedAt, keysSeenAt, ...scope } of attempts) {
+    if (submittedAt === null || keysSeenAt) continue;
+    await Attempts.updateOne(
+      { ...inCourse(scope), id, keysSeenAt: null },
+      { keysSeenAt: new Date() },
+    );
+  }
 }

@@ -45,14 +45,16 @@ export const questionReportsOn = (
   which: InCourse & { quizId: string; personId?: string },
 ): Promise<QuestionReport[]> => QuestionReports.find(which).sort('at').lean();
 
-export const countUnanswered = (which: InCourse & { quizId: string }): Promise<number> =>
-  QuestionReports.countDocuments({ ...which, reply: null });
-
 /** A course's quizzes that have reports with no reply, and how many. */
 export async function unansweredByQuiz(
   scope: InCourse,
+  isSeen: (personId: string) => boolean,
 ): Promise<{ id: string; title: string; count: number }[]> {
-  const waiting = await QuestionReports.find({ ...inCourse(scope), reply: null }, 'quizId').lean();
+  const all = await QuestionReports.find(
+    { ...inCourse(scope), reply: null },
+    'quizId personId',
+  ).lean();
+  const waiting = all.filter(({ personId }) => isSeen(personId));
   if (waiting.length === 0) return [];
   const byQuiz = groupBy(waiting, ({ quizId }) => quizId);
   const filter = { ...inCourse(scope), id: { $in: [...byQuiz.keys()] } };

@@ -77,11 +77,15 @@ export async function loadQuiz(scope: InCourse, id: string): Promise<StoredQuiz>
 export const quizzesIn = (scope: InCourse): Promise<StoredQuiz[]> =>
   Quizzes.find(inCourse(scope)).sort('-createdAt').lean();
 
-/** How many other quizzes, in any course, are open with some of this one's questions. */
-export function countOpenSharing({ institutionId, id, entries }: StoredQuiz): Promise<number> {
+/** How many quizzes of other courses are open with some of this one's questions. */
+export function countOpenSharing({
+  institutionId,
+  courseId,
+  entries,
+}: StoredQuiz): Promise<number> {
   return Quizzes.countDocuments({
     institutionId,
-    id: { $ne: id },
+    courseId: { $ne: courseId },
     'entries.itemId': { $in: entries.map(({ itemId }) => itemId) },
     publishedAt: { $ne: null },
     'settings.closesAt': { $not: { $lte: new Date() } },

@@ -209,7 +209,7 @@ test('two courses get the same pre-test, whose keys no setting releases and no q
   assert.equal((await pretestIn(quiz.course)).id, one.id);
   await (await one.review.follow('a[href$=settings]')).submit('#settings', { key: 'on-submit' });
   const result = await takeQuiz(lms, { ...one, activity: await assign(lms, one) }, students[0], 0);
-  assert.match(result.text, /has not released the right answers/);
+  assert.match(result.text, /their right answers are not shown again/);
   assert.deepEqual(all(result, '.option.good'), []);
   assert.doesNotMatch((await bank('?words=recipe')).text, /rice/);
 });

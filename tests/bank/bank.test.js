@@ -32,7 +32,10 @@ test("a question is found and reused in the instructor's other course, with its 
   assert.equal(boxes.length, 1);
   const review = await found.submit('#reuse', { item: boxes });
   assert.equal(textOf(review, '.option.good > div'), 'worse 2');
-  assert.match(textOf(await second.open('/settings'), '#used-elsewhere'), /1 other open quiz/);
+  assert.match(
+    textOf(await second.open('/settings'), '#used-elsewhere'),
+    /1 open quiz of other courses/,
+  );
 });
 
 /** New courses of one new teacher, the first with a quiz of two questions. */

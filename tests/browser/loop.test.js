@@ -85,6 +85,8 @@ test('edits, approves and publishes by Deep Linking', async () => {
   await tool.getByRole('button', { name: 'Use this quiz' }).waitFor();
   await screenshot(page, 'loop-07-picker');
   await tool.getByRole('button', { name: 'Use this quiz' }).click();
+  await tool.getByRole('radio', { name: 'After I close the quiz myself' }).check();
+  await tool.getByRole('button', { name: 'Publish', exact: true }).click();
   await tool.locator('#save-and-publish').click();
   await tool.locator('#students-done').waitFor();
   assignment = page.url();

@@ -65,6 +65,7 @@ async function assertNoSecret(text) {
 }
 
 test("a student's export holds their work, and nobody else's and no key", async () => {
+  await used.quiz.set({ questions: 'on-submit' });
   const { files, text, kinds, assignments } = await exportOf(used.student);
   const records = Object.fromEntries(kinds.map(({ label, records }) => [label, records]));
   assert.deepEqual(
@@ -190,6 +191,7 @@ test('an image is exported where it was shown, and erased with the last course t
     course,
     person: newPerson(lms, course, 'teacher'),
     questions: 1,
+    settings: { questions: 'on-submit' },
   });
   const scope = { institutionId, courseId: (await memberOf(lms, quiz.person)).courseId };
   const [shown, hidden] = ['GIF89a shown', 'GIF89a hidden'].map((text) => Buffer.from(text));

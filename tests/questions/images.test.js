@@ -39,7 +39,9 @@ test("a student gets a question's image, and an explanation's only once it is re
   assert.equal((await fetch(`${stack.url}/images/${imageNameOf(WORKED)}`)).status, 403);
 
   const result = await attempt.submit('#attempt');
-  assert.deepEqual(await imagesOn(result), [STRATA]);
+  assert.deepEqual(await imagesOn(result), []);
+  await quiz.set({ questions: 'on-submit' });
+  assert.deepEqual(await imagesOn(await result.browser.open(result.url)), [STRATA]);
   await quiz.set({ key: 'on-submit', explanations: 'on-submit' });
   assert.deepEqual(await imagesOn(await result.browser.open(result.url)), [STRATA, WORKED]);
 });

@@ -14,6 +14,14 @@ export const typedQuestion = (n) => ({
   explanation: `Explanation ${n}`,
 });
 
+/** Typed quizzes ask the same questions, so one that releases its keys needs a course to itself. */
+export function courseApart(lms, students = lms.sample.students.slice(0, 3)) {
+  const course = lms.addCourse();
+  lms.enrol(course, lms.sample.instructor, 'teacher');
+  for (const student of students) lms.enrol(course, student, 'student');
+  return course;
+}
+
 /** A quiz of typed questions, and ways to reach it as its instructor. */
 export async function draftQuiz(
   lms,
@@ -30,7 +38,8 @@ export async function draftQuiz(
     person,
     base,
     open: (path = '') => home.browser.open(`${base}/quizzes/${id}${path}`),
-    post: (path, fields) => post(`/quizzes/${id}${path}`, fields),
+    post: (path, fields = path === '/publish' ? { release: 'by-hand' } : {}) =>
+      post(`/quizzes/${id}${path}`, fields),
     async set(fields) {
       const page = await (await quiz.open('/settings')).submit('#settings', fields);
       assert.equal(page.status, 200, page.text);
@@ -51,7 +60,9 @@ export function postForm(browser, url, fields = {}) {
 /** Makes an assignment of the quiz by Deep Linking, and gives the LMS's activity. */
 export async function assign(lms, { id, course, person }) {
   const picker = await lms.launch({ person, course, placement: 'assignment_selection' });
-  const form = await picker.submit(`[data-quiz="${id}"] form`);
+  let form = await picker.submit(`[data-quiz="${id}"] form`);
+  if (form.document.querySelector('#release'))
+    form = await form.submit('#release', { release: 'by-hand' });
   await form.submit(lms.kind === 'canvas' ? '#save-and-publish' : '#save-activity');
   return course.activities.at(-1);
 }

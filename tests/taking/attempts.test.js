@@ -7,6 +7,7 @@ import {
   assign,
   answerFields,
   choicesOn,
+  courseApart,
   gradeRow,
   postForm,
   publishedQuiz,
@@ -135,7 +136,10 @@ test("the quiz's and Canvas's dates and attempts both hold, and a masquerade sta
 const GIVE_AWAYS = /Right answer<|Explanation \d|Rationale|option (good|bad)|>Wrong</;
 
 test('keys and explanations wait for the close and for every extension', async () => {
-  const quiz = await publishedQuiz(lms, { settings: { closesAt: minutesOn(60) } });
+  const quiz = await publishedQuiz(lms, {
+    course: courseApart(lms),
+    settings: { closesAt: minutesOn(60) },
+  });
   const attempt = await startQuiz(lms, quiz, student);
   const result = await attempt.submit(
     '#attempt',
@@ -156,7 +160,10 @@ test('keys and explanations wait for the close and for every extension', async (
 });
 
 test('"once they have no attempts left" waits for every link of the quiz', async () => {
-  const quiz = await publishedQuiz(lms, { settings: { key: 'on-submit' } });
+  const quiz = await publishedQuiz(lms, {
+    course: courseApart(lms),
+    settings: { key: 'on-submit' },
+  });
   const second = { ...quiz, activity: await assign(lms, quiz) };
   await launch(second, quiz.person);
   assert.doesNotMatch((await takeQuiz(lms, quiz, student, 2)).html, GIVE_AWAYS);
@@ -221,6 +228,7 @@ test('a closing time in the past, or a stale settings form, is refused and ends 
 
 test('a regrade sent twice is one regrade, and the old explanation waits to be rewritten', async () => {
   const quiz = await publishedQuiz(lms, {
+    course: courseApart(lms),
     questions: 1,
     settings: { key: 'on-submit', explanations: 'on-submit' },
   });

@@ -18,6 +18,7 @@ import {
   undoRegrade,
   type RegradeRequest,
 } from '../../workflows/grades/regrade.js';
+import { refuseUnlessSeesEveryone, studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import { questionNumber } from '../../workflows/quizzes/entries.js';
 import { graders } from '../access.js';
 import { keyedView } from '../questions/views.js';
@@ -68,10 +69,12 @@ async function previewOf(
   quiz: StoredQuiz,
   request: RegradeRequest,
 ): Promise<Preview> {
-  const [moves, nameOf] = await Promise.all([
+  const [everyones, nameOf, seen] = await Promise.all([
     previewRegrade(session, quiz, request),
     namesIn(session),
+    studentsSeenBy(session),
   ]);
+  const moves = everyones.filter(({ personId }) => seen.has(personId));
   const { points } = quiz.settings;
   const moved = moves
     .filter(({ before, after }) => before !== after)
@@ -165,6 +168,7 @@ export const regradeRoutes = [
     const { apply } = parseForm(applyForm, body);
     if (request === null || apply === undefined)
       return { redirect: `/quizzes/${quizId}/regrade/${wordingId}?${queryOf(form)}#preview` };
+    await refuseUnlessSeesEveryone(session, 'A regrade reaches');
     if (
       apply === (await previewOf(session, quiz, request)).digest &&
       (await applyRegrade(session, quiz, request))

@@ -1,15 +1,18 @@
 import { z } from 'zod';
+import { earliest } from '../../domain/limits.js';
 import { scoreAttempt } from '../../domain/scoring.js';
 import { attemptsWithHistory, type StoredAttempt } from '../../store/attempts.js';
 import { historyOf } from '../../store/audit.js';
 import { displayName, loadMember, namesIn, type Member } from '../../store/members.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import {
   reopenAttempt,
   setAccommodation,
   setTimeMultiplier,
 } from '../../workflows/taking/accommodate.js';
 import { acceptLateAnswers } from '../../workflows/taking/late-answers.js';
+import { keysWereReleased } from '../../workflows/taking/release.js';
 import { submitForStudent } from '../../workflows/taking/submit.js';
 import { graders } from '../access.js';
 import { timeField, timeInput, wholeNumberField } from '../fields.js';
@@ -69,6 +72,10 @@ export const studentRoutes = [
       member,
       shownAt,
       given: accommodationsOf(quiz, member, session.timeZone),
+      keys: {
+        seenAt: earliest(...attempts.map(({ keysSeenAt }) => keysSeenAt ?? null)),
+        released: attempts.length > 0 && (await keysWereReleased(quiz, personId)),
+      },
       attempts: await Promise.all(attempts.map((attempt) => attemptView(quiz, attempt))),
     };
     return { view: 'grades/student', data };
@@ -134,10 +141,12 @@ export const studentRoutes = [
 
   get('/quizzes/:quizId/history', graders, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    const [entries, nameOf] = await Promise.all([
+    const [all, nameOf, seen] = await Promise.all([
       historyOf(quiz, quiz.id, SHOWN_HISTORY),
       namesIn(quiz),
+      studentsSeenBy(session),
     ]);
+    const entries = all.filter(({ studentId }) => studentId === null || seen.has(studentId));
     const rows = entries.map((entry) => ({
       ...entry,
       who: nameOf(entry.personId),

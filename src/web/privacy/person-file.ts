@@ -1,9 +1,10 @@
 // One person's export: a page to read, and the same as JSON.
 import type { Readable } from 'node:stream';
 import { imagesIn } from '../../domain/images.js';
+import { partsOfQuestion } from '../../domain/release.js';
 import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
 import { utcTime } from '../../domain/wording.js';
-import type { StoredAttempt } from '../../store/attempts.js';
+import { noteKeysSeen, type StoredAttempt } from '../../store/attempts.js';
 import { IMAGE_FOLDER, imageFiles, zipOf } from '../../workflows/privacy/archive.js';
 import { recordsOfPerson } from '../../workflows/privacy/person-records.js';
 import { workOf, type AssignmentWork } from '../../workflows/privacy/person-work.js';
@@ -16,15 +17,15 @@ async function attemptView(
   attempt: StoredAttempt,
 ): Promise<object> {
   const { id, number, startedAt, deadline, submittedAt, firstSubmittedAt } = attempt;
-  const { timedOut, reopenedUntil, lmsClosesAt } = attempt;
+  const { timedOut, reopenedUntil, lmsClosesAt, keysSeenAt } = attempt;
   const released = submittedAt === null ? NOTHING : work.released;
   return {
     ...{ id, number, startedAt, deadline, submittedAt, timedOut },
-    ...{ firstSubmittedAt, reopenedUntil, lmsClosesAt },
+    ...{ firstSubmittedAt, reopenedUntil, lmsClosesAt, keysSeenAt },
     score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
     questions: await questionsFor(quiz, attempt, released),
-    history: await timelineOf(quiz, attempt, attempt.history),
-    lateAnswers: await timelineOf(quiz, attempt, attempt.lateAnswers),
+    history: await timelineOf(quiz, attempt, attempt.history, released),
+    lateAnswers: await timelineOf(quiz, attempt, attempt.lateAnswers, released),
   };
 }
 
@@ -34,7 +35,7 @@ async function workView(work: AssignmentWork, showsGradebook: boolean): Promise<
   const inPoints = (share: number | null = null): number | null =>
     released.score && share !== null ? share * points : null;
   return {
-    ...{ course, assignment, quiz: quiz.title, points, released },
+    ...{ course, assignment, quiz: quiz.title, points, released: { ...released, held: undefined } },
     grade: inPoints(gradeOf(attempts, quiz)),
     inGradebook: showsGradebook ? inPoints(grade?.inGradebook) : null,
     delivery: grade && {
@@ -88,12 +89,21 @@ function* textsIn(value: unknown): Generator<string> {
 export async function personFile(
   scope: Scope,
   personId: string,
-  { forOperator } = { forOperator: false },
+  { forOperator = false, masquerading = false } = {},
 ): Promise<Readable> {
   const assignments = [];
-  for await (const work of workOf(scope, personId))
+  const works: AssignmentWork[] = [];
+  for await (const work of workOf(scope, personId)) {
+    works.push(work);
     assignments.push(await workView(work, forOperator));
-  const kinds = await recordsOfPerson(scope, personId);
+    if (work.released.key && !forOperator && !masquerading) await noteKeysSeen(work.attempts);
+  }
+  const kinds = await recordsOfPerson(scope, personId, (quizId, itemId) =>
+    works.some(
+      ({ quiz, attempts, released }) =>
+        quiz.id === quizId && attempts.length > 0 && !partsOfQuestion(released, itemId).questions,
+    ),
+  );
   const data = { personId, exportedAt: new Date(), kinds, assignments };
   const page = renderTemplate('privacy/person', {
     ...data,

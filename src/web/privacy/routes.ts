@@ -29,7 +29,9 @@ export const privacyRoutes = [
   // One course only: a teacher can be let log in as their student, and must see no other course.
   get('/data/mine', costly(inAnyRole), async ({ session }) => ({
     download: 'itemwise-my-data.zip',
-    content: await personFile(inCourse(session), session.personId),
+    content: await personFile(inCourse(session), session.personId, {
+      masquerading: session.masquerading,
+    }),
   })),
 
   post('/data/course', costly(graders), async ({ session }) => {

@@ -3,41 +3,50 @@ import { LMS_NAMES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { keyInWords } from '../../domain/question.js';
 import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
+import { waitsOf } from '../../domain/release.js';
 import { corrected } from '../../domain/scoring.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { countOpen, studentsDone } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
 import { loadLink } from '../../store/links.js';
-import { countUnanswered } from '../../store/question-reports.js';
+
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { sourcesFor } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
+import { quizzesHolding } from '../../workflows/taking/release.js';
 import { staff } from '../access.js';
 import { costly } from '../limits.js';
 import { newsFor } from '../reports/news.js';
-import { get, post } from '../route.js';
+import { get, post, type Reply } from '../route.js';
+import type { CourseSession } from '../session.js';
+import { onceReleaseIsSettled } from './release.js';
+
+async function publish(session: CourseSession, quizId: string): Promise<Reply> {
+  const lms = LMS_NAMES[session.lms];
+  if (session.ticket !== null) {
+    const answer = await publishByDeepLink(session, quizId, session.ticket);
+    return {
+      view: 'publishing/return',
+      data: { title: `Returning to ${lms}`, scripts: ['return'], ...answer },
+    };
+  }
+  const created = (await publishByLineItem(session, quizId)) === 'created';
+  const notice = created
+    ? `The assignment is in ${lms}. Check under Assignments that it is published.`
+    : `This quiz already has an assignment in ${lms}, so no second one was made.`;
+  return { redirect: `/quizzes/${quizId}`, notice };
+}
 
 export const publishRoutes = [
-  post('/quizzes/:quizId/publish', staff, async ({ session, params }) => {
-    const lms = LMS_NAMES[session.lms];
-    if (session.ticket !== null) {
-      const answer = await publishByDeepLink(session, params.quizId, session.ticket);
-      return {
-        view: 'publishing/return',
-        data: { title: `Returning to ${lms}`, scripts: ['return'], ...answer },
-      };
-    }
-    if (!createsAssignments(session.lms)) {
+  post('/quizzes/:quizId/publish', staff, async ({ session, params, body }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    if (session.ticket === null && !createsAssignments(session.lms)) {
       throw new Problem(
         'conflict',
-        `In ${lms}, add an Itemwise activity to the course and press “Select content”.`,
+        `In ${LMS_NAMES[session.lms]}, add an Itemwise activity to the course and press “Select content”.`,
       );
     }
-    const created = (await publishByLineItem(session, params.quizId)) === 'created';
-    const notice = created
-      ? `The assignment is in ${lms}. Check under Assignments that it is published.`
-      : `This quiz already has an assignment in ${lms}, so no second one was made.`;
-    return { redirect: `/quizzes/${params.quizId}`, notice };
+    return onceReleaseIsSettled(session, quiz, body, () => publish(session, quiz.id));
   }),
 
   // Where an instructor lands on opening the assignment itself.
@@ -54,11 +63,7 @@ export const publishRoutes = [
     }
     const quiz = await loadQuiz(session, link.quizId);
     const onLink = { ...ofQuiz(quiz), linkId: link.id };
-    const [submitted, taking, unanswered] = await Promise.all([
-      studentsDone(onLink),
-      countOpen(onLink),
-      countUnanswered(ofQuiz(quiz)),
-    ]);
+    const [submitted, taking] = await Promise.all([studentsDone(onLink), countOpen(onLink)]);
     const data = {
       ...(await newsFor(session)),
       title: quiz.title,
@@ -67,7 +72,9 @@ export const publishRoutes = [
       waiting: quiz.entries.length - approvedEntries(quiz).length,
       submitted: submitted.get(quiz.id) ?? 0,
       taking,
-      unanswered,
+
+      waits: waitsOf(quiz, new Date()),
+      holding: await quizzesHolding(quiz),
     };
     return { view: 'publishing/assignment', data };
   }),

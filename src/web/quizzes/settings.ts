@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
+import { waitsOf } from '../../domain/release.js';
 import { counted } from '../../domain/wording.js';
 import { countOpenSharing, loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
@@ -11,6 +12,7 @@ import {
 } from '../../workflows/quizzes/setting-words.js';
 import { changeSettings, setDraw } from '../../workflows/quizzes/settings.js';
 import { endAttemptsNow } from '../../workflows/taking/accommodate.js';
+import { quizzesHolding } from '../../workflows/taking/release.js';
 import { staff } from '../access.js';
 import {
   blankOr,
@@ -43,13 +45,14 @@ function settingsForm(
       shuffleOptions: checkbox,
       draw: blankOr(wholeNumberField('The number of questions drawn', 1, MOST_QUESTIONS)),
       score: release,
+      questions: release,
       key: release,
       explanations: release,
     })
-    .transform(({ title, draw, score, key, explanations, ...rest }) => ({
+    .transform(({ title, draw, score, questions, key, explanations, ...rest }) => ({
       title,
       draw,
-      settings: { ...rest, release: { score, key, explanations } },
+      settings: { ...rest, release: { score, questions, key, explanations } },
     }));
 }
 
@@ -81,6 +84,8 @@ async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Pro
       quiz,
       values,
       stored,
+      waits: waitsOf(quiz, new Date()),
+      holding: await quizzesHolding(quiz),
       usedElsewhere: await countOpenSharing(quiz),
     },
   };

@@ -3,6 +3,7 @@ import { seesGrades } from '../../domain/launch.js';
 import { loadMember } from '../../store/members.js';
 import { unansweredByQuiz } from '../../store/question-reports.js';
 import { faultyInUse } from '../../workflows/bank/faulty.js';
+import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import { canSendMail, setDigest } from '../../workflows/reports/digest.js';
 import { markNewsSeen, newsSince } from '../../workflows/reports/news.js';
 import { staff } from '../access.js';
@@ -20,7 +21,9 @@ export async function newsFor(session: CourseSession): Promise<object> {
   const { newsSeenAt, digestTo } = await loadMember(session, session.personId);
   return {
     faulty: await faultyInUse(session),
-    reported: seesGrades(session.role) ? await unansweredByQuiz(session) : [],
+    reported: seesGrades(session.role)
+      ? await unansweredByQuiz(session, (await studentsSeenBy(session)).has)
+      : [],
     news: await newsSince(session, newsSeenAt),
     digest: canSendMail() && { address: digestTo },
   };

@@ -2,7 +2,8 @@ import type { Attempt, ShownItem } from '../../domain/attempt.js';
 import { explainsKey } from '../../domain/item.js';
 import { withValues } from '../../domain/kinds/calculated.js';
 import { kindOf } from '../../domain/kinds/index.js';
-import type { Released } from '../../domain/release.js';
+import { partsOf } from '../../domain/question.js';
+import { partsOfQuestion, type Released } from '../../domain/release.js';
 import { corrected, creditOf, ruleFor } from '../../domain/scoring.js';
 import type { ReceivedAnswer } from '../../store/attempts.js';
 import { loadVersions, withVersions } from '../../store/items.js';
@@ -16,36 +17,43 @@ type Answered = Pick<Attempt, 'shown' | 'answers' | 'marks'>;
 
 /**
  * An attempt's questions for its page. Only what has been released is put in, so that no
- * template can give away a key, an explanation or the name of a hidden file.
+ * template can give away a question, a key, an explanation or the name of a hidden file.
  */
 export async function questionsFor(
   quiz: StoredQuiz,
   attempt: Answered,
-  released: Released,
+  ofQuiz: Released,
 ): Promise<object[]> {
   const asShown = await withVersions(quiz, attempt.shown);
   // A better explanation of the same words reaches earlier attempts too.
-  const current = released.explanations ? await loadVersions(quiz, quiz.entries) : [];
+  const current = ofQuiz.explanations ? await loadVersions(quiz, quiz.entries) : [];
   const entries = asShown.map(({ item, ...entry }) => {
     const latest = current.find(({ wordingId }) => wordingId === item.wordingId) ?? item;
     return { ...entry, item: { ...latest, key: item.key } };
   });
   const paths = entries.flatMap(({ item }) => item.source?.path ?? []);
-  const visible = released.explanations
-    ? await studentVisiblePaths(quiz, paths)
-    : new Set<string>();
+  const visible = ofQuiz.explanations ? await studentVisiblePaths(quiz, paths) : new Set<string>();
   return entries.map(({ item: held, ...shown }, at) => {
     const item = corrected(held, quiz.regrades);
     const { itemId, stimulus, feedback, source } = item;
     const answer = attempt.answers[itemId];
     const response = answer?.response ?? null;
+    const released = partsOfQuestion(ofQuiz, itemId);
+    const isHeld = released.questions !== ofQuiz.questions || released.key !== ofQuiz.key;
+    if (!released.questions)
+      return { itemId, points: shown.points, answered: response !== null, hidden: true, isHeld };
     const credit = creditOf(attempt, shown, quiz.regrades);
-    const opensStimulus = stimulus !== null && stimulus.id !== entries[at - 1]?.item.stimulus?.id;
+    const before = entries[at - 1];
+    const opensStimulus =
+      stimulus !== null &&
+      (stimulus.id !== before?.item.stimulus?.id ||
+        !partsOfQuestion(ofQuiz, before.itemId).questions);
     return {
       itemId,
       points: shown.points,
       ...(opensStimulus && { stimulus: withValues(stimulus.text, shown) }),
       answered: response !== null,
+      isHeld,
       answeredAt: answer?.answeredAt,
       fingerprint: fingerprintOf(response),
       ...presented(item, {
@@ -73,13 +81,17 @@ export async function timelineOf(
   scope: InCourse,
   { shown }: Pick<Attempt, 'shown'>,
   answers: ReceivedAnswer[],
+  released = EVERYTHING,
 ): Promise<{ question: number; answer: string; answeredAt: Date; receivedAt: Date }[]> {
   const versions = answers.length > 0 ? await loadVersions(scope, shown) : [];
   return answers.map(({ itemId, response, answeredAt, receivedAt }) => {
     const at = shown.findIndex((item) => item.itemId === itemId);
     const item = versions[at]!;
-    const answer =
+    // Chosen options are part of the question. What was typed is the student's own.
+    const isHidden = !partsOfQuestion(released, itemId).questions && partsOf(item).length > 0;
+    const words =
       response === null ? 'cleared' : kindOf(item).describe(response, item.body, shown[at]!);
+    const answer = isHidden && response !== null ? 'shown once the question is' : words;
     return { question: at + 1, answer, answeredAt: new Date(answeredAt), receivedAt };
   });
 }
@@ -87,5 +99,6 @@ export async function timelineOf(
 /** For a page that shows questions which nobody has answered. */
 export const unanswered = (shown: ShownItem[]): Answered => ({ shown, answers: {}, marks: [] });
 
-export const NOTHING: Released = { score: false, key: false, explanations: false };
-export const EVERYTHING: Released = { score: true, key: true, explanations: true };
+/** For questions that are being answered. */
+export const NOTHING: Released = { score: false, questions: true, key: false, explanations: false };
+export const EVERYTHING: Released = { score: true, questions: true, key: true, explanations: true };

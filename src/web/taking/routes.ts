@@ -1,14 +1,15 @@
 import { answeredCount, type ShownItem } from '../../domain/attempt.js';
 import { barrierTo, deadlineOf } from '../../domain/limits.js';
 import { questionsPerAttempt } from '../../domain/quiz.js';
-import { isScoreReleased } from '../../domain/release.js';
+import { isScoreReleased, waitsOf } from '../../domain/release.js';
 import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
-import type { AttemptWithoutHistory } from '../../store/attempts.js';
+import { noteKeysSeen, type AttemptWithoutHistory } from '../../store/attempts.js';
 import { questionReportsOn } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { noSuchAttempt } from '../../workflows/taking/answer.js';
 import { takeOverLmsExtension } from '../../workflows/taking/lms-extension.js';
-import { progressOf, releasedTo, type Progress } from '../../workflows/taking/progress.js';
+import { progressOf, type Progress } from '../../workflows/taking/progress.js';
+import { releasedTo } from '../../workflows/taking/release.js';
 import { BARRIERS, drawItems, startAttempt } from '../../workflows/taking/start.js';
 import { staff, students, type StudentSession } from '../access.js';
 import { typedValues } from '../fields.js';
@@ -38,9 +39,10 @@ async function resultPage(
     released,
     score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
     reports: Object.fromEntries(reports.map((report) => [report.itemId, report])),
-    keyRelease: quiz.isPretest ? 'withheld' : quiz.settings.release.key,
+    waits: waitsOf(quiz, new Date()),
     questions: await questionsFor(quiz, attempt, released),
   };
+  if (released.key && !student.masquerading) await noteKeysSeen([attempt]);
   return { view: 'taking/result', data };
 }
 

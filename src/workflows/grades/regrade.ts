@@ -11,6 +11,7 @@ import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.j
 import { loadVersions, versionsIn, type StoredItemVersion } from '../../store/items.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { questionNumber } from '../quizzes/entries.js';
+import { refuseUnlessSeesEveryone } from './students-seen.js';
 
 export type RegradeRequest = Pick<Regrade, 'rule' | 'neverLower'> & {
   wordingId: string;
@@ -140,6 +141,7 @@ export async function applyRegrade(
   quiz: StoredQuiz,
   request: RegradeRequest,
 ): Promise<boolean> {
+  await refuseUnlessSeesEveryone(actor, 'A regrade reaches');
   const [regrade, item] = await regradeOf(actor, quiz, request);
   // The same again must leave one regrade, or undoing it would change nothing.
   const inForce = regradeInForce(request.wordingId, quiz.regrades);
@@ -154,6 +156,7 @@ export async function applyRegrade(
 }
 
 export async function undoRegrade(actor: Actor, quizId: string, regradeId: string): Promise<void> {
+  await refuseUnlessSeesEveryone(actor, 'A regrade reaches');
   const quiz = await loadQuiz(actor, quizId);
   const regrade = quiz.regrades.find(({ id }) => id === regradeId);
   if (regrade === undefined) throw new Problem('not-found', 'This quiz has no such regrade.');

@@ -17,8 +17,15 @@ interface Stored extends Record<string, unknown> {
   version?: number;
 }
 
+/** Whether the person may not yet read a question of a quiz. */
+type Hides = (quizId: string | null | undefined, itemId: string) => boolean;
+
 /** Puts words in the place of our ids. */
-async function withTitles({ institutionId }: Scope, stored: Stored[]): Promise<Stored[]> {
+async function withTitles(
+  { institutionId }: Scope,
+  stored: Stored[],
+  hides: Hides,
+): Promise<Stored[]> {
   const among = (key: 'courseId' | 'quizId'): { $in: string[] } => ({
     $in: [...new Set(stored.flatMap((record) => record[key] ?? []))],
   });
@@ -33,7 +40,10 @@ async function withTitles({ institutionId }: Scope, stored: Stored[]): Promise<S
   return Promise.all(
     stored.map(async ({ courseId, quizId, itemId, ...fields }) => {
       const { version } = fields;
-      const item = itemId && (await findVersion({ institutionId, courseId, itemId, version }));
+      const item =
+        itemId &&
+        !hides(quizId, itemId) &&
+        (await findVersion({ institutionId, courseId, itemId, version }));
       return {
         ...(courseId && { course: titles.get(courseId) }),
         ...(quizId && { quiz: titles.get(quizId) ?? 'A deleted draft' }),
@@ -45,7 +55,11 @@ async function withTitles({ institutionId }: Scope, stored: Stored[]): Promise<S
 }
 
 /** The person's own part of every record that names them, but for attempts and grades. */
-export async function recordsOfPerson(scope: Scope, personId: string): Promise<RecordsOfKind[]> {
+export async function recordsOfPerson(
+  scope: Scope,
+  personId: string,
+  hides: Hides,
+): Promise<RecordsOfKind[]> {
   const kinds = [];
   for (const [collection, holding] of Object.entries(HOLDINGS).reverse()) {
     const owned = ownedBy(scope, holding);
@@ -58,7 +72,7 @@ export async function recordsOfPerson(scope: Scope, personId: string): Promise<R
           { projection: { ...shown(personId), _id: 0 } },
         )
         .toArray();
-      if (stored.length > 0) kinds.push({ label, records: await withTitles(scope, stored) });
+      if (stored.length > 0) kinds.push({ label, records: await withTitles(scope, stored, hides) });
     }
   }
   return kinds;

@@ -6,7 +6,7 @@ import { loadCourse } from '../../store/courses.js';
 import { Grades, type Grade } from '../../store/grades.js';
 import { loadLink } from '../../store/links.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
-import { releasedTo } from '../taking/progress.js';
+import { releasedTo } from '../taking/release.js';
 import type { Scope } from './selections.js';
 
 /** What one person did on one assignment, and how much of the result they may see. */

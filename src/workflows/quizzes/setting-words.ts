@@ -20,6 +20,7 @@ export const SETTING_NAMES: Record<keyof FlatSettings, string> = {
   shuffleQuestions: 'question shuffling',
   shuffleOptions: 'option shuffling',
   score: 'when scores are shown',
+  questions: 'when the questions are shown again',
   key: 'when right answers are shown',
   explanations: 'when explanations are shown',
 };
@@ -32,7 +33,9 @@ export function settingInWords(settings: FlatSettings, name: keyof FlatSettings)
   if (typeof value === 'number')
     return name === 'minutes' ? counted(value, 'minute') : String(value);
   if (value === 'on-submit')
-    return name === 'score' ? '“on submitting”' : '“once no attempts are left”';
+    return name === 'score' || name === 'questions'
+      ? '“on submitting”'
+      : '“once no attempts are left”';
   if (value === 'after-close') return '“after the quiz has closed”';
   return value === 'withheld' ? '“not yet”' : `the ${value}`;
 }

@@ -1,13 +1,13 @@
 import type { LmsLimits } from '../../domain/launch.js';
 import { limitsFor, type StudentLimits } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
-import { releasedParts, type Released } from '../../domain/release.js';
-import { attemptsOf, isAnyOpen, type AttemptWithoutHistory } from '../../store/attempts.js';
+
+import { attemptsOf, type AttemptWithoutHistory } from '../../store/attempts.js';
 import type { Actor } from '../../store/audit.js';
-import { Links, loadLink } from '../../store/links.js';
+import { loadLink } from '../../store/links.js';
 import { loadMember } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
-import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { followLmsExtension } from './accommodate.js';
 import { closeIfOverdue } from './submit.js';
 
@@ -48,21 +48,4 @@ export async function progressOf(student: Student): Promise<Progress> {
       ),
     ),
   };
-}
-
-/** What this student may see of their submitted attempts. */
-export async function releasedTo(student: Student, { quiz, limits }: Progress): Promise<Released> {
-  const { personId } = student;
-  const [links, own, anyoneStillTaking] = await Promise.all([
-    Links.find(ofQuiz(quiz)).lean(),
-    attemptsOf({ ...ofQuiz(quiz), personId }),
-    isAnyOpen(ofQuiz(quiz)),
-  ]);
-  // The LMS's limit is known only for the link that was launched.
-  const elsewhere = limitsFor(quiz, { personId, timeMultiplier: 1 }, {});
-  const studentIsDone = links.every(({ id }) => {
-    const allowed = id === student.link.id ? limits.attempts : elsewhere.attempts;
-    return own.filter(({ linkId, submittedAt }) => linkId === id && submittedAt).length >= allowed;
-  });
-  return releasedParts(quiz, { now: new Date(), studentIsDone, anyoneStillTaking });
 }

@@ -36,6 +36,7 @@ export const attemptConversions = [
         Object.entries(choices).map(([itemId, choice]) => [itemId, asAnswer(choice)]),
       ),
       marks: [],
+      keysSeenAt: null,
       history: history.map(asAnswer),
       lateAnswers: lateChoices.map(asAnswer),
     }),

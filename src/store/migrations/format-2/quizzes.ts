@@ -10,7 +10,7 @@ interface OldRegrade {
 
 interface OldQuiz extends InCourse {
   entries: { itemId: string }[];
-  settings: { draw: number | null };
+  settings: { draw: number | null; release: object };
   regrades: OldRegrade[];
 }
 
@@ -33,7 +33,7 @@ export const quizConversions = [
     const { draw, ...settings } = quiz.settings;
     return {
       ...quiz,
-      settings,
+      settings: { ...settings, release: { ...settings.release, questions: 'after-close' } },
       sections: [{ id: 'first', title: '', draw }],
       entries: quiz.entries.map((entry) => ({ ...entry, sectionId: 'first', points: 1 })),
       regrades: await Promise.all(quiz.regrades.map((regrade) => convertRegrade(quiz, regrade))),
