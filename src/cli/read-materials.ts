@@ -1,6 +1,7 @@
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
 import { type Extraction, extractPath } from '../materials/extract.js';
+import { quotable } from '../materials/quotable.js';
 
 /** Reads a file or folder, with a count of the files read so far when a person is watching. */
 export async function extractWithProgress(fileOrFolder: string): Promise<Extraction> {
@@ -18,12 +19,14 @@ export function nothingReadable(fileOrFolder: string, { skipped }: Extraction): 
 
 /** The documents in a file or folder. What is skipped is listed on stderr. */
 export async function readMaterials(fileOrFolder: string): Promise<CourseDocument[]> {
-  const extraction = await extractWithProgress(fileOrFolder);
+  const extraction = quotable(await extractWithProgress(fileOrFolder));
   const { documents, skipped } = extraction;
   if (documents.length > 0 || skipped.length > 1) {
     for (const { path, reason } of skipped) console.error(`Skipped ${path}: ${reason}`);
   }
-  for (const { path, notice } of documents) if (notice) console.error(`${path}: ${notice}`);
+  for (const { path, notices = [] } of documents) {
+    for (const notice of notices) console.error(`${path}: ${notice}`);
+  }
   if (documents.length === 0) throw nothingReadable(fileOrFolder, extraction);
   return documents;
 }

@@ -11,10 +11,13 @@ import { macroSources } from './readers/latex/includes.js';
 import { listZip } from './readers/zip.js';
 
 export interface Extraction {
-  /** `notice` says what part of a file gave no text. */
-  documents: (CourseDocument & { notice?: string })[];
+  /** `notices` say what could not be read, in a file that has just been read. */
+  documents: (CourseDocument & { notices?: string[] })[];
   skipped: SkippedFile[];
 }
+
+/** Raised when text that was read before could be wrong, so that it is read again. */
+export const READER_VERSION = 2;
 
 type OnProgress = (done: number, total: number) => void;
 

@@ -1,5 +1,6 @@
 import MiniSearch from 'minisearch';
 import type { Citation, CourseDocument, Passage } from '../domain/passage.js';
+import { UNREAD_SIGN } from '../domain/symbol-font.js';
 import { plainText, terms } from './words.js';
 
 export interface PlacedPassage extends Passage {
@@ -50,7 +51,7 @@ export function findQuote(documents: CourseDocument[], quote: string): Citation 
     const offset = lettersOf(text).indexOf(wanted);
     if (offset < 0) continue;
     const exact = text.includes(quote) ? quote.trim() : excerpt(text, offset, wanted.length);
-    return { path, locator, quote: exact };
+    if (!exact.includes(UNREAD_SIGN)) return { path, locator, quote: exact };
   }
   return null;
 }

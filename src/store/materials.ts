@@ -29,6 +29,8 @@ export interface MaterialRecord extends InCourse {
   purpose: string | null;
   skipped: SkippedFile[];
   readAt: Date;
+  /** Which of Itemwise's readers read it. */
+  readerVersion: number;
 }
 
 export const Materials = defineOwnedModel<MaterialRecord>(
@@ -46,6 +48,7 @@ export const Materials = defineOwnedModel<MaterialRecord>(
     purpose: optionalText,
     skipped: embedded,
     readAt: Date,
+    readerVersion: Number,
   },
   [
     [{ institutionId: 1, courseId: 1, path: 1 }, { unique: true }],
@@ -75,7 +78,7 @@ export async function saveMaterials(
   records: MaterialRecord[],
   documents: CourseDocument[],
 ): Promise<void> {
-  const owned = documents.map((document) => ({ ...inCourse(scope), ...document }));
+  const owned = documents.map(({ path, passages }) => ({ ...inCourse(scope), path, passages }));
   if (owned.length > 0) await Documents.bulkWrite(owned.map(replacing));
   if (records.length > 0) await Materials.bulkWrite(records.map(replacing));
 }

@@ -27,9 +27,14 @@ test('a folder gives its documents in natural order, with relative paths', async
   const { status, stdout } = await itemwise(['extract', course, '--json']);
   const { documents, skipped } = JSON.parse(stdout);
   assert.equal(status, 0);
+  const teaching = { purpose: 'teaching', notices: [] };
   assert.deepEqual(documents, [
-    { path: 'week 2/wind.tex', passages: [wind] },
-    { path: 'week 10/dunes.md', passages: [{ locator: 'Dunes', text: `# Dunes\n\n${LECTURE}` }] },
+    { path: 'week 2/wind.tex', passages: [wind], ...teaching },
+    {
+      path: 'week 10/dunes.md',
+      passages: [{ locator: 'Dunes', text: `# Dunes\n\n${LECTURE}` }],
+      ...teaching,
+    },
   ]);
   assert.deepEqual(
     skipped.map(({ path }) => path),
@@ -39,7 +44,9 @@ test('a folder gives its documents in natural order, with relative paths', async
 
 test('one TeX file still finds the macros beside it', async () => {
   const { stdout } = await itemwise(['extract', join(course, 'week 2/wind.tex'), '--json']);
-  assert.deepEqual(JSON.parse(stdout).documents, [{ path: 'wind.tex', passages: [wind] }]);
+  assert.deepEqual(JSON.parse(stdout).documents, [
+    { path: 'wind.tex', passages: [wind], purpose: 'teaching', notices: [] },
+  ]);
 });
 
 test('with nothing to read, the command fails and names the cause', async () => {

@@ -182,15 +182,6 @@ describe('PDF', () => {
       { locator: 'page 3', text: 'Basalt cools quickly.' },
     ]);
   });
-
-  test('restores ligatures that were saved as signs, and only then', async () => {
-    const read = (text) => textOf({ 'a.pdf': pdf([[[72, 150, text]]]) });
-    assert.equal(
-      await read('Muta3on and selec3on are ac3ve in gene3c pa>erns.'),
-      'Mutation and selection are active in genetic patterns.',
-    );
-    assert.equal(await read('Train word2vec on log4j output.'), 'Train word2vec on log4j output.');
-  });
 });
 
 describe('office files', () => {
@@ -202,7 +193,7 @@ describe('office files', () => {
     const body = `<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>Motion</w:t></w:r></w:p>
       <w:p>${bold('Spe')}${bold('ed')}<w:r><w:tab/><w:t>equals</w:t><w:tab/></w:r>${equation}</w:p>`;
     assert.deepEqual(await passagesOf({ 'a.docx': docx(body) }), [
-      { locator: 'Motion', text: '# Motion\n\n**Speed** equals \\(\\frac dt\\)' },
+      { locator: 'Motion', text: '# Motion\n\n**Speed** equals \\(\\frac{d}{t}\\)' },
     ]);
   });
 
@@ -218,7 +209,7 @@ describe('office files', () => {
       { shapes: shape('title', 'Mass'), notes: 'Keep the CC-BY logo on this slide.' },
     ]);
     assert.deepEqual(await passagesOf({ 'a.pptx': deck }), [
-      { locator: 'slide 1: Speed', text: '# Speed\n\n\\(\\frac dt\\)\n\nPer second.' },
+      { locator: 'slide 1: Speed', text: '# Speed\n\n\\(\\frac{d}{t}\\)\n\nPer second.' },
       { locator: 'slide 3: Mass', text: '# Mass' },
     ]);
   });

@@ -23,7 +23,7 @@ test('cutting into passages loses no text, bounds their size and keeps locators 
   });
   fc.assert(
     fc.property(fc.array(section, { maxLength: 4 }), (sections) => {
-      const passages = toPassages(sections);
+      const { passages } = toPassages(sections);
       assert.equal(
         squeezed(passages.map(({ text }) => text).join('')),
         squeezed(sections.flatMap(({ blocks }) => blocks).join('')),
@@ -38,7 +38,7 @@ test('cutting into passages loses no text, bounds their size and keeps locators 
 test('each piece of a long table has the header, and of long code the fences', () => {
   const table = `| a | b |\n| --- | --- |${'\n| one | two |'.repeat(400)}`;
   const code = `\`\`\`c${'\nstep();'.repeat(600)}\n\`\`\``;
-  const passages = toPassages([{ blocks: [table] }, { blocks: [code] }]);
+  const { passages } = toPassages([{ blocks: [table] }, { blocks: [code] }]);
   assert.ok(passages.length > 4);
   for (const { text } of passages) assert.match(text, /^\| a \| b \|\n\| ---|^```c\n[^`]+```$/);
 });

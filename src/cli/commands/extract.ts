@@ -11,7 +11,15 @@ export const extractCommand = new Command('extract')
   .action(async (fileOrFolder: string, { json }: { json?: boolean }) => {
     const { extractWithProgress, nothingReadable } = await import('../read-materials.js');
     const extraction = await extractWithProgress(fileOrFolder);
-    await printResult(json ? JSON.stringify(extraction, null, 2) : summary(extraction));
+    const { documentPurpose } = await import('../../materials/purpose.js');
+    const documents = extraction.documents.map((document) => ({
+      ...document,
+      purpose: documentPurpose(document),
+      notice: document.notices?.join(' ') || undefined,
+    }));
+    await printResult(
+      json ? JSON.stringify({ ...extraction, documents }, null, 2) : summary(extraction),
+    );
     if (extraction.documents.length === 0) throw nothingReadable(fileOrFolder, extraction);
   });
 
@@ -19,8 +27,10 @@ function summary({ documents, skipped }: Extraction): string {
   const total = documents.reduce((sum, { passages }) => sum + passages.length, 0);
   return [
     `Read ${counted(documents.length, 'document')} into ${counted(total, 'passage')}.`,
-    ...documents.map(({ path, passages, notice }) =>
-      [`  ${path}: ${counted(passages.length, 'passage')}`, notice].filter(Boolean).join('. '),
+    ...documents.map(({ path, passages, notices = [] }) =>
+      [`  ${path}: ${counted(passages.length, 'passage')}`, notices.join(' ')]
+        .filter(Boolean)
+        .join('. '),
     ),
     ...(skipped.length > 0 ? [`Skipped ${counted(skipped.length, 'file')}.`] : []),
     ...skipped.map(({ path, reason }) => `  ${path}: ${reason}`),

@@ -2,6 +2,7 @@
 import { parseHTML } from 'linkedom';
 import { MathMLToLaTeX } from 'mathml-to-latex';
 import { refuseDeepMarkup } from '../../archives/nesting.js';
+import { fromSymbolFont } from '../../domain/symbol-font.js';
 import { fenced, inlineMarkdown, markdownTable, type Run, withListMarker } from './inline.js';
 
 /** The part of the DOM used here; the server is compiled without the browser's types. */
@@ -35,7 +36,7 @@ const BLOCKS = tags(`p div section article header footer aside main blockquote f
 const HIDDEN_CLASS =
   /\b(sr-only|visually-hidden|screenreader-only|accesshide|headerlink|mw-editsection|MathJax_Preview)\b/;
 
-type Style = Omit<Run, 'text'>;
+type Style = Omit<Run, 'text'> & { font?: string };
 const STYLES: [Set<string>, Style][] = [
   [tags('b strong dfn dt mark'), { bold: true }],
   [tags('i em var'), { italic: true }],
@@ -70,7 +71,9 @@ export function htmlBlocks(root: HtmlElement): string[] {
   }
 
   function visit(node: HtmlElement, outer: Style): void {
-    if (node.nodeType === TEXT) runs.push({ ...outer, text: node.textContent });
+    if (node.nodeType === TEXT) {
+      runs.push({ ...outer, text: fromSymbolFont(node.textContent, outer.font ?? '') });
+    }
     if (node.nodeType !== ELEMENT) return;
     const tag = node.localName?.toLowerCase() ?? '';
     const tex = formulaOf(node, tag);
@@ -148,7 +151,9 @@ function isUnseen(element: HtmlElement, tag: string): boolean {
 function styleOf(element: HtmlElement, tag: string): Style {
   const css = element.getAttribute('style') ?? '';
   const weight = /font-weight: *(\w+)/.exec(css)?.[1];
+  const font = /(?<![\w-])font-family: *([^;]+)/i.exec(css)?.[1] ?? element.getAttribute('face');
   return {
+    ...(font && { font }),
     ...STYLES.find(([names]) => names.has(tag))?.[1],
     ...(weight && { bold: /bold|[6-9]00/.test(weight) }),
     ...(/font-style: *italic/.test(css) && { italic: true }),

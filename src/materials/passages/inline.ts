@@ -1,3 +1,4 @@
+import { UNREAD_SIGN } from '../../domain/symbol-font.js';
 import { MATHS } from '../words.js';
 
 /** A stretch of text in one style. */
@@ -35,12 +36,12 @@ export function fenced(code: string, language = ''): string {
   return body === '' ? '' : `${fence}${/^[\w+#-]*/.exec(language)?.[0]}\n${body}\n${fence}`;
 }
 
-const SCRIPTS = { sub: '₀₁₂₃₄₅₆₇₈₉₊₋₋', sup: '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻' };
-const SCRIPTABLE = '0123456789+-−';
+const SCRIPTS = { sub: '₀₁₂₃₄₅₆₇₈₉₊₋₋₋', sup: '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻' };
+const SCRIPTABLE = '0123456789+-−–';
 
 function scripted(text: string, script: 'sub' | 'sup'): string {
   const core = text.trim();
-  if (!/^[\p{L}\p{N}+−=,./ -]{1,12}$/u.test(core) || /^(st|nd|rd|th)$/.test(core)) return text;
+  if (!/^[\p{L}\p{N}+−–=,./() -]{1,24}$/u.test(core) || /^(st|nd|rd|th)$/.test(core)) return text;
   const small = [...core].map((character) => SCRIPTS[script][SCRIPTABLE.indexOf(character)]);
   const tex = `\\(${script === 'sub' ? '_' : '^'}{${core}}\\)`;
   return text.replace(core, small.includes(undefined) ? tex : small.join(''));
@@ -61,7 +62,9 @@ function merged(runs: Run[], same: (left: Run, right: Run) => boolean): Run[] {
 const marksOf = ({ bold, italic, code }: Run): string =>
   code ? '`' : (bold ? '**' : '') + (italic ? '*' : '');
 
-const INVISIBLE = /[\u00AD\u200B\uFEFF\uFFFD\uE000-\uF8FF]|(?!\s)\p{Cc}/gu;
+const INVISIBLE = /[\u00AD\u200B\uFEFF]|(?!\s)\p{Cc}/gu;
+/** Signs that only their own font can tell. */
+const PRIVATE = /\p{Co}/gu;
 
 const LETTER_BEFORE_SCRIPT = /(?<![\p{L}\\])([a-zA-Z])\\\((?=[_^])/gu;
 
@@ -73,7 +76,11 @@ export function inlineMarkdown(runs: Run[]): string {
   ).map(({ script, ...run }) => (script ? { ...run, text: scripted(run.text, script) } : run));
   return merged(levelled, (left, right) => marksOf(left) === marksOf(right))
     .map((run) => {
-      const text = run.text.replace(INVISIBLE, '').replace(/\s+/g, ' ').normalize();
+      const text = run.text
+        .replace(INVISIBLE, '')
+        .replace(PRIVATE, UNREAD_SIGN)
+        .replace(/\s+/g, ' ')
+        .normalize();
       if (run.code) return text.replace(/\S(.*\S)?/, text.includes('`') ? '`` $& ``' : '`$&`');
       const marks = marksOf(run);
       const escaped = escapeMarkdown(text.replace(/\$\$([^$]+)\$\$/g, '\\[$1\\]'));

@@ -6,6 +6,7 @@ import {
   withoutBuildUps,
   withoutRepeatedBlocks,
 } from './boilerplate.js';
+import { marksOmission, noticesOf, withPlainMarks } from './marks.js';
 import { packBlocks } from './packing.js';
 
 /** What a reader makes of a page, a slide, a minute of speech or the text under a heading. */
@@ -22,7 +23,7 @@ export interface Section {
 export interface Reading {
   sections: Section[];
   /** Says what part of the file gave no text. */
-  notice?: string;
+  notices: string[];
 }
 
 const HEADING = /^(#{1,6}) (.+)$/;
@@ -85,32 +86,37 @@ function shortened(markdown: string, length: number): string {
 }
 
 /** Cuts sections to a size that fits beside a question, and gives each piece its own locator. */
-export function toPassages(allSections: Section[]): Passage[] {
+export function toPassages(allSections: Section[]): { passages: Passage[]; notices: string[] } {
   const sections = withoutBodyBold(allSections)
     .map((section) => ({ ...section, blocks: section.blocks.filter(isWorthKeeping) }))
-    .filter(({ blocks }) => blocks.some((block) => /\p{L}/u.test(block)));
+    .filter(({ blocks }) => blocks.some((block) => /\p{L}/u.test(block) || marksOmission(block)));
   const titleUses = new Map<string | undefined, number>();
   for (const { title } of sections) titleUses.set(title, (titleUses.get(title) ?? 0) + 1);
   const locatorUses = new Map<string, number>();
   const taken = new Set<string>();
 
-  return sections.flatMap(({ place, title, parent, blocks }) => {
+  const marked = sections.flatMap(({ place, title, parent, blocks }) => {
     const ambiguous = !place && titleUses.get(title) !== 1;
     const name = [ambiguous ? parent : undefined, title]
       .flatMap((heading) => (heading ? [shortened(`# ${heading}`, MAX_TITLE_LENGTH)] : []))
       .join(' › ');
     const label = [place, name].filter(Boolean).join(': ');
     return packBlocks(blocks).map((text) => {
-      const base = label || `“${shortened(text, 40)}”`;
+      const base = withPlainMarks(label || `“${shortened(text, 40)}”`);
       let locator = base;
       while (taken.has(locator)) {
         locatorUses.set(base, (locatorUses.get(base) ?? 1) + 1);
         locator = `${base} (part ${locatorUses.get(base)})`;
       }
       taken.add(locator);
-      return { locator, text };
+      return { locator, text, place: place ?? base };
     });
   });
+  return {
+    passages: marked.map(({ locator, text }) => ({ locator, text: withPlainMarks(text) })),
+    notices: noticesOf(marked),
+  };
 }
 
-const isWorthKeeping = (block: string): boolean => /[\p{L}\p{N}]/u.test(block) && !isNotice(block);
+const isWorthKeeping = (block: string): boolean =>
+  marksOmission(block) || (/[\p{L}\p{N}]/u.test(block) && !isNotice(block));

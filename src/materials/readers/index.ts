@@ -9,7 +9,7 @@ export interface ParseJob extends CourseFile {
   macros: Uint8Array[];
 }
 
-export type Parsed = { passages: Passage[]; notice?: string } | { reason: string };
+export type Parsed = { passages: Passage[]; notices: string[] } | { reason: string };
 
 /** Keeps a document well inside MongoDB's 16 MB; about 1,500 pages of a textbook. */
 const MAX_TEXT_BYTES = 8_000_000;
@@ -17,15 +17,18 @@ const MAX_TEXT_BYTES = 8_000_000;
 export async function parseFile(job: ParseJob): Promise<Parsed> {
   const format = formatOf(job.path) ?? 'text';
   try {
-    const { sections, notice }: Reading =
+    const reading: Reading =
       format === 'pdf'
-        ? await (await import('./pdf.js')).readPdf(job.bytes)
-        : { sections: await readSections(format, job) };
-    const passages = toPassages(sections);
+        ? await (await import('./pdf/index.js')).readPdf(job.bytes)
+        : { sections: await readSections(format, job), notices: [] };
+    const { passages, notices } = toPassages(reading.sections);
     if (Buffer.byteLength(JSON.stringify(passages)) > MAX_TEXT_BYTES) {
       return { reason: `Holds over ${MAX_TEXT_BYTES / 1e6} MB of text. Split it into chapters.` };
     }
-    if (passages.length > 0) return notice ? { passages, notice } : { passages };
+    if (passages.some(({ text }) => /\p{L}/u.test(text))) {
+      return { passages, notices: [...reading.notices, ...notices] };
+    }
+    if (notices.length > 0) return { reason: notices.join(' ') };
     return {
       reason:
         format === 'latex'
@@ -54,7 +57,7 @@ async function readSections(
     case 'pptx':
     case 'odt':
     case 'odp':
-      return (await import('./office.js')).readOffice(bytes, format);
+      return (await import('./office/index.js')).readOffice(bytes, format);
     case 'otherOffice':
       return (await import('./other-office.js')).readOtherOffice(bytes);
     case 'html':

@@ -56,9 +56,11 @@ async function upload(session: CourseSession, request: Request): Promise<Reply> 
     throw new Problem('invalid', `Nothing could be read. ${reasons.join(' ')}`);
   const others =
     skipped.length > 0 ? `Skipped ${counted(skipped.length, 'file')}. ${reasons.join(' ')}` : '';
+  const partly = documents.filter(({ notices }) => notices?.length).length;
+  const inPart = partly > 0 ? `, ${partly} of them only in part` : '';
   return {
     redirect: '/materials',
-    notice: `Read ${counted(documents.length, 'file')}. ${others}`.trim(),
+    notice: `Read ${counted(documents.length, 'file')}${inPart}. ${others}`.trim(),
   };
 }
 

@@ -6,6 +6,7 @@ import { documentPurpose, PURPOSE_MARKS } from '../../materials/purpose.js';
 import type { MaterialRecord } from '../../store/materials.js';
 import { isCurrent, refusalOf, type Material } from '../../workflows/materials/catalogue.js';
 import type { Overview } from '../../workflows/materials/overview.js';
+import { isOutdated } from '../../workflows/materials/records.js';
 
 /** One material as both the picker and the Course files page show it. */
 export interface Row {
@@ -20,7 +21,7 @@ export interface Row {
   /** Why it cannot be read, or why the last download failed. */
   reason: string | null;
   read: { passageCount: number; at: Date; changed: boolean } | null;
-  /** The files of a zip, or the pages of a PDF, that gave no text. */
+  /** The files of a zip that gave no text, and what could not be read of a file that did. */
   leftOut: SkippedFile[];
   upload: string | null;
 }
@@ -56,6 +57,10 @@ const ownReason = (record: MaterialRecord | undefined): string | null =>
 const partsLeftOut = (record: MaterialRecord | undefined): SkippedFile[] =>
   record?.skipped.filter(({ path }) => path !== record.path) ?? [];
 
+/** Only an upload's text is kept, so it cannot be read again. */
+const OUTDATED_UPLOAD =
+  'Read by an earlier version, which could misread symbols and units. Upload it again.';
+
 /** By its text once that is known, and by each name that it has now. */
 function purposeMark(material: Material): string | undefined {
   const { entry, record } = material;
@@ -71,7 +76,8 @@ function purposeMark(material: Material): string | undefined {
 
 function materialRow(material: Material, now: Date): Row {
   const { id, entry, record } = material;
-  const current = isCurrent(material);
+  // What an earlier reader could not read is worth another try.
+  const current = isCurrent(material) && !(isOutdated(record) && record?.passageCount === 0);
   const refusal = refusalOf(material);
   const restriction = restrictionAt(now, entry.availability);
   const marks = [restriction && RESTRICTION_MARKS[restriction], purposeMark(material)].flatMap(
@@ -109,7 +115,10 @@ function uploadRow(record: MaterialRecord): Row {
     ticked: readable && !mark,
     reason: ownReason(record),
     read: readable ? { passageCount, at: record.readAt, changed: false } : null,
-    leftOut: partsLeftOut(record),
+    leftOut: [
+      ...(readable && isOutdated(record) ? [{ path, reason: OUTDATED_UPLOAD }] : []),
+      ...partsLeftOut(record),
+    ],
     upload,
   };
 }

@@ -11,7 +11,7 @@ import { inCourse, type InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import type { WritingJob } from '../../store/writing-jobs.js';
 import { listMaterials } from '../materials/catalogue.js';
-import { pullMaterials } from '../materials/pull.js';
+import { pullMaterials, readOutdatedAgain } from '../materials/pull.js';
 import { studentVisiblePaths, unreadPaths } from '../materials/visibility.js';
 
 export async function asChosen(
@@ -79,6 +79,7 @@ export async function sourcesOf(
   const paths = await citedBy(quiz);
   if ((await unreadPaths(quiz, paths)).size === new Set(paths).size)
     await readCitedFiles(job, quiz, context);
+  await readOutdatedAgain(job, paths, context.signal);
   const documents = await storedDocuments(quiz, paths);
   if (documents.length > 0) return documents;
   throw new Problem(

@@ -3,11 +3,13 @@ import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import { patiently } from '../../lms/content/transport.js';
 import { distinctDocuments } from '../../materials/distinct.js';
-import type { Extraction } from '../../materials/extract.js';
+import { type Extraction, READER_VERSION } from '../../materials/extract.js';
 import type { Actor } from '../../store/audit.js';
-import { storedDocuments } from '../../store/materials.js';
+import { Materials, storedDocuments } from '../../store/materials.js';
+import { inCourse } from '../../store/model.js';
 import { isCurrent, listMaterials, refusalOf } from './catalogue.js';
 import { batchesOf, MaterialReader } from './read.js';
+import { isOutdated } from './records.js';
 import { uploadsOf } from './uploads.js';
 
 interface PullOptions {
@@ -18,8 +20,8 @@ interface PullOptions {
 const FILES_AT_ONCE = 4;
 
 /**
- * The text of the chosen materials, in the course's order. Downloads only what has changed, and
- * goes on past a bad file. An id counts only if it is in this course's listing or uploads.
+ * The text of the chosen materials, in the course's order. Downloads only what has changed or
+ * was read by an earlier reader, and goes on past a bad file. An id counts only if it is in this course's listing or uploads.
  */
 export async function pullMaterials(
   actor: Actor,
@@ -35,7 +37,10 @@ export async function pullMaterials(
     throw new Problem('invalid', 'None of the chosen files is in this course. Choose them again.');
   }
 
-  const stale = chosen.filter((material) => refusalOf(material) === null && !isCurrent(material));
+  const stale = chosen.filter(
+    (material) =>
+      refusalOf(material) === null && (!isCurrent(material) || isOutdated(material.record)),
+  );
   const reader = new MaterialReader(actor, signal);
   let done = total - stale.length;
   onProgress?.(done, total);
@@ -64,4 +69,22 @@ export async function pullMaterials(
     skipped.push({ path, reason: 'No longer in this course.' });
   }
   return { documents, skipped };
+}
+
+/** Reads again those of these documents that an earlier reader read, if the LMS still gives them. */
+export async function readOutdatedAgain(
+  actor: Actor,
+  paths: string[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const ids = await Materials.distinct('id', {
+    ...inCourse(actor),
+    upload: null,
+    documentPaths: { $in: paths },
+    readerVersion: { $lt: READER_VERSION },
+  });
+  if (ids.length === 0) return;
+  await pullMaterials(actor, ids, { signal }).catch((error: unknown) => {
+    if (!(error instanceof Problem)) throw error;
+  });
 }

@@ -3,6 +3,7 @@ import { MEGABYTE } from '../../domain/sizes.js';
 import { extractFiles, type Extraction } from '../../materials/extract.js';
 import { formatOf, type CourseFile } from '../../materials/file-types.js';
 import { documentPurpose } from '../../materials/purpose.js';
+import { quotable } from '../../materials/quotable.js';
 import type { Actor } from '../../store/audit.js';
 import { deleteDocuments, saveMaterials, type MaterialRecord } from '../../store/materials.js';
 import { inCourse } from '../../store/model.js';
@@ -52,7 +53,7 @@ export class MaterialReader {
         if (bytes instanceof Problem) failures.set(material, bytes.message);
         else files.push({ path: material.path, bytes });
       }
-      const extraction = await extractFiles(files);
+      const extraction = quotable(await extractFiles(files));
       for (const material of wanted) {
         const reason = failures.get(material);
         if (reason === undefined) await this.store(material, partOf(extraction, material));

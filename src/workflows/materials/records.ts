@@ -1,11 +1,15 @@
-import type { Extraction } from '../../materials/extract.js';
+import { type Extraction, READER_VERSION } from '../../materials/extract.js';
 import { documentPurpose } from '../../materials/purpose.js';
 import type { MaterialRecord } from '../../store/materials.js';
 
 type Outcome = Pick<
   MaterialRecord,
-  'documentPaths' | 'passageCount' | 'purpose' | 'skipped' | 'readAt'
+  'documentPaths' | 'passageCount' | 'purpose' | 'skipped' | 'readAt' | 'readerVersion'
 >;
+
+/** Whether its text came from an earlier reader, which may have misread it. */
+export const isOutdated = (record: MaterialRecord | undefined): boolean =>
+  record !== undefined && record.readerVersion < READER_VERSION;
 
 /** What a material's record keeps of reading it. */
 export function outcomeOf({ documents, skipped }: Extraction): Outcome {
@@ -16,10 +20,11 @@ export function outcomeOf({ documents, skipped }: Extraction): Outcome {
     purpose: first && others.length === 0 ? documentPurpose(first) : null,
     skipped: [
       ...skipped,
-      ...documents.flatMap(({ path, notice }) =>
-        notice ? { path: `${path} (in part)`, reason: notice } : [],
+      ...documents.flatMap(({ path, notices = [] }) =>
+        notices.map((reason) => ({ path: `${path} (in part)`, reason })),
       ),
     ],
     readAt: new Date(),
+    readerVersion: READER_VERSION,
   };
 }

@@ -1,6 +1,7 @@
 import { strictest } from '../../domain/availability.js';
 import { extractFiles, type Extraction } from '../../materials/extract.js';
 import type { CourseFile } from '../../materials/file-types.js';
+import { quotable } from '../../materials/quotable.js';
 import { derivedId } from '../../plumbing/ids.js';
 import {
   deleteDocuments,
@@ -29,7 +30,7 @@ export async function addUploads(scope: InCourse, uploaded: CourseFile[]): Promi
     path: dispense(`${UPLOADS_FOLDER}/${pathStep(path)}`),
     bytes,
   }));
-  const extraction = await extractFiles(files);
+  const extraction = quotable(await extractFiles(files));
   const uploadOf = (path: string): string => path.split('/')[1] ?? '';
   const recordOf = (path: string, part: Extraction): MaterialRecord => ({
     ...inCourse(scope),

@@ -5,7 +5,8 @@ import type { Source } from '../../folder.js';
 
 const INCLUDE =
   /\\(input|include|subfile|usepackage|RequirePackage|documentclass)\s*(?:\[[^\]]{0,200}\])?[{ ]([\w./, -]+)/g;
-const DEFINITION = /\\((re)?new(command|environment|theorem|if)|providecommand|def|DeclareMath)/;
+const DEFINITION =
+  /\\((re)?new|provide|[gex]?def|let|Declare|documentclass|\w+(true|false)\b|(in|ex)cludecomment)/i;
 const EXTENSIONS: Record<string, string> = {
   usepackage: '.sty',
   RequirePackage: '.sty',

@@ -1,3 +1,4 @@
+import { decodeText } from '../../../archives/text.js';
 import { htmlBlocks, parseHtml } from '../../passages/html-blocks.js';
 import { type Section, sectionsByHeading, slideSections } from '../../passages/sections.js';
 import { Macros } from './macros.js';
@@ -11,7 +12,7 @@ const PREAMBLE = /^[^%\n]*\\(documentclass|usepackage|Provides(Package|Class)|us
 export function readLatex(source: string, macroFiles: Uint8Array[]): Section[] {
   if (PREAMBLE.test(source) && !/\\begin\s*\{document\}/.test(source)) return [];
   const macros = new Macros();
-  for (const bytes of macroFiles) latexToHtml(tokenise(Buffer.from(bytes).toString()), macros);
+  for (const bytes of macroFiles) latexToHtml(tokenise(decodeText(bytes)), macros);
   const page = parseHtml(latexToHtml(tokenise(source), macros));
   const frames = page.querySelectorAll('section');
   if (frames.length === 0) return sectionsByHeading(htmlBlocks(page));

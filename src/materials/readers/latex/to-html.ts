@@ -1,9 +1,11 @@
 import { escapeHtml } from '../../../domain/plain-text.js';
+import { MARKS } from '../../passages/marks.js';
 import {
   ACCENTS,
   DECLARATIONS,
   ENVIRONMENT_SETTINGS,
   ENVIRONMENTS,
+  LAYOUT,
   LIGATURES,
   SETTINGS,
   SYMBOLS,
@@ -11,7 +13,9 @@ import {
 } from './commands.js';
 import type { Macros } from './macros.js';
 import { environmentFormula, formulaHtml } from './maths.js';
+import { isNeverShown, readOverlay } from './overlays.js';
 import { PARAGRAPH, Tokens, VERBATIM } from './tokens.js';
+import { quantityText } from './units.js';
 
 /** Marks a token that is already HTML, so that it can wait in line behind unread TeX. */
 const READY = '\0';
@@ -25,7 +29,7 @@ interface Scope {
 
 /** Reads TeX in order, learning its definitions. Each Beamer frame becomes a `<section>`. */
 export function latexToHtml(source: string[], macros: Macros): string {
-  const tokens = new Tokens(source);
+  const tokens = new Tokens(source, macros.budget);
   const scopes: Scope[] = [];
   let html = '';
   let title: string[] = [];
@@ -53,12 +57,14 @@ export function latexToHtml(source: string[], macros: Macros): string {
     if (macros.expand(`\\begin ${name}`, tokens)) return;
     const kind = ENVIRONMENTS.get(name) ?? (macros.theorems.has(name) ? 'theorem' : 'div');
     if (name === 'document') html = '';
-    if (kind === 'unread') return void tokens.environmentBody(name);
+    const printed = isPrinted(name, macros);
+    if (printed === undefined) html += `<p>${MARKS.branch}</p>`;
+    if (kind === 'unread' || !printed) return void tokens.environmentBody(name);
     if (kind === 'maths') {
       html += formulaHtml(environmentFormula(name, tokens.environmentBody(name)), macros, true);
       return;
     }
-    tokens.skipModifiers();
+    if (isNeverShown(tokens.skipModifiers() ?? '')) return void tokens.environmentBody(name);
     const option = tokens.optional();
     skipSettings(Number(ENVIRONMENT_SETTINGS.get(name) ?? 0));
     if (kind === 'ul' || kind === 'ol') open(kind, `<${kind}>`, `</${kind}>`);
@@ -91,24 +97,34 @@ export function latexToHtml(source: string[], macros: Macros): string {
       meanings.get(name),
     );
     const scope = scopes.at(-1);
-    if (SYMBOLS.has(name)) {
+    const quantity = quantityText(token, tokens, macros);
+    if (quantity !== undefined) html += escapeHtml(quantity);
+    else if (readOverlay(token, tokens)) return;
+    else if (SYMBOLS.has(name)) {
       html += SYMBOLS.get(name);
       if (/^(ss|ae|oe|aa|[oli])$/i.test(name)) tokens.putBack(tokens.accept('{') ? ['{'] : []);
     } else if (ACCENTS.has(name)) html += tokens.name().replace('\\', '') + ACCENTS.get(name);
     else if (name === '(') html += formulaHtml(tokens.until('\\)', PARAGRAPH), macros, false);
     else if (name === '[') html += formulaHtml(tokens.until('\\]'), macros, true);
     else if (name === 'ensuremath') html += formulaHtml(tokens.argument(), macros, false);
+    else if (name === 'ce')
+      html += formulaHtml([token, '{', ...tokens.argument(), '}'], macros, false);
     else if (name === 'begin') begin(tokens.name());
     else if (name === 'end') end(tokens.name());
     else if (token === PARAGRAPH) html += '<hr>';
     else if (declared && scope) {
       html += `<${declared}>`;
       scope.closing = `</${declared}>${scope.closing}`;
-    } else {
+    } else if (!LAYOUT.has(name)) {
       tokens.skipModifiers();
       const option = tokens.optional();
       tokens.skipModifiers();
-      if (wrapper) later(`<${wrapper}>`, tokens.argument(), `</${wrapper}>`);
+      if (name === 'documentclass') {
+        // The exam class prints its solutions only when asked to.
+        macros.isExam = tokens.name() === 'exam';
+        macros.switches.set('printanswers', option?.includes('answers') ?? false);
+      } else if (wrapper) later(`<${wrapper}>`, tokens.argument(), `</${wrapper}>`);
+      else if (/cite/i.test(name)) skipSettings(1);
       else if (settings) skipSettings(Number(settings));
       else structure(name, option);
     }
@@ -127,12 +143,33 @@ export function latexToHtml(source: string[], macros: Macros): string {
       else later('<section><h1>', title, '</h1></section>');
     } else if (name === 'frame') later('<section>', tokens.argument(), '</section>');
     else if (name === 'footnote') later(' (', tokens.argument(), ')');
+    else if (name === 'column') {
+      tokens.argument();
+      html += '<hr>';
+    } else if (/^(nice|s)frac$/.test(name)) {
+      const parts = [tokens.argument(), tokens.argument()].flatMap((part) => ['{', ...part, '}']);
+      html += formulaHtml(['\\frac', ...parts], macros, false);
+    } else if (name === 'texorpdfstring') later([tokens.argument(), tokens.argument()][0]!);
+    else if (name === 'arabic') html += macros.counters.get(tokens.name()) ?? MARKS.command;
     else if (name === 'enquote') later('“', tokens.argument(), '”');
     else if (name === 'tikz') tokens.until(tokens.accept('{') ? '}' : ';');
     else if (name === 'tikzstyle') tokens.until(']');
     else if (/skip$|indent$|^kern$|sep$/.test(name)) {
-      while (DIMENSION.test(tokens.peek() ?? '')) tokens.accept(tokens.peek() ?? '');
-    }
+      while (DIMENSION.test(tokens.peek() ?? '')) tokens.take();
+    } else unknown();
+  }
+
+  /** Its arguments are kept apart, so that two numbers do not become one. */
+  function unknown(): void {
+    const given: string[][] = [];
+    while (tokens.peek() === '{') given.push(tokens.argument());
+    // The arguments may be whole sentences, each of which is then in doubt.
+    const marked = given.map((text) =>
+      text.flatMap((token) =>
+        /^([.?!]|\\(par|item|\\))$/.test(token) ? [MARKS.command, token] : token,
+      ),
+    );
+    later(MARKS.command, ...marked.flatMap((text, at) => (at > 0 ? [' ', text] : [text])));
   }
 
   for (let token = tokens.next(); token !== undefined; token = tokens.next()) {
@@ -151,7 +188,18 @@ export function latexToHtml(source: string[], macros: Macros): string {
   return html;
 }
 
+function isPrinted(environment: string, macros: Macros): boolean | undefined {
+  if (macros.printed.has(environment)) return macros.printed.get(environment);
+  const isExamSolution = /^solution(or\w+)?$/.test(environment) && macros.isExam;
+  return isExamSolution ? macros.switches.get('printanswers') : true;
+}
+
+/** Options stand on the first line, and minted's language after them. */
+const CODE_OPTIONS = /^[ \t]*(\[[^\]]*\](?=[ \t]*[\n{]))?/;
+
 function verbatimHtml({ name, code = '', span = '' }: Record<string, string | undefined>): string {
   if (name === undefined) return `<code>${escapeHtml(span)}</code>`;
-  return name === 'comment' ? '' : `<pre>${escapeHtml(code)}</pre>`;
+  if (name === 'comment') return '';
+  const body = name.startsWith('verbatim') ? code : code.replace(CODE_OPTIONS, '');
+  return `<pre>${escapeHtml(name === 'minted' ? body.replace(/^\s*\{.*?\}/, '') : body)}</pre>`;
 }

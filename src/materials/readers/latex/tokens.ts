@@ -1,7 +1,7 @@
 import { Problem } from '../../../domain/problem.js';
 
 export const VERBATIM =
-  /\\begin\{(?<name>verbatim\*?|Verbatim|lstlisting|minted|comment)\}(?<options>.*)\n?(?<code>[^]*?)\\end\{\k<name>\}|\\(?:verb\*?|lstinline)(?<mark>[^a-zA-Z{}[\s])(?<span>.*?)\k<mark>/;
+  /\\begin\{(?<name>verbatim\*?|[BL]?Verbatim\*?|lstlisting|minted|comment)\}(?<code>[^]*?)(?:\\end\{\k<name>\}|$)|\\(?:[vV]erb\*?|lstinline(?:\[[^\]\n]{0,200}\])?|mintinline\{\w+\})(?<mark>[^a-zA-Z{}[\s])(?<span>.{0,1000}?)\k<mark>/;
 
 const TOKEN = new RegExp(
   [
@@ -29,12 +29,19 @@ export function tokenise(source: string): string[] {
 
 const MAX_EXPANDED_TOKENS = 5_000_000;
 
+/** The tokens put back so far, by all that read one file. */
+export interface Budget {
+  spent: number;
+}
+
 /** What is left to read. Expanding a macro puts its body back at the front, as in TeX. */
 export class Tokens {
   private readonly reversed: string[];
-  private expanded = 0;
 
-  constructor(tokens: string[]) {
+  constructor(
+    tokens: string[],
+    private readonly budget: Budget,
+  ) {
     this.reversed = tokens.toReversed();
   }
 
@@ -47,9 +54,16 @@ export class Tokens {
     return this.reversed.findLast((token) => token !== ' ');
   }
 
+  /** Takes the next token that is not a space. */
+  take(): string | undefined {
+    const token = this.peek();
+    if (token !== undefined) this.accept(token);
+    return token;
+  }
+
   putBack(tokens: string[]): void {
-    this.expanded += tokens.length;
-    if (this.expanded > MAX_EXPANDED_TOKENS) {
+    this.budget.spent += tokens.length;
+    if (this.budget.spent > MAX_EXPANDED_TOKENS) {
       throw new Problem('too-large', 'Its TeX macros expand without end. Add the PDF instead.');
     }
     for (const token of tokens.toReversed()) this.reversed.push(token);
@@ -96,11 +110,13 @@ export class Tokens {
     return this.argument().join('').trim();
   }
 
-  /** Passes over a star and Beamer's `<2->`. */
-  skipModifiers(): void {
+  /** Passes over a star and Beamer's `<2->`, and gives what stood in that. */
+  skipModifiers(): string | undefined {
     if (this.reversed.at(-1) === '*') this.next();
     const ahead = this.reversed.slice(-24).reverse().join('');
-    if (/^ ?<[\w +.,:|@()-]*>/.test(ahead)) this.until('>');
+    if (!/^ ?<[\w +.,:|@()-]*>/.test(ahead)) return undefined;
+    this.accept('<');
+    return this.until('>').join('');
   }
 
   /** Takes the body of the environment just begun, and its `\end`. */

@@ -3,6 +3,7 @@ import { attemptConversions } from './attempts.js';
 import { gradeConversions } from './grades.js';
 import { historyConversions } from './history.js';
 import { itemConversions } from './items.js';
+import { materialConversions } from './materials.js';
 import { memberConversions } from './members.js';
 import { quizConversions } from './quizzes.js';
 import { reportConversions } from './reports.js';
@@ -14,6 +15,7 @@ export const toFormat2: Conversion[] = [
   ...attemptConversions,
   ...gradeConversions,
   ...historyConversions,
+  ...materialConversions,
   ...memberConversions,
   ...reportConversions,
 ];

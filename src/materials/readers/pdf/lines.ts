@@ -1,4 +1,5 @@
-import type { Run } from '../passages/inline.js';
+import type { Run } from '../../passages/inline.js';
+import { inReadingOrder, isRightToLeft, withBracketsTurned } from './direction.js';
 
 /** Text drawn in one go. `y` is its baseline, measured down from the top of the page. */
 export interface Fragment extends Run {
@@ -6,7 +7,8 @@ export interface Fragment extends Run {
   y: number;
   width: number;
   size: number;
-  rightToLeft: boolean;
+  /** Its text has the spaces on either side of it, so a gap there is none. */
+  spaced?: boolean;
 }
 
 export interface Line {
@@ -71,10 +73,10 @@ function toLine(drawn: Fragment[]): Line {
   const inked = drawn.filter(({ text }) => text.trim() !== '');
   const size = usualSize(inked);
   const y = inked.find((fragment) => Math.abs(fragment.size - size) < 0.5)?.y ?? 0;
-  const rightToLeft = inked.filter((fragment) => fragment.rightToLeft).length > inked.length / 2;
+  const rightToLeft = isRightToLeft(inked.map(({ text }) => text).join(''));
   const cells: Run[][] = [];
   let previous: Fragment | undefined;
-  for (const fragment of rightToLeft ? drawn.toSorted((a, b) => b.x - a.x) : drawn) {
+  for (const fragment of rightToLeft ? inReadingOrder(drawn) : drawn) {
     const { text, x, width, bold, italic, code } = fragment;
     if (text.trim() === '') {
       cells.at(-1)?.push({ text: ' ' });
@@ -82,14 +84,15 @@ function toLine(drawn: Fragment[]): Line {
     }
     const gap = previous ? Math.max(x - previous.x - previous.width, previous.x - x - width) : 0;
     if (!previous || gap > 1.2 * size) cells.push([]);
-    else if (gap > 0.2 * size) cells.at(-1)?.push({ text: ' ' });
+    else if (gap > 0.2 * size && !fragment.spaced && !previous.spaced)
+      cells.at(-1)?.push({ text: ' ' });
     const shifted = previous && fragment.size < 0.85 * size && Math.abs(fragment.y - y) > size / 10;
     const script = shifted ? (fragment.y < y ? 'sup' : 'sub') : undefined;
     cells.at(-1)?.push({ text: spelled(text), bold, italic, code, script });
     previous = fragment;
   }
   return {
-    cells,
+    cells: rightToLeft ? cells.map(withBracketsTurned) : cells,
     text: cells
       .map((runs) => runs.map(({ text }) => text).join(''))
       .join(' ')

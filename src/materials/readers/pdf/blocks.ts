@@ -5,8 +5,8 @@ import {
   markdownTable,
   type Run,
   withListMarker,
-} from '../passages/inline.js';
-import type { Line } from './pdf-lines.js';
+} from '../../passages/inline.js';
+import type { Line } from './lines.js';
 
 /** A page's lines as paragraphs, headings, list items, tables and code. */
 export function pageBlocks(lines: Line[], bodySize: number): string[] {

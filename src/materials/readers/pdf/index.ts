@@ -1,15 +1,16 @@
 import { fileURLToPath } from 'node:url';
-import { getDocumentProxy } from 'unpdf';
-import { Problem } from '../../domain/problem.js';
-import { passwordProtected } from '../../archives/zip.js';
-import { recurring, withoutBuildUps } from '../passages/boilerplate.js';
-import { MONOSPACED } from '../passages/inline.js';
-import { isHeading, type Reading } from '../passages/sections.js';
-import { pageBlocks } from './pdf-blocks.js';
-import { withLigaturesRestored } from './pdf-ligatures.js';
-import { type Fragment, type Line, linesOf, usualSize } from './pdf-lines.js';
-
-type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+import { getDocument, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import { passwordProtected } from '../../../archives/zip.js';
+import { Problem } from '../../../domain/problem.js';
+import { recurring, withoutBuildUps } from '../../passages/boilerplate.js';
+import { someOf } from '../../passages/marks.js';
+import { isHeading, type Reading } from '../../passages/sections.js';
+import { actualTexts } from './actual-text.js';
+import { pageBlocks } from './blocks.js';
+import { fragmentsOf } from './fragments.js';
+import { withStrayDigitsMarked } from './ligatures.js';
+import { type Line, linesOf, usualSize } from './lines.js';
+import { withMisspeltScriptsMarked } from './spelling.js';
 
 // PDF.js needs this to load a font, and Node 20 lacks it.
 if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
@@ -23,25 +24,28 @@ if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
 }
 
 const OPTIONS = {
+  verbosity: 0,
+  useSystemFonts: true,
   maxImageSize: 1, // No picture is worth decoding.
   // East Asian PDFs often name a character map without embedding it. PDF.js wants a plain path.
   cMapUrl: fileURLToPath(new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'))) + '/',
 };
 
 export async function readPdf(bytes: Uint8Array): Promise<Reading> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), OPTIONS).catch((error: Error) => {
-    throw error.name === 'PasswordException' ? passwordProtected() : error;
-  });
+  const loading = getDocument({ data: new Uint8Array(bytes), ...OPTIONS });
   try {
-    const fonts = new Map<string, string>();
+    const pdf = await loading.promise.catch((error: Error) => {
+      throw error.name === 'PasswordException' ? passwordProtected() : error;
+    });
+    const spansOf = actualTexts(bytes);
     const pages = [];
     for (let number = 1; number <= pdf.numPages; number++) {
-      pages.push(await pageLines(pdf, number, fonts));
+      pages.push(await pageLines(await pdf.getPage(number), spansOf));
     }
     refuseIfUnreadable(pages.map(({ lines }) => lines.map(({ text }) => text).join('')));
     return pageSections(pages);
   } finally {
-    await pdf.loadingTask.destroy();
+    await loading.destroy();
   }
 }
 
@@ -51,42 +55,19 @@ interface Page {
   isSlide: boolean;
 }
 
-async function pageLines(pdf: Pdf, number: number, fonts: Map<string, string>): Promise<Page> {
-  const page = await pdf.getPage(number);
-  const viewport = page.getViewport({ scale: 1 });
-  const items = (await page.getTextContent()).items.filter((item) => 'str' in item);
-  // Only a font's name tells bold and italic, and only drawing a page reveals the name.
-  const unseen = new Set(items.map(({ fontName }) => fontName).filter((id) => !fonts.has(id)));
-  if (unseen.size > 0) await page.getOperatorList();
-  for (const id of unseen) {
-    const font = (page.commonObjs.has(id) ? page.commonObjs.get(id) : {}) as { name?: string };
-    fonts.set(id, font.name?.replace(/^[A-Z]{6}\+/, '') ?? '');
-  }
-  page.cleanup();
-  const fragments = items.map(({ str, transform, width, fontName, dir }): Fragment => {
-    const [, , slant = 0, rise = 0, left = 0, bottom = 0] = transform as number[];
-    const [x = 0, y = 0] = viewport.convertToViewportPoint(left, bottom) as number[];
-    const font = fonts.get(fontName) ?? '';
-    return {
-      text: str,
-      x,
-      y,
-      width,
-      size: Math.hypot(slant, rise),
-      rightToLeft: dir === 'rtl',
-      bold: /bold|black|heavy|demi|-medi(?!um)|(cm|sf|ec)(ss)?bx/i.test(font),
-      italic: /ital|oblique|-\w*it$|(cm|sf|ec)(bx)?(ti|sl|ssi)/i.test(font) && !/math/i.test(font),
-      code: MONOSPACED.test(font),
-    };
-  });
-  const { width, height } = viewport;
+async function pageLines(
+  page: PDFPageProxy,
+  spansOf: ReturnType<typeof actualTexts>,
+): Promise<Page> {
+  const { width, height } = page.getViewport({ scale: 1 });
+  const fragments = await fragmentsOf(page, () => spansOf(page.ref?.num ?? 0));
   return { lines: linesOf(fragments), height, isSlide: width > height };
 }
 
 function refuseIfUnreadable(pageTexts: string[]): void {
   const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   const whole = pageTexts.join('');
-  if (count(whole, /[\p{Cc}\p{Co}\uFFFD]/gu) > whole.length / 4) {
+  if (count(whole, /[\p{Cc}\p{Co}\uFDD0\uFFFD]/gu) > whole.length / 4) {
     throw new Problem(
       'invalid',
       'Its fonts do not say which letters they draw. Export it again, or run OCR on it.',
@@ -123,15 +104,10 @@ function pageSections(pages: Page[]): Reading {
   });
   const textless = sections.flatMap(({ blocks }, at) => (blocks.length === 0 ? at + 1 : []));
   return {
-    sections: withLigaturesRestored(withoutBuildUps(sections)),
-    notice: textless.length > 0 ? noticeOf(textless, pages.length) : undefined,
+    sections: withStrayDigitsMarked(withoutBuildUps(sections)).map(withMisspeltScriptsMarked),
+    notices: textless.length > 0 ? [noticeOf(textless, pages.length)] : [],
   };
 }
 
-const MAX_PAGES_NAMED = 10;
-
-function noticeOf(textless: number[], total: number): string {
-  const named = textless.slice(0, MAX_PAGES_NAMED).join(', ');
-  const more = textless.length > MAX_PAGES_NAMED ? ' and more' : '';
-  return `No text on ${textless.length} of its ${total} pages (${named}${more}). Pictures are not read: run OCR on it if these hold words.`;
-}
+const noticeOf = (textless: number[], total: number): string =>
+  `No text on ${textless.length} of its ${total} pages (${someOf(textless)}). Pictures are not read: run OCR on it if these hold words.`;
