@@ -85,6 +85,27 @@ const lmsNamesInProfiles = {
   rules: { 'itemwise/lms-names': 'error' },
 };
 
+const KIND_NAME = '/^(single|multiple|numeric|calculated|blanks|matching|essay)$/';
+
+const kindNames = {
+  meta: { messages: { named: "Ask the kind's module (domain/kinds/), not which kind this is." } },
+  create: (context) => ({
+    [`:matches(BinaryExpression, SwitchCase, CallExpression[callee.name=isKind]) > Literal[value=${KIND_NAME}]`]:
+      (node) => context.report({ node, messageId: 'named' }),
+  }),
+};
+
+const kindNamesInKinds = {
+  files: ['src/**/*.ts'],
+  // The kinds, and their codecs for files, the editor and the writers.
+  ignores: [
+    'src/domain/{kinds/**,choice-question.ts}',
+    'src/{formats/banks,web/questions/forms,authoring}/**',
+  ],
+  plugins: { kinds: { rules: { 'kind-names': kindNames } } },
+  rules: { 'kinds/kind-names': 'error' },
+};
+
 export default defineConfig(
   { ignores: ['dist/', '.itemwise/'] },
   js.configs.recommended,
@@ -107,4 +128,5 @@ export default defineConfig(
   importDirections,
   queriesInStore,
   lmsNamesInProfiles,
+  kindNamesInKinds,
 );

@@ -7,13 +7,11 @@ import { toolConfiguration } from '#itemwise/lms/tool';
 import { freePort } from '#itemwise/plumbing/ports';
 import { courseIdOf } from '#itemwise/store/courses';
 import { quizFilter, Quizzes } from '#itemwise/store/quizzes';
-import { addItems } from '#itemwise/workflows/quizzes/entries';
 import { createQuiz } from '#itemwise/workflows/quizzes/drafts';
-import { fromChoiceDraft } from '#itemwise/domain/choice-question';
-import { firstVersion } from '#itemwise/workflows/questions/versions';
 import { registerPlatform } from '#itemwise/workflows/install/register';
 import { startItemwise } from '../../tests/support/command-process.js';
 import { openDatabase } from '../../tests/support/database.js';
+import { addQuestions, sampleQuestions } from '../../tests/support/kinds.js';
 import { startPlatform } from './platform.js';
 import { Student, toolAt } from './student.js';
 
@@ -42,25 +40,8 @@ async function publishQuiz({ registration }) {
     { institutionId: 'bench', courseId: courseIdOf('bench', registration.issuer, 'course') },
     'Quiz',
   );
-  const draftOf = (n) => ({
-    ...{
-      stem: `What is \\(${n}^2\\)?`,
-      options: [0, 1, 2, 3].map((off) => `${n * n + off}`),
-      answer: 0,
-    },
-    ...{
-      explanation: '',
-      rationales: [],
-      verdicts: [],
-      source: null,
-      author: { kind: 'definitions' },
-    },
-  });
-  await addItems(
-    quiz,
-    Array.from({ length: HALL.questions }, (_, n) => firstVersion(fromChoiceDraft(draftOf(n)), [])),
-    true,
-  );
+  // One of each kind, and a second single choice.
+  await addQuestions(quiz, quiz, [...Object.values(sampleQuestions()), sampleQuestions().single]);
   await Quizzes.updateOne(quizFilter(quiz), { publishedAt: new Date() });
   return quiz.id;
 }
@@ -84,7 +65,7 @@ async function sideBySide(figure, classOf, itemwise, stock) {
     const ours = classOf(itemwise, `round-${round}`, CLASS_SIZE);
     const measured = await rates(ours, (student) => student.startAttempt());
     const baseline = await rates(classOf(stock, `round-${round}`, CLASS_SIZE), (student) => {
-      student.options = ours[0].options;
+      student.answers = ours[0].answers;
       student.savePath = `/answer?${student.landing.split('?')[1]}`;
     });
     if (round >= WARM_UP_ROUNDS) rounds.push({ measured, baseline });
@@ -135,7 +116,7 @@ async function lectureHall(figure, [alone, ...students], platform) {
   if (errors.length > 0) console.error(errors[0].reason);
   await sleep(5000);
   figure(`students of ${students.length} who saw an error`, errors.length, { atMost: 0 });
-  figure('grades that reached the LMS', platform.graded.size, { atLeast: students.length });
+  figure('scores that reached the LMS', platform.graded.size, { atLeast: students.length });
   figure('p95 save, idle', quantile(idle, 0.95), { unit: ' ms' });
   figure('p95 save, in the hall', quantile(loaded, 0.95), { unit: ' ms' });
   figure('p95 save, hall to idle', quantile(loaded, 0.95) / quantile(idle, 0.95), {

@@ -1,5 +1,5 @@
 import { Pool } from 'undici';
-import { answerFields } from '../../tests/support/quiz.js';
+import { parseHtml } from '#itemwise/sandbox/client/html';
 
 /** One tool's addresses, and the connections that its students share, as through a proxy. */
 export function toolAt(port, { loginPath, launchPath }) {
@@ -10,6 +10,21 @@ export function toolAt(port, { loginPath, launchPath }) {
     launchUrl: origin + launchPath,
     pool: new Pool(`http://127.0.0.1:${port}`),
   };
+}
+
+const ESSAY = 'The sun and the moon pull along one line, so their tides add up. '.repeat(12);
+
+/** What the page's script would send for a question, with every box filled. */
+function answerTo(question) {
+  const fields = new Map();
+  for (const control of question.querySelectorAll('[name^=kind-], [name^=answer-]')) {
+    const chosen = control.querySelector('option:last-child') ?? control;
+    fields.set(
+      control.getAttribute('name'),
+      control.localName === 'textarea' ? ESSAY : chosen.getAttribute('value') || '12,5',
+    );
+  }
+  return [...fields];
 }
 
 /** A browser with no more than cookies and redirects. Any status but those expected throws. */
@@ -65,16 +80,15 @@ export class Student {
 
   async startAttempt() {
     const { path, text } = await this.visit(this.landing, {});
-    const radios = [...text.matchAll(/name="answer-(\w+)" value="(\w+)"/g)];
-    this.options = radios.map(([, itemId, optionId]) => ({ itemId, optionId }));
+    this.answers = parseHtml(text).querySelectorAll('[data-question]').map(answerTo);
     this.attempt = path;
     this.savePath = `${path}/answer`;
   }
 
   /** Answers the next question, going round the quiz. */
   async save() {
-    const option = this.options[(5 * this.saves++) % this.options.length];
-    const { text } = await this.visit(this.savePath, answerFields(option.itemId, option.optionId));
+    const fields = this.answers[this.saves++ % this.answers.length];
+    const { text } = await this.visit(this.savePath, [...fields, ['answeredAt', Date.now()]]);
     if (JSON.parse(text).outcome !== 'saved') throw new Error(`Not saved: ${text}`);
   }
 }
