@@ -10,6 +10,8 @@ export interface LoggedAnswer {
   /** Any whole number that rises from a student's first attempt at a quiz to their last. */
   attempt: number;
   correct: boolean;
+  /** The share of full marks, where part marks are known. */
+  credit?: number;
   /** An option's id; empty if the item was left blank or choices are unknown. */
   choice: string;
 }
@@ -56,8 +58,11 @@ export class AnswerLog {
   private readonly choice = new Coded<string>();
   private readonly attempt = new Coded<number>();
   private readonly correct: number[] = [];
+  /** By position, and only where an answer has them. */
+  private readonly partMarks = new Map<number, number>();
 
-  add({ student, item, quiz, attempt, correct, choice }: LoggedAnswer): void {
+  add({ student, item, quiz, attempt, correct, credit, choice }: LoggedAnswer): void {
+    if (credit && !correct) this.partMarks.set(this.correct.length, credit);
     this.student.push(student);
     this.item.push(item);
     this.quiz.push(quiz);
@@ -71,7 +76,8 @@ export class AnswerLog {
     describe,
     source = 'the answers',
   }: Counting): Answers & { studentIds: string[] } {
-    const { correct } = this;
+    const { correct, partMarks } = this;
+    const creditAt = (at: number): number => partMarks.get(at) ?? correct[at]!;
     const student = this.student.sorted(byName);
     const item = this.item.sorted(byName);
     const quiz = this.quiz.sorted(byName);
@@ -80,7 +86,8 @@ export class AnswerLog {
 
     const countedOf = (repeats: Int32Array, firstAttempt: number): number | undefined => {
       const first = repeats[0]!;
-      if (superscore) return repeats.find((at) => correct[at] === 1) ?? first;
+      if (superscore)
+        return repeats.reduce((best, at) => (creditAt(at) > creditAt(best) ? at : best));
       if (attempt[first] !== firstAttempt) return undefined;
       const differs = (at: number): boolean =>
         correct[at] !== correct[first] || choice.codes[at] !== choice.codes[first];
@@ -126,6 +133,7 @@ export class AnswerLog {
       student: rows.map((at) => student.codes[at]!),
       item: rows.map(itemOf),
       correct: new Uint8Array(rows.map((at) => correct[at]!)),
+      ...(partMarks.size > 0 && { credit: Float32Array.from(rows, creditAt) }),
       quiz: rows.map((at) => quiz.codes[at]!),
       choice: new Int8Array(rows.map(positionOf)),
       quizIds: quiz.values,

@@ -7,11 +7,13 @@ type Identified = Answers & { studentIds: string[] };
  * draws or in the order of an export.
  */
 export function inAnswerOrder(answers: Identified): Identified {
-  const { student, item, quiz, correct, choice } = answers;
+  const { student, item, quiz, correct, credit, choice } = answers;
   const runs = runsOf(orderBy(student.length, [student, item, quiz]), student);
   const marks = item.map((number, at) => 2 * number + 1 - correct[at]!);
   const compare = (one: Int32Array, other: Int32Array): number =>
-    firstGap(marks, one, other) || firstGap(quiz, one, other);
+    firstGap(marks, one, other) ||
+    firstGap(quiz, one, other) ||
+    (credit ? firstGap(credit, one, other) : 0);
   const formerly = runs.sort(compare).map((run) => student[run[0]!]!);
   const numbers = new Int32Array(answers.studentCount);
   formerly.forEach((old, number) => (numbers[old] = number));
@@ -24,11 +26,12 @@ export function inAnswerOrder(answers: Identified): Identified {
     item: rows.map((at) => item[at]!),
     quiz: rows.map((at) => quiz[at]!),
     correct: new Uint8Array(rows.map((at) => correct[at]!)),
+    ...(credit && { credit: Float32Array.from(rows, (at) => credit[at]!) }),
     choice: new Int8Array(rows.map((at) => choice[at]!)),
   };
 }
 
-function firstGap(values: Int32Array, one: Int32Array, other: Int32Array): number {
+function firstGap(values: ArrayLike<number>, one: Int32Array, other: Int32Array): number {
   for (let at = 0; at < Math.min(one.length, other.length); at++) {
     const gap = values[one[at]!]! - values[other[at]!]!;
     if (gap !== 0) return gap;

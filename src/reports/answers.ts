@@ -8,6 +8,8 @@ export interface Answers extends Responses {
   quiz: Int32Array;
   /** A position in the item's `options`, or `OMITTED`. */
   choice: Int8Array;
+  /** Each response's share of full marks. Absent if that is always the same as `correct`. */
+  credit?: Float32Array;
   quizIds: string[];
   items: AnsweredItem[];
 }

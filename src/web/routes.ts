@@ -10,6 +10,7 @@ import { bankFileRoutes } from './import-export/routes.js';
 import { markingRoutes } from './marking/routes.js';
 import { materialRoutes } from './materials/routes.js';
 import { operationRoutes } from './operations/routes.js';
+import { readingRoutes } from './past-results/routes.js';
 import { privacyRoutes } from './privacy/routes.js';
 import { publishRoutes } from './publishing/routes.js';
 import { editRoutes } from './questions/edit.js';
@@ -48,4 +49,5 @@ const declared: Route[] = [
 ].flat();
 
 // An attempt's own records make its forms safe to repeat, and saving an answer must stay one write.
-export const routes = guardForms(declared, takeRoutes);
+// A sheet's confirm step names students, so its reply must not be kept.
+export const routes = guardForms(declared, [...takeRoutes, ...readingRoutes]);

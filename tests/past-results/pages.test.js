@@ -88,6 +88,50 @@ test('a key can be a second file, and a refusal leaves the form in place', async
   assert.match(textOf(preview, '#left-out'), /5 questions \(Q4, .*\): it has no key/);
 });
 
+test('roles are corrected at the confirm step, and nothing that it shows is stored', async () => {
+  const sheet = `${SHEET}\nTeacher Nameson,1,A,A,C,A,A,A,A,A`;
+  const proposed = await uploadResults(home, { 'Roles.csv': sheet });
+  const roleOf = (page, name) => textOf(page, `[name="${name}"] [selected]`);
+  assert.deepEqual(
+    ['column-0', 'column-2', 'row-2', 'row-63'].map((name) => roleOf(proposed, name)),
+    ['Student’s name', 'A question', 'The key', 'A student'],
+  );
+  assert.match(textOf(proposed, '[for="row-63"]'), /Teacher Nameson/);
+  await uploadResults(home, { 'Roles.csv': sheet });
+  const changes = { 'row-63': 'ignore', 'column-9': 'ignore', title: 'Typed' };
+  const corrected = await proposed.submit('#confirm', changes);
+  assert.match(corrected.text, /read again with your changes/);
+  assert.deepEqual(factsOn(corrected).slice(1, 3), ['60', '7']);
+  const again = await corrected.submit('#read-again', { 'column-8': 'ignore' });
+  assert.deepEqual(factsOn(again).slice(1, 3), ['60', '6']);
+  assert.equal(textOf(await openList(), '#results').match(/Roles/g).length, 1);
+
+  const { db } = PastResults.db;
+  for (const collection of await db.collections()) {
+    for (const record of await collection.find().toArray()) {
+      assert.doesNotMatch(JSON.stringify(record), /Nameson|H4sI/);
+      assert.ok((record.outcome?.length ?? 0) < sheet.length, 'the page is kept as a reply');
+    }
+  }
+  const { url } = await again.submit('#confirm');
+  const stored = await PastResults.findOne({
+    institutionId: lms.institutionId,
+    id: url.split('/').at(-1),
+  });
+  assert.deepEqual([stored.title, stored.questions], ['Typed', 6]);
+  assert.notEqual(stored.state, 'unconfirmed');
+});
+
+test('a sheet that is refused, or has unknown headings, can be put right on the page', async () => {
+  const sheet = 'Nimi,Solut,Geenit\nOikein,B,A\nInes,B,A\nOmar,B,C';
+  const refused = await uploadResults(home, { 'koe.csv': sheet });
+  assert.equal(refused.status, 422);
+  const read = await refused.submit('#read-again', { 'column-0': 'name', 'row-2': 'key' });
+  assert.deepEqual(factsOn(read).slice(1, 3), ['2', '2']);
+  const damaged = await read.submit('#read-again', { file: 'AAAA' });
+  assert.match(textOf(damaged, '[role=alert]'), /did not come back whole/);
+});
+
 test('a file with more questions than a page can show is refused', async () => {
   const rows = Array.from({ length: 2001 }, (_, item) => `s,q${item},1`);
   const page = await uploadResults(home, {

@@ -92,8 +92,8 @@ export const SAVED_FORMS = {
 export const table = (content, name = 'results.csv') => ({ name, bytes: Buffer.from(content) });
 
 /** What is read of a file: `marks` has each student's answers, as "Q1+ Q2-". */
-export async function read(content, { key, superscore = false } = {}) {
-  const files = { responses: table(content), key: key && table(key, 'key.csv'), superscore };
+export async function read(content, { key, superscore = false, roles } = {}) {
+  const files = { responses: table(content), key: key && table(key, 'key.csv'), superscore, roles };
   const marks = {};
   const file = await readResponses(files, ({ student, responses }) => {
     const own = responses.map(({ item, correct }) => item + (correct ? '+' : '-')).join(' ');

@@ -1,12 +1,15 @@
 import { basename, resolve } from 'node:path';
 import { Command } from 'commander';
 import { Problem } from '../../domain/problem.js';
+import type { Sheet } from '../../formats/past-results/roles.js';
 import type { TableFile } from '../../formats/tables/scan.js';
 import { readInput, writeOutput } from '../files.js';
 import { jsonOption, seedOption, wholeNumber } from '../options.js';
 
 interface Options {
   key?: string;
+  column?: string[];
+  row?: string[];
   seed: number;
   superscore?: boolean;
   shorten?: number;
@@ -18,13 +21,21 @@ interface Options {
   json?: boolean;
 }
 
+const more = (one: string, earlier: string[] = []): string[] => [...earlier, one];
+
 export const analyzeCommand = new Command('analyze')
   .description('calibrate a file of responses, and say how far to trust each quiz and item')
   .argument(
     '<responses>',
-    'CSV, TSV or xlsx: a Canvas or Moodle report, a row for each student, or a row for each response',
+    'CSV, TSV or xlsx: an LMS’s or scanner’s export, a row for each student, or a row for each response',
   )
   .option('--key <file>', 'a table of item and key, to mark choices and check them for wrong keys')
+  .option(
+    '--column <column=role>',
+    'correct a column’s role, as in "Quiz 1=ignore" or B=name',
+    more,
+  )
+  .option('--row <rows=role>', 'correct a row’s role, as in 2=key or 31-33=ignore', more)
   .option('--superscore', "count each item's best attempt, not the first attempt")
   .option('--shorten <items>', 'build exams this long by three methods', wholeNumber(2, 500))
   .option('--html <file>', 'write the full report as one page')
@@ -41,17 +52,32 @@ async function analyze(path: string, options: Options): Promise<void> {
   checkOptions(path, options);
   const { readFileAnswers, notesOn, summaryOf } =
     await import('../../workflows/past-results/read-file.js');
-  const read = await readFileAnswers({
+  const { rolesOf, describeRoles } = await import('../../workflows/past-results/shown-sheet.js');
+  const { chosenRoles } = await import('../roles.js');
+  const roles = chosenRoles(options.column ?? [], options.row ?? []);
+  const files = {
     responses: await tableAt(path),
     key: key === undefined ? undefined : await tableAt(key),
-    superscore,
+  };
+  const seen: { sheet?: Sheet } = {};
+  const oneLine = (line: string): string => line.replace(/[\s\p{Cc}]+/gu, ' ');
+  const roleLines = (): string[] => (seen.sheet ? describeRoles(seen.sheet).map(oneLine) : []);
+  const read = await readFileAnswers(
+    { ...files, superscore, roles },
+    (sheet) => (seen.sheet = sheet),
+  ).catch((error: unknown) => {
+    if (!(error instanceof Problem) || !(seen.sheet || error.message.includes('no heading row')))
+      throw error;
+    const hint =
+      'To say what a column or row is, use --column <heading or letter>=<role> or --row <number>=<role>.';
+    throw new Problem(error.kind, [error.message, ...roleLines(), hint].join('\n'));
   });
   const { answers, understood } = read.file;
-  const said = [summaryOf(understood), ...notesOn(understood)]
-    .map((line) => line.replace(/\s+/g, ' '))
-    .join('\n');
-  if (!options.dryRun) console.error(said);
-  else console.log(options.json ? JSON.stringify({ understood }, null, 2) : said);
+  const said = [summaryOf(understood), ...notesOn(understood)].map(oneLine);
+  if (!options.dryRun) console.error(said.join('\n'));
+  else if (!options.json) console.log([...said, ...roleLines()].join('\n'));
+  else
+    console.log(JSON.stringify({ understood, roles: seen.sheet && rolesOf(seen.sheet) }, null, 2));
   if (matrix !== undefined) {
     const { matrixCsv } = await import('../../formats/past-results/matrix.js');
     const ids = options.keepIds ? read.takers.map(({ id }) => id) : undefined;

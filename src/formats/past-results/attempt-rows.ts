@@ -1,131 +1,53 @@
-import { RowFault } from '../tables/grid.js';
-import { cellIn, findColumn, type Column } from '../tables/named-columns.js';
+import { cellIn } from '../tables/named-columns.js';
 import { plain } from '../tables/scan.js';
-import {
-  attemptIn,
-  isSummary,
-  MISSING,
-  optional,
-  SITTING_HEADINGS,
-  STATE_HEADINGS,
-  SUMMARY_ROW,
-} from './cells.js';
+import { attemptIn, DASH, filled, MISSING } from './cells.js';
 import type { ResultRow, ResultTable } from './results.js';
+import type { ByRole, Row } from './roles.js';
 
-/** The surest first. */
-const IDS = [
-  ...['studentid', 'id', 'userid', 'personid', 'emailaddress', 'email', 'username', 'sisid'],
-  ...['sisuserid', 'idnumber', 'studentnumber', 'studentno', 'candidatenumber', 'login'],
-  'emailadresse',
-];
-export const NAMES = [
-  ...['student', 'name', 'studentname', 'fullname', 'person', 'user', 'candidate'],
-  ...['pupil', 'learner', 'respondent', 'participant'],
-];
-const FIRST_NAMES = ['firstname', 'givenname', 'forename', 'first'];
-const LAST_NAMES = ['lastname', 'surname', 'familyname', 'last'];
-const DATES = [
-  ['started', 'startedon'],
-  ['completed', 'submitted', 'timestamp', 'date'],
-];
-const FINISHED = /^(finished|completed?|submitted|graded|done|)$/;
+const FINISHED = /^(finished|completed?|submitted|(un)?graded|done)$/;
 const UNFINISHED =
   /^((not|never|un|in)(yet)?(finished|completed?|submitted|started|attempted|taken)|inprogress|started|overdue|abandoned)$/;
-
-export const STUDENT_HEADINGS = [...IDS, ...NAMES, ...FIRST_NAMES, ...LAST_NAMES];
-export const ATTEMPT_HEADINGS = [
-  ...STATE_HEADINGS,
-  ...DATES.flat(),
-  ...Object.values(SITTING_HEADINGS).flat(),
-];
-export const UNFINISHED_ROW = 'the attempt was not finished';
-
-/** The columns that say whose attempt a row is, and which. */
-export interface AttemptColumns {
-  ids: Column[];
-  names: Column[];
-  dates: Column[];
-  state?: Column;
-  attempt?: Column;
-  quiz?: Column;
-  course?: Column;
-  term?: Column;
-}
-
-export function attemptColumns(headings: string[]): AttemptColumns {
-  const each = (sets: string[][]): Column[] =>
-    sets.flatMap((names) => findColumn(headings, names) ?? []);
-  const plains = new Set(headings.map(plain));
-  const { attempt, quiz, course, term } = SITTING_HEADINGS;
-  return {
-    ids: each(IDS.filter((name) => plains.has(name)).map((name) => [name])),
-    names: each([
-      ...NAMES.filter((name) => plains.has(name)).map((name) => [name]),
-      FIRST_NAMES,
-      LAST_NAMES,
-    ]),
-    dates: each(DATES),
-    state: findColumn(headings, STATE_HEADINGS),
-    attempt: findColumn(headings, attempt),
-    quiz: findColumn(headings, quiz),
-    course: findColumn(headings, course),
-    term: findColumn(headings, term),
-  };
-}
 
 const known = (cell: string | undefined): cell is string => Boolean(cell) && !MISSING.test(cell!);
 
 /** What a row says in the place of a student: "Ada Lovelace 1815", "Key" or "Average". */
-export function labelOf(cells: string[], { ids, names }: AttemptColumns): string {
-  const said = [...names, ...ids].map(({ place }) => cells[place]).filter(known);
+export function labelOf({ cells }: Row, { id, name }: ByRole): string {
+  const said = [...(name ?? []), ...(id ?? [])].map(({ place }) => cells[place]).filter(known);
   // A scanner wants an id on the key's sheet too, and is given 0 or 9999.
   const real = said.filter((cell, at) => at === 0 || !/^(0+|9{3,})$/.test(cell));
-  return [...new Set(real)].join(' ');
+  return [...new Set(real)].join(' ') || (cells.find(Boolean) ?? '');
 }
 
-/** An unknown status counts as finished, and is noted. */
-export function isUnfinished(state: string | undefined, file: ResultTable): boolean {
-  if (!state || FINISHED.test(plain(state))) return false;
-  if (UNFINISHED.test(plain(state))) return true;
-  file.unknownStates.add(state);
+/** Leaves out a row that was not finished. An unknown status counts as finished, and is noted. */
+export function isFinished(row: Row, { status }: ByRole, file: ResultTable, grade = ''): boolean {
+  const state = status ? cellIn(row.cells, status[0]) : '';
+  const isAbsent = DASH.test(state) || /^missing$/i.test(state);
+  if (!isAbsent && !DASH.test(grade) && !(state && UNFINISHED.test(plain(state)))) {
+    if (state && !FINISHED.test(plain(state))) file.unknownStates.add(state);
+    return true;
+  }
+  const reason = isAbsent ? 'the student made no attempt' : 'the attempt was not finished';
+  file.remarks.leaveOut('row', reason, row.number);
   return false;
 }
 
-/** The attempt on a row, without its answers yet; null if the row is left out. */
-export function attemptOn(
-  cells: string[],
-  rowNumber: number,
-  columns: AttemptColumns,
-  file: ResultTable,
-): ResultRow | null {
-  const cell = (column?: Column): string | undefined => column && cellIn(cells, column);
-  const leaveOut = (reason: string): null => {
-    file.remarks.leaveOut('row', reason, rowNumber);
-    return null;
-  };
-  if (isSummary(labelOf(cells, columns) || cells[0]!)) return leaveOut(SUMMARY_ROW);
-  if (isUnfinished(cell(columns.state), file)) return leaveOut(UNFINISHED_ROW);
-  const id = cell(columns.ids.find(({ place }) => known(cells[place])));
-  const name = columns.names.map(cell).filter(Boolean).join(' ');
-  const student = id ?? name;
+/** Whose attempt a row is, and which, without its answers yet. */
+export function attemptOn({ cells, exact, number }: Row, columns: ByRole): ResultRow {
+  const needed = (role: keyof ByRole, from = cells): string =>
+    columns[role] ? filled(cellIn(from, columns[role][0]), role) : '';
+  const id = columns.id?.map(({ place }) => cells[place]).find(known);
+  const name = (columns.name ?? []).flatMap((column) => cellIn(cells, column) || []).join(' ');
   return {
-    student,
+    student: id ?? name,
     name: id && name,
     // A column headed "student" may hold either, and no name has a digit in it.
-    byId: id !== undefined || /[\d@]/.test(student),
-    quiz: optional(cell(columns.quiz), 'quiz'),
-    course: optional(cell(columns.course), 'course'),
-    term: optional(cell(columns.term), 'term'),
-    number: columns.attempt && attemptIn(cell(columns.attempt)!),
-    dates: columns.dates.map(({ place }) => cells[place] ?? ''),
-    rowNumber,
+    byId: id !== undefined || /[\d@]/.test(name),
+    quiz: needed('quiz'),
+    course: needed('course'),
+    term: needed('term'),
+    number: columns.attempt && attemptIn(needed('attempt', exact)),
+    dates: columns.date?.map(({ place }) => exact[place] ?? '') ?? [],
+    rowNumber: number,
     answers: [],
   };
-}
-
-/** Two columns under one heading could be two questions, or one pasted twice. */
-export function checkDistinct(headings: string[]): void {
-  const seen = new Set<string>();
-  const twice = headings.find((heading) => seen.size === seen.add(heading).size);
-  if (twice) throw new RowFault(`two columns are headed "${twice}". Remove or rename one.`);
 }

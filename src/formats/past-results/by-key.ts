@@ -1,6 +1,6 @@
 import { FileFault, RowFault } from '../tables/grid.js';
-import { optionId } from './cells.js';
-import { givenTo, type Answer, type Question } from './results.js';
+import { BLANK, isAbsent, isStrayMark, optionId } from './cells.js';
+import { givenTo, NOT_SHOWN, type Answer, type Question } from './results.js';
 import { firstFew, type Remarks } from './remarks.js';
 import type { AnswerKey } from './key.js';
 
@@ -29,13 +29,24 @@ export function applyKey(questions: Question[], key: AnswerKey): Question[] {
   });
 }
 
+/** Tells a question's choices from its blanks and absences. */
+export function readChoiceCells({ answers, key }: Question): void {
+  for (const [cell, answer] of answers) {
+    if (isAbsent(cell, key)) Object.assign(answer, NOT_SHOWN);
+    else if (cell === key || (cell !== '' && !BLANK.test(cell))) {
+      Object.assign(answer, { state: 'given', choice: optionId(cell) });
+    }
+  }
+}
+
 /** Marks the choices of questions that have a key. */
 export function markByKey(questions: Question[], remarks: Remarks): void {
   for (const question of questions) {
     const given = givenTo(question);
     const keyed = keyAmong(given, question.key!);
     for (const answer of given) answer.marks = answer.choice === keyed ? question.points : 0;
-    checkChoices(question, given, keyed);
+    const options = given.filter(({ choice }) => !isStrayMark(choice, keyed));
+    checkChoices(question, options, keyed);
   }
   checkNotMarks(questions);
   checkKeysChosen(questions, remarks);
@@ -68,16 +79,10 @@ function checkChoices({ id, key }: Question, given: Answer[], keyed: string): vo
 
 /** Marks taken for choices would make the results noise. */
 function checkNotMarks(questions: Question[]): void {
-  const sides = questions.map((question) => ({
-    keyed: optionId(question.key!),
-    chosen: [...new Set(givenTo(question).map(({ choice }) => choice))],
-  }));
+  const chosen = new Set(questions.flatMap(givenTo).map(({ choice }) => choice));
   const isMark = (id: string): boolean => id === '0' || id === '1';
-  if (
-    sides.every(({ chosen }) => chosen.every(isMark)) &&
-    sides.some(({ chosen }) => chosen.includes('0')) &&
-    sides.some(({ keyed }) => !isMark(keyed))
-  ) {
+  const keys = questions.map(({ key }) => optionId(key!));
+  if (chosen.has('0') && [...chosen].every(isMark) && !keys.every(isMark)) {
     throw new FileFault('holds marks of 1 and 0, not choices. Leave out the key.');
   }
 }

@@ -2,28 +2,7 @@ import { groupBy } from '../../domain/grouping.js';
 import { RowFault } from '../tables/grid.js';
 import { plain } from '../tables/scan.js';
 
-export const ITEM_HEADINGS = ['item', 'itemid', 'question', 'questionid'];
-
-/** What a file may say of an item, on any of its rows. */
-export const LABEL_HEADINGS = { concept: ['concept', 'topic'], group: ['itemgroup'] };
-
-/** What a file may say of an attempt. */
-export const SITTING_HEADINGS = {
-  quiz: ['quiz', 'quizid'],
-  course: ['course', 'courseid'],
-  term: ['term', 'semester'],
-  attempt: ['attempt', 'attemptnumber'],
-};
-
-export const STATE_HEADINGS = ['state', 'status', 'attemptstatus'];
-
-/** Which of a test's papers a student sat. */
-export const VERSION_HEADINGS = [
-  ...['version', 'keyversion', 'testversion', 'examversion'],
-  ...['form', 'testform', 'booklet'],
-];
-
-export type ItemLabels = Partial<Record<keyof typeof LABEL_HEADINGS, string>>;
+export type ItemLabels = Partial<Record<'concept' | 'group', string>>;
 
 export const MISSING = /^(NA|#?N\/A|NULL|NAN)$/i;
 export const DASH = /^[-–—]$/;
@@ -54,16 +33,10 @@ export function isSummary(label: string): boolean {
   return isStatistic(name) || ABOUT_ITEMS.test(plain(name)) || /^[%#]\D*$/.test(name);
 }
 
-export const SUMMARY_ROW = 'a summary, not a student';
-
 export function filled(cell: string | undefined, column: string): string {
   if (!cell) throw new RowFault(`its ${column} is empty. Fill it in or remove the row.`);
   return cell;
 }
-
-/** A column that a file may lack, but may not leave empty. */
-export const optional = (cell: string | undefined, column: string): string =>
-  cell === undefined ? '' : filled(cell, column);
 
 /** With a decimal point or comma; null for anything else. */
 export function numberIn(cell: string): number | null {
@@ -77,12 +50,8 @@ export function marksIn(cell: string): number | null {
   return numberIn(cell);
 }
 
-/** True and false could as well be what students chose, so reading them as marks is stated. */
 export const isWordMark = (cell: string): boolean =>
   /^(t|f|true|false|y|n|yes|no|wahr|falsch|vrai|faux|verdadero|falso)$/i.test(cell);
-
-export const WORD_MARKS =
-  'Took true or yes as a right answer, and false or no as a wrong one. If they are what students chose, give a key.';
 
 export function attemptIn(cell: string): number {
   if (/^\d{1,9}([.,]0{1,2})?$/.test(cell)) return parseInt(cell);
@@ -95,6 +64,11 @@ export function optionId(cell: string): string {
   if (/^(.|yes|no)$/i.test(cell)) return cell.toUpperCase();
   return cell.normalize().replace(/^(\d+)[.,]0{1,2}$/, '$1');
 }
+
+/** What a scanner writes for a smudge or for two marks, where the options are letters or numbers. */
+export const isStrayMark = (choice: string, key: string): boolean =>
+  /^(\p{L}|\d+)$/u.test(key) &&
+  /^([^\p{L}\p{N}]+|MULT(I|IPLE)?|\(?[A-H]([ ,;/|&+]?[A-H])+\)?)$/iu.test(choice);
 
 export function noteLabels(known: ItemLabels, item: string, row: ItemLabels): void {
   for (const name of ['concept', 'group'] as const) {

@@ -1,7 +1,7 @@
 import { Info } from 'luxon';
 import { numberIn } from './cells.js';
 
-const LANGUAGES = ['en', 'de', 'es', 'fr', 'it', 'nl', 'pt'];
+const LANGUAGES = 'en de es fr it nl pt ca sv da nb fi pl cs tr el ru uk'.split(' ');
 const TIME = /(\d{1,2}):(\d\d)(?::(\d\d))?(?:\.\d+)?\s*([ap]\.?\s?m\b)?/i;
 
 let months: Map<string, number> | undefined;
@@ -9,9 +9,13 @@ let months: Map<string, number> | undefined;
 function monthIn(text: string): number | undefined {
   months ??= new Map(
     LANGUAGES.toReversed().flatMap((locale) =>
-      [...Info.months('long', { locale }), ...Info.months('short', { locale })].map(
-        (name, at) => [name.toLowerCase().replace('.', ''), (at % 12) + 1] as const,
-      ),
+      [
+        Info.months('long', { locale }),
+        Info.monthsFormat('long', { locale }),
+        Info.months('short', { locale }),
+      ]
+        .flat()
+        .map((name, at) => [name.toLowerCase().replace('.', ''), (at % 12) + 1] as const),
     ),
   );
   const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];

@@ -1,22 +1,15 @@
 import { groupBy } from '../../domain/grouping.js';
 import { RowFault, type OnRow } from '../tables/grid.js';
-import { cellIn, namedColumns } from '../tables/named-columns.js';
+import { cellIn, checkDistinct } from '../tables/named-columns.js';
 import { plain, scanTable, type TableFile } from '../tables/scan.js';
-import {
-  filled,
-  inSeries,
-  isNumbered,
-  ITEM_HEADINGS,
-  LABEL_HEADINGS,
-  noteLabels,
-  optionId,
-  type ItemLabels,
-} from './cells.js';
+import { filled, inSeries, isNumbered, noteLabels, optionId, type ItemLabels } from './cells.js';
+import { byRole, proposeColumns, type Column } from './roles.js';
 
 const HEADINGS = {
-  item: [...ITEM_HEADINGS, 'questionnumber', 'questionno', 'number', 'no', 'q'],
-  key: ['key', 'answerkey', 'correctanswer', 'rightanswer', 'answer', 'correct', 'solution'],
-  ...LABEL_HEADINGS,
+  item: 'item|itemid|question|questionid|questionnumber|questionno|number|no|q',
+  choice: 'key|answerkey|correctanswer|rightanswer|answer|correct|solution',
+  topic: 'concept|topic',
+  group: 'itemgroup',
 };
 
 interface Keyed extends ItemLabels {
@@ -53,16 +46,17 @@ export async function readKey(file: TableFile): Promise<AnswerKey> {
   }
 
   function recognise(headings: string[]): OnRow | null {
-    const rowOf = namedColumns(headings, { headings: HEADINGS, required: [['item'], ['key']] });
-    if (rowOf) {
+    const columns = proposeColumns(headings, HEADINGS);
+    const { item, choice, topic, group } = byRole(columns);
+    if (item && choice) {
+      checkDistinct([...item, ...choice].map(({ heading }) => plain(heading)));
       return (cells) => {
-        const row = rowOf(cells);
-        add(filled(row.item, 'item'), filled(row.key, 'key'), row);
+        const cell = (found?: Column[]): string | undefined => found && cellIn(cells, found[0]!);
+        const labels = { concept: cell(topic), group: cell(group) };
+        add(filled(cell(item), 'item'), filled(cell(choice), 'key'), labels);
       };
     }
-    const items = headings.flatMap((heading, place) =>
-      isNumbered(heading) ? { heading, place } : [],
-    );
+    const items = columns.filter(({ heading }) => isNumbered(heading));
     if (inSeries(headings).length < 3) return null;
     return (cells) => {
       for (const item of items) add(item.heading, filled(cellIn(cells, item), 'key'));

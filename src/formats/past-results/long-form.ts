@@ -1,188 +1,121 @@
 import { RowFault } from '../tables/grid.js';
-import { namedColumns, type Row } from '../tables/named-columns.js';
+import { cellIn, checkDistinct } from '../tables/named-columns.js';
 import { plain } from '../tables/scan.js';
-import { isUnfinished, NAMES, UNFINISHED_ROW } from './attempt-rows.js';
-import { applyKey, markByKey } from './by-key.js';
-import {
-  attemptIn,
-  BLANK,
-  filled,
-  isAbsent,
-  isSummary,
-  isWordMark,
-  ITEM_HEADINGS,
-  LABEL_HEADINGS,
-  marksIn,
-  noteLabels,
-  optional,
-  optionId,
-  SITTING_HEADINGS,
-  STATE_HEADINGS,
-  SUMMARY_ROW,
-  VERSION_HEADINGS,
-  WORD_MARKS,
-} from './cells.js';
-import {
-  answerTo,
-  ResultTable,
-  OMITTED,
-  UNGRADED,
-  type Answer,
-  type ResultRow,
-  type Layout,
-  type Question,
-  type Reading,
-} from './results.js';
-import type { AnswerKey } from './key.js';
+import { attemptOn, isFinished } from './attempt-rows.js';
+import { applyKey, markByKey, readChoiceCells } from './by-key.js';
+import { BLANK, filled, isSummary, isWordMark, marksIn, noteLabels, optionId } from './cells.js';
+import type { Answer, Layout, Question, Reading, ResultRow, ResultTable } from './results.js';
+import { answerTo, OMITTED, UNGRADED } from './results.js';
+import { byRole, type Column, type ColumnRole, type Row, type Sheet } from './roles.js';
 import { twoNames } from './students.js';
 
-const HEADINGS = {
-  // A bare "id" may number the rows.
-  student: [
-    ...['studentid', 'student', 'personid', 'person', 'userid', 'user', 'studentnumber'],
-    ...['email', 'emailaddress', 'username', ...NAMES],
-  ],
-  name: ['studentname', 'fullname'],
-  item: ITEM_HEADINGS,
-  correct: ['correct', 'iscorrect', 'score'],
-  choice: ['choice', 'response', 'answer'],
-  state: STATE_HEADINGS,
-  version: VERSION_HEADINGS,
-  ...SITTING_HEADINGS,
-  ...LABEL_HEADINGS,
-};
-
-type Cells = Row<keyof typeof HEADINGS>;
+/** A file may have millions, so only these, and any that is not a response, can be shown. */
+const ROWS_KEPT = 30;
 
 /** `rows` runs beside `answers`. */
 type Rows = ResultRow & { rows: number[] };
 
+export function isLongForm(columns: Column[]): boolean {
+  const { id, name, item, mark, choice } = byRole(columns);
+  return Boolean((id ?? name) && item && (mark ?? choice));
+}
+
 /** A row for each response. */
-export function longForm(
-  headings: string[],
-  key: AnswerKey | null,
-  superscore: boolean,
-): Layout | null {
-  const rowOf = namedColumns(headings, {
-    headings: HEADINGS,
-    required: [['student'], ['item'], ['correct', 'choice']],
-  });
-  if (!rowOf) return null;
-  const file = new ResultTable('A row for each response');
+export function longForm(sheet: Sheet, file: ResultTable): Layout {
+  file.layout = 'A row for each response';
+  const roles = byRole(sheet.columns);
+  roles.id ??= roles.name;
+  const proposed = sheet.columns.filter(({ role, chosen }) => role !== 'ignore' && !chosen);
+  checkDistinct(proposed.map(({ heading }) => heading.toLowerCase()));
+  for (const row of sheet.rows.slice(0, -1)) row.role = 'ignore';
   const attempts = new Map<string, Rows>();
   const versions = new Map<Question, string>();
-  let hasWordMarks = false;
 
-  function attemptOf(row: Cells, rowNumber: number): Rows | 'summary' {
-    const number = row.attempt ? attemptIn(row.attempt) : 1;
-    const id = `${row.student}\0${row.quiz ?? ''}\0${row.course ?? ''}\0${row.term ?? ''}\0${number}`;
-    const known = attempts.get(id);
-    if (known?.name && row.name && plain(known.name) !== plain(row.name))
-      throw twoNames(known.rowNumber, rowNumber);
-    if (known) return known;
-    if (isSummary(row.student || row.item!)) return 'summary';
-    optional(row.attempt, 'attempt');
-    const attempt = {
-      student: filled(row.student, 'student'),
-      name: row.name,
-      byId: true,
-      quiz: optional(row.quiz, 'quiz'),
-      course: optional(row.course, 'course'),
-      term: optional(row.term, 'term'),
-      number,
-      dates: [],
-      rowNumber,
-      answers: [],
-      rows: [],
-    };
-    attempts.set(id, attempt);
-    file.attempts.push(attempt);
-    return attempt;
+  function read(row: Row): void {
+    const cell = (role: ColumnRole): string | undefined =>
+      roles[role] && cellIn(row.cells, roles[role][0]);
+    if (row.role !== 'student') return file.ignore(row);
+    if (!isFinished(row, roles, file)) return;
+    const [student, name, item, choice] = [cell('id'), cell('name'), cell('item'), cell('choice')];
+    const number = parseInt(cell('attempt') ?? '1');
+    const id = `${student}\0${cell('quiz')}\0${cell('course')}\0${cell('term')}\0${number}`;
+    let attempt = attempts.get(id);
+    if (!attempt) {
+      if (!row.chosen && isSummary(student || item!)) return file.ignore(row);
+      const whose = { student: filled(student, 'student'), name, byId: true };
+      attempts.set(id, (attempt = { ...attemptOn(row, roles), ...whose, number, rows: [] }));
+      file.attempts.push(attempt);
+    } else if (attempt.name && name && plain(attempt.name) !== plain(name)) {
+      throw twoNames(attempt.rowNumber, row.number);
+    }
+    const question = file.question(filled(item, 'item'));
+    noteLabels(question, question.id, { concept: cell('topic'), group: cell('group') });
+    attempt.rows.push(row.number);
+    if (file.key) attempt.answers.push(chosenIn(row, question, choice, cell('version')));
+    else {
+      const marks = roles.mark?.map((column) => cellIn(row.exact, column));
+      const [mark, points] = [marks && (marks.find(Boolean) ?? ''), cell('points')];
+      const reading = (): Reading => marked(question, mark, choice, points);
+      attempt.answers.push(answerTo(question, `${mark}\0${choice}\0${points}`, row, reading));
+    }
+    if (sheet.rows.length > ROWS_KEPT && !row.chosen) sheet.shortened = Boolean(sheet.rows.pop());
   }
 
-  function read(cells: string[], rowNumber: number): void {
-    const row = rowOf!(cells);
-    if (isUnfinished(row.state, file))
-      return file.remarks.leaveOut('row', UNFINISHED_ROW, rowNumber);
-    const attempt = attemptOf(row, rowNumber);
-    if (attempt === 'summary') return file.remarks.leaveOut('row', SUMMARY_ROW, rowNumber);
-    const question = file.question(filled(row.item, 'item'));
-    noteLabels(question, question.id, row);
-    if (key && row.version) checkOneVersion(question, row.version);
-    const both = key ? (row.choice ?? '') : `${row.correct}\0${row.choice}`;
-    attempt.answers.push(
-      answerTo(question, both, rowNumber, () => {
-        if (key) return chosen(row);
-        hasWordMarks ||= isWordMark(row.correct ?? '');
-        return marked(row);
-      }),
-    );
-    attempt.rows.push(rowNumber);
-  }
-
-  function checkOneVersion(question: Question, version: string): void {
-    if (!versions.has(question)) versions.set(question, version);
-    if (versions.get(question) === version) return;
+  function chosenIn(row: Row, question: Question, choice?: string, version?: string): Answer {
+    if (choice === undefined) {
+      throw new RowFault('there is no "choice" column for the key to mark. Leave out the key.');
+    }
+    if (version && !versions.has(question)) versions.set(question, version);
+    if (!version || versions.get(question) === version) return answerTo(question, choice, row);
     throw new RowFault(
       `item "${question.id}" is in several versions of the test, but has one key. Give it an id in each version, or remove the version column if it is the same in all.`,
     );
   }
 
-  function finish(): ResultTable {
-    const questions = [...file.questions.values()];
-    if (key && questions.length > 0) markChoices(questions, key, file);
-    if (hasWordMarks) file.remarks.rules.push(WORD_MARKS);
-    for (const attempt of file.attempts as Rows[]) dropRepeats(attempt, file, superscore);
-    return file;
+  function marked(question: Question, mark?: string, written?: string, points?: string): Reading {
+    if (mark === undefined) {
+      throw new RowFault('choices cannot be marked without a key. Give a key file as well.');
+    }
+    const choice = written?.replace(/^<Unanswered>$/, '');
+    const [marks, full] = [marksIn(mark), marksIn(points ?? '') ?? 1];
+    file.hasWordMarks ||= isWordMark(mark);
+    if (full === 0) question.points = 0;
+    if (mark === '' || BLANK.test(mark)) return choice && !BLANK.test(choice) ? UNGRADED : OMITTED;
+    if (marks === 0 && choice === '') return OMITTED;
+    if (marks === null || marks < 0 || marks > full) {
+      throw new RowFault(
+        `"${mark}" is neither right nor wrong. Use a mark from 0 to ${full}, and leave out the row of a question that was not shown.`,
+      );
+    }
+    const share = marks / (full || 1);
+    return { state: 'given', choice: optionId(choice ?? ''), spelling: choice, marks: share };
+  }
+
+  function finish(): void {
+    if (file.key) markChoices(file);
+    for (const attempt of file.attempts as Rows[]) dropRepeats(attempt, file);
   }
   return { read, finish };
 }
 
-function chosen({ choice }: Cells): Reading {
-  if (choice === undefined) {
-    throw new RowFault('there is no "choice" column for the key to mark. Leave out the key.');
-  }
-  if (choice === '') return OMITTED;
-  return { state: 'given', choice: optionId(choice), spelling: choice, marks: 0 };
-}
-
-function marked({ correct, choice }: Cells): Reading {
-  if (correct === undefined) {
-    throw new RowFault('choices cannot be marked without a key. Give a key file as well.');
-  }
-  const marks = marksIn(correct);
-  if (correct === '' || BLANK.test(correct))
-    return choice && !BLANK.test(choice) ? UNGRADED : OMITTED;
-  if (marks === 0 && choice === '') return OMITTED;
-  if (marks === null || marks < 0 || marks > 1) {
-    throw new RowFault(
-      `"${correct}" is neither right nor wrong. Use a mark from 0 to 1, and leave out the row of a question that was not shown.`,
-    );
-  }
-  return { state: 'given', choice: optionId(choice ?? ''), spelling: choice, marks };
-}
-
-function markChoices(questions: Question[], key: AnswerKey, { remarks }: ResultTable): void {
-  const [unkeyed] = applyKey(questions, key);
+function markChoices({ questions, key, remarks }: ResultTable): void {
+  const all = [...questions.values()];
+  const [unkeyed] = applyKey(all, key!)[0]?.answers.values() ?? [];
   if (unkeyed) {
-    const [first] = unkeyed.answers.values();
-    throw new RowFault(`item "${unkeyed.id}" has no key in ${key.name}.`, first!.rowNumber);
+    const { question, rowNumber } = unkeyed;
+    throw new RowFault(`item "${question.id}" has no key in ${key!.name}.`, rowNumber);
   }
-  for (const question of questions) {
-    for (const [cell, answer] of question.answers) {
-      if (cell !== question.key && BLANK.test(cell)) Object.assign(answer, OMITTED);
-      if (!isAbsent(cell, question.key)) continue;
-      throw new RowFault(
-        `"${cell}" could mean omitted or not shown. Empty the cell if it was omitted, or remove the row.`,
-        answer.rowNumber,
-      );
-    }
+  all.forEach(readChoiceCells);
+  for (const [cell, { state, rowNumber }] of all.flatMap(({ answers }) => [...answers])) {
+    const fix = 'Empty the cell if it was omitted, or remove the row.';
+    if (state !== 'not-shown') continue;
+    throw new RowFault(`"${cell}" could mean omitted or not shown. ${fix}`, rowNumber);
   }
-  markByKey(questions, remarks);
+  markByKey(all, remarks);
 }
 
 /** One attempt holds one answer to an item, unless the best of several is to count. */
-function dropRepeats(attempt: Rows, { remarks }: ResultTable, superscore: boolean): void {
+function dropRepeats(attempt: Rows, { remarks, superscore }: ResultTable): void {
   const seen = new Map<Question, Answer>();
   attempt.answers = attempt.answers.filter((answer, at) => {
     const earlier = seen.get(answer.question);

@@ -1,15 +1,6 @@
-import { counted } from '../../domain/wording.js';
 import { MOST_OPTIONS } from './by-key.js';
-import { optionId } from './cells.js';
-import {
-  givenTo,
-  timesOf,
-  type Answer,
-  type ResultRow,
-  type ResultTable,
-  type Question,
-} from './results.js';
-import { firstFew, type Remarks } from './remarks.js';
+import { isStrayMark, optionId } from './cells.js';
+import { givenTo, timesOf, type Answer, type Question } from './results.js';
 
 /** Marks that were scaled and then rounded can miss the full figure by this share of it. */
 const ROUNDING = 0.001;
@@ -17,33 +8,25 @@ const ROUNDING = 0.001;
 export const isRight = ({ state, marks, question }: Answer): boolean =>
   state === 'given' && marks >= question.points * (1 - ROUNDING);
 
+/** The share of full marks, from 0 to 1. */
+export const creditOf = (answer: Answer): number =>
+  isRight(answer) ? 1 : Math.max(0, answer.marks / answer.question.points);
+
 const isPartial = (answer: Answer): boolean => answer.marks > 0 && !isRight(answer);
 
 export const nameOf = ({ id, number }: Pick<Question, 'id' | 'number'>): string =>
   number ? `Q${number}` : id;
 
-/** Sets aside the questions that are not a matter of right and wrong. */
-export function leaveOutQuestions({ questions, remarks }: ResultTable): void {
-  for (const question of questions.values()) {
-    question.leftOut ??= faultOf(question);
-    if (question.leftOut) remarks.leaveOut('question', question.leftOut, nameOf(question));
-  }
-}
-
-function faultOf(question: Question): string | undefined {
+/** Why a question is not a matter of right and wrong. */
+export function faultOf(question: Question): string | undefined {
   const given = givenTo(question);
   const times = timesOf(given);
   const ungraded = [...question.answers.values()].some(({ state }) => state === 'ungraded');
   // Canvas gives an essay no points until it is graded.
   const allDiffer = times >= 5 && given.every((one) => one.choice && one.times === 1);
   if (question.points <= 0) return 'it carries no marks';
-  if (
-    (ungraded || allDiffer) &&
-    question.key === undefined &&
-    given.every(({ marks }) => marks === 0)
-  ) {
-    return 'its answers are not graded yet';
-  }
+  const isUnmarked = question.key === undefined && given.every(({ marks }) => marks === 0);
+  if (isUnmarked && (ungraded || allDiffer)) return 'its answers are not graded yet';
   if (timesOf(given.filter(isPartial)) > times / 2) {
     return 'most answers earned part marks, so it is not a matter of right and wrong';
   }
@@ -74,35 +57,12 @@ export function optionsOf(question: Question): Options {
   if (key === undefined && question.key !== undefined && !options.has(optionId(question.key))) {
     options.set((key = optionId(question.key)), question.key);
   }
+  // Where the file has the question's words, "AB" may be a blood group.
+  for (const id of question.stem ? [] : options.keys()) {
+    if (!marks.get(id) && isStrayMark(id, key ?? '')) options.delete(id);
+  }
   if (key === undefined || !consistent || options.size > MOST_OPTIONS + 1) {
     return { options: new Map(), key: '' };
   }
   return { options, key };
-}
-
-/** Says how the answers of the attempts that count were read, and keeps only the responses. */
-export function keepResponses(attempts: ResultRow[], remarks: Remarks): void {
-  const partly = new Set<Question>();
-  let [omitted, partial] = [0, 0];
-  for (const attempt of attempts) {
-    attempt.answers = attempt.answers.filter((answer) => {
-      const { state, question } = answer;
-      if (question.leftOut) return false;
-      if (state === 'ungraded') remarks.leaveOut('answer', 'not graded yet', nameOf(question));
-      if (state === 'omitted') omitted++;
-      if (isPartial(answer)) {
-        partial++;
-        partly.add(question);
-      }
-      return state === 'given' || state === 'omitted';
-    });
-  }
-  if (omitted > 0) {
-    remarks.rules.push(`Counted ${counted(omitted, 'blank answer')} as omitted, and so wrong.`);
-  }
-  if (partial > 0) {
-    remarks.rules.push(
-      `Only full marks count as right, so ${counted(partial, 'answer')} with part marks counted as wrong (${firstFew([...partly].map(nameOf).sort())}).`,
-    );
-  }
 }

@@ -1,6 +1,7 @@
 import type { ItemLabels } from './cells.js';
-import type { OnRow } from '../tables/grid.js';
+import type { AnswerKey } from './key.js';
 import { Remarks } from './remarks.js';
+import type { Row } from './roles.js';
 
 export interface Question extends ItemLabels {
   id: string;
@@ -13,6 +14,8 @@ export interface Question extends ItemLabels {
   key?: string;
   /** Why it cannot be analysed. */
   leftOut?: string;
+  /** In an export: the first place that showed it, and the texts and keys that rows gave it. */
+  shown?: { place: number; texts: Set<string>; keys: Set<string> };
   /** Each different answer, by its cells. */
   answers: Map<string, Answer>;
 }
@@ -61,8 +64,20 @@ export class ResultTable {
   /** Statuses that say neither that an attempt was finished nor that it was not. */
   readonly unknownStates = new Set<string>();
   readonly remarks = new Remarks();
+  layout = '';
+  /** True and false could as well be what students chose, so reading them as marks is stated. */
+  hasWordMarks = false;
 
-  constructor(readonly layout: string) {}
+  constructor(
+    readonly key: AnswerKey | null,
+    readonly superscore: boolean,
+  ) {}
+
+  ignore(row: Row): void {
+    row.role = 'ignore';
+    const reason = row.chosen ? 'you chose to ignore it' : 'a summary, not a student';
+    this.remarks.leaveOut('row', reason, row.number);
+  }
 
   question(id: string, details?: Partial<Question>): Question {
     let question = this.questions.get(id);
@@ -73,40 +88,25 @@ export class ResultTable {
   }
 }
 
-/** Takes a table's rows, then hands over what was in them. */
+/** Takes a table's rows into a `ResultTable`. */
 export interface Layout {
-  read: OnRow;
-  finish: () => ResultTable;
+  read: (row: Row) => void;
+  finish: () => void;
 }
 
-export function answerTo(
-  question: Question,
-  cells: string,
-  rowNumber: number,
-  read: () => Reading,
-): Answer {
-  let answer = question.answers.get(cells);
-  if (!answer) question.answers.set(cells, (answer = { ...read(), question, rowNumber, times: 0 }));
+/** Without `read`, the cell is kept as it is, to be read once all are known. */
+export function answerTo(question: Question, cell: string, row: Row, read?: () => Reading): Answer {
+  let answer = question.answers.get(cell);
+  if (!answer) {
+    const reading = read?.() ?? { ...OMITTED, spelling: cell };
+    question.answers.set(
+      cell,
+      (answer = { ...reading, question, rowNumber: row.number, times: 0 }),
+    );
+  }
   answer.times++;
   return answer;
 }
-
-/** Counts a sheet's cells afresh, once rows are taken out or belong to other questions. */
-export function regather(
-  { questions, attempts }: ResultTable,
-  questionFor: (question: Question, attempt: ResultRow) => Question = (question) => question,
-): void {
-  for (const { answers } of questions.values()) answers.clear();
-  for (const attempt of attempts) {
-    attempt.answers = attempt.answers.map(({ question, spelling = '' }) =>
-      unread(questionFor(question, attempt), spelling, attempt.rowNumber),
-    );
-  }
-}
-
-/** Whether a sheet's cells are marks or choices is known only once every row is read. */
-export const unread = (question: Question, cell: string, rowNumber: number): Answer =>
-  answerTo(question, cell, rowNumber, () => ({ ...OMITTED, spelling: cell }));
 
 export const OMITTED: Reading = { state: 'omitted', choice: '', marks: 0 };
 export const NOT_SHOWN: Reading = { state: 'not-shown', choice: '', marks: 0 };

@@ -1,16 +1,9 @@
 import { counted } from '../../domain/wording.js';
 import { RowFault } from '../tables/grid.js';
-import { applyKey, markByKey } from './by-key.js';
-import { BLANK, isAbsent, isWordMark, marksIn, optionId, WORD_MARKS } from './cells.js';
-import {
-  givenTo,
-  NOT_SHOWN,
-  timesOf,
-  type Answer,
-  type ResultTable,
-  type Question,
-} from './results.js';
-import type { AnswerKey } from './key.js';
+import { applyKey, markByKey, readChoiceCells } from './by-key.js';
+import { BLANK, isAbsent, isWordMark, marksIn, optionId } from './cells.js';
+import type { Answer, Question, ResultTable } from './results.js';
+import { givenTo, NOT_SHOWN, timesOf } from './results.js';
 import { firstFew } from './remarks.js';
 
 /** Students do not skip more of a test than this; booklets and random questions do. */
@@ -22,19 +15,12 @@ const emptiesIn = (questions: Question[]): Answer[] =>
   questions.flatMap(({ answers }) => answers.get('') ?? []);
 
 /** In a sheet of choices an empty cell is omitted, and NA is not shown. */
-export function readChoices(file: ResultTable, key: AnswerKey | null): void {
+export function readChoices(file: ResultTable): void {
   const all = [...file.questions.values()];
-  if (key) applyKey(all, key);
+  if (file.key) applyKey(all, file.key);
   for (const question of all) if (!question.key) question.leftOut = 'it has no key';
   const keyed = all.filter((question) => question.key);
-  for (const question of keyed) {
-    for (const [cell, answer] of question.answers) {
-      if (isAbsent(cell, question.key)) Object.assign(answer, NOT_SHOWN);
-      else if (cell === question.key || (cell !== '' && !BLANK.test(cell))) {
-        Object.assign(answer, { state: 'given', choice: optionId(cell) });
-      }
-    }
-  }
+  keyed.forEach(readChoiceCells);
   if (keyed.length === 0) return;
   markByKey(keyed, file.remarks);
   noteOddChoices(file, keyed);
@@ -54,14 +40,12 @@ function noteOddChoices({ attempts, remarks }: ResultTable, keyed: Question[]): 
   const keys = new Set(keyed.map(({ key }) => optionId(key!)));
   const isLetter = (id: string): boolean => /^(\p{L}|\d+)$/u.test(id);
   const lettered = [...keys].every(isLetter);
-  const odd = new Set(
-    lettered ? keyed.flatMap(givenTo).filter(({ choice }) => !isLetter(choice)) : [],
-  );
   const rows = attempts.filter(({ answers }) => {
     const given = answers.filter(({ state }) => state === 'given');
     const isCode = ({ choice }: Answer): boolean =>
       choice === given[0]!.choice && !keys.has(choice);
-    return given.some((answer) => odd.has(answer)) || (given.length > 2 && given.every(isCode));
+    const isOdd = lettered && given.some(({ choice }) => !isLetter(choice));
+    return isOdd || (given.length > 2 && given.every(isCode));
   });
   if (rows.length === 0) return;
   remarks.rules.push(
@@ -70,23 +54,15 @@ function noteOddChoices({ attempts, remarks }: ResultTable, keyed: Question[]): 
 }
 
 /** In a sheet of marks an omitted answer has 0, so an empty cell is not shown. */
-export function readScores(file: ResultTable, stated: Set<Question>): void {
-  leaveOutUnnumbered([...file.questions.values()], stated);
+export function readScores(file: ResultTable): void {
   for (const question of file.questions.values()) {
     if (question.leftOut) continue;
-    const filled = [...question.answers].filter(([cell, answer]) => {
+    for (const [cell, answer] of question.answers) {
       if (cell === '' || isAbsent(cell)) Object.assign(answer, NOT_SHOWN);
-      return answer.state !== 'not-shown' && !BLANK.test(cell);
-    });
-    if (filled.every(([cell]) => marksIn(cell) === null && cell.length > 1)) {
-      question.leftOut = 'it holds no marks';
-      continue;
+      else if (!BLANK.test(cell)) Object.assign(answer, { state: 'given', marks: marksOf(answer) });
     }
-    for (const [cell, answer] of filled) {
-      Object.assign(answer, { state: 'given', marks: marksOf(cell, answer) });
-    }
-    const answers = filled.map(([, answer]) => answer);
-    if (!stated.has(question)) question.points = fullMarksOf(answers);
+    const answers = givenTo(question);
+    if (Number.isNaN(question.points)) question.points = fullMarksOf(answers);
     const odd = answers.find(({ marks }) => Math.abs(marks) > question.points);
     if (odd && question.points > 0) {
       throw new RowFault(
@@ -97,9 +73,7 @@ export function readScores(file: ResultTable, stated: Set<Question>): void {
   }
 
   const used = [...file.questions.values()].filter(({ leftOut }) => !leftOut);
-  if (used.some(({ answers }) => [...answers.keys()].some(isWordMark))) {
-    file.remarks.rules.push(WORD_MARKS);
-  }
+  file.hasWordMarks = used.some(({ answers }) => [...answers.keys()].some(isWordMark));
   const empties = emptiesIn(used);
   if (empties.length === 0) return;
   const anyWrong = used.some(({ answers, points }) =>
@@ -116,17 +90,7 @@ export function readScores(file: ResultTable, stated: Set<Question>): void {
   );
 }
 
-/** Beside Q1 to Q20, "Repeating" or "Hours" is a fact about the student, whatever it holds. */
-function leaveOutUnnumbered(questions: Question[], stated: Set<Question>): void {
-  const unnumbered = questions.filter((one) => !/\d/.test(one.id) && !stated.has(one));
-  const numbered = questions.length - unnumbered.length;
-  if (numbered < Math.max(3, questions.length / 4)) return;
-  for (const question of unnumbered) {
-    question.leftOut = 'not numbered like the others; if it is a question, number its heading';
-  }
-}
-
-function marksOf(cell: string, { question, rowNumber }: Answer): number {
+function marksOf({ spelling: cell = '', question, rowNumber }: Answer): number {
   const marks = marksIn(cell);
   if (marks !== null) return marks;
   throw new RowFault(

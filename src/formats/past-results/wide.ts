@@ -1,137 +1,141 @@
+// A row for each student and a column for each item, of marks or of choices.
 import { counted } from '../../domain/wording.js';
-import { FileFault, RowFault } from '../tables/grid.js';
-import { cellIn, findColumn, type Column } from '../tables/named-columns.js';
-import { plain } from '../tables/scan.js';
-import {
-  ATTEMPT_HEADINGS,
-  attemptColumns,
-  attemptOn,
-  checkDistinct,
-  labelOf,
-  STUDENT_HEADINGS,
-} from './attempt-rows.js';
-import {
-  inSeries,
-  isStatistic,
-  ITEM_HEADINGS,
-  LABEL_HEADINGS,
-  numberIn,
-  VERSION_HEADINGS,
-} from './cells.js';
-import { ResultTable, unread, type Layout, type Question } from './results.js';
-import type { AnswerKey } from './key.js';
-import { leaveOutSummaries } from './summary-rows.js';
-import { Versions } from './versions.js';
+import { FileFault, onRow, RowFault } from '../tables/grid.js';
+import { cellIn, checkDistinct } from '../tables/named-columns.js';
+import { attemptOn, isFinished, labelOf } from './attempt-rows.js';
+import { filled, holdsAnswer, numberIn, optionId } from './cells.js';
+import { notQuestions } from './proposals.js';
+import { answerTo, type Question, type ResultTable } from './results.js';
+import { byRole, type ByRole, type Column, type Row, type Sheet } from './roles.js';
 import { readChoices, readScores } from './wide-cells.js';
+import { proposeRows, roleNamed, versionOn } from './wide-roles.js';
 
-const ABOUT_STUDENTS = new Set([...STUDENT_HEADINGS, ...ATTEMPT_HEADINGS]);
-const NOT_A_QUESTION =
-  /^((raw|total|final|percent|number|n)?(score|grade|marks?|points|correct|incorrect)|percent(age)?|rank|section(id)?|class|group|year|age|sex|gender|time|timetaken|duration|notes?|comments?|no|number|row|)$/;
-const KEY_ROW = /^((answer|correct|right|model)?(key|answers?|solutions?)|markscheme)$/;
-const POINTS_ROW =
-  /^((max|maximum|full|possible)(points|marks?|scores?)|maximum|points(possible)?|marks|outof)$/;
 /** "Q7 /2" or "Q7 (2 points)". */
 const WITH_POINTS =
   /^(.{1,200}?)(?: \/ ?(\d[\d.,]*)| ?[([](\d[\d.,]*) ?(?:pts?|points?|marks?)[)\]])$/i;
 
-type ItemColumn = Column & { question: Question };
+const idOf = ({ heading }: Column): string => WITH_POINTS.exec(heading)?.[1] ?? heading;
 
-/** Whether a column is a total, such as "Score/20", or another fact about the student. */
-function isAside(heading: string): boolean {
-  const name = plain(heading.replace(/[/(][^/(]*$/, ''));
-  return NOT_A_QUESTION.test(name) || VERSION_HEADINGS.includes(name) || isStatistic(name);
+/** The first column may hold a row's label, if none is headed as the students'. */
+const under = (row: Row | undefined, { place }: Column): string | undefined =>
+  (place === 0 && roleNamed(row?.cells[0] ?? '') ? '' : row?.cells[place]) || undefined;
+
+/** Full marks are in a question's heading, a column beside it, or a row of their own. */
+function fullMarks(items: Column[], rows: Row[], roles: ByRole): Map<Column, number> {
+  const digits = (heading: string): string => heading.replace(/\D/g, '');
+  const numbered = new Map(items.map((column) => [digits(column.heading), column]));
+  const stated = new Map<Column, number>();
+  const state = (column: Column | undefined, cell = ''): unknown =>
+    column && numberIn(cell) !== null && stated.set(column, numberIn(cell)!);
+  for (const column of items) state(column, WITH_POINTS.exec(column.heading)?.slice(2).join(''));
+  for (const { place, heading } of roles.points ?? []) {
+    const owner =
+      numbered.get(digits(heading) || '?') ?? items.findLast((one) => one.place < place);
+    state(owner, rows.find(({ role, exact }) => role === 'student' && exact[place])?.exact[place]);
+  }
+  for (const { exact } of rows.filter(({ role }) => role === 'points')) {
+    for (const column of items) state(column, exact[column.place]);
+  }
+  return stated;
 }
 
-/** A row for each student and a column for each item, of marks or of choices. */
-export function wideSheet(headings: string[], key: AnswerKey | null): Layout | null {
-  const plains = headings.map(plain);
-  if (plains.some((heading) => ITEM_HEADINGS.includes(heading))) return null;
-  const candidates = headings.flatMap((heading, place) =>
-    ABOUT_STUDENTS.has(plains[place]!) || isAside(heading) ? [] : { heading, place },
+export function readWide({ columns, rows }: Sheet, file: ResultTable): void {
+  file.layout = 'A row for each student';
+  const { remarks } = file;
+  const roles = byRole(columns);
+  const items = (roles.question ?? []).toSorted((one, other) => one.place - other.place);
+  const headingRow = rows.find(({ role }) => role === 'headings')!.number;
+  proposeRows(rows, headingRow, roles);
+  const read = columns.filter(({ role, chosen }) =>
+    chosen ? role === 'question' : role !== 'ignore',
   );
-  const numbered = inSeries(candidates.map(({ heading }) => heading)).length;
-  // "Name:" with no questions beside it is a line of the title.
-  const named = plains.some(
-    (heading, at) =>
-      STUDENT_HEADINGS.includes(heading) && (numbered > 0 || !headings[at]!.endsWith(':')),
+  checkDistinct(read.filter(({ role }) => role !== 'points').map(idOf), headingRow);
+  const ignored = roles.ignore ?? [];
+  for (const { heading } of ignored)
+    if (heading) remarks.leaveOut('column', 'not a question', heading);
+  for (const row of rows) if (row.role === 'ignore' && row.number > headingRow) file.ignore(row);
+  const students = rows.filter(
+    (row) => row.role === 'student' && onRow(row.number, () => isFinished(row, roles, file)),
   );
-  if (named ? candidates.length < 2 : numbered < 3 || numbered < candidates.length / 2) return null;
-
-  const file = new ResultTable('A row for each student');
-  const stated = new Set<Question>();
-  const items = candidates.map((column): ItemColumn => {
-    const [, id = column.heading, slashed, bracketed] = WITH_POINTS.exec(column.heading) ?? [];
-    const points = numberIn(slashed ?? bracketed ?? '');
-    const question = file.question(id, { points: points ?? 1 });
-    if (points !== null) stated.add(question);
-    return { ...column, question };
-  });
-  checkDistinct(items.map(({ question }) => question.id));
-  const columns = attemptColumns(headings);
-  // R and pandas leave the heading of the row names empty.
-  if (!named && headings[0] === '') columns.names = [{ place: 0, heading: 'first' }];
-  const isIdentified = columns.ids.length + columns.names.length > 0;
-  const versions = new Versions(findColumn(headings, VERSION_HEADINGS));
-  const unheaded = headings.flatMap((heading, place) => (heading === '' && place > 0 ? place : []));
-  for (const heading of headings.filter((one) => one !== '' && isAside(one))) {
-    file.remarks.leaveOut('column', 'not a question', heading);
+  if (students.length === 0) return;
+  if (students.every((row) => /^(q|question|item)[ ._]*\d+$/i.test(labelOf(row, roles)))) {
+    throw new FileFault('has a row for each question. Transpose it, to a row for each student.');
   }
 
-  function read(cells: string[], rowNumber: number): void {
-    const written = labelOf(cells, columns) || cells[0]!;
-    const label = plain(written);
-    // The first column holds the label, if none is headed as the students'.
-    const beside = (): ItemColumn[] =>
-      items.filter(({ place }) => place > 0 || plain(cells[0]!) !== label);
-    if (KEY_ROW.test(label) || written.toUpperCase() === `KEY ${versions.on(cells)}`) {
-      for (const item of beside()) versions.addKey(cells, item.question, cellIn(cells, item));
-      return;
+  const keyRows = rows.filter(({ role }) => role === 'key');
+  const hasChoices = file.key !== null || keyRows.length > 0;
+  const stated = fullMarks(items, rows, roles);
+  const aside = hasChoices ? undefined : notQuestions(items, students, stated);
+  for (const column of aside?.keys() ?? []) column.role = 'ignore';
+  const topics = rows.findLast(({ role }) => role === 'topic');
+  const version = (row: Row): string => versionOn(row, roles);
+  // An absent student has no version.
+  const present = students.filter(({ cells }) =>
+    items.some((one) => holdsAnswer(cells[one.place] ?? '')),
+  );
+  const sat = new Set(present.map(version));
+  const keyed = new Set(keyRows.map(version));
+  // Where all sat one version, either they or the key may leave it unsaid.
+  const isUnsaid =
+    sat.size === 1 && keyed.size < 2 && (sat.has('') || keyed.has('') || !keyed.size);
+  const unkeyed = hasChoices && !isUnsaid && present.find((row) => !keyed.has(version(row)));
+  if (unkeyed) {
+    throw new RowFault(
+      `its "${roles.version![0].heading}" is "${version(unkeyed)}", which has no key of its own. Add a "Key" row for each version, or remove the column if all have one key.`,
+      unkeyed.number,
+    );
+  }
+  // A column may be another question in each version, so each has items of its own.
+  const isSplit = hasChoices && sat.size > 1;
+  const papers = new Map<string, Question[]>();
+  for (const name of isSplit ? sat : ['']) {
+    const questions = items.map((column) =>
+      file.question(isSplit ? `${idOf(column)} (${name})` : idOf(column), {
+        points: stated.get(column) ?? (hasChoices ? 1 : NaN),
+        concept: under(topics, column),
+        leftOut: aside?.get(column),
+      }),
+    );
+    papers.set(name, questions);
+  }
+  const paperOf = (row: Row): Question[] => papers.get(isSplit ? version(row) : '') ?? [];
+  for (const row of keyRows.filter((one) => isUnsaid || sat.has(version(one)))) {
+    for (const [at, question] of paperOf(row).entries()) {
+      const key = under(row, items[at]!);
+      if (!key || optionId((question.key ??= key)) === optionId(key)) continue;
+      throw new RowFault(
+        `"${question.id}" has the key "${key}" here and "${question.key}" above. Keep one, or give each key and student a version in a "Version" column.`,
+        row.number,
+      );
     }
-    if (POINTS_ROW.test(label)) return readPointsRow(cells, items, stated);
-    if (LABEL_HEADINGS.concept.includes(label)) {
-      for (const item of beside()) item.question.concept = cellIn(cells, item) || undefined;
-      return;
-    }
-    const attempt = attemptOn(cells, rowNumber, columns, file);
-    if (!attempt) return;
-    const stray = unheaded.find((place) => cells[place]);
-    if (stray) throw new RowFault(`column ${stray + 1} has "${cells[stray]}" but no heading.`);
-    attempt.answers = items.map((item) => unread(item.question, cellIn(cells, item), rowNumber));
-    versions.addAttempt(cells, attempt);
+  }
+
+  const unheaded = ignored.filter(({ heading, place, chosen }) => !heading && place && !chosen);
+  const isNamed = Boolean(roles.id ?? roles.name);
+  function readStudent(row: Row): void {
+    const stray = unheaded.find(({ place }) => row.cells[place])?.place;
+    if (stray) throw new RowFault(`column ${stray + 1} has "${row.cells[stray]}" but no heading.`);
+    const attempt = attemptOn(row, roles);
+    if (isNamed) filled(attempt.student, 'student');
+    // An absent student's line may stop before the questions.
+    const met = row.cells.length > (items[0]?.place ?? 0) ? paperOf(row) : [];
+    const cells = hasChoices ? row.cells : row.exact;
+    attempt.answers = met.map((question, at) => answerTo(question, cellIn(cells, items[at]!), row));
     file.attempts.push(attempt);
   }
-
-  function finish(): ResultTable {
-    if (file.attempts.length === 0) return file;
-    if (file.attempts.every(({ student }) => /^(q|question|item)[ ._]*\d+$/i.test(student))) {
-      throw new FileFault('has a row for each question. Transpose it, to a row for each student.');
-    }
-    leaveOutSummaries(file);
-    const nameless = isIdentified && file.attempts.find(({ student }) => student === '');
-    if (nameless) {
-      throw new RowFault('its student is empty. Fill it in or remove the row.', nameless.rowNumber);
-    }
-    if (key || versions.hasKeys) {
-      versions.applyKeys(file);
-      readChoices(file, key);
-    } else {
-      versions.noteOnMarks(file);
-      readScores(file, stated);
-    }
-    if (!isIdentified) {
-      const rows = counted(file.attempts.length, 'row');
-      file.remarks.rules.push(`No column names the students, so each of the ${rows} is one.`);
-    }
-    return file;
+  for (const row of students) onRow(row.number, () => readStudent(row));
+  (hasChoices ? readChoices : readScores)(file);
+  for (const [at, column] of items.entries()) {
+    const isLeftOut = [...papers.values()].every((paper) => paper[at]!.leftOut);
+    if (isLeftOut && !column.chosen) column.role = 'ignore';
   }
-  return { read, finish };
-}
-
-function readPointsRow(cells: string[], items: ItemColumn[], stated: Set<Question>): void {
-  for (const { question, ...column } of items) {
-    const points = numberIn(cellIn(cells, column));
-    if (points === null) continue;
-    question.points = points;
-    stated.add(question);
+  if (sat.size > 1) {
+    remarks.rules.push(
+      isSplit
+        ? 'Each version was marked by its own key, and its questions are analysed as separate items.'
+        : `"${roles.version![0].heading}" varies, but each column was taken as one question. If versions order their questions differently, put each in a file of its own.`,
+    );
   }
+  const count = counted(students.length, 'row');
+  if (!isNamed) remarks.rules.push(`No column names the students, so each of the ${count} is one.`);
 }

@@ -25,5 +25,14 @@ export class RowFault extends Error {
   }
 }
 
+/** For work on a row that is no longer in hand. */
+export function onRow<Result>(rowNumber: number, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof RowFault ? new RowFault(error.message, rowNumber) : error;
+  }
+}
+
 /** The file's name is put before it, as the subject of its sentence. */
 export class FileFault extends Error {}

@@ -1,16 +1,6 @@
 import { RowFault } from './grid.js';
 import { plain } from './scan.js';
 
-interface TableLayout<Name extends string> {
-  /** Each column's accepted headings, as `plain` gives them. The first that is there is taken. */
-  headings: Record<Name, string[]>;
-  /** The table must have a column from each of these sets. */
-  required: NoInfer<Name>[][];
-}
-
-/** A row's trimmed cells. Columns that the table lacks are undefined. */
-export type Row<Name extends string> = Partial<Record<Name, string>>;
-
 export interface Column {
   place: number;
   heading: string;
@@ -21,9 +11,8 @@ export function findColumn(headings: string[], names: string[]): Column | undefi
   const plains = headings.map(plain);
   const place = plains.indexOf(names.find((name) => plains.includes(name)) ?? '?');
   if (place < 0) return undefined;
-  const heading = headings[place]!;
-  if (plains.lastIndexOf(plains[place]!) === place) return { place, heading };
-  throw new RowFault(`two columns are headed "${heading}". Remove or rename one.`);
+  checkDistinct(plains.flatMap((name) => (name === plains[place] ? headings[place]! : [])));
+  return { place, heading: headings[place]! };
 }
 
 export function cellIn(cells: string[], { place, heading }: Column): string {
@@ -32,20 +21,14 @@ export function cellIn(cells: string[], { place, heading }: Column): string {
   return cell;
 }
 
-/** What picks the named cells out of a row; null if the headings lack a required column. */
-export function namedColumns<Name extends string>(
-  headings: string[],
-  layout: TableLayout<Name>,
-): ((cells: string[]) => Row<Name>) | null {
-  const plains = new Set(headings.map(plain));
-  const has = (name: Name): boolean => layout.headings[name].some((heading) => plains.has(heading));
-  if (!layout.required.every((any) => any.some(has))) return null;
-  const columns = (Object.keys(layout.headings) as Name[])
-    .filter(has)
-    .map((name) => ({ name, ...findColumn(headings, layout.headings[name])! }));
-  return (cells) => {
-    const row: Row<Name> = {};
-    for (const column of columns) row[column.name] = cellIn(cells, column);
-    return row;
-  };
+/** "A" for 0, "AB" for 27. */
+export const letterOf = (place: number): string =>
+  (place < 26 ? '' : letterOf(Math.floor(place / 26) - 1)) + String.fromCharCode(65 + (place % 26));
+
+/** Two columns under one heading could be two questions, or one pasted twice. */
+export function checkDistinct(headings: string[], rowNumber?: number): void {
+  const seen = new Set<string>();
+  const twice = headings.find((heading) => seen.size === seen.add(heading).size);
+  if (twice === undefined) return;
+  throw new RowFault(`two columns are headed "${twice}". Remove or rename one.`, rowNumber);
 }

@@ -13,18 +13,21 @@ import {
   uploadResults,
 } from '../../workflows/past-results/uploads.js';
 import type { FileQuiz, FileReport } from '../../workflows/past-results/analyse-file.js';
+import { MOST_UPLOAD_MEGABYTES } from '../../workflows/past-results/carried.js';
 import type { ReadingSummary } from '../../workflows/past-results/read-file.js';
+import type { Upload } from '../../workflows/past-results/read-upload.js';
 import { staff } from '../access.js';
 import { fileNameOf } from '../file-name.js';
 import { costly } from '../limits.js';
 import { comparisonView } from '../reports/comparison-view.js';
 import { overviewOf, scalesNote } from './file.js';
+import { correctionIn, rolesView } from './roles.js';
 import { quizView } from '../reports/quiz-view.js';
-import { get, orShowAgain, parseForm, post, type View } from '../route.js';
+import { get, orShowAgain, parseForm, post, type Reply, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { receiveFiles } from '../upload.js';
 
-const UPLOAD = { files: 2, megabytes: 25 };
+const UPLOAD = { files: 2, megabytes: MOST_UPLOAD_MEGABYTES };
 
 const titleForm = z.object({
   title: z
@@ -43,6 +46,7 @@ async function listPage(session: CourseSession): Promise<View> {
   const data = {
     title: 'Past results',
     tab: 'results',
+    styles: ['roles'],
     scripts: ['upload'],
     results,
     limits: UPLOAD,
@@ -78,7 +82,7 @@ async function resultPage(result: PastResult, query: unknown): Promise<View> {
   const data = {
     title: result.title,
     tab: 'results',
-    styles: ['report'],
+    styles: ['report', 'roles'],
     scripts: ['refresh'],
     result,
     longestTitle: LONGEST_TITLE,
@@ -89,21 +93,67 @@ async function resultPage(result: PastResult, query: unknown): Promise<View> {
   return { view: 'past-results/result', data };
 }
 
-export const pastResultRoutes = [
-  get('/results', staff, ({ session }) => listPage(session)),
+/** A sheet's page comes straight back, since it shows what is never stored. */
+async function readingPage(
+  session: CourseSession,
+  upload: Upload,
+  replaced?: string,
+  more: object = {},
+): Promise<Reply> {
+  const uploaded = await uploadResults(session, upload, replaced);
+  const roles = uploaded.correctable && rolesView(uploaded.correctable, upload);
+  if ('refusal' in uploaded) {
+    const { view, data } = await listPage(session);
+    return { view, data: { ...data, roles, error: uploaded.refusal }, status: 422 };
+  }
+  if (!roles) return { redirect: `/results/${uploaded.id}` };
+  const { view, data } = await resultPage(await loadPastResult(session, uploaded.id), {});
+  return { view, data: { ...data, roles, ...more }, status: 'error' in more ? 422 : 200 };
+}
 
-  post('/results', costly(staff), ({ session, raw }) =>
+/** These are safe to send twice by themselves, and their replies must not be kept. */
+export const readingRoutes = [
+  post('/results', costly(staff), ({ session, raw, body }) =>
     orShowAgain(
       async () => {
+        const sent = correctionIn(body);
+        if (sent)
+          return readingPage(session, sent.upload, sent.replaced, {
+            typedTitle: sent.title,
+            readAgain: true,
+          });
         const files = await receiveFiles(raw, UPLOAD);
         const [responses, key] = files.map(({ path, bytes }) => ({ name: path, bytes }));
         const superscore = (raw.body as { attempts?: unknown }).attempts === 'best';
-        const id = await uploadResults(session, { responses: responses!, key, superscore });
-        return { redirect: `/results/${id}` };
+        return readingPage(session, { responses: responses!, key, superscore });
       },
       () => listPage(session),
     ),
   ),
+
+  post('/results/:resultsId/analyse', costly(staff), async ({ session, params, body }) => {
+    const result = await loadPastResult(session, params.resultsId);
+    const sent = correctionIn(body);
+    const error = titleForm.safeParse(body).error?.issues[0]?.message;
+    // What is analysed is always what the page has shown.
+    if (sent && (sent.changed || error)) {
+      const more = { typedTitle: sent.title, readAgain: sent.changed, ...(error && { error }) };
+      return readingPage(session, sent.upload, result.id, more);
+    }
+    return orShowAgain(
+      async () => {
+        await confirmResults(result, parseForm(titleForm, body).title);
+        return { redirect: `/results/${result.id}` };
+      },
+      () => resultPage(result, {}),
+    );
+  }),
+];
+
+export const pastResultRoutes = [
+  get('/results', staff, ({ session }) => listPage(session)),
+
+  ...readingRoutes,
 
   get('/results/:resultsId', staff, async ({ session, params, query }) =>
     resultPage(await loadPastResult(session, params.resultsId), query),
@@ -113,17 +163,6 @@ export const pastResultRoutes = [
     const result = await loadPastResult(session, params.resultsId);
     const content = toCsv(reportTable(reportIn(result, query).shown));
     return { download: fileNameOf(result.title, 'report.csv'), content };
-  }),
-
-  post('/results/:resultsId/analyse', costly(staff), async ({ session, params, body }) => {
-    const result = await loadPastResult(session, params.resultsId);
-    return orShowAgain(
-      async () => {
-        await confirmResults(result, parseForm(titleForm, body).title);
-        return { redirect: `/results/${result.id}` };
-      },
-      () => resultPage(result, {}),
-    );
   }),
 
   post('/results/:resultsId/delete', staff, async ({ session, params }) => {

@@ -1,4 +1,4 @@
-import type { ItemRead } from '../../formats/past-results/read.js';
+import type { ItemRead } from '../../formats/past-results/settle.js';
 import type { Drift } from '../../psychometrics/drift.js';
 import { compareExams, type ComparedExam } from '../../psychometrics/exams/compare.js';
 import type { Fit } from '../../psychometrics/fit.js';

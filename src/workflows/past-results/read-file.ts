@@ -1,11 +1,9 @@
 import { counted } from '../../domain/wording.js';
 import { nameOf } from '../../formats/past-results/marking.js';
-import {
-  readResponses,
-  type ItemRead,
-  type ResponseFiles,
-} from '../../formats/past-results/read.js';
+import { readResponses, type ResponseFiles } from '../../formats/past-results/read.js';
 import { describeLeftOut, firstFew, type LeftOut } from '../../formats/past-results/remarks.js';
+import type { Sheet } from '../../formats/past-results/roles.js';
+import type { ItemRead } from '../../formats/past-results/settle.js';
 import { AnswerLog, byName } from '../../reports/answer-log.js';
 import { inAnswerOrder } from '../../reports/answer-order.js';
 import type { Answers } from '../../reports/answers.js';
@@ -52,22 +50,27 @@ const qualified = (name: string, ...within: string[]): string =>
 
 export async function readFileAnswers(
   files: ResponseFiles,
+  onSheet?: (sheet: Sheet) => void,
 ): Promise<{ file: FileAnswers; takers: Taker[] }> {
   const { superscore } = files;
   const log = new AnswerLog();
   const known = new Map<string, Taker>();
   const sittings: FileAnswers['sittings'] = new Map();
-  const { items, layout, attempts, leftOut, rules } = await readResponses(files, (read) => {
-    const { student, course, term, attempt } = read;
-    const quiz = read.quiz || 'all';
-    const [id, sitting] = [qualified(student, course, term), qualified(quiz, term)];
-    if (read.responses.length === 0) return;
-    known.set(id, { id, student, course, term });
-    sittings.set(sitting, { quiz, term });
-    for (const { item, correct, choice } of read.responses) {
-      log.add({ student: id, quiz: sitting, item, attempt, correct, choice });
-    }
-  });
+  const { items, layout, attempts, leftOut, rules } = await readResponses(
+    files,
+    (read) => {
+      const { student, course, term, attempt } = read;
+      const quiz = read.quiz || 'all';
+      const [id, sitting] = [qualified(student, course, term), qualified(quiz, term)];
+      if (read.responses.length === 0) return;
+      known.set(id, { id, student, course, term });
+      sittings.set(sitting, { quiz, term });
+      for (const { item, correct, credit, choice } of read.responses) {
+        log.add({ student: id, quiz: sitting, item, attempt, correct, credit, choice });
+      }
+    },
+    onSheet,
+  );
   const logged = log.finish({
     superscore,
     describe(item) {

@@ -1,9 +1,12 @@
-// Runs in a parsing process: it takes and gives plain data, and no student's name or id leaves it.
+// Runs in a parsing process: it takes and gives plain data.
 import { serialize } from 'node:v8';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import type { ResponseFiles } from '../../formats/past-results/read.js';
+import type { Sheet } from '../../formats/past-results/roles.js';
+import { carry, unpack, type Carried } from './carried.js';
 import { readFileAnswers, type FileAnswers, type ReadingSummary } from './read-file.js';
+import { shownSheet, type ShownSheet } from './shown-sheet.js';
 
 /** What one page can show and one record can hold. */
 const LIMITS = { students: 20_000, responses: 500_000, questions: 2000, bytes: 9_000_000 };
@@ -11,10 +14,43 @@ const LIMITS = { students: 20_000, responses: 500_000, questions: 2000, bytes: 9
 const LONGEST_CODE = 3;
 const LONGEST_LABEL = 300;
 
-export async function readUpload(
-  files: ResponseFiles,
-): Promise<{ understood: ReadingSummary; answers: string }> {
-  const { file } = await readFileAnswers(files);
+/** The files as they were uploaded, or as a page has sent them back. */
+export type Upload =
+  ResponseFiles | (Pick<ResponseFiles, 'superscore' | 'roles'> & { carried: Carried });
+
+/** It names students, so it is only ever shown. `carried` is null for files too large for a page. */
+export interface Correctable {
+  sheet: ShownSheet;
+  carried: Carried | null;
+}
+
+/** It names no student, so it may be stored. */
+interface Marks {
+  understood: ReadingSummary;
+  answers: string;
+}
+
+type Reading =
+  { marks: Marks; correctable?: Correctable } | { refusal: string; correctable: Correctable };
+
+/** A sheet that other roles might mend is not thrown out, even if its headings are unknown. */
+export async function readUpload(upload: Upload): Promise<Reading> {
+  const files = 'carried' in upload ? { ...upload, ...unpack(upload.carried) } : upload;
+  const seen: { sheet?: Sheet } = {};
+  const read = (anyHeadings: boolean): Promise<FileAnswers | Problem> =>
+    readFileAnswers({ ...files, anyHeadings }, (sheet) => (seen.sheet = sheet)).then(
+      ({ file }) => file,
+      (error: unknown) => (error instanceof Problem ? error : Promise.reject(error as Error)),
+    );
+  const first = await read(false);
+  const file = first instanceof Problem && !seen.sheet ? await read(true) : first;
+  const correctable = seen.sheet && { sheet: shownSheet(seen.sheet), carried: carry(files) };
+  if (!(file instanceof Problem)) return { marks: marksOf(file, files), correctable };
+  if (correctable) return { refusal: file.message, correctable };
+  throw first as Problem;
+}
+
+function marksOf(file: FileAnswers, files: ResponseFiles): Marks {
   const tooLarge = (limit: string): Problem =>
     new Problem(
       'invalid',

@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
-import type { ResponseFiles } from '../../formats/past-results/read.js';
 import { isDatabaseOutage } from '../../plumbing/database.js';
-import { newId } from '../../plumbing/ids.js';
+import { derivedId, newId } from '../../plumbing/ids.js';
 import { log } from '../../plumbing/log.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import { threadPool } from '../../psychometrics/sampler/threads.js';
-import { inCourse, type InCourse } from '../../store/model.js';
+import { inCourse, isDuplicateKey, type InCourse } from '../../store/model.js';
 import { PastResults, type PastResult } from '../../store/past-results.js';
 import { enqueueOnce } from '../../store/queue.js';
 import type { FileReport } from './analyse-file.js';
-import type { readUpload } from './read-upload.js';
+import type { Correctable, readUpload, Upload } from './read-upload.js';
 
 export const LONGEST_TITLE = 200;
 const MOST_IN_A_COURSE = 200;
@@ -31,27 +30,50 @@ type Which = z.infer<typeof pastResultsJob.data>;
 
 const which = (result: PastResult): Which => ({ ...inCourse(result), id: result.id });
 
-/** Reads a file and holds its marks until someone confirms that it was understood. */
-export async function uploadResults(course: InCourse, files: ResponseFiles): Promise<string> {
+type Uploaded =
+  { id: string; correctable?: Correctable } | { refusal: string; correctable: Correctable };
+
+/**
+ * Reads a file and holds its marks until someone confirms that it was understood. `replaced` is an
+ * earlier reading of it. Sent twice, it leaves one record.
+ */
+export async function uploadResults(
+  course: InCourse,
+  upload: Upload,
+  replaced?: string,
+): Promise<Uploaded> {
+  const unconfirmed = { ...inCourse(course), state: 'unconfirmed' as const };
+  if (replaced) await PastResults.deleteOne({ ...unconfirmed, id: replaced });
   if ((await PastResults.countDocuments(inCourse(course))) >= MOST_IN_A_COURSE) {
     throw new Problem('conflict', `A course holds ${MOST_IN_A_COURSE} of these. Delete one first.`);
   }
-  const { understood, answers } = await readApart(files);
-  const id = newId();
-  const name = files.responses.name.replace(/\.\w+$/, '').trim();
-  await PastResults.create({
-    ...inCourse(course),
-    id,
-    title: name.slice(0, LONGEST_TITLE) || 'Past results',
-    state: 'unconfirmed',
+  const reading = await readApart(upload);
+  if ('refusal' in reading) return reading;
+  const { understood, answers } = reading.marks;
+  const { name } = 'carried' in upload ? upload.carried : upload.responses;
+  const record = {
+    title:
+      name
+        .replace(/\.\w+$/, '')
+        .trim()
+        .slice(0, LONGEST_TITLE) || 'Past results',
     students: understood.students,
     questions: understood.items,
+    reliability: null,
     understoodJson: JSON.stringify(understood),
     answers,
     createdAt: new Date(),
     expiresAt: new Date(Date.now() + HELD_MS),
-  });
-  return id;
+  };
+  let id = derivedId(course.institutionId, course.courseId, record.title, answers);
+  try {
+    await PastResults.updateOne({ ...unconfirmed, id }, record, { upsert: true });
+  } catch (error) {
+    // The same file has been analysed before.
+    if (!isDuplicateKey(error)) throw error;
+    await PastResults.create({ ...unconfirmed, ...record, id: (id = newId()) });
+  }
+  return { id, correctable: reading.correctable };
 }
 
 export async function confirmResults(result: PastResult, title: string): Promise<void> {
