@@ -5,7 +5,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { zipSync } from 'fflate';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
 import { imageNameOf, imageReference } from '#itemwise/domain/images';
-import { writeBank } from '#itemwise/formats/banks/write';
+import { write } from '../../tests/import-export/formats/banks.js';
 import { png, postFile, uploadBank } from '../../tests/support/bank-files.js';
 import { baseOf } from '../../tests/support/quiz.js';
 import { sharedPath } from '../../tests/support/shared.js';
@@ -27,7 +27,7 @@ async function bankOf(count) {
     }
     return { ...item, explanation: `It is ${options[answer]}.`, rationales: options.map(() => '') };
   });
-  return (await writeBank('moodle', { title: 'Biology', items, images })).bytes;
+  return (await write('moodle', { title: 'Biology', items, images })).bytes;
 }
 
 async function courseWithTextbook(lms) {

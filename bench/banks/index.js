@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
 import { readBank } from '#itemwise/formats/banks/read';
 import { writeBank } from '#itemwise/formats/banks/write';
-import { SAMPLE } from '../../tests/import-export/formats/banks.js';
+import { asQuestion, SAMPLE } from '../../tests/import-export/formats/banks.js';
 import { cpuSeconds } from '../cpu.js';
 
 const [FEW, MANY] = [1000, 10_000];
@@ -13,7 +13,7 @@ const bankOf = (count) => ({
   ...SAMPLE,
   items: Array.from({ length: count }, (_, id) => {
     const item = SAMPLE.items[id % SAMPLE.items.length];
-    return { ...item, id, stem: `Case ${id}: ${item.stem}` };
+    return asQuestion({ ...item, id, stem: `Case ${id}: ${item.stem}` });
   }),
 });
 
@@ -29,9 +29,9 @@ async function seconds(format, count) {
   const bank = bankOf(count);
   const least = { write: Infinity, read: Infinity };
   for (let round = 0; round < ROUNDS; round++) {
-    const [{ bytes, written }, write] = await timed(MANY / count, () => writeBank(format, bank));
+    const [{ files, written }, write] = await timed(MANY / count, () => writeBank(format, bank));
     const name = `bank.${BANK_FORMATS[format].extension}`;
-    const [reading, read] = await timed(MANY / count, () => readBank(name, bytes));
+    const [reading, read] = await timed(MANY / count, () => readBank(name, files[0]));
     assert.equal(reading.bank.items.length, written);
     Object.assign(least, { write: Math.min(least.write, write), read: Math.min(least.read, read) });
   }

@@ -2,7 +2,7 @@ import { SaxesParser } from 'saxes';
 import { Problem } from '../domain/problem.js';
 
 const MAX_DEPTH = 100;
-const MAX_TREE_ELEMENTS = 2_000_000;
+export const MAX_TREE_ELEMENTS = 2_000_000;
 
 type Attributes = Record<string, string | undefined>;
 

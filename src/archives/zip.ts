@@ -2,7 +2,7 @@ import yauzl from 'yauzl';
 import { messageOf, Problem } from '../domain/problem.js';
 import { MEGABYTE } from '../domain/sizes.js';
 
-const MAX_ENTRIES = 5000;
+export const MAX_ENTRIES = 5000;
 const MAX_UNPACKED_MEGABYTES = 250;
 
 /** What one file has used of the limits, the zips inside it included. */

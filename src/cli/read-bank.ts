@@ -25,7 +25,9 @@ export function listOmissions(leftOut: Omission[], where: string): void {
 
 /** Reads a bank that has at least one usable question, and lists what it leaves out. */
 export async function readBankFile(file: string): Promise<BankReading> {
-  const reading = await readBank(file, await readInput(file, MAX_BANK_BYTES / MEGABYTE));
+  const reading = await readBank(file, await readInput(file, MAX_BANK_BYTES / MEGABYTE), {
+    repeatsStay: true,
+  });
   listOmissions(reading.leftOut, `in reading ${file}`);
   if (reading.bank.items.length > 0) return reading;
   throw new Problem('invalid', `${file} holds no question that Itemwise can use.`);

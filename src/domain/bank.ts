@@ -1,4 +1,5 @@
-import type { ChoiceDraft, ChoiceQuestion } from './choice-question.js';
+import type { Question } from './question.js';
+import type { Section } from './quiz.js';
 import { MEGABYTE } from './sizes.js';
 
 /** The formats a bank is written in, each with its name for people and its file's extension. */
@@ -13,13 +14,25 @@ export const BANK_FORMATS = {
 } as const;
 export type BankFormat = keyof typeof BANK_FORMATS;
 
+/** The formats that are read: those above, and two that are never written. */
+export const BANK_SOURCES = {
+  ...BANK_FORMATS,
+  qti2: { label: 'QTI 2 or 3' },
+  typed: { label: 'a typed quiz' },
+} as const;
+export type BankSource = keyof typeof BANK_SOURCES;
+
 export const MAX_BANK_BYTES = 50 * MEGABYTE;
 
-/** Text that a file does not give is empty, and there is one rationale for each option. */
-export interface BankItem
-  extends ChoiceQuestion, Pick<ChoiceDraft, 'explanation' | 'rationales' | 'concept'> {
+/** A section of a quiz, or a pool if it has a draw. In a bank, no two have the same title. */
+export type BankSection = Pick<Section, 'title' | 'draw'>;
+
+/** Text that a file does not give is empty. */
+export interface BankItem extends Question {
   /** Its id or title in the file, or failing that its number there. */
   id: string | number;
+  concept: string;
+  section: BankSection | null;
 }
 
 /** Questions on their way in or out. */
@@ -43,5 +56,5 @@ export interface Omission {
 export const TRUE_FALSE = ['True', 'False'];
 
 /** A true/false question is one with exactly these options, so no record needs to mark it. */
-export const isTrueFalse = ({ options }: Pick<ChoiceQuestion, 'options'>): boolean =>
+export const isTrueFalse = ({ options }: { options: string[] }): boolean =>
   options.length === 2 && options.every((option, place) => option === TRUE_FALSE[place]);

@@ -1,5 +1,5 @@
 // An uploaded bank, held between its preview and the instructor's choice of where it goes.
-import type { BankFormat, BankItem, Omission } from '../domain/bank.js';
+import type { BankItem, BankSource, Omission } from '../domain/bank.js';
 import { Problem } from '../domain/problem.js';
 import { PENDING_SECONDS } from './images.js';
 import { BATCH } from './items.js';
@@ -16,7 +16,7 @@ export interface BankImport extends InCourse {
   id: string;
   fileName: string;
   title: string;
-  format: BankFormat;
+  format: BankSource;
   counts: Record<ImportStatus | 'questions' | 'leftOut' | 'partial' | 'images', number>;
   createdAt: Date;
 }

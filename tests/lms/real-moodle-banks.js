@@ -2,8 +2,7 @@
 // Its name keeps it out of `npm test`.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { writeBank } from '#itemwise/formats/banks/write';
-import { IMAGES, read, SAMPLE } from '../import-export/formats/banks.js';
+import { IMAGES, read, SAMPLE, write } from '../import-export/formats/banks.js';
 import { openChromium } from '../support/chromium.js';
 import { enableMathJax, newQuestionBank, signInBrowser } from './moodle/question-bank.js';
 
@@ -77,7 +76,7 @@ for (const format of ['moodle', 'gift', 'aiken']) {
   test(`our ${format}`, async (t) => {
     const bank = await newQuestionBank(page, site);
     t.after(() => bank.remove());
-    const { bytes, written, leftOut } = await writeBank(format, SAMPLE);
+    const { bytes, written, leftOut } = await write(format, SAMPLE);
     const items = SAMPLE.items.filter(
       ({ id }) => !leftOut.some(({ name, kept }) => name === id && !kept),
     );

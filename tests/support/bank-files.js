@@ -47,7 +47,7 @@ const picture = (alt) => `<img src="@@PLUGINFILE@@/a.png" alt="${alt}">`;
 export const STRATA = png(0);
 export const WORKED = png(1, 400, 120);
 
-/** Moodle XML with an image in a stem and in an explanation, true/false, maths, code and an essay. */
+/** Moodle XML with an image in a stem and in an explanation, true/false, maths, code and a type that is not read. */
 export const MOODLE_BANK = `<?xml version="1.0" encoding="UTF-8"?><quiz>${[
   question(
     'multichoice',
@@ -83,7 +83,7 @@ export const MOODLE_BANK = `<?xml version="1.0" encoding="UTF-8"?><quiz>${[
     answer('\\(\\frac{1}{2^n}\\)', true),
     answer('\\(\\sqrt{n}\\)', false),
   ),
-  question('essay', 'Field trip', html('questiontext', 'Describe the outcrop.')),
+  question('ddmarker', 'Field trip', html('questiontext', 'Mark the outcrop.')),
 ].join('\n')}</quiz>`;
 
 /** Posts a file with some fields to an address, and gives the page that follows. */

@@ -1,9 +1,21 @@
 // Every reader hands its questions here, so that one set of rules decides what comes through.
-import type { Bank, BankItem, Omission } from '../../domain/bank.js';
-import { imagesOf } from '../../domain/images.js';
+import { hash } from 'node:crypto';
+import {
+  isTrueFalse,
+  type Bank,
+  type BankItem,
+  type BankSection,
+  type Omission,
+} from '../../domain/bank.js';
+import { imagesOfQuestion } from '../../domain/images.js';
 import { Problem } from '../../domain/problem.js';
-import { MAX_OPTIONS } from '../../domain/sizes.js';
-import { counted, optionLetter } from '../../domain/wording.js';
+import { faultOf, partsOf } from '../../domain/question.js';
+import { counted } from '../../domain/wording.js';
+import { build } from './build.js';
+import type { Form } from './forms.js';
+import { LeftOut } from './left-out.js';
+import { unframed } from './text/frame.js';
+import { OneLanguage } from './text/languages.js';
 import { readText, shortened, type SourceText } from './text/read-text.js';
 import { oneLine } from './writer.js';
 
@@ -13,44 +25,46 @@ export const TOO_MANY = `A bank can hold ${counted(MAX_QUESTIONS, 'question')}. 
 /** A passage or a comment that many questions share is copied into each. */
 const MAX_CHARACTERS = 100_000_000;
 const TOO_MUCH_TEXT = `Its questions come to over ${counted(MAX_CHARACTERS, 'character')}. Split it.`;
+const MOST_POINTS = 1000;
 
 export interface Located {
   /** Empty if the file gives none. */
   name: string | number;
+  /** Its first words, which stand for a name if it cannot be read. */
+  opening?: string;
   place: string;
 }
 
-export interface ParsedOption {
-  text: SourceText[];
-  /** The share of the mark that choosing it earns. */
-  credit: number;
-  feedback: SourceText[];
-}
+/** What a format's codec finds for a kind. Each text may be in several parts. */
+export type Found = Form<SourceText[]> & Partial<Around>;
 
-/** A question with one choice to make, as its file has it. Each text may be in several parts. */
-export interface ParsedQuestion extends Located {
+interface Around {
   stem: SourceText[];
-  options: ParsedOption[];
+  stimulus: SourceText[];
   explanation: SourceText[];
+  points: number;
+  keepOrder: boolean;
   concept: string;
+  section: BankSection | null;
   /** What the reader saw, and has no place for. */
-  notes?: string[];
+  notes: string[];
 }
 
-const letters = (places: number[]): string =>
-  new Intl.ListFormat('en-GB').format(places.map(optionLetter));
+export type ParsedQuestion = Found & Pick<Around, 'stem'>;
 
-/** Why the options' credit is not that of a question with one right answer. */
-function keyFault(options: ParsedOption[]): string | null {
-  const where = (test: (credit: number) => boolean): number[] =>
-    options.flatMap(({ credit }, place) => (test(credit) ? place : []));
-  const right = where((credit) => credit >= 1);
-  const partly = where((credit) => credit > 0 && credit < 1);
-  if (right.length > 1) return `It has more than one right option: ${letters(right)}.`;
-  if (partly.length > 0) {
-    return `It gives partial credit for ${letters(partly)}, and Itemwise marks right or wrong.`;
-  }
-  return right.length === 0 ? 'No option is marked as right.' : null;
+export interface IntakeOptions {
+  /** Keeps an option that a single choice has twice, for `check` to find and `convert` to carry. */
+  repeatsStay?: boolean;
+}
+
+/** Canvas titles every question "Question", and every group "Group", until someone renames it. */
+function numberer(): (name: string) => string {
+  const uses = new Map<string, number>();
+  return (name) => {
+    const use = (uses.get(name) ?? 0) + 1;
+    uses.set(name, use);
+    return use > 1 ? `${name} (${use})` : name;
+  };
 }
 
 export class Intake {
@@ -58,10 +72,23 @@ export class Intake {
   readonly leftOut: Omission[] = [];
   private seen = 0;
   private characters = 0;
-  private readonly uses = new Map<string | number, number>();
+  private readonly uniqueName = numberer();
+  private readonly uniqueTitle = numberer();
+  private readonly language = new OneLanguage();
 
-  constructor(title: string) {
+  constructor(
+    title: string,
+    private readonly options: IntakeOptions = {},
+  ) {
     this.bank = { title, items: [], images: new Map() };
+  }
+
+  /** A section that is told apart from any other of its title. A draw that is no count means all. */
+  section(title: string, draw: number): BankSection {
+    return {
+      title: this.uniqueTitle(oneLine(this.language.of(title)) || 'Pool'),
+      draw: Number.isSafeInteger(draw) && draw > 0 ? draw : null,
+    };
   }
 
   /** Lists a question that does not come through. */
@@ -69,30 +96,31 @@ export class Intake {
     this.leftOut.push({ name: this.labelOf(name, this.count()), place, reason, kept: false });
   }
 
-  refuseType(question: Located, type: string): void {
-    const only = 'Only single-answer multiple choice and true/false are read.';
-    this.refuse(question, `Its type is ${shortened(type)}. ${only}`);
-  }
-
-  add(found: ParsedQuestion): void {
-    const notes = new Set(found.notes);
-    const images = new Map<string, Uint8Array>();
-    const item = this.convert(found, notes, images);
-    if (typeof item === 'string') {
-      const opening = found.stem[0]?.text.slice(0, 500).replace(/<[^<>]*>?/g, ' ') ?? '';
-      return this.refuse({ ...found, name: found.name || oneLine(opening) }, item);
+  /** Takes the question that `parse` finds, or lists why it throws `LeftOut`. */
+  add(at: Located, parse: () => ParsedQuestion): void {
+    const notes = new Set<string>();
+    const images: Bank['images'] = new Map();
+    let found: ParsedQuestion | undefined;
+    let item: Omit<BankItem, 'id'>;
+    try {
+      found = parse();
+      item = this.convert(found, notes, images);
+    } catch (error) {
+      if (!(error instanceof LeftOut)) throw error;
+      const opening =
+        found?.stem[0]?.text.slice(0, 500).replace(/<[^<>]*>?/g, ' ') ?? at.opening ?? '';
+      return this.refuse({ ...at, name: at.name || oneLine(opening) }, error.message);
     }
     const number = this.count();
-    // Canvas titles every question "Question" until someone renames it.
-    const uses = (this.uses.get(found.name) ?? 0) + 1;
-    this.uses.set(found.name, uses);
-    const unique = uses > 1 ? `${found.name} (${uses})` : found.name;
-    this.bank.items.push({ ...item, id: found.name === '' ? number : unique });
-    for (const { name } of imagesOf(item)) {
+    const unique = at.name === '' ? '' : this.uniqueName(this.language.of(String(at.name)));
+    // An id that is a number stays one.
+    const id = unique === String(at.name) ? at.name : unique;
+    this.bank.items.push({ ...item, id: id === '' ? number : id });
+    for (const { name } of imagesOfQuestion(item)) {
       if (images.has(name)) this.bank.images.set(name, images.get(name)!);
     }
-    const name = this.labelOf(found.name && unique, number);
-    for (const reason of notes) this.leftOut.push({ name, place: found.place, reason, kept: true });
+    const name = this.labelOf(unique, number);
+    for (const reason of notes) this.leftOut.push({ name, place: at.place, reason, kept: true });
   }
 
   private labelOf(name: Located['name'], number: number): string {
@@ -104,47 +132,64 @@ export class Intake {
     throw new Problem('too-large', TOO_MANY);
   }
 
-  /** The item, or why there is none. */
   private convert(
-    found: ParsedQuestion,
+    parsed: ParsedQuestion,
     notes: Set<string>,
     images: Bank['images'],
-  ): BankItem | string {
-    if (found.options.length > MAX_OPTIONS) return `It has more than ${MAX_OPTIONS} options.`;
-    let fault = keyFault(found.options);
-    if (fault) return fault;
+  ): Omit<BankItem, 'id'> {
+    const found = unframed(parsed);
+    const note = (change: string): void => void notes.add(change);
+    found.notes?.forEach(note);
+    const typed = (text: string): string => this.language.of(text, note);
     const read = (parts: SourceText[], lose: (what: string) => void): string => {
       for (const { text } of parts) this.characters += text.length;
       if (this.characters > MAX_CHARACTERS) throw new Problem('too-large', TOO_MUCH_TEXT);
-      return readText(parts, images, { lose, note: (change) => notes.add(change) });
+      const chosen = parts.map((part) =>
+        part.markup === 'itemwise' ? part : { ...part, text: typed(part.text) },
+      );
+      return readText(chosen, images, { lose, note });
     };
-    const needed = (parts: SourceText[], where: string): string =>
-      read(parts, (what) => (fault ??= `${where} holds ${what}.`));
+    const needed = (parts: SourceText[], where: string): string => {
+      let lost = '';
+      const text = read(parts, (what) => (lost ||= what));
+      if (lost) throw new LeftOut(`${where} holds ${lost}.`);
+      return text;
+    };
     const feedback = (parts: SourceText[]): string =>
-      read(parts, (what) => notes.add(`Its feedback held ${what}.`));
+      read(parts, (what) => note(`Its feedback held ${what}.`));
 
     const stem = needed(found.stem, 'Its stem');
-    const options = found.options.flatMap(({ text: parts, credit, ...option }, place) => {
-      const label = `Option ${optionLetter(place)}`;
-      const text = needed(parts, label);
-      if (credit < 0) notes.add('Wrong options lost marks. Here they earn nothing.');
-      if (text) return { text, right: credit >= 1, rationale: feedback(option.feedback) };
-      if (credit >= 1) fault ??= `${label}, the right one, is blank.`;
-      notes.add(`${label} was blank.`);
-      return [];
+    if (stem === '') throw new LeftOut('Its stem is blank.');
+    const passage = needed(found.stimulus ?? [], 'Its passage');
+    const { repeatsStay = false } = this.options;
+    const { rationales = {}, ...built } = build(found, {
+      stem,
+      needed,
+      feedback,
+      typed,
+      note,
+      repeatsStay,
     });
-    if (stem === '') fault ??= 'Its stem is blank.';
-    if (options.length < 2) fault ??= 'It has fewer than 2 options.';
-    return (
-      fault ?? {
-        id: found.name,
-        stem,
-        options: options.map(({ text }) => text),
-        answer: options.findIndex(({ right }) => right),
-        explanation: feedback(found.explanation),
-        rationales: options.map(({ rationale }) => rationale),
-        concept: found.concept.trim(),
-      }
-    );
+    const { points = 1 } = found;
+    const inRange = points >= 0 && points <= MOST_POINTS;
+    if (!inRange) note(`Its points were not a number from 0 to ${MOST_POINTS}. It is worth 1.`);
+    const item = {
+      kind: found.kind,
+      // Questions with the same passage stay together, whichever file they come from.
+      stimulus: passage ? { id: hash('sha256', passage).slice(0, 24), text: passage } : null,
+      stem,
+      ...built,
+      feedback: { explanation: feedback(found.explanation ?? []), rationales },
+      points: inRange ? points : 1,
+      keepOrder: false,
+      concept: this.language.of(found.concept ?? '').trim(),
+      section: found.section ?? null,
+    };
+    const options = partsOf(item).flatMap(({ text }) => text || []);
+    item.keepOrder = Boolean(found.keepOrder) && options.length > 0 && !isTrueFalse({ options });
+    const repeats = found.kind === 'single' && new Set(options).size < options.length;
+    const fault = repeats ? null : faultOf(item);
+    if (fault) throw new LeftOut(`It cannot be set as it stands. ${fault}`);
+    return item;
   }
 }

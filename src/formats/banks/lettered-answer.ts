@@ -10,3 +10,7 @@ export function byLetterAndText(answer: string, options: string[]): number[] {
   const loosely = (text: string): string => oneLine(text).toLowerCase();
   return option && loosely(option) === loosely(said) ? [placeOf(letter)] : [];
 }
+
+/** "A, C" asks for both, and "A or C" accepts either. */
+export const wantsAll = (answer: string, places: number[]): boolean =>
+  new Set(places).size > 1 && !/\sor\s/i.test(answer);

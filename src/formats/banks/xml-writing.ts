@@ -1,3 +1,4 @@
+import { MAX_TREE_ELEMENTS } from '../../archives/xml.js';
 import { escapeHtml } from '../../domain/plain-text.js';
 import { escapeAttribute } from './text/to-html.js';
 
@@ -15,5 +16,9 @@ export function element(
   return content.length === 0 ? `<${start}/>` : `<${start}>\n${content.join('\n')}\n</${name}>`;
 }
 
-export const xmlDocument = (root: string): string =>
-  `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n`;
+/** Null if it has more elements than Itemwise reads. */
+export function xmlDocument(root: string): string | null {
+  let elements = 0;
+  for (let at = 0; (at = root.indexOf('<', at) + 1) > 0;) if (root[at] !== '/') elements++;
+  return elements > MAX_TREE_ELEMENTS ? null : `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n`;
+}

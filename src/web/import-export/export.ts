@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { BANK_FORMATS, type BankFormat } from '../../domain/bank.js';
 import { groupBy } from '../../domain/grouping.js';
 import { describeImages } from '../../domain/images.js';
+import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { profileOf } from '../../lms/profiles/index.js';
 import { loadQuiz } from '../../store/quizzes.js';
@@ -25,6 +26,7 @@ const USES: Record<BankFormat, string> = {
 const FORMATS = Object.keys(BANK_FORMATS) as BankFormat[];
 const formatForm = z.object({
   format: z.enum(FORMATS, 'Choose one of the formats listed.').optional(),
+  part: z.coerce.number().int().min(1).catch(1),
 });
 
 /** So many questions are shown under each reason, which in a large bank can apply to thousands. */
@@ -65,14 +67,19 @@ async function choiceOf(query: unknown, run: Exporter): Promise<object> {
       ...BANK_FORMATS[format],
       written: file.written,
       losses: lossesOf(file),
+      parts: file.files.length > 1 && file.files.map((_, at) => at + 1),
     },
   };
 }
 
 async function download({ lms }: Session, query: unknown, run: Exporter): Promise<Reply> {
-  const { format = profileOf(lms).bankFormat } = parseForm(formatForm, query);
-  const { title, bytes } = await run(format);
-  const name = fileStemOf(title) || 'Questions';
+  const { format = profileOf(lms).bankFormat, part } = parseForm(formatForm, query);
+  const { title, files } = await run(format);
+  const bytes = files[part - 1];
+  if (!bytes)
+    throw new Problem('not-found', 'The export has no such file. Choose its format again.');
+  const name =
+    (fileStemOf(title) || 'Questions') + (files.length > 1 ? ` ${part} of ${files.length}` : '');
   return { download: `${name}.${BANK_FORMATS[format].extension}`, content: Buffer.from(bytes) };
 }
 

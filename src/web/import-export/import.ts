@@ -1,5 +1,8 @@
 import { z } from 'zod';
-import { BANK_FORMATS, MAX_BANK_BYTES } from '../../domain/bank.js';
+import { BANK_SOURCES, MAX_BANK_BYTES, type BankItem } from '../../domain/bank.js';
+import { withValues } from '../../domain/kinds/calculated.js';
+import { kindOf } from '../../domain/kinds/index.js';
+import { sampleLayout } from '../../domain/question.js';
 import { MEGABYTE } from '../../domain/sizes.js';
 import { counted } from '../../domain/wording.js';
 import { importRows, loadImport, type BankImport } from '../../store/bank-imports.js';
@@ -10,12 +13,13 @@ import {
   quizForImport,
   undoImport,
 } from '../../workflows/import-export/import.js';
-import { MOST_IMPORTED, uploadBank } from '../../workflows/import-export/upload.js';
+import { MOST_IMPORTED, pasteBank, uploadBank } from '../../workflows/import-export/upload.js';
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
 import { LONGEST_QUIZ_TITLE, quizTitleField, typedValues } from '../fields.js';
 import { costly } from '../limits.js';
 import { paged, pageField } from '../paging.js';
+import { keyedView } from '../questions/views.js';
 import { get, orShowAgain, parseForm, post, type Reply, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { receiveFiles } from '../upload.js';
@@ -29,15 +33,32 @@ const placeForm = z.object({ into: z.string().default(''), page: pageField });
 const targetForm = z.object({ into: z.string('Choose where the questions go.') });
 const titleForm = z.object({ title: quizTitleField });
 
-const uploadPage = (query: unknown): View => ({
+const pasteForm = z.object({ text: z.string().default('') });
+
+const uploadPage = (query: unknown, body?: unknown): View => ({
   view: 'import-export/upload',
   data: {
     title: 'Import questions',
     tab: 'bank',
     scripts: ['upload'],
     into: parseForm(placeForm, query).into,
+    values: typedValues(body),
     limits: { ...LIMITS, questions: MOST_IMPORTED },
   },
+});
+
+function questionRow({ item, status }: { item: BankItem; status: string }): object {
+  const { id, points, keepOrder, concept, section } = item;
+  return {
+    ...{ id, status, points, keepOrder, concept, section },
+    label: kindOf(item).label,
+    shown: keyedView(item),
+    explanation: withValues(item.feedback.explanation, sampleLayout(item)),
+  };
+}
+
+const toPreview = (id: string, query: unknown): Reply => ({
+  redirect: `/bank/imports/${id}?into=${encodeURIComponent(parseForm(placeForm, query).into)}`,
 });
 
 async function previewPage(upload: BankImport, query: unknown, body?: unknown): Promise<View> {
@@ -52,7 +73,7 @@ async function previewPage(upload: BankImport, query: unknown, body?: unknown): 
     tab: 'bank',
     scripts: ['upload'],
     upload,
-    format: BANK_FORMATS[upload.format].label,
+    format: BANK_SOURCES[upload.format].label,
     held: upload.counts.known + upload.counts.edited,
     fitsQuiz,
     mostInQuiz: MOST_QUESTIONS,
@@ -63,7 +84,7 @@ async function previewPage(upload: BankImport, query: unknown, body?: unknown): 
       ...typedValues(body),
     },
     omissions: rows.flatMap((row) => ('omission' in row ? row.omission : [])),
-    questions: rows.filter((row) => 'item' in row),
+    questions: rows.flatMap((row) => ('item' in row ? questionRow(row) : [])),
     pager,
   };
   return { view: 'import-export/preview', data };
@@ -100,11 +121,16 @@ export const importRoutes = [
     orShowAgain(
       async () => {
         const [file] = await receiveFiles(raw, LIMITS);
-        const { into } = parseForm(placeForm, query);
-        const id = await uploadBank(session, file!);
-        return { redirect: `/bank/imports/${id}?into=${encodeURIComponent(into)}` };
+        return toPreview(await uploadBank(session, file!), query);
       },
       () => uploadPage(query),
+    ),
+  ),
+
+  post('/bank/import/pasted', costly(staff), ({ session, query, body }) =>
+    orShowAgain(
+      async () => toPreview(await pasteBank(session, parseForm(pasteForm, body).text), query),
+      () => uploadPage(query, body),
     ),
   ),
 

@@ -1,64 +1,120 @@
 // Finds a file's questions in the course's bank, so that importing again makes no duplicates.
-import type { BankItem } from '../../domain/bank.js';
-import { asChoice, type ChoiceQuestion, type Explained } from '../../domain/choice-question.js';
+import type { BankItem, BankSource } from '../../domain/bank.js';
 import { groupBy } from '../../domain/grouping.js';
-import type { Item, ItemVersion } from '../../domain/item.js';
+import type { Item } from '../../domain/item.js';
+import { partsOf, type Question } from '../../domain/question.js';
+import type { identitiesOf, Identity, keysAfterTrip } from '../../formats/banks/identity.js';
 import { derivedId } from '../../plumbing/ids.js';
+import { isolated } from '../../plumbing/parsing/pool.js';
 import { withDetails } from '../../store/item-details.js';
 import { versionsIn } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
 import { reuseRules } from '../bank/reuse-rules.js';
 
-export type Match = { item: BankItem } & (
+const IDENTITY = new URL('../../formats/banks/identity.js', import.meta.url);
+const identify = isolated<typeof identitiesOf>(IDENTITY, 'identitiesOf');
+const afterTrip = isolated<typeof keysAfterTrip>(IDENTITY, 'keysAfterTrip');
+
+export type Match = { item: BankItem; identity: Identity } & (
   | { status: 'new'; itemId: string }
-  | { status: 'known' | 'edited' | 'changed'; latest: Item; wasImported: boolean }
+  | {
+      status: 'known' | 'edited' | 'changed';
+      /** With the key that any regrade gave it. */
+      latest: Item;
+      /** If students read the same in it as in the file's question, and are marked alike. */
+      alike: Identity | null;
+      wasImported: boolean;
+    }
 );
 
 /** The options are sorted, since an id made of their order would tell students where the key stood. */
-export const wordsOf = ({ stem, options }: ChoiceQuestion): string =>
-  JSON.stringify([stem, ...options.toSorted()]);
-
-export const keyText = ({ options, answer }: ChoiceQuestion): string | undefined => options[answer];
-
-/** A format that holds no feedback does not take any away. */
-function hasFeedbackOf(held: Explained, { explanation, options, rationales }: BankItem): boolean {
-  return (
-    ['', held.explanation].includes(explanation) &&
-    rationales.every(
-      (given, at) => given === '' || held.rationales[held.options.indexOf(options[at]!)] === given,
-    )
+function importedId({ courseId }: InCourse, question: Question, earlier: number): string {
+  const options = partsOf(question)
+    .map(({ text }) => text)
+    .sort();
+  const words = [question.stem, ...options];
+  const isPlain = question.stimulus === null && options.length > 0;
+  return derivedId(
+    'import',
+    courseId,
+    JSON.stringify(isPlain ? words : [question.kind, question.stimulus?.text, words]),
+    earlier,
   );
 }
 
-export async function compareWithBank(scope: InCourse, items: BankItem[]): Promise<Match[]> {
+/** A format that holds no feedback, or no order, does not take any away. */
+const hasAllOf = (held: Identity, given: Identity, { keepOrder }: BankItem): boolean =>
+  ['', held.explanation].includes(given.explanation) &&
+  [...given.rationales].every(([option, rationale]) => held.rationales.get(option) === rationale) &&
+  (held.keepsOrder || !keepOrder);
+
+const bare = ({
+  kind,
+  stimulus,
+  stem,
+  body,
+  key,
+  feedback,
+  points,
+  keepOrder,
+}: Question): Question => ({ kind, stimulus, stem, body, key, feedback, points, keepOrder });
+
+export async function compareWithBank(
+  scope: InCourse,
+  items: BankItem[],
+  source: BankSource,
+): Promise<Match[]> {
   const [versions, { usable, corrected }] = await Promise.all([
     versionsIn(scope).then(withDetails),
     reuseRules(scope.institutionId, [scope.courseId]),
   ]);
+  const correctionOf = new Map<Item, Item>(
+    versions.map((version) => [version, corrected(version)]),
+  );
+  const questions = [...new Set<Question>([...items, ...versions, ...correctionOf.values()])];
+  const identities = new Map(
+    (await identify(questions.map(bare))).map((identity, at) => [questions[at]!, identity]),
+  );
+  const identityOf = (question: Question): Identity => identities.get(question)!;
   const latestOf = new Map(versions.map((version) => [version.itemId, version]));
+  const firstOf = new Map(versions.toReversed().map((version) => [version.itemId, version]));
   const inBank = new Set(usable([...latestOf.values()]).map(({ itemId }) => itemId));
-  const byWords = groupBy(versions.filter(asChoice), (version) => wordsOf(asChoice(version)!));
+  const byWords = groupBy(versions, (version) => identityOf(version).words);
+  const withWordsOf = (item: BankItem): Item[] => byWords.get(identityOf(item).words) ?? [];
+
+  // A key that differs may be the bank's own, as far as the file's format can hold it.
+  const differing = items.flatMap((item) =>
+    withWordsOf(item)
+      .flatMap((version) => [version, correctionOf.get(version)!])
+      .filter((version) => identityOf(version).key !== identityOf(item).key),
+  );
+  const doubtful = [...new Set(differing)];
+  const tripped = doubtful.length > 0 ? await afterTrip(source, doubtful.map(bare)) : [];
+  const keysInFile = new Map(doubtful.map((version, at) => [version, tripped[at]]));
 
   return items.map((item): Match => {
-    const words = wordsOf(item);
-    const all = byWords.get(words) ?? [];
-    const importedId = (earlier: number): string =>
-      derivedId('import', scope.courseId, words, earlier);
-    const alike = all.filter(({ itemId }) => inBank.has(itemId));
+    const identity = identityOf(item);
+    const all = withWordsOf(item);
+    const held = all.filter(({ itemId }) => inBank.has(itemId));
     // One that was removed from the bank stays so, and the file's comes in as another item.
-    if (alike.length === 0) return { item, status: 'new', itemId: importedId(all.length) };
+    if (held.length === 0)
+      return { item, identity, status: 'new', itemId: importedId(scope, item, all.length) };
 
-    const keyedAs = (version: ItemVersion): boolean =>
-      keyText(asChoice(version)!) === keyText(item);
-    const same = alike.findLast(
+    const keyedAs = (version: Item): boolean =>
+      [identityOf(version).key, keysInFile.get(version)].includes(identity.key);
+    const same = held.findLast(
       (version) =>
-        (keyedAs(version) || keyedAs(corrected(version))) &&
-        hasFeedbackOf(asChoice(version)!, item),
+        (keyedAs(version) || keyedAs(correctionOf.get(version)!)) &&
+        hasAllOf(identityOf(version), identity, item),
     );
-    const latest = latestOf.get((same ?? alike.at(-1)!).itemId)!;
-    const unedited = same === latest && keyedAs(corrected(latest));
-    const status = !same ? 'changed' : unedited ? 'known' : 'edited';
-    const wasImported = all.some((_, earlier) => importedId(earlier) === latest.itemId);
-    return { item, status, latest: corrected(latest), wasImported };
+    const stored = latestOf.get((same ?? held.at(-1)!).itemId)!;
+    const latest = correctionOf.get(stored)!;
+    const alike =
+      identityOf(latest).words === identity.words && keyedAs(latest) ? identityOf(latest) : null;
+    const status = !same ? 'changed' : same === stored && alike ? 'known' : 'edited';
+    const wasImported = all.some(
+      (_, earlier) => importedId(scope, firstOf.get(latest.itemId)!, earlier) === latest.itemId,
+    );
+    return { item, identity, status, latest, alike, wasImported };
   });
 }

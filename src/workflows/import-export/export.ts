@@ -1,12 +1,10 @@
-import type { BankFormat, BankItem, Omission } from '../../domain/bank.js';
-import { asChoice } from '../../domain/choice-question.js';
+import type { BankFormat, BankItem, BankSection, Omission } from '../../domain/bank.js';
 import { explainsKey, type Item, type ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { keyInWords } from '../../domain/question.js';
 import type { Regrade } from '../../domain/quiz.js';
 import { corrected, ruleFor } from '../../domain/scoring.js';
 import { MEGABYTE } from '../../domain/sizes.js';
-import { optionLetter } from '../../domain/wording.js';
 import type { writeBank } from '../../formats/banks/write.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import { loadCourse } from '../../store/courses.js';
@@ -16,6 +14,7 @@ import type { InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { searchBank } from '../bank/bank.js';
 import { reuseRules } from '../bank/reuse-rules.js';
+import { MOST_IMPORTED, rightIdsOf } from './upload.js';
 
 const write = isolated<typeof writeBank>(
   new URL('../../formats/banks/write.js', import.meta.url),
@@ -24,37 +23,74 @@ const write = isolated<typeof writeBank>(
 
 export interface Export {
   title: string;
-  bytes: Uint8Array;
+  /** One, unless Itemwise would refuse to import a file so large. */
+  files: Uint8Array[];
   written: number;
   leftOut: (Omission & { stem: string | undefined })[];
 }
 
+interface Exported {
+  item: Item;
+  approved: boolean;
+  points: number;
+  section: BankSection | null;
+}
+
 /** A question as it is marked now, with what it loses on the way whatever the format. */
 function asMarked(
-  held: Item,
+  { item: held, points, section }: Exported,
   regrades: Regrade[],
   id: string,
 ): { question: BankItem; losses: string[] } {
   const item = corrected(held, regrades);
-  const question = asChoice(item)!;
-  const key = optionLetter(question.answer);
-  const stale = question.explanation !== '' && !explainsKey(item);
+  const { kind, stimulus, stem, body, key, keepOrder } = item;
+  const stale = item.feedback.explanation !== '' && !explainsKey(item);
   const losses = [
     ruleFor(item, regrades).kind === 'credit' &&
-      `A regrade gives everyone the point. In the file its key is ${key}.`,
-    keyInWords(item) !== key && `It accepts several options. In the file only ${key} is right.`,
+      `A regrade gives everyone its points. In the file its key is ${keyInWords(item)}.`,
     stale && 'Its explanation is left out, as it was written for another key.',
   ];
+  const right = rightIdsOf(item);
+  const feedback = {
+    explanation: stale ? '' : item.feedback.explanation,
+    rationales: Object.fromEntries(
+      Object.entries(item.feedback.rationales).filter(([option]) => !right.includes(option)),
+    ),
+  };
   return {
     question: {
-      ...question,
+      kind,
+      stimulus,
+      stem,
+      body,
+      key,
+      keepOrder,
+      feedback,
+      points,
       id,
+      section,
       concept: item.tags.concept,
-      explanation: stale ? '' : question.explanation,
-      rationales: question.rationales.with(question.answer, ''),
     },
     losses: losses.filter((loss) => loss !== false),
   };
+}
+
+/** A file knows a section by its title, so each that matters gets one of its own. */
+function sectionsOf({ sections }: StoredQuiz): Map<string, BankSection> {
+  const isUnique = (title: string): boolean =>
+    sections.filter((other) => other.title === title).length === 1;
+  return new Map(
+    sections.flatMap(({ id, title, draw }, at) =>
+      title === '' && draw === null
+        ? []
+        : [
+            [
+              id,
+              { title: title && isUnique(title) ? title : `${title || 'Section'} ${at + 1}`, draw },
+            ] as const,
+          ],
+    ),
+  );
 }
 
 /** The file is made in memory. */
@@ -72,14 +108,15 @@ async function exportItems(
   { institutionId }: InCourse,
   format: BankFormat,
   title: string,
-  entries: { item: Item; approved: boolean }[],
+  entries: Exported[],
   regrades: Regrade[],
 ): Promise<Export> {
   const stems = new Map<string, string>();
   const notes: Omission[] = [];
   const versions: ItemVersion[] = [];
   const items: BankItem[] = [];
-  for (const [at, { item, approved }] of entries.entries()) {
+  for (const [at, entry] of entries.entries()) {
+    const { item, approved } = entry;
     const name = `Question ${at + 1}`;
     stems.set(name, item.stem);
     if (!approved || ruleFor(item, regrades).kind === 'drop') {
@@ -87,28 +124,34 @@ async function exportItems(
       notes.push({ name, place: '', reason, kept: false });
       continue;
     }
-    const { question, losses } = asMarked(item, regrades, name);
+    const { question, losses } = asMarked(entry, regrades, name);
     versions.push(item);
     items.push(question);
     notes.push(...losses.map((reason) => ({ name, place: '', reason, kept: true })));
   }
   const images = await imagesToExport({ institutionId, names: imageNamesOf(versions) });
-  const { bytes, written, leftOut } = await write(format, { title, items, images });
+  const { files, written, leftOut } = await write(format, { title, items, images }, MOST_IMPORTED);
   const lost = new Set(leftOut.flatMap(({ name, kept }) => (kept ? [] : name)));
   const all = [...notes.filter(({ name }) => !lost.has(name)), ...leftOut].map((omission) => ({
     ...omission,
     stem: stems.get(omission.name),
   }));
-  return { title, bytes, written, leftOut: all };
+  return { title, files, written, leftOut: all };
 }
 
 export async function exportQuiz(quiz: StoredQuiz, format: BankFormat): Promise<Export> {
   const items = await loadItems(quiz, quiz.entries);
+  const sections = sectionsOf(quiz);
   return exportItems(
     quiz,
     format,
     quiz.title,
-    quiz.entries.map(({ approved }, at) => ({ item: items[at]!, approved })),
+    quiz.entries.map(({ approved, points, sectionId }, at) => ({
+      item: items[at]!,
+      approved,
+      points,
+      section: sections.get(sectionId) ?? null,
+    })),
     quiz.regrades,
   );
 }
@@ -125,7 +168,7 @@ export async function exportCourseBank(scope: InCourse, format: BankFormat): Pro
     scope,
     format,
     title,
-    items.map((item) => ({ item, approved: true })),
+    items.map((item) => ({ item, approved: true, points: item.points, section: null })),
     regrades,
   );
 }

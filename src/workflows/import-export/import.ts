@@ -1,9 +1,7 @@
 // Puts an uploaded bank's questions in the course. Doing so twice, even at once, adds no more.
-import { asChoice, fromChoice, fromChoiceDraft } from '../../domain/choice-question.js';
-import type { Item } from '../../domain/item.js';
-import { idsOf } from '../../domain/kinds/kind.js';
+import type { BankItem } from '../../domain/bank.js';
+import { NO_TAGS, type Draft, type Item } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
-import { partsOf } from '../../domain/question.js';
 import { counted } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
@@ -17,7 +15,8 @@ import type { checksInBank } from '../questions/checks.js';
 import { firstVersion, nextVersion } from '../questions/versions.js';
 import { createQuiz } from '../quizzes/drafts.js';
 import { auditIfLive, checkRoomFor } from '../quizzes/entries.js';
-import { compareWithBank, keyText, wordsOf, type Match } from './compare.js';
+import { compareWithBank, type Match } from './compare.js';
+import { planPlaces } from './places.js';
 
 const check = isolated<typeof checksInBank>(
   new URL('../questions/checks.js', import.meta.url),
@@ -26,43 +25,59 @@ const check = isolated<typeof checksInBank>(
 
 /** The version that stands for a question of the file, and what it still needs. */
 interface Incoming {
+  given: BankItem;
   item: Item;
   needs: 'checking' | 'storing' | 'nothing';
 }
 
-function incoming({ personId }: Actor, match: Match): Incoming {
-  const { stem, options, answer, explanation, rationales, concept } = match.item;
-  const author = { kind: 'person', personId } as const;
-  const written = { stem, options, answer, explanation, rationales, concept, author };
-  const draft = fromChoiceDraft({ ...written, source: null, verdicts: [], judgedDifficulty: null });
-  if (match.status === 'new')
-    return { item: firstVersion(draft, [], match.itemId), needs: 'checking' };
-
-  const { latest } = match;
-  if (match.status !== 'changed') return { item: latest, needs: 'nothing' };
-  const version = latest.version + 1;
-  const before = asChoice(latest);
-  // Another key makes another wording, so that no earlier answer or regrade is read against it.
-  if (!before || wordsOf(before) !== wordsOf(written) || keyText(before) !== keyText(written))
-    return { item: { ...firstVersion(draft, [], latest.itemId), version }, needs: 'checking' };
-  const ids = idsOf(partsOf(latest));
-  const { feedback } = fromChoice(
-    {
-      ...before,
-      explanation: explanation || before.explanation,
-      rationales: before.options.map(
-        (text, at) => rationales[options.indexOf(text)] || before.rationales[at]!,
-      ),
+function draftOf({ personId }: Actor, given: BankItem): Draft {
+  const { kind, stimulus, stem, body, key, feedback, points, keepOrder, concept } = given;
+  return {
+    ...{ kind, stimulus, stem, body, key, feedback, points, keepOrder },
+    ...{
+      source: null,
+      author: { kind: 'person', personId },
+      tags: { ...NO_TAGS, concept },
+      checks: [],
     },
-    (at) => ids[at]!,
-  );
-  return { item: nextVersion(latest, { feedback }, version), needs: 'storing' };
+  };
+}
+
+function incoming(actor: Actor, match: Match): Incoming {
+  const { item: given, identity } = match;
+  if (match.status === 'new')
+    return {
+      given,
+      item: firstVersion(draftOf(actor, given), [], match.itemId),
+      needs: 'checking',
+    };
+
+  const { latest, alike } = match;
+  if (match.status !== 'changed') return { given, item: latest, needs: 'nothing' };
+  const version = latest.version + 1;
+  // Another key makes another wording, so that no earlier answer or regrade is read against it.
+  if (!alike)
+    return {
+      given,
+      item: { ...firstVersion(draftOf(actor, given), [], latest.itemId), version },
+      needs: 'checking',
+    };
+  const reasons = [...identity.parts].flatMap(([words, id]) => {
+    const rationale = given.feedback.rationales[id];
+    return rationale ? [[alike.parts.get(words)!, rationale] as const] : [];
+  });
+  const feedback = {
+    explanation: given.feedback.explanation || latest.feedback.explanation,
+    rationales: { ...latest.feedback.rationales, ...Object.fromEntries(reasons) },
+  };
+  const keepOrder = latest.keepOrder || given.keepOrder;
+  return { given, item: nextVersion(latest, { feedback, keepOrder }, version), needs: 'storing' };
 }
 
 async function matchesOf(actor: Actor, upload: BankImport): Promise<Match[]> {
   const items = (await importRows(upload)).flatMap((row) => ('item' in row ? row.item : []));
   if (items.length === 0) throw new Problem('invalid', 'This file has no question to import.');
-  return compareWithBank(actor, items);
+  return compareWithBank(actor, items, upload.format);
 }
 
 async function incomingOf(actor: Actor, upload: BankImport): Promise<Incoming[]> {
@@ -106,11 +121,13 @@ export async function importToQuiz(
     loadVersions(quiz, quiz.entries),
   ]);
   const held = new Map(present.map((item) => [item.itemId, item]));
-  const added = all.map(({ item }) => item).filter(({ itemId }) => !held.has(itemId));
+  const added = all.filter(({ item }) => !held.has(item.itemId));
   checkRoomFor(quiz, added.length);
   await store(actor, all);
   if (added.length > 0) {
-    await reuseItems(quiz, added);
+    const { items, place } = planPlaces(quiz, upload, added);
+    await reuseItems(quiz, items);
+    await place();
     await auditIfLive(actor, quiz, `Imported ${counted(added.length, 'question')}.`);
   }
   return all.filter(({ item, needs }) => {

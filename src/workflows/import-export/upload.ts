@@ -1,58 +1,87 @@
 import type { BankItem, Omission } from '../../domain/bank.js';
 import { LONGEST_CONCEPT } from '../../domain/item.js';
+import { kindOf } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
+import { sampleLayout, type Question } from '../../domain/question.js';
 import { counted } from '../../domain/wording.js';
-import type { readBank } from '../../formats/banks/read.js';
+import type { BankReading, readBank } from '../../formats/banks/read.js';
 import type { CourseFile } from '../../materials/file-types.js';
 import { newId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import { storeImport } from '../../store/bank-imports.js';
 import { storeImages } from '../../store/images.js';
 import { inCourse, type InCourse } from '../../store/model.js';
-import { compareWithBank, keyText, wordsOf } from './compare.js';
+import { compareWithBank, type Match } from './compare.js';
 
 export const MOST_IMPORTED = 20_000;
 const LONGEST_NAME = 100;
+const PASTED = 'Pasted questions';
 
 const read = isolated<typeof readBank>(
   new URL('../../formats/banks/read.js', import.meta.url),
   'readBank',
 );
 
+/** The options that a rationale, which says why one is wrong, cannot be about. */
+export function rightIdsOf(item: Question): string[] {
+  if (Object.keys(item.feedback.rationales).length === 0) return [];
+  const kind = kindOf(item);
+  const right = kind.rightAnswer(item.key, sampleLayout(item));
+  return (
+    kind.choices?.(item.body, item.key).rightIds ?? (right === null ? [] : kind.partsIn(right))
+  );
+}
+
 function tidied(item: BankItem): BankItem {
   // A rationale says why an option is wrong, so feedback on the key joins the explanation.
-  const parts = new Set([item.rationales[item.answer], item.explanation]);
+  const reasons = Object.entries(item.feedback.rationales);
+  const right = rightIdsOf(item);
+  const parts = new Set([
+    ...right.map((id) => item.feedback.rationales[id]),
+    item.feedback.explanation,
+  ]);
   return {
     ...item,
     id: typeof item.id === 'number' ? `Question ${item.id}` : item.id.slice(0, LONGEST_NAME),
     concept: item.concept.slice(0, LONGEST_CONCEPT),
-    explanation: [...parts].filter(Boolean).join('\n\n'),
-    rationales: item.rationales.with(item.answer, ''),
+    section: item.section && { ...item.section, title: item.section.title.slice(0, LONGEST_NAME) },
+    feedback: {
+      explanation: [...parts].filter(Boolean).join('\n\n'),
+      rationales: Object.fromEntries(reasons.filter(([id]) => !right.includes(id))),
+    },
   };
 }
 
-function withoutRepeats(all: BankItem[]): { items: BankItem[]; repeats: Omission[] } {
-  const first = new Map<string, BankItem>();
+function withoutRepeats(all: Match[]): { matches: Match[]; repeats: Omission[] } {
+  const first = new Map<string, Match>();
   const repeats: Omission[] = [];
-  for (const item of all) {
-    const words = wordsOf(item);
-    const earlier = first.get(words);
+  for (const match of all) {
+    const { item, identity } = match;
+    const earlier = first.get(identity.words);
     if (earlier === undefined) {
-      first.set(words, item);
+      first.set(identity.words, match);
       continue;
     }
+    earlier.item.section ??= item.section;
     const reason =
-      keyText(earlier) === keyText(item)
-        ? `It repeats “${earlier.id}” word for word.`
-        : `It repeats “${earlier.id}” with another key. Check which key is right.`;
+      earlier.identity.key === identity.key
+        ? `It repeats “${earlier.item.id}” word for word.`
+        : `It repeats “${earlier.item.id}” with another key. Check which key is right.`;
     repeats.push({ name: String(item.id), place: '', reason, kept: false });
   }
-  return { items: [...first.values()], repeats };
+  return { matches: [...first.values()], repeats };
 }
 
 /** Reads a bank and holds it for a preview, whose id it gives. The course's bank does not change. */
 export async function uploadBank(scope: InCourse, { path, bytes }: CourseFile): Promise<string> {
-  const { format, bank, leftOut } = await read(path, bytes);
+  return hold(scope, path, await read(path, bytes));
+}
+
+async function hold(
+  scope: InCourse,
+  path: string,
+  { format, bank, leftOut }: BankReading,
+): Promise<string> {
   const lost = leftOut.filter(({ kept }) => !kept);
   const partial = leftOut.filter(({ kept }) => kept);
   if (bank.items.length + lost.length > MOST_IMPORTED) {
@@ -61,13 +90,14 @@ export async function uploadBank(scope: InCourse, { path, bytes }: CourseFile): 
       `${path} has over ${counted(MOST_IMPORTED, 'question')}. Split it into smaller files.`,
     );
   }
-  const { items, repeats } = withoutRepeats(bank.items.map(tidied));
-  const matches = await compareWithBank(scope, items);
+  const { matches, repeats } = withoutRepeats(
+    await compareWithBank(scope, bank.items.map(tidied), format),
+  );
   const statuses = { new: 0, known: 0, edited: 0, changed: 0 };
   for (const { status } of matches) statuses[status]++;
   const counts = {
     ...statuses,
-    questions: items.length,
+    questions: matches.length,
     leftOut: lost.length + repeats.length,
     partial: partial.length,
     images: bank.images.size,
@@ -90,4 +120,13 @@ export async function uploadBank(scope: InCourse, { path, bytes }: CourseFile): 
     ],
   );
   return id;
+}
+
+/** As `uploadBank`. Text that gives no question is refused, so that it can be mended where it was pasted. */
+export async function pasteBank(scope: InCourse, text: string): Promise<string> {
+  if (text.trim() === '') throw new Problem('invalid', 'Paste some questions first.');
+  const reading = await read(PASTED, Buffer.from(text));
+  const [first] = reading.leftOut;
+  if (reading.bank.items.length > 0 || !first) return hold(scope, PASTED, reading);
+  throw new Problem('invalid', `No question was understood. At ${first.place}: ${first.reason}`);
 }

@@ -3,10 +3,12 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
-import { imagesOf } from '#itemwise/domain/images';
+import { imageNameOf, imagesOfQuestion } from '#itemwise/domain/images';
+import { faultOf } from '#itemwise/domain/question';
 import { writeBank } from '#itemwise/formats/banks/write';
 import { literalText, seeded } from './arbitrary.js';
-import { item, read, SAMPLE } from './banks.js';
+import { asQuestion, everyKind, item, read, SAMPLE, write } from './banks.js';
+import { FOREIGN } from './foreign.js';
 
 const damage = fc.array(
   fc.record({
@@ -28,20 +30,23 @@ async function assertSoundOrRefused(name, bytes) {
     assert.equal(error.name, 'Problem', error.stack);
     assert.ok(error.message.startsWith(name), error.message);
   });
-  for (const one of reading?.bank.items ?? []) {
-    assert.ok(
-      one.stem && one.options.length >= 2 && one.options.every(Boolean) && one.options[one.answer],
-    );
-    assert.equal(one.rationales.length, one.options.length);
-    assert.ok(imagesOf(one).every((image) => reading.bank.images.has(image.name)));
+  for (const one of reading?.questions ?? []) {
+    assert.equal(faultOf(one), null);
+    assert.ok(imagesOfQuestion(one).every((image) => reading.bank.images.has(image.name)));
   }
   for (const { name, place, reason } of reading?.leftOut ?? []) assert.ok(name && place && reason);
 }
 
+const FILES = { ...FOREIGN };
 for (const [format, { extension }] of Object.entries(BANK_FORMATS)) {
-  test(`a damaged ${format} file is read soundly, or refused by name`, async () => {
-    const { bytes } = await writeBank(format, SAMPLE);
-    const parts = /zip|xlsx/.test(extension) ? Object.entries(unzipSync(bytes)) : [];
+  const items = [...SAMPLE.items, ...everyKind()];
+  FILES[`${format}.${extension}`] = (await write(format, { ...SAMPLE, items })).bytes;
+}
+
+for (const [file, content] of Object.entries(FILES)) {
+  test(`a damaged ${file} is read soundly, or refused by name`, async () => {
+    const [bytes, extension] = [Buffer.from(content), file.split('.')[1]];
+    const parts = /zip|xlsx|docx/.test(extension) ? Object.entries(unzipSync(bytes)) : [];
     await fc.assert(
       fc.asyncProperty(damage, fc.nat(), async (harms, which) => {
         await assertSoundOrRefused(`bank.${extension}`, harmed(bytes, harms));
@@ -53,7 +58,7 @@ for (const [format, { extension }] of Object.entries(BANK_FORMATS)) {
         );
         await assertSoundOrRefused(`bank.${extension}`, repacked);
       }),
-      seeded(100),
+      seeded(40),
     );
   });
 }
@@ -102,7 +107,7 @@ test('files past a limit, or of another kind, are refused with the cause', async
     ['a.xml', '<html/>', /<html>, not a bank/],
     ['a.gift', Buffer.alloc(50 * 2 ** 20 + 1), /over 50 MB/],
     ['a.gift', 'q{}\n\n'.repeat(50_001), /50,000 questions/],
-    ['a.gift', Buffer.from('Q{T}\n\nCaf\xe9{T}', 'latin1'), /Line 3 is not UTF-8/],
+    ['a.gift', 'Q{T}\n\nCaf\0{T}', /Line 3 is not text/],
     ['a.txt', 'Dear colleague,', /not a question bank/],
     ['a.zip', claiming(999, numbered(5001, 'xml')), /5,000 files/],
     ['a.zip', claiming(5_000_000, numbered(60, 'png')), /250 MB/],
@@ -120,5 +125,18 @@ test('one image copied into many questions cannot swell an export without limit'
     item(id, `![](image:${name})`, ['a', 'b'], 0),
   );
   const bank = { title: '', items, images: new Map([[name, new Uint8Array(4 * 2 ** 20)]]) };
-  await assert.rejects(writeBank('gift', bank), /over 100 MB/);
+  await assert.rejects(write('gift', bank), /over 100 MB/);
+});
+
+test('an export that is too large to import comes as several files', async () => {
+  const bytes = Buffer.concat([SAMPLE.images.values().next().value, Buffer.alloc(4 * 2 ** 20)]);
+  const name = imageNameOf(bytes);
+  const items = Array.from({ length: 10 }, (_, id) =>
+    asQuestion(item(id, `![](image:${name})`, ['a', 'b'], 0)),
+  );
+  const bank = { title: '', items, images: new Map([[name, bytes]]) };
+  const { files, written } = await writeBank('moodle', bank);
+  const readings = await Promise.all(files.map((file) => read('bank.xml', file)));
+  assert.deepEqual([written, ...readings.map(({ questions }) => questions.length)], [10, 5, 5]);
+  assert.equal((await writeBank('qti', bank, 4)).files.length, 4);
 });

@@ -2,12 +2,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from 'csv-parse/sync';
 import { strFromU8, unzipSync } from 'fflate';
-import { writeBank } from '#itemwise/formats/banks/write';
-import { item, read, reasons, SAMPLE } from './banks.js';
+import { item, read, reasons, SAMPLE, write } from './banks.js';
 
 const keys = ({ bank }) => bank.items.map(({ options, answer }) => options[answer]);
 
-test('Moodle XML with anything but one right option is listed', async () => {
+test("Moodle XML keeps each option's credit, and lists what it cannot", async () => {
   const question = (name, fractions, more = '') =>
     `<question type="multichoice"><name><text>${name}</text></name>
     <questiontext><text>Q</text></questiontext>${more}
@@ -24,18 +23,20 @@ test('Moodle XML with anything but one right option is listed', async () => {
       question('penalty', [-25, 100], '<hint><text>Think</text></hint>'),
     ].join('')}</quiz>`,
   );
-  assert.deepEqual(reading.bank.items, [
+  assert.deepEqual(
+    reading.bank.items.map(({ id, kind, credits }) => `${id} ${kind} ${credits}`),
+    ['two single 1,1', 'half single 1,0.5', 'boxes multiple undefined', 'penalty single undefined'],
+  );
+  assert.deepEqual(
+    reading.bank.items[3],
     item('penalty', 'Q', ['o0', 'o1'], 1, { concept: 'AC/DC' }),
-  ]);
+  );
   assert.deepEqual(
     reading.leftOut.map(({ name, kept }) => `${name} ${kept}`),
-    ['two false', 'half false', 'none false', 'boxes false', 'penalty true', 'penalty true'],
+    ['none false', 'boxes true', 'penalty true', 'penalty true'],
   );
-  assert.match(
-    reasons(reading),
-    /A and B\.\n.*partial credit for B.*\nNo option.*\n.*multiple answers.*\n.*hints.*\n.*lost marks/,
-  );
-  assert.equal(reading.leftOut[0].place, 'line 2');
+  assert.match(reasons(reading), /No option.*\n.*part credit is now.*\n.*hints.*\n.*lost marks/);
+  assert.equal(reading.leftOut[0].place, 'line 8');
 });
 
 test('a broken GIFT question costs only itself', async () => {
@@ -71,12 +72,13 @@ Skips\nA) x\nC) y\nANSWER: A`,
   );
   assert.deepEqual(
     reading.bank.items.map(({ stem }) => stem),
-    ['E. coli is a', 'Two\\\nlines'],
+    ['E. coli is a', 'Two\\\nlines', 'Two keys'],
   );
-  assert.deepEqual(keys(reading), ['bacterium', 'y\\\nwrapped']);
+  assert.deepEqual(keys(reading), ['bacterium', 'y\\\nwrapped', undefined]);
+  assert.deepEqual(reading.bank.items[2].answers, [0, 1]);
   assert.deepEqual(
     reading.leftOut.map(({ name, place }) => `${name}, ${place}`),
-    ['No key, line 5', 'Bad key, line 16', 'Two keys, line 20', 'Skips, line 24'],
+    ['No key, line 5', 'Bad key, line 16', 'Skips, line 24'],
   );
 });
 
@@ -90,12 +92,13 @@ test("a sheet's answer may be a letter, a number or an option's text", async () 
   assert.deepEqual(keys(await sheet('q,2,4,6,2', 'q,x,y,z,3')), ['4', 'z']);
   assert.deepEqual(keys(await sheet('q,2,4,6,2', 'q,x,y,z,z')), ['2', 'z']);
   const unclear = await sheet('q,2,4,6,2', 'q,x,y,z,w', 'q,x,y,z,"A, C"', 'q,x,y,z,');
-  assert.deepEqual(unclear.bank.items, []);
-  assert.match(
-    reasons(unclear),
-    /option B or the text of option A.*\n.*"w".*\n.*A and C.*\n.*blank/,
+  assert.deepEqual(
+    unclear.bank.items.map(({ kind, answers }) => [kind, answers]),
+    [['multiple', [0, 2]]],
   );
-  assert.equal(unclear.leftOut[3].place, 'row 5');
+  assert.match(reasons(await sheet('q,x,x,z,x')), /text of more than one option/);
+  assert.match(reasons(unclear), /option B or the text of option A.*\n.*"w".*\n.*blank/);
+  assert.equal(unclear.leftOut[2].place, 'row 5');
 });
 
 test('a sheet may number its options from 0, or list the wrong ones', async () => {
@@ -107,10 +110,10 @@ test('a sheet may number its options from 0, or list the wrong ones', async () =
 
 test('a sheet is read as people save it', async () => {
   const text =
-    'Week 3\t\t\r\n\r\nCORRECT ANSWER\tChoice 2\tChoice 1\t question \tType\r\nA\t2,5\t007\t"Écris\r\n2*3*4"\tMC\r\nx\t\t\tWhy?\tEssay\r\n';
+    'Week 3\t\t\r\n\r\nCORRECT ANSWER\tChoice 2\tChoice 1\t question \tType\r\nA\t2,5\t007\t"Écris\r\n2*3*4"\tMC\r\nx\t\t\tWhere?\tHotspot\r\n';
   const reading = await read('Unicode.txt', Buffer.from(`\uFEFF${text}`, 'utf16le'));
   assert.deepEqual(reading.bank.items, [item(1, 'Écris\\\n2\\*3\\*4', ['007', '2,5'], 0)]);
-  assert.match(reasons(reading), /type is Essay/);
+  assert.match(reasons(reading), /type is Hotspot/);
 });
 
 test("a sheet's column that is not read is named", async () => {
@@ -124,9 +127,9 @@ test("a sheet's column that is not read is named", async () => {
 
 test('exported cells cannot run as formulas, and come back whole', async () => {
   const items = [item('=1+1', '=SUM(A1)', ['-3', '+3', '@a', "'=b"], 0, { concept: '=cmd()' })];
-  const csv = await writeBank('csv', { ...SAMPLE, items });
+  const csv = await write('csv', { ...SAMPLE, items });
   for (const cell of parse(csv.bytes, { bom: true }).flat()) assert.doesNotMatch(cell, /^[-=+@]/);
-  const xlsx = await writeBank('xlsx', { ...SAMPLE, items });
+  const xlsx = await write('xlsx', { ...SAMPLE, items });
   assert.doesNotMatch(strFromU8(unzipSync(xlsx.bytes)['xl/worksheets/sheet1.xml']), /<f[ >]/);
   for (const { bytes } of [csv, xlsx])
     assert.deepEqual((await read('bank.csv', bytes)).bank.items, items);

@@ -4,19 +4,26 @@ import fc from 'fast-check';
 import { parse as parseGift } from 'gift-pegjs';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
 import { imagesOf } from '#itemwise/domain/images';
-import { writeBank } from '#itemwise/formats/banks/write';
-import { ORDER_NOT_HELD, withTexts } from '#itemwise/formats/banks/writer';
+import { ORDER_NOT_HELD } from '#itemwise/formats/banks/writer';
 import { ITEMS, literalText, seeded } from './arbitrary.js';
-import { IMAGES, item, read, SAMPLE, shown } from './banks.js';
+import { IMAGES, item, read, SAMPLE, shown, write } from './banks.js';
 
 async function throughFormat(format, bank) {
-  const written = await writeBank(format, bank);
+  const written = await write(format, bank);
   const reading = await read(`bank.${BANK_FORMATS[format].extension}`, written.bytes);
   assert.equal(reading.format, format);
   assert.deepEqual(reading.leftOut, []);
   assert.equal(reading.bank.items.length, written.written);
   return { ...reading.bank, leftOut: written.leftOut };
 }
+
+const withTexts = (one, change) => ({
+  ...one,
+  stem: change(one.stem),
+  options: one.options.map(change),
+  explanation: change(one.explanation),
+  rationales: one.rationales.map(change),
+});
 
 const HOLDS = {
   ...{ qti: 'everything', moodle: 'everything', gift: 'everything', jsonl: 'everything' },
@@ -59,7 +66,7 @@ test('Aiken names the feedback, concepts and formatting that it loses', async ()
   const items = [
     item('a', 'Which is **not** 2*3*4?', ['24', '25'], 1, { explanation: 'Why', concept: 'Sums' }),
   ];
-  const { bytes, leftOut } = await writeBank('aiken', { ...SAMPLE, items });
+  const { bytes, leftOut } = await write('aiken', { ...SAMPLE, items });
   assert.equal(String(bytes), 'Which is not 2*3*4?\nA) 24\nB) 25\nANSWER: B\n');
   assert.deepEqual(
     leftOut.map(({ name, place, reason, kept }) => [name, place, kept, reason.split(' ')[3]]),
@@ -69,9 +76,9 @@ test('Aiken names the feedback, concepts and formatting that it loses', async ()
 
 test('options that depend on their order are not shuffled in Moodle, or are listed', async () => {
   const items = [item('a', 'Q', ['x', 'y', 'All of the above'], 2), item('b', 'Q', ['x', 'y'], 0)];
-  const xml = String((await writeBank('moodle', { ...SAMPLE, items })).bytes);
+  const xml = String((await write('moodle', { ...SAMPLE, items })).bytes);
   assert.deepEqual(xml.match(/(?<=<shuffleanswers>)\w+/g), ['false', 'true']);
-  const { leftOut } = await writeBank('gift', { ...SAMPLE, items });
+  const { leftOut } = await write('gift', { ...SAMPLE, items });
   assert.deepEqual(
     leftOut.map(({ name }) => name),
     ['a'],
@@ -79,7 +86,7 @@ test('options that depend on their order are not shuffled in Moodle, or are list
 });
 
 test('a question whose image is missing is not written without it', async () => {
-  const { written, leftOut } = await writeBank('moodle', { ...SAMPLE, images: new Map() });
+  const { written, leftOut } = await write('moodle', { ...SAMPLE, images: new Map() });
   assert.equal(written, SAMPLE.items.length - 1);
   assert.match(leftOut[0].reason, /images is missing/);
 });
@@ -99,7 +106,7 @@ test('literal text in HTML is shown as it was written', () => {
 });
 
 test("another project's GIFT parser finds the same keys", async () => {
-  const { bytes } = await writeBank('gift', SAMPLE);
+  const { bytes } = await write('gift', SAMPLE);
   const questions = parseGift(String(bytes)).filter(({ type }) => type !== 'Category');
   assert.deepEqual(
     questions.map(({ title, type, isTrue, choices }) => [

@@ -39,7 +39,8 @@ test('an answer may give both letter and text, if they agree', async () => {
     'q,MC,oak,elm,A) elm',
     'q,Multiple Choice Multiple Answer,oak,elm,A',
   );
-  assert.deepEqual([keys(rows), refused(rows)], [['elm'], ['row 3', 'row 4']]);
+  assert.deepEqual([keys(rows), refused(rows)], [['elm', undefined], ['row 3']]);
+  assert.equal(rows.bank.items[1].kind, 'multiple');
   const aiken = await read(
     'a.txt',
     ['B) elm', 'A) elm'].map((key) => `Q?\nA) oak\nB) elm\nANSWER: ${key}\n`).join(''),

@@ -5,12 +5,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { extractText, getDocumentProxy } from 'unpdf';
-import { readBank } from '#itemwise/formats/banks/read';
 import { MOODLE_BANK, png } from '../../support/bank-files.js';
 import { openChromium, screenshot } from '../../support/chromium.js';
 import { eventually } from '../../support/eventually.js';
 import { assign, draftQuiz, typedQuestion } from '../../support/quiz.js';
 import { useStack } from '../../support/stack.js';
+import { read } from '../formats/banks.js';
 
 const browser = await openChromium({ slowMo: 0 });
 after(() => browser.close());
@@ -87,7 +87,7 @@ test('the export downloads inside the frame, and reads back', async () => {
     page.waitForEvent('download'),
     tool.locator('#download').click(),
   ]);
-  const { bank } = await readBank(file.suggestedFilename(), readFileSync(await file.path()));
+  const { bank } = await read(file.suggestedFilename(), readFileSync(await file.path()));
   assert.deepEqual(
     bank.items.map(({ answer }) => answer),
     [0, 1, 1],

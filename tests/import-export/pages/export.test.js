@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
-import { readBank } from '#itemwise/formats/banks/read';
 import { STRATA, uploadBank, WORKED } from '../../support/bank-files.js';
 import { all, draftQuiz, publishedQuiz, regrade, takeQuiz, textOf } from '../../support/quiz.js';
 import { useStack } from '../../support/stack.js';
+import { read } from '../formats/banks.js';
 
 const stack = await useStack({ worker: false });
 const lms = await stack.addLms('moodle');
@@ -19,7 +19,7 @@ async function download(page) {
 
 async function readBack(page) {
   const { name, bytes } = await download(page);
-  return (await readBank(name, bytes)).bank;
+  return (await read(name, bytes)).bank;
 }
 
 const keysOf = ({ items }) => items.map(({ options, answer }) => options[answer]);
@@ -33,12 +33,11 @@ await regrade(quiz, 4, { rule: 'drop' });
 for (const format of Object.keys(BANK_FORMATS)) {
   test(`${format}: a quiz and the bank go out with their corrected keys`, async () => {
     const page = await (await quiz.open('/export')).follow(`[data-format=${format}]`);
-    assert.match(
-      textOf(page, '#left-out'),
-      /dropped it.*Question 4.*another key.*Question 2.*several options.*Question 3/s,
-    );
+    assert.match(textOf(page, '#left-out'), /dropped it.*Question 4.*another key.*Question 2/s);
     const bank = await readBack(page);
     assert.deepEqual(keysOf(bank), ['right 1', 'wrong 2', 'right 3']);
+    if (format === 'aiken') assert.match(textOf(page, '#left-out'), /several options.*Question 3/s);
+    else assert.deepEqual(bank.items[2].credits.filter(Boolean), [1, 1]);
     assert.doesNotMatch(JSON.stringify(bank.items), /(Explanation|Rationale) 2/);
 
     const whole = await page.browser.open(`${quiz.base}/bank/export?format=${format}`);

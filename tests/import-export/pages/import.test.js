@@ -40,7 +40,7 @@ test('the preview names what is left out, and the quiz gets the rest with feedba
   const { home } = await newCourse();
   const preview = await uploadBank(home);
   assert.deepEqual(countsOn(preview), { Understood: '3', 'Left out': '1', Images: '2' });
-  assert.match(textOf(preview, '#left-out'), /Field trip.*essay/is);
+  assert.match(textOf(preview, '#left-out'), /Field trip.*drag and drop markers/is);
   assert.match((await bankOf(home)).text, /No questions yet/);
 
   const review = await preview.submit('#import', { title: 'Rocks' });

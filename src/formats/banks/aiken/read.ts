@@ -1,17 +1,18 @@
-import type { Intake } from '../intake.js';
-import { byLetterAndText, placeOf } from '../lettered-answer.js';
+import type { Intake, ParsedQuestion } from '../intake.js';
+import { LeftOut } from '../left-out.js';
+import { byLetterAndText, placeOf, wantsAll } from '../lettered-answer.js';
 import type { SourceText } from '../text/read-text.js';
 import { oneLine } from '../writer.js';
 
 export const ANSWER_LINE = /^[ \t]*(?:correct )?ans(?:wer)? ?:(.*)$/im;
 export const LABEL = /^\s*\(?([a-z])[.)]/i;
-const FEEDBACK = /^[ \t]*(?:explanation|feedback|rationale) ?:/i;
+export const FEEDBACK = /^[ \t]*(?:explanation|feedback|rationale) ?:/i;
 /** "Points: 2" or "Topic: Rocks", which Aiken has no place for. */
 const FIELD = /^[ \t]*\p{Lu}\p{L}{1,20} ?:/u;
 
 const MAY_BE_STRAY = 'Its stem may begin with a line of the question above. Check it.';
 
-interface Block {
+export interface Block {
   /** From a stem to the line before its answer. */
   lines: string[];
   first: number;
@@ -22,12 +23,11 @@ interface Block {
   notes: string[];
 }
 
-const plain = (lines: string[]): SourceText[] => [{ text: lines.join('\n'), markup: 'plain' }];
-const labelOf = (line: string): number => placeOf(LABEL.exec(line)?.[1]);
+export const labelOf = (line: string): number => placeOf(LABEL.exec(line)?.[1]);
 
 const optionsStart = (lines: string[]): number =>
   lines.findLastIndex((line) => labelOf(line) === 0);
-const isBlank = (line: string): boolean => line.trim() === '';
+export const isBlank = (line: string): boolean => line.trim() === '';
 
 /** "C. three  D. four": the next label, written like the line's own, with text after it. */
 function holdsNextOption(line: string): boolean {
@@ -63,44 +63,51 @@ function notesOn(stem: string[]): string[] {
   return text.includes('\n') && FIELD.test(text) ? [MAY_BE_STRAY] : [];
 }
 
-function readQuestion({ lines, first, key, after, notes }: Block, intake: Intake): void {
-  const place = `line ${first}`;
-  const refuse = (reason: string): void =>
-    intake.refuse({ name: oneLine(lines[0] ?? ''), place }, reason);
-  if (key === null) return refuse('It has no "ANSWER:" line.');
+/** `text` gives the source of some of the block's lines. */
+export function questionIn(
+  { lines, key, after, notes }: Block,
+  text: (lines: string[]) => SourceText[],
+): ParsedQuestion {
+  if (key === null) throw new LeftOut('It has no "ANSWER:" line.');
   const start = optionsStart(lines);
-  if (start < 0) return refuse('It has no options lettered from "A)" or "A.".');
-  const options = optionsIn(lines.slice(start));
-  if (typeof options === 'string') return refuse(options);
-  const right = /^\(?[a-z][.)]?(\s*(,|;|&|and)\s*[a-z])*$/i.test(key)
+  if (start < 0) throw new LeftOut('It has no options lettered from "A)" or "A.".');
+  const lettered = optionsIn(lines.slice(start));
+  if (typeof lettered === 'string') throw new LeftOut(lettered);
+  const right = /^\(?[a-z][.)]?(\s*(,|;|&|and|or)\s*[a-z])*$/i.test(key)
     ? key.match(/\b[a-z]\b/gi)!.map(placeOf)
     : byLetterAndText(
         key,
-        options.map(({ text }) => text.join(' ')),
+        lettered.map((option) => option.text.join(' ')),
       );
-  if (right.length === 0 || right.some((position) => position >= options.length)) {
-    return refuse(
+  if (right.length === 0 || right.some((position) => position >= lettered.length)) {
+    throw new LeftOut(
       `Its answer, "${key.slice(0, 40)}", is not the letter of an option, alone or with that option’s text.`,
     );
   }
   // Feedback below only the last option is about the whole question.
-  const isForEach = options.slice(0, -1).some(({ feedback }) => feedback.length > 0);
-  const general = isForEach ? [] : options.at(-1)!.feedback;
+  const isForEach = lettered.slice(0, -1).some(({ feedback }) => feedback.length > 0);
+  const general = isForEach ? [] : lettered.at(-1)!.feedback;
   const stem = lines.slice(0, start);
-  intake.add({
-    name: '',
-    place,
-    stem: plain(stem),
-    options: options.map(({ text, feedback }, position) => ({
-      text: plain(text),
-      credit: Number(right.includes(position)),
-      feedback: isForEach ? plain(feedback) : [],
-    })),
-    explanation: plain([...general, ...after]),
-    concept: '',
+  const options = lettered.map((option, position) => ({
+    text: text(option.text),
+    credit: Number(right.includes(position)),
+    feedback: isForEach ? text(option.feedback) : [],
+  }));
+  return {
+    ...(wantsAll(key, right)
+      ? { kind: 'multiple', options, partCredit: true }
+      : { kind: 'single', options }),
+    stem: text(stem),
+    explanation: text([...general, ...after]),
     notes: [...notes, ...notesOn(stem)],
-  });
+  };
 }
+
+const readQuestion = (block: Block, intake: Intake): void =>
+  intake.add(
+    { name: '', opening: oneLine(block.lines[0] ?? ''), place: `line ${block.first}` },
+    () => questionIn(block, (lines) => [{ text: lines.join('\n'), markup: 'plain' }]),
+  );
 
 /** Moves the feedback that opens a block to the question above: a paragraph, or else a line. */
 function handBack(block: Block, above: Block): void {

@@ -1,30 +1,46 @@
-import type { Bank, BankItem } from '../../../domain/bank.js';
 import { optionLetter } from '../../../domain/wording.js';
+import { rightPlaces, type Outgoing } from '../forms.js';
+import { LeftOut } from '../left-out.js';
 import { toPlain } from '../text/to-plain.js';
-import { type Losses, needsItsOrder, oneLine, ORDER_NOT_HELD } from '../writer.js';
+import {
+  needsItsOrder,
+  oneLine,
+  ORDER_NOT_HELD,
+  rightOnly,
+  textsOf,
+  type Writer,
+  type Writing,
+} from '../writer.js';
 import { ANSWER_LINE, LABEL } from './read.js';
 
-function question(item: BankItem, { refuse, note }: Losses): string[] {
-  const texts = [item.stem, ...item.options].map(toPlain);
-  if (texts.some(({ lost }) => lost === 'structure')) {
-    refuse(item, 'Aiken holds no images, tables, lists, struck-out text or blocks of code.');
-    return [];
-  }
-  if (texts.some(({ text, lost }) => lost === 'style' || text.includes('\n'))) {
-    note(item, 'Aiken holds no formatting or line breaks.');
-  }
-  if (item.explanation || item.rationales.some(Boolean)) note(item, 'Aiken holds no feedback.');
-  if (item.concept) note(item, 'Aiken holds no concepts.');
-  if (needsItsOrder(item)) note(item, ORDER_NOT_HELD);
+function single(question: Outgoing<'single'>, writing: Writing): string {
+  const { note } = writing;
+  const asked = [question.stimulus, question.stem].filter(Boolean).join('\n\n');
+  const texts = [asked, ...textsOf(question.options)].map(toPlain);
+  if (texts.some(({ lost }) => lost === 'structure'))
+    throw new LeftOut('Aiken holds no images, tables, lists, struck-out text or blocks of code.');
+  if (texts.some(({ text, lost }) => lost === 'style' || text.includes('\n')))
+    note('Aiken holds no formatting or line breaks.');
+  if (question.explanation || question.options.some(({ feedback }) => feedback))
+    note('Aiken holds no feedback.');
+  if (question.concept) note('Aiken holds no concepts.');
+  if (question.points !== 1) note('Aiken holds no points.');
+  if (question.section) note('Aiken holds no sections or draws.');
+  if (needsItsOrder(question)) note(ORDER_NOT_HELD);
+  const key = optionLetter(rightPlaces(question.options)[0]!);
+  if (rightOnly(question.options, writing).length > 1)
+    note(`It accepts several options. In the file only ${key} is right.`);
   const [stem = '', ...options] = texts.map(({ text }) => oneLine(text));
   // Moodle would take "E. coli" for an option, and skip a line of one character.
   const misread = LABEL.test(stem) || ANSWER_LINE.test(stem) || stem.length < 2;
   return [
     misread ? `\u00A0${stem}` : stem,
     ...options.map((option, place) => `${optionLetter(place)}) ${option}`),
-    `ANSWER: ${optionLetter(item.answer)}\n`,
-  ];
+    `ANSWER: ${key}\n`,
+  ].join('\n');
 }
 
-export const writeAiken = ({ items }: Bank, losses: Losses): string =>
-  items.flatMap((item) => question(item, losses)).join('\n');
+export const aikenWriter: Writer<string> = {
+  codecs: { single },
+  file: (questions) => questions.map(({ piece }) => piece).join('\n'),
+};

@@ -1,128 +1,87 @@
-// GIFT as Moodle reads it. Its escapes are hidden first, so that the syntax can be split simply.
-import { TRUE_FALSE } from '../../../domain/bank.js';
-import type { ParsedOption, Intake, Located } from '../intake.js';
+// GIFT as Moodle reads it and, as people also write it, with several gaps in a question.
+import type { GapForm } from '../forms.js';
+import type { Intake, ParsedQuestion } from '../intake.js';
+import { LeftOut, textOnly } from '../left-out.js';
 import { conceptOf } from '../moodle/categories.js';
+import { GAP_FEEDBACK_LOST, hasCloze, readCloze } from '../moodle/cloze.js';
 import type { SourceText } from '../text/read-text.js';
-import type { ForeignMarkup } from '../text/to-markdown.js';
 import { oneLine } from '../writer.js';
+import { hideEscapes, readAnswers, restore, textIn } from './answers.js';
 
-const ESCAPABLE = '\\:#={}~n';
-const FIRST_STAND_IN = 0xfde0;
+const BRACES = /\{([^{}]*)\}/g;
 
-const hideEscapes = (text: string): string =>
-  text.replace(/\\([\\:#={}~n])/g, (_, character: string) =>
-    String.fromCharCode(FIRST_STAND_IN + ESCAPABLE.indexOf(character)),
+const runTogether = (): LeftOut =>
+  new LeftOut(
+    'It has more than one pair of braces. Put a blank line between questions, and write a brace in text as \\{ or \\}.',
   );
 
-const restore = (text: string): string =>
-  text.replace(/[\uFDE0-\uFDE7]/g, (standIn) =>
-    ESCAPABLE[standIn.charCodeAt(0) - FIRST_STAND_IN]!.replace('n', '\n'),
-  );
-
-function textIn(source: string, fallback: ForeignMarkup): SourceText & { markup: ForeignMarkup } {
-  const [prefix = '', markup = fallback] =
-    /^\[(html|plain|markdown|moodle)\]/.exec(source.trim()) ?? [];
-  return { text: restore(source.trim().slice(prefix.length)), markup: markup as ForeignMarkup };
-}
-
-function choices(answers: string, markup: ForeignMarkup): ParsedOption[] {
-  return answers.split(/(?=[=~])/).map((answer) => {
-    const body = answer.replace(/^[=~]\s*/, '');
-    const [prefix = '', weight] = /^%(-?\d+(?:[.,]\d*)?)%/.exec(body) ?? [];
-    const [text = '', ...feedback] = body.slice(prefix.length).split('#');
-    return {
-      text: [textIn(text, markup)],
-      credit: weight ? parseFloat(weight) / 100 : Number(answer.startsWith('=')),
-      feedback: [textIn(feedback.join('#'), markup)],
-    };
+function withGaps(source: string): ParsedQuestion {
+  const { markup } = textIn(source, 'moodle');
+  // Braces that each end a line are questions with no blank line between them.
+  if (!/\}[ \t]*\S/.test(source)) throw runTogether();
+  const gaps: GapForm<SourceText[]>[] = [];
+  const notes: string[] = [];
+  const text = source.replace(BRACES, (_, inside: string) => {
+    const gap = /^\s*[=~#]/.test(inside) ? readAnswers(inside, markup) : null;
+    if (gap?.kind !== 'single' && gap?.kind !== 'text' && gap?.kind !== 'numeric')
+      throw runTogether();
+    if (inside.trim().includes('#', 1)) notes.push(GAP_FEEDBACK_LOST);
+    return `[[${gaps.push({ ...gap, weight: 1 })}]]`;
   });
+  return { kind: 'blanks', stem: [textIn(text, markup)], gaps, notes };
 }
 
-const notesOn = (answers: string): string[] => [
-  ...(/^[=~]/.test(answers) ? [] : ['Option A had no = or ~ before it.']),
-  ...(/\b[A-G]#\s*([=~]|$)/.test(answers)
-    ? ['A # that ended an option was dropped. Write it as \\#.']
-    : []),
-];
-
-/** The feedback for a wrong answer comes first, whichever that is. */
-function trueOrFalse(answers: string, markup: ForeignMarkup): ParsedOption[] {
-  const [key = '', ifWrong = '', ...ifRight] = answers.split('#');
-  return TRUE_FALSE.map((text) => {
-    const right = text[0] === key[0]?.toUpperCase();
-    const feedback = [textIn(right ? ifRight.join('#') : ifWrong, markup)];
-    return { text: [{ text, markup: 'plain' }], credit: Number(right), feedback };
-  });
-}
-
-function typeOf(answers: string): string {
-  if (answers === '') return 'essay';
-  if (answers.startsWith('#')) return 'numerical';
-  // With no "=" Moodle shows tick boxes, which is no matter if one option earns the whole mark.
-  if (answers.includes('~'))
-    return /=|%100%/.test(answers) || !/~\s*%\d/.test(answers) ? 'choice' : 'multiple answers';
-  if (answers.includes('=') && answers.includes('->')) return 'matching';
-  return /^(T|TRUE|F|FALSE)\s*(#|$)/i.test(answers) ? 'true/false' : 'short answer';
-}
-
-/** Moodle starts an option at every = and ~, even where the layout shows that one is text. */
-function hasStraySign(answers: string): boolean {
-  const lines = answers.split('\n');
-  const starting = lines.filter((line) => /^[=~]/.test(line));
-  return starting.length > 1 && lines.some((line) => /[=~]/.test(line.slice(1)));
+function questionIn(source: string): ParsedQuestion {
+  const [before = '', inside, after = '', ...more] = source.split(/[{}]/);
+  if (inside === undefined) throw textOnly();
+  if (/[{}]/.test(source.replace(BRACES, '')))
+    throw new LeftOut("Its braces do not pair up. A question's text may have no blank line in it.");
+  if (hasCloze(source)) {
+    const isMixed = [...source.matchAll(BRACES)].some(([gap]) => !hasCloze(gap));
+    if (isMixed) throw runTogether();
+    return readCloze(textIn(source, 'moodle'));
+  }
+  if (more.length > 0) return withGaps(source);
+  const general = inside.lastIndexOf('####');
+  const stem = textIn(after.trim() ? `${before}_____${after}` : before, 'moodle');
+  const found = readAnswers(general < 0 ? inside : inside.slice(0, general), stem.markup);
+  const explanation = general < 0 ? [] : [textIn(inside.slice(general + 4), stem.markup)];
+  return { ...found, stem: [stem], explanation: [...(found.explanation ?? []), ...explanation] };
 }
 
 function readQuestion(source: string, place: string, concept: string, intake: Intake): void {
   const [heading = '', title = ''] = /^::(.*?)::/s.exec(source) ?? [];
-  const [before = '', inside, after, ...more] = source.slice(heading.length).split(/[{}]/);
-  const name = oneLine(restore(title));
-  const at: Located = { name: name || oneLine(textIn(before, 'plain').text), place };
-  if (inside === undefined) return intake.refuseType(at, 'description');
-  if (after === undefined || source[heading.length + before.length] !== '{') {
-    return intake.refuse(at, 'Its braces do not pair up. A question may have no blank line in it.');
-  }
-  if (more.length > 0) {
-    return intake.refuse(
-      at,
-      'It has more than one pair of braces. Put a blank line between questions, and write a brace in text as \\{ or \\}.',
-    );
-  }
-  const general = inside.lastIndexOf('####');
-  const answers = (general < 0 ? inside : inside.slice(0, general)).trim();
-  const type = typeOf(answers);
-  if (type !== 'choice' && type !== 'true/false') return intake.refuseType(at, type);
-  if (type === 'choice' && hasStraySign(answers)) {
-    return intake.refuse(
-      at,
-      'An = or ~ inside a line would start another option. Write it as \\= or \\~, or put each option on its own line.',
-    );
-  }
-  const stem = textIn(after.trim() ? `${before}_____${after}` : before, 'moodle');
-  intake.add({
-    name,
-    place,
-    stem: [stem],
-    options: (type === 'choice' ? choices : trueOrFalse)(answers, stem.markup),
-    explanation: general < 0 ? [] : [textIn(inside.slice(general + 4), stem.markup)],
+  const rest = source.slice(heading.length);
+  const opening = oneLine(textIn(rest.slice(0, 500).split('{', 1)[0]!, 'plain').text);
+  intake.add({ name: oneLine(restore(title)), opening, place }, () => ({
+    ...questionIn(rest),
     concept,
-    notes: type === 'choice' ? notesOn(answers) : [],
-  });
+  }));
 }
 
 export function readGift(text: string, intake: Intake): void {
   let concept = '';
   let lines: string[] = [];
-  let first = 0;
-  for (const [index, written] of [...text.split('\n'), ''].entries()) {
-    const line = written.trim();
-    if (line.startsWith('//')) continue;
-    if (line.startsWith('$CATEGORY:') && lines.length === 0) {
-      concept = conceptOf(line.slice('$CATEGORY:'.length));
-    } else if (line !== '') {
-      if (lines.push(line) === 1) first = index + 1;
-    } else if (lines.length > 0) {
-      readQuestion(hideEscapes(lines.join('\n')), `line ${first}`, concept, intake);
-      lines = [];
-    }
+  let [first, hasBraces, isOpen, afterBlank] = [0, false, false, false];
+  function endQuestion(): void {
+    if (lines.length > 0) readQuestion(lines.join('\n'), `line ${first}`, concept, intake);
+    [lines, hasBraces, isOpen] = [[], false, false];
   }
+  for (const [index, written] of text.split('\n').entries()) {
+    const line = hideEscapes(written.trim());
+    if (line.startsWith('//')) continue;
+    const isCategory = line.startsWith('$CATEGORY:');
+    // People leave blank lines among the answers, and leave them out before a title.
+    const ends: boolean = afterBlank
+      ? !(isOpen && /^(?:[=~#}]|$)/.test(line))
+      : !isOpen && (isCategory || (hasBraces && line.startsWith('::')));
+    if (ends) endQuestion();
+    afterBlank = line === '';
+    if (isCategory && lines.length === 0)
+      concept = conceptOf(written.trim().slice('$CATEGORY:'.length));
+    else if (line !== '' && lines.push(line) === 1) first = index + 1;
+    if (lines.length > 0 && /[{}]/.test(line))
+      [hasBraces, isOpen] = [true, line.lastIndexOf('{') > line.lastIndexOf('}')];
+  }
+  endQuestion();
 }

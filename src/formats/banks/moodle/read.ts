@@ -1,104 +1,107 @@
 import type { XmlElement } from '../../../archives/xml.js';
-import { TRUE_FALSE } from '../../../domain/bank.js';
-import type { ParsedOption, Intake, Located } from '../intake.js';
-import { pathIn, type SourceText } from '../text/read-text.js';
-import type { ForeignMarkup } from '../text/to-markdown.js';
-import { conceptOf } from './categories.js';
+import type { BankSection } from '../../../domain/bank.js';
+import type { Intake, ParsedQuestion } from '../intake.js';
+import { LeftOut, otherType, textOnly } from '../left-out.js';
+import type { SourceText } from '../text/read-text.js';
+import { conceptOf, drawIn, namesIn } from './categories.js';
+import { isOff, MoodleQuestion, settingOf, wordsIn } from './elements.js';
+import { MOODLE_TYPES } from './read-kinds.js';
 
-const MARKUPS = new Map<string | undefined, ForeignMarkup>([
-  ['html', 'html'],
-  ['plain_text', 'plain'],
-  ['markdown', 'markdown'],
-  ['moodle_auto_format', 'moodle'],
-]);
-
-const TYPES = new Map([
-  ['shortanswer', 'short answer'],
-  ['match', 'matching'],
-  ['cloze', 'embedded answers (Cloze)'],
-  ['multianswer', 'embedded answers (Cloze)'],
-  ['calculatedmulti', 'calculated multiple choice'],
-  ['calculatedsimple', 'simple calculated'],
-  ['gapselect', 'select missing words'],
-  ['ddwtos', 'drag and drop into text'],
+const OTHER_TYPES = new Map([
   ['ddmarker', 'drag and drop markers'],
   ['ddimageortext', 'drag and drop onto image'],
+  ['randomsamatch', 'random short-answer matching'],
+  ['stack', 'STACK'],
 ]);
-
-/** What Moodle fills in for every new question, and Itemwise says in its own words. */
-const STOCK_FEEDBACK = /^(<p>)?Your answer is (in)?correct\.(<\/p>)?$/;
-
-const wordsIn = (element?: XmlElement): string => element?.child('text')?.text.trim() ?? '';
-
-function textIn(element: XmlElement | undefined, fallback: ForeignMarkup): SourceText {
-  const files = new Map(
-    element
-      ?.children('file')
-      .map(({ attributes: { path = '/', name }, text }) => [
-        `@@PLUGINFILE@@${path}${name}`,
-        Buffer.from(text, 'base64'),
-      ]),
-  );
-  return {
-    text: wordsIn(element),
-    markup: MARKUPS.get(element?.attributes.format) ?? fallback,
-    file: (address) => files.get(pathIn(address)),
-  };
-}
 
 /** Moodle 1.9 kept a question's one picture beside its text, and other programs still do. */
 function pictureBeside(question: XmlElement): SourceText[] {
-  if (!question.child('image')?.text.trim()) return [];
+  if (!settingOf(question, 'image')) return [];
   const bytes = question.child('image_base64')?.text;
   const file = (): Buffer | undefined => (bytes ? Buffer.from(bytes, 'base64') : undefined);
   return [{ text: '<img src="image">', markup: 'html', file }];
 }
 
-/** As in Moodle, an answer that is neither "true" nor "false" goes by its position. */
-function asTrueFalse(options: ParsedOption[]): ParsedOption[] {
-  const reversed = options[0]?.text[0]?.text.toLowerCase() === 'false';
-  return (reversed ? options.toReversed() : options).map((option, place) => ({
-    ...option,
-    text: [{ text: TRUE_FALSE[place] ?? '', markup: 'plain' }],
-  }));
+function readQuestion(element: XmlElement): ParsedQuestion {
+  const { type = 'not given' } = element.attributes;
+  const codec = MOODLE_TYPES.get(type);
+  if (!codec) throw type === 'description' ? textOnly() : otherType(OTHER_TYPES.get(type) ?? type);
+  if (element.find(/^text$/).some((text) => text.children().length > 0))
+    throw new LeftOut('Its HTML is not escaped. Put each text in a CDATA section.');
+  const question = new MoodleQuestion(element);
+  const found = codec(question);
+  // A calculated question has put its variables into this already.
+  const general =
+    found.kind === 'calculated' ? [] : question.text(element.child('generalfeedback'));
+  return {
+    points: Number(settingOf(element, 'defaultgrade') || 1),
+    keepOrder: isOff(element, 'shuffleanswers'),
+    ...found,
+    stem: [...(found.stem ?? [question.stem]), ...pictureBeside(element)],
+    explanation: [...(found.explanation ?? []), ...general],
+    notes: [
+      ...(found.notes ?? []),
+      ...(element.children('hint').some(wordsIn) ? ['Its hints were left out.'] : []),
+    ],
+  };
 }
 
-function readQuestion(question: XmlElement, at: Located, concept: string, intake: Intake): void {
-  const { type = 'not given' } = question.attributes;
-  if (type !== 'multichoice' && type !== 'truefalse') {
-    return intake.refuseType(at, TYPES.get(type) ?? type);
+interface Filed {
+  element: XmlElement;
+  path: string;
+}
+
+const MOST_LEVELS = 20;
+const keyOf = (names: string[]): string =>
+  names.filter((name) => !/^(\$\w+\$|top)$/.test(name)).join('\n');
+
+/**
+ * Finds the section that a category's questions are in. Each random question draws one from its own
+ * category, and from those below if its text is "1".
+ */
+function sectionFinder(filed: Filed[], intake: Intake): (path: string) => BankSection | null {
+  const pools = new Map<string, { title: string; draw: number; deep: boolean }>();
+  for (const { element, path } of filed) {
+    const { type } = element.attributes;
+    const described = type === 'category' ? drawIn(wordsIn(element.child('info'))) : null;
+    if (described === null && type !== 'random') continue;
+    const names = namesIn(path);
+    const before = pools.get(keyOf(names));
+    pools.set(keyOf(names), {
+      title: names.at(-1)!,
+      draw: described ?? (before?.draw ?? 0) + 1,
+      deep:
+        described !== null ||
+        Boolean(before?.deep) ||
+        wordsIn(element.child('questiontext')) === '1',
+    });
   }
-  if (/^(false|0)$/i.test(question.child('single')?.text.trim() ?? '')) {
-    return intake.refuseType(at, 'multiple answers');
-  }
-  if (question.find(/^text$/).some((text) => text.children().length > 0)) {
-    return intake.refuse(at, 'Its HTML is not escaped. Put each text in a CDATA section.');
-  }
-  const stem = textIn(question.child('questiontext'), 'html');
-  const text = (element?: XmlElement): SourceText => textIn(element, stem.markup as ForeignMarkup);
-  const [ifRight, ifWrong] = ['correctfeedback', 'incorrectfeedback'].map((name) =>
-    [text(question.child(name))].filter((feedback) => !STOCK_FEEDBACK.test(feedback.text)),
+  const sections = new Map(
+    [...pools].map(([key, { title, draw, deep }]) => [
+      key,
+      { deep, section: intake.section(title, draw) },
+    ]),
   );
-  const options = question.children('answer').map((answer) => {
-    const credit = (parseFloat(answer.attributes.fraction ?? '') || 0) / 100;
-    const feedback = [text(answer.child('feedback')), ...(credit >= 1 ? ifRight! : ifWrong!)];
-    return { text: [text(answer)], credit, feedback };
-  });
-  intake.add({
-    ...at,
-    stem: [stem, ...pictureBeside(question)],
-    options: type === 'truefalse' ? asTrueFalse(options) : options,
-    explanation: [text(question.child('generalfeedback'))],
-    concept,
-    notes: question.children('hint').some(wordsIn) ? ['Its hints were left out.'] : [],
-  });
+  return (path) => {
+    const names = namesIn(path).slice(0, MOST_LEVELS);
+    const above = names.map((_, up) => sections.get(keyOf(names.slice(0, names.length - up))));
+    return above.find((pool, up) => pool && (up === 0 || pool.deep))?.section ?? null;
+  };
 }
 
 export function readMoodleXml(quiz: XmlElement, intake: Intake): void {
-  let concept = '';
-  for (const question of quiz.children('question')) {
-    const at = { name: wordsIn(question.child('name')), place: `line ${question.line}` };
-    if (question.attributes.type !== 'category') readQuestion(question, at, concept, intake);
-    else concept = conceptOf(wordsIn(question.child('category')));
+  let current = '';
+  const filed = quiz.children('question').map((element) => {
+    if (element.attributes.type === 'category')
+      current = wordsIn(element.child('category')).slice(0, 2000);
+    return { element, path: current };
+  });
+  const sectionOf = sectionFinder(filed, intake);
+  let around = { concept: '', section: sectionOf('') };
+  for (const { element, path } of filed) {
+    const { type } = element.attributes;
+    const at = { name: wordsIn(element.child('name')), place: `line ${element.line}` };
+    if (type === 'category') around = { concept: conceptOf(path), section: sectionOf(path) };
+    else if (type !== 'random') intake.add(at, () => ({ ...readQuestion(element), ...around }));
   }
 }

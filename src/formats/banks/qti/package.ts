@@ -7,6 +7,8 @@ import { MAX_IMAGE_BYTES } from '../../../domain/images.js';
 import { Problem } from '../../../domain/problem.js';
 import { decodeXml, rootOf } from '../decode.js';
 import type { Intake } from '../intake.js';
+import { refuseOtherProducts } from '../other-products.js';
+import { isQti2, readQti2 } from '../qti2/read.js';
 import { type QtiDocument, readQti } from './read.js';
 
 const XML = /\.(xml|qti|dat)$/i;
@@ -24,7 +26,7 @@ function withoutReducedCopies(entries: ZipEntry[]): ZipEntry[] {
   );
 }
 
-export async function readQtiPackage(all: ZipEntry[], intake: Intake): Promise<void> {
+export async function readQtiPackage(all: ZipEntry[], intake: Intake): Promise<'qti' | 'qti2'> {
   const entries = all.filter(({ name }) => !name.startsWith('__MACOSX/'));
   const texts = withoutReducedCopies(entries.filter(({ name }) => XML.test(name)));
   const pictures = entries.filter(({ name }) => PICTURE.test(name));
@@ -34,30 +36,38 @@ export async function readQtiPackage(all: ZipEntry[], intake: Intake): Promise<v
     throw new Problem('too-large', `Its XML unpacks to more than ${limit}. Export fewer quizzes.`);
   }
   const documents: QtiDocument[] = [];
+  const unshuffled = new Set<string | undefined>();
   for (const { name, read } of texts) {
     const bytes = await read();
-    const root = rootOf(bytes);
+    const kind = rootOf(bytes);
+    // Canvas keeps a quiz's settings beside its questions.
+    const isSettings = kind === 'quiz' && name.endsWith('assessment_meta.xml');
+    if (kind !== 'questestinterop' && !isQti2(kind) && !isSettings) continue;
     try {
-      if (root === 'questestinterop')
-        documents.push({ path: name, root: parseXml(decodeXml(bytes)) });
+      const root = parseXml(decodeXml(bytes));
+      if (!isSettings) documents.push({ path: name, root });
+      else if (root.child('shuffle_answers')?.text.trim() === 'false')
+        unshuffled.add(root.attributes.identifier);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       throw new Problem(error.kind, `In ${name}: ${error.message}`);
     }
-    if (/^(assessmentItem|qti-assessment-item)$/.test(root)) {
-      intake.refuse(
-        { name: name.replace(/.*\//s, ''), place: name },
-        'It is in QTI 2 or 3. Export it as QTI 1.2.',
-      );
-    }
   }
-  if (documents.length === 0 && intake.leftOut.length === 0) {
+  if (documents.length === 0) {
     throw new Problem('invalid', 'The zip holds no QTI quiz. If it holds another bank, unzip it.');
   }
+  for (const { root } of documents) refuseOtherProducts(root);
   const files = new Map<string, Uint8Array>();
   let tooLarge: Uint8Array | undefined;
   for (const { name, size, read } of pictures) {
     files.set(name, size > MAX_IMAGE_BYTES ? (tooLarge ??= oversize()) : await read());
   }
-  readQti(documents, files, intake);
+  const older = documents.filter(({ root }) => !isQti2(root.name));
+  readQti({ documents: older, files, unshuffled }, intake);
+  readQti2(
+    documents.filter(({ root }) => isQti2(root.name)),
+    files,
+    intake,
+  );
+  return older.length > 0 ? 'qti' : 'qti2';
 }

@@ -59,3 +59,21 @@ export function outcomeOf(rules: XmlElement[], choice: string): Outcome {
   }
   return outcome;
 }
+
+/** The rules that give something, each with its share of what the best one gives. */
+export function earningRules(rules: XmlElement[]): { test: XmlElement; credit: number }[] {
+  const earning = rules.flatMap((rule) => {
+    const test = rule.child('conditionvar');
+    const changes = rule
+      .children('setvar')
+      .filter(({ attributes }) => !NOT_THE_SCORE.test(attributes.varname ?? ''));
+    const score = changes.reduce(scored, 0);
+    return test && score > 0 ? { test, score } : [];
+  });
+  const best = earning.reduce((most, { score }) => Math.max(most, score), 0);
+  return earning.map(({ test, score }) => ({ test, credit: score / best }));
+}
+
+/** The values that a test asks for, and not those that it rules out. */
+export const wantedIn = (test: XmlElement): XmlElement[] =>
+  test.find(/^(varequal|varsubstring|not)$/).filter(({ name }) => name !== 'not');

@@ -12,15 +12,25 @@ const HEADINGS = {
   concept: 'concept category topic',
   type: 'type questiontype',
   format: 'format',
+  points: 'points marks',
+  keepOrder: 'keeporder',
+  passage: 'passage stimulus scenario',
+  section: 'section pool',
+  draw: 'draw',
+  unit: 'unit',
+  marking: 'marking',
+  variables: 'variables',
+  constraints: 'constraints',
 };
 /** The same for columns that come in a series, with # for a letter or a number. */
 const SERIES = {
   options: 'option# options# choice# answer# response# alternative# #',
   distractors: 'distractor# wronganswer# incorrectanswer# wrong# incorrect#',
   feedback: 'feedback# rationale# option#feedback #feedback',
+  matches: 'match#',
 };
-type Name = keyof typeof HEADINGS;
-type Series = keyof typeof SERIES;
+export type Name = keyof typeof HEADINGS;
+export type Series = keyof typeof SERIES;
 
 export interface SheetRow extends Record<Name, string>, Record<Series, string[]> {
   /** The headings of its filled cells that are not read. */

@@ -14,7 +14,7 @@ type Reading = (row: Keyed) => number[];
 const byLabel =
   (pattern: RegExp, toPlace: (label: string) => number): Reading =>
   ({ answer, options }) => {
-    const labels = answer.replace(/^(option|choice)[ _]?/i, '').split(/[,;&]| and /);
+    const labels = answer.replace(/^(option|choice)s?[ _]?/i, '').split(/[,;&]| and | or /);
     const places = labels.map((label) => toPlace(pattern.exec(label.trim())?.[1] ?? ''));
     return places.every((place) => options[place]) ? places : [];
   };

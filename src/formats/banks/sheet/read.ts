@@ -1,13 +1,14 @@
-import { TRUE_FALSE } from '../../../domain/bank.js';
+import { TRUE_FALSE, type BankSection } from '../../../domain/bank.js';
+import { UNREAD_SIGN } from '../../../domain/symbol-font.js';
 import { RowFault } from '../../tables/grid.js';
 import { plain, scanTable, type TableFile } from '../../tables/scan.js';
-import { type Intake, MAX_QUESTIONS, TOO_MANY } from '../intake.js';
+import { type Intake, MAX_QUESTIONS, type ParsedQuestion, TOO_MANY } from '../intake.js';
+import { LeftOut, otherType } from '../left-out.js';
 import { shortened, type SourceText } from '../text/read-text.js';
 import { layoutOf, type SheetRow } from './columns.js';
 import { type Key, keysOf } from './keys.js';
+import { ROW_CODECS } from './read-kinds.js';
 
-const CHOICE_TYPE =
-  /^(|mcq?|tf|multi(ple)?choice|singlechoice|true(or)?false)((single|one)(answer|response)?)?(question)?$/;
 const MARKUPS = new Map<string, SourceText['markup']>([
   ['', 'plain'],
   ['plain', 'plain'],
@@ -15,9 +16,17 @@ const MARKUPS = new Map<string, SourceText['markup']>([
   ['html', 'html'],
 ]);
 
+const CODECS = Object.values(ROW_CODECS);
+const KINDS_COLUMNS = [...new Set(CODECS.flatMap(({ columns }) => columns))];
+const codecOf = (row: SheetRow): (typeof CODECS)[number] | undefined =>
+  CODECS.find(({ type }) => type.test(plain(row.type).replace(/question$/, '')));
+const namesOptions = (row: SheetRow): boolean =>
+  codecOf(row)?.columns.includes('distractors') ?? false;
+
 /** A row may give its right answer beside the wrong ones, or only say "true" or "false". */
 function withOptions(row: SheetRow): SheetRow {
   const { options, distractors, answer } = row;
+  if (!namesOptions(row)) return row;
   if (options.length === 0 && distractors.length > 0) {
     return { ...row, options: [answer, ...distractors], answer: 'Option A' };
   }
@@ -27,35 +36,44 @@ function withOptions(row: SheetRow): SheetRow {
   return trueFalse ? { ...row, options: TRUE_FALSE } : row;
 }
 
-function readRow(row: SheetRow, place: string, key: Key, intake: Intake): void {
-  const at = { name: row.id || row.stem, place };
-  if (!CHOICE_TYPE.test(plain(row.type))) return intake.refuseType(at, row.type);
-  if (row.options.length === 0) {
-    return intake.refuse(
-      at,
-      'It has no options. Head their columns "Option A", "Option B" and so on.',
-    );
-  }
-  if ('fault' in key) return intake.refuse(at, key.fault);
+function questionIn(row: SheetRow, key: Key): ParsedQuestion {
+  const codec = codecOf(row);
+  if (!codec) throw otherType(row.type);
+  if (
+    [row.passage, row.stem, row.answer, ...row.options, ...row.matches].some((cell) =>
+      cell.includes(UNREAD_SIGN),
+    )
+  )
+    throw new LeftOut('It holds a sign that cannot be read.');
   const markup = MARKUPS.get(plain(row.format.normalize('NFKC')));
   const text = (cell = ''): SourceText[] => [{ text: cell, markup: markup ?? 'plain' }];
-  intake.add({
-    name: row.id,
-    place,
+  const found = codec.read({ row, key, text });
+  const unused = KINDS_COLUMNS.filter(
+    (column) => !codec.columns.includes(column) && row[column].length > 0,
+  );
+  return {
     stem: text(row.stem),
-    options: row.options.map((option, position) => ({
-      text: text(option),
-      credit: Number(key.places.includes(position)),
-      feedback: text(row.feedback[position]),
-    })),
+    ...found,
+    stimulus: text(row.passage),
     explanation: text(row.explanation),
     concept: row.concept,
+    ...(row.points && { points: Number(row.points.replace(',', '.')) }),
+    ...(row.keepOrder && { keepOrder: !/^(no?|false|0)$/i.test(row.keepOrder) }),
     notes: [
       ...(markup ? [] : ['Its format is not Markdown or HTML, so it was read as plain text.']),
-      ...(key.assumed ? [key.assumed] : []),
-      ...row.unread.map((heading) => `Its "${shortened(heading)}" column is not read.`),
+      ...(found.notes ?? []),
+      ...[...row.unread, ...unused].map(
+        (heading) => `Its "${shortened(heading)}" column is not read.`,
+      ),
     ],
-  });
+  };
+}
+
+/** A section's draw may be on any of its rows. */
+function sectionsOf(rows: SheetRow[], intake: Intake): Map<string, BankSection> {
+  const draws = new Map<string, string>();
+  for (const { section, draw } of rows) if (section) draws.set(section, draws.get(section) || draw);
+  return new Map([...draws].map(([title, draw]) => [title, intake.section(title, Number(draw))]));
 }
 
 export async function readSheet(file: TableFile, intake: Intake): Promise<void> {
@@ -73,6 +91,19 @@ export async function readSheet(file: TableFile, intake: Intake): Promise<void> 
       return layout && Object.assign(onRow, layout);
     },
   });
-  const keys = keysOf(rows, numberedFrom);
-  for (const [index, row] of rows.entries()) readRow(row, places[index]!, keys[index]!, intake);
+  // A typed answer says nothing of how the other rows name their options.
+  const keys = keysOf(
+    rows.map((row) => (namesOptions(row) ? row : { answer: '', options: [] })),
+    numberedFrom,
+  );
+  const sections = sectionsOf(rows, intake);
+  for (const [index, row] of rows.entries()) {
+    intake.add({ name: row.id, opening: row.stem, place: places[index]! }, () => {
+      const question = questionIn(row, keys[index]!);
+      const section = sections.get(row.section) ?? null;
+      if (row.draw && Number(row.draw) !== section?.draw)
+        question.notes!.push('Its draw is not read. Give a section one whole number.');
+      return { ...question, section };
+    });
+  }
 }

@@ -10,7 +10,9 @@ import {
   listItem,
   tableMarkdown,
 } from './html-structure.js';
+import { withoutMathType } from './mathtype.js';
 import { prepareHtml } from './prepare-html.js';
+import { withoutSymbolFonts } from './symbol-fonts.js';
 
 /** What a conversion needs of the question around it, and what it has to tell. */
 export interface HtmlContext {
@@ -181,7 +183,9 @@ export function htmlToMarkdown(html: string, surroundings: HtmlContext): string 
   if (words !== undefined) return words.replace(/ +/g, ' ').trim();
   current = { ...surroundings, code: [], cells: new Map() };
   const source = html.replace(STAND_INS, '').replace(/[\u2028\u2029]/g, ' ');
-  const draft = withBreaks(turndown.turndown(prepareHtml(source, surroundings.lose)))
+  const { lose } = surroundings;
+  const prepared = withoutSymbolFonts(prepareHtml(withoutMathType(source, lose), lose), lose);
+  const draft = withBreaks(turndown.turndown(prepared))
     .replace(/\n{3,}/g, '\n\n')
     .replace(/ (?=\n\n)|(?<=\n\n) (?=\S)/g, '')
     .trim()

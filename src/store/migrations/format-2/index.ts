@@ -1,5 +1,6 @@
 import type { Conversion } from '../conversion.js';
 import { attemptConversions } from './attempts.js';
+import { bankImportConversions } from './bank-imports.js';
 import { gradeConversions } from './grades.js';
 import { historyConversions } from './history.js';
 import { itemConversions } from './items.js';
@@ -11,6 +12,7 @@ import { reportConversions } from './reports.js';
 /** From format 1 to 2, in order. The quizzes read the converted items. */
 export const toFormat2: Conversion[] = [
   ...itemConversions,
+  ...bankImportConversions,
   ...quizConversions,
   ...attemptConversions,
   ...gradeConversions,
