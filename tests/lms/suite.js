@@ -143,6 +143,7 @@ export async function runSuite(startDriver, env) {
     await picker.getByRole('button', { name: 'Use this quiz' }).waitFor();
     await picture('picker');
     await picker.getByRole('button', { name: 'Use this quiz' }).click();
+    await picker.getByRole('radio', { name: 'After I close the quiz myself' }).check();
     await picker.getByRole('button', { name: 'Publish', exact: true }).click();
     activity = await lms.saveActivity(TITLE);
     const tool = await lms.open(lms.teacher, activity);
