@@ -74,8 +74,8 @@ export function historyEntry(
   return { ...inCourse(actor), personId: actor.personId, quizId, studentId, summary };
 }
 
-/** Only for what changes no record, such as a download. A change uses `updateWithHistory`. */
-export async function audit(...entry: Parameters<typeof historyEntry>): Promise<void> {
+/** A download changes no record, so its entry stands alone. Store it before the first byte goes. */
+export async function noteDownload(...entry: Parameters<typeof historyEntry>): Promise<void> {
   await AuditEntries.create({ ...historyEntry(...entry), at: new Date() });
 }
 

@@ -1,7 +1,7 @@
 // A notice says what happened, also when that was nothing.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { all, draftQuiz, publishedQuiz, startQuiz, textOf } from '../support/quiz.js';
+import { all, draftQuiz, publishedQuiz, startQuiz, takeQuiz, textOf } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
 const stack = await useStack({ worker: false });
@@ -30,4 +30,12 @@ test('an attempt that its student submitted first is not called submitted for th
     noticeOn(await page.submit('form[action$="/submit"]')),
     /had already been submitted/,
   );
+});
+
+test('a regrade promises no grades while scores are withheld', async () => {
+  const held = await publishedQuiz(lms, { questions: 2, settings: { score: 'withheld' } });
+  await takeQuiz(lms, held, lms.sample.students[0], 1);
+  const page = await (await held.open('/grades')).follow('[data-regrade]');
+  const applied = await (await page.submit('#propose', { rule: 'drop' })).submit('#apply');
+  assert.match(noticeOn(applied), /^Regraded\. .* when they are released/);
 });

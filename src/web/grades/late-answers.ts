@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { isScoreReleased } from '../../domain/release.js';
 import { counted } from '../../domain/wording.js';
 import { namesIn } from '../../store/members.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
@@ -11,6 +10,7 @@ import {
 import { graders } from '../access.js';
 import { repeated } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
+import { gradebookNotice } from './gradebook-notice.js';
 
 const seenForm = z.object({ seen: z.coerce.number().nonnegative().optional() });
 
@@ -20,10 +20,7 @@ export const shownAtIn = (body: unknown): Date =>
 
 export function acceptedNotice(quiz: StoredQuiz, accepted: number): string {
   if (accepted === 0) return 'No late answer was accepted.';
-  const grades = isScoreReleased(quiz, new Date())
-    ? 'Grades shows what has reached the gradebook.'
-    : 'The gradebook gets the scores when they are released.';
-  return `Accepted ${counted(accepted, 'late answer')}. ${grades}`;
+  return `Accepted ${counted(accepted, 'late answer')}. ${gradebookNotice(quiz)}`;
 }
 
 export const lateAnswerRoutes = [

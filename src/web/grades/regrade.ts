@@ -24,6 +24,7 @@ import { graders } from '../access.js';
 import { keyedView } from '../questions/views.js';
 import { get, parseForm, post, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
+import { gradebookNotice } from './gradebook-notice.js';
 import {
   queryOf,
   regradeForm,
@@ -175,7 +176,7 @@ export const regradeRoutes = [
     )
       return {
         redirect: `/quizzes/${quizId}/grades`,
-        notice: `Regraded. The new grades are on their way to the gradebook.`,
+        notice: `Regraded. ${gradebookNotice(quiz)}`,
       };
     const { view, data } = await regradePage(
       session,
@@ -192,7 +193,7 @@ export const regradeRoutes = [
     await acceptAnswer(session, quizId, wordingId, category);
     return {
       redirect: `/quizzes/${quizId}/regrade/${wordingId}`,
-      notice: `“${category}” is now right for everybody. The new grades are on their way to the gradebook.`,
+      notice: `“${category}” is now right for everybody. ${gradebookNotice(await loadQuiz(session, quizId))}`,
     };
   }),
 
@@ -200,7 +201,7 @@ export const regradeRoutes = [
     await undoRegrade(session, params.quizId, params.regradeId);
     return {
       redirect: `/quizzes/${params.quizId}/grades`,
-      notice: 'The regrade is undone, and the gradebook will follow.',
+      notice: `The regrade is undone. ${gradebookNotice(await loadQuiz(session, params.quizId))}`,
     };
   }),
 ];

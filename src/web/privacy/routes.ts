@@ -1,6 +1,6 @@
 import { Problem } from '../../domain/problem.js';
 import { settings } from '../../plumbing/settings.js';
-import { audit } from '../../store/audit.js';
+import { noteDownload } from '../../store/audit.js';
 import { inCourse } from '../../store/model.js';
 import { refuseUnlessSeesEveryone } from '../../workflows/grades/students-seen.js';
 import { exportAll } from '../../workflows/privacy/export-all.js';
@@ -36,7 +36,7 @@ export const privacyRoutes = [
 
   post('/data/course', costly(graders), async ({ session }) => {
     await refuseUnlessSeesEveryone(session, "The course's data covers");
-    await audit(session, null, "Downloaded all of the course's data.");
+    await noteDownload(session, null, "Downloaded all of the course's data.");
     return { download: 'itemwise-course.zip', content: await exportAll(inCourse(session)) };
   }),
 ];

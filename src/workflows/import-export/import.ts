@@ -14,7 +14,7 @@ import { reuseItems } from '../bank/bank.js';
 import type { checksInBank } from '../questions/checks.js';
 import { firstVersion, nextVersion } from '../questions/versions.js';
 import { createQuiz } from '../quizzes/drafts.js';
-import { auditIfLive, checkRoomFor } from '../quizzes/entries.js';
+import { checkRoomFor, entryIfLive } from '../quizzes/entries.js';
 import { compareWithBank, type Match } from './compare.js';
 import { planPlaces } from './places.js';
 
@@ -126,9 +126,9 @@ export async function importToQuiz(
   await store(actor, all);
   if (added.length > 0) {
     const { items, place } = planPlaces(quiz, upload, added);
-    await reuseItems(quiz, items);
+    const summary = `Imported ${counted(added.length, 'question')}.`;
+    await reuseItems(quiz, items, entryIfLive(actor, quiz, summary));
     await place();
-    await auditIfLive(actor, quiz, `Imported ${counted(added.length, 'question')}.`);
   }
   return all.filter(({ item, needs }) => {
     const kept = held.get(item.itemId);

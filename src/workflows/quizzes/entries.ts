@@ -1,13 +1,7 @@
 import { versionKey, type Draft, type Item, type VersionRef } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import type { QuizEntry } from '../../domain/quiz.js';
-import {
-  audit,
-  historyEntry,
-  updateWithHistory,
-  type Actor,
-  type NewEntry,
-} from '../../store/audit.js';
+import { historyEntry, updateWithHistory, type Actor, type NewEntry } from '../../store/audit.js';
 import {
   insertItems,
   insertRevision,
@@ -38,10 +32,6 @@ export function questionNumber(quiz: StoredQuiz, itemId: string): number {
 /** Shaping a draft is not worth a record; changing what students get is. */
 export function entryIfLive(actor: Actor, quiz: StoredQuiz, summary: string): NewEntry | null {
   return quiz.publishedAt ? historyEntry(actor, quiz.id, summary) : null;
-}
-
-export async function auditIfLive(actor: Actor, quiz: StoredQuiz, summary: string): Promise<void> {
-  if (quiz.publishedAt) await audit(actor, quiz.id, summary);
 }
 
 export function checkRoomFor(quiz: Pick<StoredQuiz, 'entries'>, count: number): void {

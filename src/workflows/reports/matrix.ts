@@ -2,7 +2,7 @@ import { Problem } from '../../domain/problem.js';
 import { matrixCsv } from '../../formats/past-results/matrix.js';
 import { settings } from '../../plumbing/settings.js';
 import { orderBy } from '../../reports/answers.js';
-import { audit, type Actor } from '../../store/audit.js';
+import { noteDownload, type Actor } from '../../store/audit.js';
 import { versionsIn } from '../../store/items.js';
 import { displayName, Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
@@ -36,7 +36,7 @@ export async function quizMatrix(
 
   const members = await Members.find(inCourse(quiz), 'personId name lmsId').lean();
   const names = new Map(members.map((one) => [one.personId, `${displayName(one)} (${one.lmsId})`]));
-  await audit(actor, quiz.id, 'Downloaded the response matrix with names.');
+  await noteDownload(actor, quiz.id, 'Downloaded the response matrix with names.');
   const students = answers.studentIds.map((personId) => names.get(personId) ?? personId);
   return keeping(rows, matrixCsv(marks, headings, students));
 }
