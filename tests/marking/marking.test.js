@@ -70,7 +70,7 @@ test('essays are marked one after another without names, and each mark reaches i
       [2.5, 5, 7.5],
     ),
   );
-  assert.match((await reload(results[1])).text, /2 of 4/);
+  assert.match((await reload(results[1])).text, /2 of 4 marks.*Name the sun/);
   assert.match((await quiz.open('/history')).text, /Marked question 1 of attempt 1 by hand/);
 });
 
@@ -88,7 +88,10 @@ test('a mark by hand on a keyed answer outlasts a new key, and can be taken back
   await takeQuiz(lms, quiz, students[0], 0);
   const graded = (score) =>
     eventually(() => assert.equal(lms.grade(quiz.activity, students[0])?.score, score));
-  await (await firstAnswer(quiz)).submit('#mark', { marks: '0.5' });
+  const studentPage = await (
+    await quiz.open('/grades')
+  ).follow(`[data-student="${students[0].sub}"] a`);
+  await (await studentPage.follow('article a[href*=marking]')).submit('#mark', { marks: '0.5' });
   await regrade(quiz, 1, { accept: ['worse'] });
   await graded(5);
   await (await firstAnswer(quiz)).submit('#mark', { marks: '' });

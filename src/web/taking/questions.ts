@@ -4,7 +4,8 @@ import { withValues } from '../../domain/kinds/calculated.js';
 import { kindOf } from '../../domain/kinds/index.js';
 import { partsOf } from '../../domain/question.js';
 import { partsOfQuestion, type Released } from '../../domain/release.js';
-import { corrected, creditOf, ruleFor } from '../../domain/scoring.js';
+import { corrected, creditOf, markInForce, ruleFor } from '../../domain/scoring.js';
+import { sectionOpenedBy } from '../../domain/sections.js';
 import type { ReceivedAnswer } from '../../store/attempts.js';
 import { loadVersions, withVersions } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
@@ -43,6 +44,7 @@ export async function questionsFor(
     if (!released.questions)
       return { itemId, points: shown.points, answered: response !== null, hidden: true, isHeld };
     const credit = creditOf(attempt, shown, quiz.regrades);
+    const mark = released.score ? markInForce(attempt, itemId) : undefined;
     const before = entries[at - 1];
     const opensStimulus =
       stimulus !== null &&
@@ -51,6 +53,7 @@ export async function questionsFor(
     return {
       itemId,
       points: shown.points,
+      section: sectionOpenedBy(quiz, attempt.shown, at),
       ...(opensStimulus && { stimulus: withValues(stimulus.text, shown) }),
       answered: response !== null,
       isHeld,
@@ -66,8 +69,11 @@ export async function questionsFor(
         rule: ruleFor(item, quiz.regrades).kind,
         right: credit === 1,
         unmarked: credit === 'unmarked',
+      }),
+      ...((released.key || mark) && {
         earned: typeof credit === 'number' ? credit * shown.points : null,
       }),
+      ...(mark && { byHand: mark.credit !== null, comment: mark.comment }),
       ...(released.explanations && {
         explanation: explainsKey(item) ? withValues(feedback.explanation, shown) : '',
         source: source && visible.has(source.path) ? source : null,
