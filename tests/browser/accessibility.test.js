@@ -85,8 +85,9 @@ test('maths in an option is spoken, right-to-left text runs so, and the keyboard
   for (let question = 0; question < 5; question++) {
     await page.keyboard.press('Tab');
     await page.keyboard.press('Space');
+    // On to its Clear button.
+    await page.keyboard.press('Tab');
   }
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Enter');
+  for (const key of ['Tab', 'Enter', 'Tab', 'Enter']) await page.keyboard.press(key);
   assert.match(await page.locator('#receipt').innerText(), /5 of 5 answered/);
 });

@@ -88,7 +88,7 @@ test('an abandoned attempt is graded at its deadline, and a late choice waits fo
   await Attempts.updateOne(stored(attempt), { deadline: new Date(Date.now() - 5000) });
   assert.equal(await choose(attempt, 'right', 2), 'late');
   await eventually(() => assert.equal(lms.grade(quiz.activity, student)?.score, 2.5));
-  assert.match((await reload(attempt)).text, /Time ran out.*1 choice arrived after the end/s);
+  assert.match((await reload(attempt)).text, /Time ran out.*1 answer arrived after the end/s);
   await (await studentPage(quiz)).submit('form[action$=accept-late]');
   await eventually(() => assert.equal(lms.grade(quiz.activity, student).score, 5));
 });
