@@ -45,6 +45,9 @@ export const questionReportsOn = (
   which: InCourse & { quizId: string; personId?: string },
 ): Promise<QuestionReport[]> => QuestionReports.find(which).sort('at').lean();
 
+export const countUnanswered = (which: InCourse & { quizId: string }): Promise<number> =>
+  QuestionReports.countDocuments({ ...which, reply: null });
+
 /** A course's quizzes that have reports with no reply, and how many. */
 export async function unansweredByQuiz(
   scope: InCourse,

@@ -19,6 +19,8 @@ export interface StoredQuiz extends InCourse, Quiz {
   awaitsDates: boolean;
   /** When the LMS was last asked to create an assignment for it. */
   assignmentRequestedAt: Date | null;
+  /** When the LMS was first seen to have one. A teacher can still cancel after `publishedAt`. */
+  assignmentFoundAt: Date | null;
   /** Set in the same write as any change to scoring, and cleared once new grades are queued. */
   rescoreId: string | null;
 }
@@ -40,6 +42,7 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     copiedFrom: { type: embedded, default: null },
     awaitsDates: { type: Boolean, default: false },
     assignmentRequestedAt: optionalDate,
+    assignmentFoundAt: optionalDate,
     rescoreId: optionalText,
   },
   [
@@ -71,6 +74,12 @@ export async function loadQuiz(scope: InCourse, id: string): Promise<StoredQuiz>
   const quiz = await findQuiz({ ...inCourse(scope), id });
   if (quiz === null) throw new Problem('not-found', 'This course has no such quiz.');
   return quiz;
+}
+
+export async function noteAssignmentFound(scope: InCourse, id: string): Promise<void> {
+  const unfound = { ...inCourse(scope), id, assignmentFoundAt: null };
+  const found = { assignmentFoundAt: '$$NOW', publishedAt: { $ifNull: ['$publishedAt', '$$NOW'] } };
+  await Quizzes.updateOne(unfound, [{ $set: found }], { updatePipeline: true });
 }
 
 /** Newest first. */

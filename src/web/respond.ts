@@ -6,6 +6,8 @@ import { isStaff, LMS_NAMES, seesGrades } from '../domain/launch.js';
 import { Problem, TooSoon, type ProblemKind } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { seal, unseal } from '../plumbing/secrets.js';
+import { countUnanswered } from '../store/question-reports.js';
+import { ofQuiz } from '../store/quizzes.js';
 import { lmsOriginsAt } from '../workflows/install/origins.js';
 import { stampIn } from './forms/stamp.js';
 import { allowFraming, callerOf, hasFraming } from './policy.js';
@@ -67,8 +69,22 @@ async function sendFile(response: Response, content: string | Buffer | Readable)
   });
 }
 
+const quizOnShow = z.object({ id: z.string(), institutionId: z.string(), courseId: z.string() });
+
+/** The count on a quiz's tabs, which every one of its pages for staff has. */
+async function tabCounts(response: Response, { quiz }: PageData): Promise<object> {
+  const shown = seesGrades(visitOf(response).session.role) && quizOnShow.safeParse(quiz).data;
+  return shown ? { unansweredReports: await countUnanswered(ofQuiz(shown)) } : {};
+}
+
 export async function sendReply(response: Response, base: string, reply: Reply): Promise<void> {
-  if ('view' in reply) sendPage(response, reply.view, reply.data, reply.status);
+  if ('view' in reply)
+    sendPage(
+      response,
+      reply.view,
+      { ...reply.data, ...(await tabCounts(response, reply.data)) },
+      reply.status,
+    );
   else if ('json' in reply) response.json(reply.json);
   else if ('download' in reply) await sendFile(response.attachment(reply.download), reply.content);
   else {

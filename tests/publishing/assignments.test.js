@@ -89,3 +89,38 @@ test('a Canvas student who opens the link without its assignment, and so without
     delete token['https://purl.imsglobal.org/spec/lti-ags/claim/endpoint'].lineitem;
   assert.equal((await canvas.launch({ ...as, claims })).status, 403);
 });
+
+for (const kind of ['canvas', 'moodle']) {
+  test(`a quiz is "Published" in ${kind} only once the form there is saved`, async () => {
+    const lms = { canvas, moodle }[kind];
+    const quiz = await draftQuiz(lms, { questions: 1 });
+    const { person, course, id } = quiz;
+    const status = async () =>
+      textOf(await lms.launch({ person, course }), `[data-quiz="${id}"] td`);
+    const picker = await lms.launch({ person, course, placement: 'assignment_selection' });
+    const asked = await picker.submit(`[data-quiz="${id}"] form`);
+    await asked.submit('#release', { release: 'by-hand' });
+    assert.match(await status(), /^Not found in \w+ yet$/);
+    assert.match(textOf(await quiz.open(), '#not-found-in-lms'), /publish it again/);
+    await assign(lms, quiz);
+    assert.equal(await status(), 'Published');
+  });
+
+  test(`a co-teacher's launch in ${kind} does not move the times that students see`, async () => {
+    const lms = { canvas, moodle }[kind];
+    const course = lms.addCourse();
+    const [person, abroad, student] = ['Europe/Paris', 'Asia/Tokyo', undefined].map((timezone) =>
+      Object.assign(lms.addPerson(), { timezone }),
+    );
+    for (const teacher of [person, abroad]) lms.enrol(course, teacher, 'teacher');
+    lms.enrol(course, student, 'student');
+    const settings = { closesAt: '2099-06-01T12:00' };
+    const { activity } = await publishedQuiz(lms, { course, person, questions: 1, settings });
+    const facts = async () =>
+      textOf(await lms.launch({ person: student, course, activity }), '.facts');
+    const seen = await facts();
+    assert.match(seen, kind === 'moodle' ? /12:00/ : /10:00/);
+    await lms.launch({ person: abroad, course });
+    assert.equal(await facts(), seen);
+  });
+}

@@ -63,6 +63,24 @@ for (const kind of ['canvas', 'moodle']) {
       assert.match((await review.submit('#publish')).text, /already has an assignment/);
     });
 
+    for (const first of ['menu', 'assignment']) {
+      test(`opening a copied course's ${first} brings every quiz, and later edits stay behind`, async () => {
+        const [course, { person }] = [lms.addCourse(), quiz];
+        lms.enrol(course, person, 'teacher');
+        const source = await publishedQuiz(lms, { course, questions: 1 });
+        await publishedQuiz(lms, { course, questions: 1 });
+        const copy = enrolledIn(lms.copyCourse(course));
+        const home = () => lms.launch({ person: stranger, course: copy.course });
+        if (first === 'menu') assert.equal(all(await home(), '[data-quiz]').length, 2);
+        else await lms.launch({ person: student, ...copy });
+        await source.set({ title: 'Edited afterwards' });
+        const activity = copy.course.activities.find(({ url }) => url?.includes(source.id));
+        const landing = await lms.launch({ person: stranger, course: copy.course, activity });
+        assert.equal(textOf(landing, 'h1'), 'Typed quiz');
+        assert.equal(all(await home(), '[data-quiz]').length, 2);
+      });
+    }
+
     test('a copy of a copy follows the nearer course, and leaves the first alone', async () => {
       const middle = enrolledIn(lms.copyCourse(quiz.course));
       const settings = await (
@@ -137,6 +155,8 @@ for (const kind of ['canvas', 'moodle']) {
         lms.enrol(target, quiz.person, 'teacher');
         lms.copyCourse(quiz.course, { into: target });
         const imported = enrolledIn(target);
+        const home = await lms.launch({ person: quiz.person, course: target });
+        assert.match(textOf(home, '#awaited'), /Typed quiz/);
         assert.match((await lms.launch({ person: student, ...imported })).text, /not ready/);
         const landing = await (
           await lms.launch({ person: quiz.person, ...imported })

@@ -16,7 +16,12 @@ export interface Assignment {
   closesAt: Date | null;
 }
 
-const lineItem = z.object({ tag: z.string().nullish(), endDateTime: z.string().nullish() });
+const lineItem = z.object({
+  resourceId: z.string().nullish(),
+  label: z.string().nullish(),
+  tag: z.string().nullish(),
+  endDateTime: z.string().nullish(),
+});
 
 const ONE = {
   scope: SCOPES.readLineItems,
@@ -30,7 +35,11 @@ const LIST = {
 };
 
 function lineItemsUrlOf({ lineItemsUrl, scopes }: LaunchCourse): URL {
-  if (lineItemsUrl !== null && scopes.includes(SCOPES.lineItems)) return new URL(lineItemsUrl);
+  if (
+    lineItemsUrl !== null &&
+    [SCOPES.lineItems, LIST.scope].every((scope) => scopes.includes(scope))
+  )
+    return new URL(lineItemsUrl);
   throw new Problem(
     'conflict',
     'Your LMS does not let Itemwise create assignments. Add an assignment there and choose Itemwise as its tool.',
@@ -47,14 +56,15 @@ export async function readDueDate(client: ServiceClient, url: string): Promise<D
   return Number.isNaN(due) ? null : new Date(due);
 }
 
-export async function hasAssignment(
+/** The course's assignments that name a quiz. None, where the LMS does not let them be read. */
+export async function listAssignments(
   client: ServiceClient,
-  course: LaunchCourse,
-  quizId: string,
-): Promise<boolean> {
-  const url = lineItemsUrlOf(course);
-  url.searchParams.set('resource_id', quizId);
-  return (await readAllOrThrow(client, LIST, url.href)).length > 0;
+  { lineItemsUrl, scopes }: LaunchCourse,
+): Promise<{ quizId: string; title: string; tag: string | null }[]> {
+  if (lineItemsUrl === null || !scopes.includes(LIST.scope)) return [];
+  return (await readAllOrThrow(client, LIST, lineItemsUrl)).flatMap(({ resourceId, label, tag }) =>
+    resourceId ? { quizId: resourceId, title: label ?? '', tag: tag ?? null } : [],
+  );
 }
 
 /**

@@ -45,7 +45,7 @@ export async function enter(
     isAdmin,
     masquerading,
     lms,
-    timeZone: course?.timeZone ?? settings().TIME_ZONE,
+    timeZone: launch.course?.timeZone ?? course?.timeZone ?? settings().TIME_ZONE,
     link: link && target.kind === 'quiz' ? { id: link.id, limits: target.link.limits } : null,
     ticket: target.kind === 'picker' ? target.ticket : null,
     frameOrigins: launch.frameOrigins,

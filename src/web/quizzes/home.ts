@@ -5,6 +5,7 @@ import { loadCourse } from '../../store/courses.js';
 import { inCourse } from '../../store/model.js';
 import { quizzesIn } from '../../store/quizzes.js';
 import { answerCopyRequest, copyRequestsTo } from '../../workflows/publishing/copy-quiz.js';
+import { findAssignments } from '../../workflows/publishing/find-assignments.js';
 import { anyone, staff } from '../access.js';
 import { newsFor } from '../reports/news.js';
 import { get, parseForm, post } from '../route.js';
@@ -13,8 +14,9 @@ const sourceForm = z.object({ from: z.string().optional() });
 
 export const homeRoutes = [
   get('/quizzes', staff, async ({ session }) => {
-    const [course, quizzes, submissions, requests] = await Promise.all([
-      loadCourse(session),
+    const course = await loadCourse(session);
+    const awaited = await findAssignments(course);
+    const [quizzes, submissions, requests] = await Promise.all([
       quizzesIn(session),
       studentsDone(inCourse(session)),
       copyRequestsTo(session),
@@ -30,6 +32,7 @@ export const homeRoutes = [
       tab: 'quizzes',
       quizzes: rows,
       requests,
+      awaited,
       picking: session.ticket !== null,
     };
     return { view: 'quizzes/list', data };

@@ -42,15 +42,16 @@ async function recordCourse(
     lms,
     issuer,
     scopes: claimed.scopes.length > 0 ? claimed.scopes : null,
-    // Moodle knows only each person's own zone, so the course takes its teacher's.
-    timeZone: role === 'teacher' ? claimed.timeZone : null,
+    timeZone: null,
     openedOn: new Date(new Date().setUTCHours(0, 0, 0, 0)),
   });
   const stored = await findCourse(scope);
   if (stored !== null && holdsAll(stored, fields)) return stored;
   if (stored === null && !isStaff(role)) await refuseErasedCourse(scope);
   const options = { upsert: true, returnDocument: 'after' } as const;
-  return Courses.findOneAndUpdate(scope, { $set: fields }, options).lean();
+  // For people who name no zone of their own. It is set once, so that no later launch moves it.
+  const $setOnInsert = { timeZone: role === 'teacher' ? claimed.timeZone : null };
+  return Courses.findOneAndUpdate(scope, { $set: fields, $setOnInsert }, options).lean();
 }
 
 /** A teacher who tries a quiz as a student is still a teacher in their other tabs. */

@@ -3,9 +3,11 @@ import { Problem } from '../../domain/problem.js';
 import { bypassesAssignment } from '../../lms/gradebook/assignment-rules.js';
 import type { Course } from '../../store/courses.js';
 import { findLink, linkIdOf, Links, type Link } from '../../store/links.js';
+import { noteAssignmentFound } from '../../store/quizzes.js';
 import { holdsAll } from '../launch/record.js';
 import { NOT_READY } from '../taking/progress.js';
 import { resolveQuiz } from './copy-quiz.js';
+import { findAssignments } from './find-assignments.js';
 import { wasMadeFor } from './tags.js';
 
 /** Ties an LMS assignment to this course's quiz. The LMS tells us of one only when it is opened. */
@@ -23,19 +25,20 @@ export async function bindLink(course: Course, launched: LaunchLink, role: Role)
   if (stored?.quizId && holdsAll(stored, fields)) return stored;
 
   const isNews = stored?.namedQuizId !== namedQuizId;
-  if (
-    isNews &&
-    launched.fromAddress &&
-    !isStaff(role) &&
-    !(await wasMadeFor(course, namedQuizId, lineItemUrl))
-  ) {
+  const hasOurLineItem = (): Promise<boolean> => wasMadeFor(course, namedQuizId, lineItemUrl);
+  if (isNews && launched.fromAddress && !isStaff(role) && !(await hasOurLineItem())) {
     if (stored) return stored;
     throw new Problem('conflict', NOT_READY);
   }
   const isSettled = !isNews && (stored.quizId !== null || stored.copyRefused);
   const resolved = isSettled
-    ? {}
-    : { ...(await resolveQuiz(course, namedQuizId, lineItemUrl)), copyRefused: false };
+    ? null
+    : { ...(await resolveQuiz(course, namedQuizId, hasOurLineItem)), copyRefused: false };
+  if (resolved?.quizId) {
+    await noteAssignmentFound(course, resolved.quizId);
+    // The course's other quizzes come now too, before more edits are made to their sources.
+    if (resolved.quizId !== namedQuizId) await findAssignments(course);
+  }
   const options = { upsert: true, returnDocument: 'after' } as const;
   return Links.findOneAndUpdate(filter, { $set: { ...fields, ...resolved } }, options).lean();
 }

@@ -9,13 +9,12 @@ import { Links, type Link } from '../../store/links.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { bankCourses } from '../bank/bank.js';
-import { wasMadeFor } from './tags.js';
 
 /** No link can rightly name a draft. */
 const WAS_SENT = [{ publishedAt: { $ne: null } }, { assignmentRequestedAt: { $ne: null } }];
 
 /** Links keep naming the first quiz through any chain of copies, so each copy's id derives from it. */
-const copyIdIn = (courseId: string, namedQuizId: string): string =>
+export const copyIdIn = (courseId: string, namedQuizId: string): string =>
   derivedId('copy', courseId, namedQuizId);
 
 /** The questions, corrected keys and settings come along. Attempts, dates and extensions do not. */
@@ -50,6 +49,7 @@ async function copyInto(
       source.awaitsDates || (source.settings.opensAt ?? source.settings.closesAt) !== null,
 
     publishedAt: new Date(),
+    assignmentFoundAt: new Date(),
     createdAt: new Date(),
     copiedFrom: { courseId: source.courseId, quizId: source.id },
   };
@@ -61,7 +61,7 @@ async function copyInto(
 export async function resolveQuiz(
   course: Course,
   namedQuizId: string,
-  lineItemUrl: string | null,
+  hasOurLineItem: () => Promise<boolean>,
 ): Promise<Pick<Link, 'quizId' | 'awaitsCourseId'>> {
   const { institutionId, issuer, courseId } = course;
   const ancestors = course.history.map((lmsId) => courseIdOf(institutionId, issuer, lmsId));
@@ -78,7 +78,7 @@ export async function resolveQuiz(
   if (own) return { quizId: own.id, awaitsCourseId: null };
   const inherited = ancestors.map(quizIn).find((quiz) => quiz !== undefined);
   // A Canvas teacher can type any history into a link, so the line item must bear it out.
-  if (inherited && (await wasMadeFor(course, namedQuizId, lineItemUrl))) {
+  if (inherited && (await hasOurLineItem())) {
     return { quizId: await copyInto(course, namedQuizId, inherited), awaitsCourseId: null };
   }
   return { quizId: null, awaitsCourseId: (inherited ?? quizzes[0])?.courseId ?? null };

@@ -2,15 +2,21 @@ import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import {
   createAssignment,
-  hasAssignment,
+  listAssignments,
   type Assignment,
 } from '../../lms/gradebook/line-items.js';
 import { checkPoints } from '../../lms/gradebook/assignment-rules.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { loadCourse, type Course } from '../../store/courses.js';
-import { Links } from '../../store/links.js';
-import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import {
+  loadQuiz,
+  noteAssignmentFound,
+  quizFilter,
+  Quizzes,
+  type StoredQuiz,
+} from '../../store/quizzes.js';
 import { deepLinkReturn, serviceClientFor } from '../launch/services.js';
+import { copyIdIn } from './copy-quiz.js';
 import { lineItemTag } from './tags.js';
 
 /** Long enough for a request that timed out on our side to finish on the LMS's. */
@@ -53,10 +59,9 @@ export async function publishByLineItem(
   const assignment = assignmentFor(course, quiz);
   const client = await serviceClientFor(course);
   // In a copied course the assignment still names the quiz that was copied.
-  const names = new Set([quizId, ...(await Links.distinct('namedQuizId', ofQuiz(quiz)))]);
-  const found = (
-    await Promise.all([...names].map((name) => hasAssignment(client, course, name)))
-  ).includes(true);
+  const found = (await listAssignments(client, course)).some(({ quizId: named }) =>
+    [named, copyIdIn(course.courseId, named)].includes(quizId),
+  );
   if (!found) {
     const lockedAt = new Date();
     const free = { $not: { $gt: new Date(lockedAt.getTime() - CREATION_LOCK_MS) } };
@@ -77,5 +82,6 @@ export async function publishByLineItem(
     }
   }
   if (!found || !quiz.publishedAt) await notePublished(actor, quiz);
+  await noteAssignmentFound(quiz, quiz.id);
   return found ? 'found' : 'created';
 }

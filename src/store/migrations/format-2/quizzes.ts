@@ -39,4 +39,15 @@ export const quizConversions = [
       regrades: await Promise.all(quiz.regrades.map((regrade) => convertRegrade(quiz, regrade))),
     };
   }),
+  // A link shows that the assignment was saved. The others are looked for in the LMS later.
+  convertEach<InCourse & { id: string; publishedAt: Date | null }>(
+    'quizzes',
+    { assignmentFoundAt: { $exists: false } },
+    async (quiz) => {
+      const link = await database()
+        .collection('links')
+        .findOne({ ...inCourse(quiz), quizId: quiz.id });
+      return { ...quiz, assignmentFoundAt: link && quiz.publishedAt };
+    },
+  ),
 ];
