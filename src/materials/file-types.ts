@@ -33,6 +33,10 @@ export function formatOf(path: string): Format | undefined {
   return formats.find((format) => EXTENSIONS[format].split(' ').includes(extensionOf(path)));
 }
 
+/** The container of old Office files. New ones are put in it when given a password. */
+export const isCompoundFile = (bytes: Uint8Array): boolean =>
+  Buffer.from('d0cf11e0', 'hex').equals(bytes.subarray(0, 4));
+
 /** Hidden files, lock files and tools' folders, which nobody thinks of as part of a course. */
 export function isClutter(path: string): boolean {
   return /(^|\/)(\.[^./]|~\$|(__MACOSX|node_modules|Thumbs\.db)(\/|$))/.test(path);

@@ -1,5 +1,6 @@
 // Course files made in the test, each as small as its format allows.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
 import { extractFiles } from '#itemwise/materials/extract';
 
@@ -19,17 +20,36 @@ export async function passagesOf(files) {
 export const textOf = async (files) =>
   (await passagesOf(files)).map(({ text }) => text).join('\n\n');
 
+/** A file of `files/`, ready for `extract`. */
+export const saved = (name) => ({
+  [name]: readFileSync(new URL(`files/${name}`, import.meta.url)),
+});
+
+/** The first file's whole text, and its notices as one. */
+export async function reading(files) {
+  const { documents, skipped } = await extract(files);
+  assert.ok(documents[0], JSON.stringify(skipped));
+  const { passages, notices } = documents[0];
+  return { text: passages.map(({ text }) => text).join('\n\n'), notices: notices.join(' ') };
+}
+
 export const zip = (files) =>
   zipSync(Object.fromEntries(Object.entries(files).map(([name, data]) => [name, bytesOf(data)])));
 
 const FONTS = ['Helvetica', 'Helvetica-Bold', 'Helvetica-Oblique', 'Courier'];
 
-/** Each page is a list of `[x, y, text, { font, size }]`, with y measured from the top. */
+/** Each page is a list of `[x, y, text, { font, size }]`, with y measured from the top, or of drawing commands. */
 export function pdf(pages, trailer = '') {
   const fonts = FONTS.map((name) => `/${name}<</Type/Font/Subtype/Type1/BaseFont/${name}>>`);
+  // As a Mac saves it: "#" is the glyph "ti" and is named "3", and ">" is the glyph "tt".
+  const widths = Array.from({ length: 91 }, (_, place) => ({ 3: 557, 30: 634 })[place] ?? 507);
+  fonts.push(`/Calibri<</Type/Font/Subtype/TrueType/BaseFont/Calibri/FirstChar 32/LastChar 122
+    /Widths[${widths.join(' ')}]/Encoding<</Differences[35/three]>>/FontDescriptor<</FontName/Calibri/Flags 32>>>>`);
   const objects = pages.map((lines, page) => {
     const drawn = lines
-      .map(([x, y, text, { font = 'Helvetica', size = 10 } = {}]) => {
+      .map((line) => {
+        if (typeof line === 'string') return line;
+        const [x, y, text, { font = 'Helvetica', size = 10 } = {}] = line;
         return `BT /${font} ${size} Tf ${x} ${792 - y} Td (${text}) Tj ET`;
       })
       .join('\n');
@@ -55,8 +75,11 @@ const NAMESPACES = Object.entries({
   .map(([prefix, path]) => `xmlns:${prefix}="${OOXML}/${path}"`)
   .join(' ');
 
-export const docx = (body) =>
-  zip({ 'word/document.xml': `<w:document ${NAMESPACES}><w:body>${body}</w:body></w:document>` });
+export const docx = (body, extraParts = {}) =>
+  zip({
+    'word/document.xml': `<w:document ${NAMESPACES}><w:body>${body}</w:body></w:document>`,
+    ...extraParts,
+  });
 
 export const shape = (type, content) =>
   `<p:sp><p:nvSpPr><p:nvPr><p:ph type="${type}"/></p:nvPr></p:nvSpPr><p:txBody><a:p>${

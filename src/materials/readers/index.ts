@@ -59,7 +59,7 @@ async function readSections(
     case 'odp':
       return (await import('./office/index.js')).readOffice(bytes, format);
     case 'otherOffice':
-      return (await import('./other-office.js')).readOtherOffice(bytes);
+      return (await import('./old-office/index.js')).readOtherOffice(bytes);
     case 'html':
       return (await import('./html.js')).readHtml(decodeText(bytes, 'markup'));
     case 'markdown':

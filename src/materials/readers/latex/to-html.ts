@@ -102,7 +102,7 @@ export function latexToHtml(source: string[], macros: Macros): string {
     else if (readOverlay(token, tokens)) return;
     else if (SYMBOLS.has(name)) {
       html += SYMBOLS.get(name);
-      if (/^(ss|ae|oe|aa|[oli])$/i.test(name)) tokens.putBack(tokens.accept('{') ? ['{'] : []);
+      if (/^[a-z]/i.test(name) && /^\p{L}$/u.test(SYMBOLS.get(name)!)) tokens.skipSpace();
     } else if (ACCENTS.has(name)) html += tokens.name().replace('\\', '') + ACCENTS.get(name);
     else if (name === '(') html += formulaHtml(tokens.until('\\)', PARAGRAPH), macros, false);
     else if (name === '[') html += formulaHtml(tokens.until('\\]'), macros, true);

@@ -54,6 +54,11 @@ export class Tokens {
     return this.reversed.findLast((token) => token !== ' ');
   }
 
+  /** TeX prints no space after a command's name. */
+  skipSpace(): void {
+    if (this.reversed.at(-1) === ' ') this.next();
+  }
+
   /** Takes the next token that is not a space. */
   take(): string | undefined {
     const token = this.peek();

@@ -53,6 +53,7 @@ function unitText(source: string[], macros: Macros): string {
     else if (name === '' || /^(text)?mu$/.test(name)) {
       (wasTyping || token === '/' ? append : add)(UNITS.get(name) ?? token);
       typing = true;
+      if (name !== '') tokens.skipSpace();
     } else {
       const short = ABBREVIATION.test(name) ? name.replace(/^u/, 'μ').replace('ohm', 'Ω') : null;
       (wasTyping ? append : add)(UNITS.get(name) ?? short ?? MARKS.command);

@@ -8,12 +8,18 @@ const MAX_RULES = 2000;
 
 const isInked = ({ text }: Fragment): boolean => text.trim() !== '';
 
+/** A final space is counted in the width, and can reach past the line to the next word. */
+function rightOf({ text, x, width, size }: Fragment, { left, right }: Rule): number {
+  const overshoots = text.endsWith(' ') && x < (left + right) / 2 && x + width < right + size;
+  return overshoots ? Math.min(x + width, right - (x - left)) : x + width;
+}
+
 /** How far the line reaches past the text, in font sizes, or null if it is not centred on it. */
-function overhang(side: Fragment[], { left, right }: Rule): number | null {
+function overhang(side: Fragment[], rule: Rule): number | null {
   if (side.length === 0) return null;
   const size = side.reduce((most, one) => Math.max(most, one.size), 0);
-  const before = side.reduce((least, { x }) => Math.min(least, x), Infinity) - left;
-  const after = right - side.reduce((most, { x, width }) => Math.max(most, x + width), 0);
+  const before = side.reduce((least, { x }) => Math.min(least, x), Infinity) - rule.left;
+  const after = rule.right - side.reduce((most, one) => Math.max(most, rightOf(one, rule)), 0);
   return Math.abs(before - after) < 0.5 * size ? (before + after) / size : null;
 }
 
@@ -61,7 +67,7 @@ export function withFractionsMarked(drawn: Fragment[], rules: Rule[]): Fragment[
       continue;
     }
     const between = near.filter(
-      ({ x, width, size }) => x > rule.left - size / 4 && x + width < rule.right + size / 4,
+      (one) => one.x > rule.left - one.size / 4 && rightOf(one, rule) < rule.right + one.size / 4,
     );
     const close = between.filter(({ y, size }) => Math.abs(y - rule.y) < 1.4 * size);
     const within = between.filter((one) =>
