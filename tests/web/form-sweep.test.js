@@ -158,10 +158,14 @@ test("no stale form undoes another person's change", async () => {
     );
 });
 
+/** Every record. The same file of results is one record, which each upload of it renews. */
 async function everything() {
   const records = {};
-  for (const collection of await database().collections())
-    records[collection.collectionName] = await collection.find().sort('_id').toArray();
+  for (const collection of await database().collections()) {
+    const { collectionName: name } = collection;
+    const projection = name === 'pastResults' ? { createdAt: 0, expiresAt: 0 } : {};
+    records[name] = await collection.find({}, { projection }).sort('_id').toArray();
+  }
   return records;
 }
 
