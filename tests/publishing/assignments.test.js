@@ -15,8 +15,14 @@ const assignmentsOf = ({ id, course }) => course.activities.filter(({ url }) => 
 
 test('one click makes a Canvas assignment that students can take, and a second makes none', async () => {
   const quiz = await draftQuiz(canvas);
-  await Promise.all([quiz.post('/publish'), quiz.post('/publish')]);
-  assert.match((await quiz.post('/publish')).text, /already has an assignment/);
+  await Promise.all([
+    quiz.post('/publish', { release: 'by-hand' }),
+    quiz.post('/publish', { release: 'by-hand' }),
+  ]);
+  assert.match(
+    (await quiz.post('/publish', { release: 'by-hand' })).text,
+    /already has an assignment/,
+  );
   const [activity, ...duplicates] = assignmentsOf(quiz);
   assert.deepEqual(duplicates, []);
   const [student] = canvas.sample.students;
@@ -27,15 +33,21 @@ test('one click makes a Canvas assignment that students can take, and a second m
 test('a lost reply to that click is not answered with a second assignment', async () => {
   const quiz = await draftQuiz(canvas);
   canvas.injectFaults({ share: 1, kinds: ['lost'], match: /POST .*line_items$/, times: 1 });
-  assert.equal((await quiz.post('/publish')).status, 502);
+  assert.equal((await quiz.post('/publish', { release: 'by-hand' })).status, 502);
   canvas.injectFaults(null);
-  assert.match((await quiz.post('/publish')).text, /already has an assignment/);
+  assert.match(
+    (await quiz.post('/publish', { release: 'by-hand' })).text,
+    /already has an assignment/,
+  );
   assert.equal(assignmentsOf(quiz).length, 1);
 });
 
 test('a quiz with no approved question cannot be published', async () => {
   const quiz = await draftQuiz(canvas, { questions: 0 });
-  assert.match((await quiz.post('/publish')).text, /Approve at least one question/);
+  assert.match(
+    (await quiz.post('/publish', { release: 'by-hand' })).text,
+    /Approve at least one question/,
+  );
   assert.deepEqual(assignmentsOf(quiz), []);
 });
 
@@ -71,7 +83,7 @@ test('a student cannot point a Canvas assignment at another quiz through its add
     await draftQuiz(canvas, { questions: 3 }),
   ];
   await assign(canvas, easy);
-  await hard.post('/publish');
+  await hard.post('/publish', { release: 'by-hand' });
   const [activity] = assignmentsOf(hard);
   const as = { person: canvas.sample.students[1], course: hard.course, activity };
   const claims = (token) =>

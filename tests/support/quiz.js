@@ -38,8 +38,7 @@ export async function draftQuiz(
     person,
     base,
     open: (path = '') => home.browser.open(`${base}/quizzes/${id}${path}`),
-    post: (path, fields = path === '/publish' ? { release: 'by-hand' } : {}) =>
-      post(`/quizzes/${id}${path}`, fields),
+    post: (path, fields) => post(`/quizzes/${id}${path}`, fields),
     async set(fields) {
       const page = await (await quiz.open('/settings')).submit('#settings', fields);
       assert.equal(page.status, 200, page.text);

@@ -158,7 +158,7 @@ export const HOLDINGS: Record<string, Holding> = {
       {
         field: 'personId',
         label: 'Verdicts on questions',
-        shown: allBut(),
+        shown: allBut('keys'),
         remove: set('personId', ERASED),
       },
     ],
