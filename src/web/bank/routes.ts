@@ -64,7 +64,7 @@ export const bankRoutes = [
 
   post('/bank/restore/:itemId', staff, async ({ session, params: { itemId } }) => {
     await deleteRejection(session, itemId);
-    return { redirect: '/bank', notice: 'The question is back in the item bank.' };
+    return { redirect: '/bank', notice: 'The question is no longer rejected.' };
   }),
 
   post('/quizzes/:quizId/reuse', staff, async ({ session, params, body }) => {

@@ -157,7 +157,7 @@ function afterEdit(
     return {
       redirect: review,
       notice:
-        'Saved for new attempts. Earlier attempts keep the wording and key they had; you can regrade those under Grades.',
+        'Saved for new attempts. Earlier attempts keep the wording and key they had. A teacher can regrade those under Grades.',
     };
   }
   const state = regrade.isEarlierWording

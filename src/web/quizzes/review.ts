@@ -117,7 +117,7 @@ export const reviewRoutes = [
         await removeEntry(session, params.quizId, params.itemId, { rejected, seen });
         const notice = rejected
           ? 'The question is rejected, and the writer will avoid ones like it. To restore it, open “Lately rejected” at the foot of the item bank.'
-          : 'The question is out of this quiz, and still in the item bank.';
+          : 'The question is out of this quiz. The item bank is unchanged.';
         return { redirect: `/quizzes/${params.quizId}`, notice };
       },
     ),
@@ -132,7 +132,7 @@ export const reviewRoutes = [
     await deleteDraft(session, params.quizId);
     return {
       redirect: '/quizzes',
-      notice: 'The draft is deleted. Its questions are still in the item bank.',
+      notice: 'The draft is deleted. The item bank is unchanged.',
     };
   }),
 ];
