@@ -15,6 +15,8 @@ COPY --from=build /app/dist dist
 COPY package.json ./
 COPY bin/itemwise.js bin/
 COPY views views
+# For a volume. Commands that write a backup run as the operator, so any user may add a receipt.
+RUN mkdir -m 1777 /receipts
 ENV NODE_ENV=production HOST=0.0.0.0 MONITOR_PORT=9464
 # The image's "node" user, by number so that Kubernetes can tell that it is not root.
 USER 1000:1000

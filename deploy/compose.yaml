@@ -25,6 +25,9 @@ x-itemwise: &itemwise
     MONGODB_URI: mongodb://itemwise:${MONGODB_PASSWORD:?set it in .env}@mongodb/itemwise?replicaSet=itemwise&authSource=admin
     # Not published, so only other containers reach the metrics.
     MONITOR_HOST: 0.0.0.0
+    ITEMWISE_RECEIPTS: /receipts
+  volumes:
+    - receipts:/receipts
   networks: [default, database]
   depends_on:
     mongodb:
@@ -88,3 +91,4 @@ networks:
 volumes:
   certificates:
   database:
+  receipts:

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { seededRandom } from '#itemwise/domain/random';
 import { database } from '#itemwise/plumbing/database';
-import { findMongod } from '#itemwise/plumbing/mongod';
+import { findMongod } from '#itemwise/plumbing/find-mongod';
 import { Attempts } from '#itemwise/store/attempts';
 import { QuizReports } from '#itemwise/store/reports';
 import { WritingJobs } from '#itemwise/store/writing-jobs';

@@ -10,6 +10,7 @@ import { rotateSigningKey } from '../store/signing-keys.js';
 import {
   institutionNamed,
   listInstitutions,
+  loadInstitution,
   loadRegistration,
   setReportViewer,
 } from '../workflows/install/institutions.js';
@@ -19,9 +20,17 @@ import {
   refuseIfTaken,
   registerPlatform,
   registrationLike,
-  unregister,
 } from '../workflows/install/register.js';
+import {
+  grantOf,
+  launchesOf,
+  revoke,
+  SIGNING_KEYS,
+  type Access,
+} from '../workflows/install/revocations.js';
+import { receiptOf } from '../workflows/privacy/receipts.js';
 import type { RegisterOptions } from './commands/admin.js';
+import { describeReceipt, keepReceipts } from './kept-receipts.js';
 import { withServices } from './services.js';
 
 export const NO_INSTITUTIONS =
@@ -33,6 +42,12 @@ export const describeRegistration = ({ lms, apiBaseUrl, clientId }: Registration
 /** Runs a command on the database and prints the lines that it gives. */
 async function print(command: () => Promise<string[]>): Promise<void> {
   console.log((await withServices(command)).join('\n'));
+}
+
+async function revokeWithReceipt(access: Access): Promise<string[]> {
+  const receipt = receiptOf(await revoke(access));
+  await keepReceipts();
+  return describeReceipt(receipt);
 }
 
 export const printInvitation = (nameOrId: string): Promise<void> =>
@@ -123,22 +138,32 @@ export const approve = (id: string, deploymentId: string): Promise<void> =>
 export const remove = (id: string): Promise<void> =>
   print(async () => {
     const registration = await loadRegistration(id);
-    await unregister(registration);
-    return [`Removed ${describeRegistration(registration)}. Quizzes and grades are kept.`];
+    const receipt = await revokeWithReceipt(launchesOf(registration));
+    return [
+      `Removed ${describeRegistration(registration)}. Quizzes and grades are kept.`,
+      ...receipt,
+    ];
   });
 
-export const grant = (nameOrId: string, personId: string, allowed: boolean): Promise<void> =>
+export const grant = (nameOrId: string, personId: string): Promise<void> =>
   print(async () => {
-    const { name } = await setReportViewer(nameOrId, personId, allowed);
-    return [`${personId} can ${allowed ? 'now' : 'no longer'} read reports across ${name}.`];
+    const { name } = await setReportViewer(nameOrId, personId, true);
+    return [`${personId} can now read reports across ${name}.`];
+  });
+
+export const revokeGrant = (nameOrId: string, personId: string): Promise<void> =>
+  print(async () => {
+    const { id, name } = await loadInstitution(nameOrId);
+    const receipt = await revokeWithReceipt(grantOf(id, personId));
+    return [`${personId} can no longer read reports across ${name}.`, ...receipt];
   });
 
 export const rotateKey = (atOnce: boolean): Promise<void> =>
   print(async () => {
-    const signsFrom = await rotateSigningKey(atOnce);
-    return [
-      atOnce
-        ? 'The new key signs from now on, and the old ones are withdrawn.'
-        : `The new key is published, and signs from ${signsFrom.toISOString()}.`,
-    ];
+    if (atOnce) {
+      const receipt = await revokeWithReceipt(SIGNING_KEYS);
+      return ['The new key signs from now on, and the old ones are withdrawn.', ...receipt];
+    }
+    const signsFrom = await rotateSigningKey(false);
+    return [`The new key is published, and signs from ${signsFrom.toISOString()}.`];
   });

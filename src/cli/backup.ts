@@ -1,6 +1,8 @@
 import mongoose from 'mongoose';
 import { Problem } from '../domain/problem.js';
+import { checkPause, PAUSED } from '../store/restoring.js';
 import { backUp, openBackup, restore } from '../workflows/operations/backup.js';
+import { keepReceipts } from './kept-receipts.js';
 import { loadSettings, withDatabase } from './services.js';
 
 /** Says in words what the system refused: a missing folder, a full disk, a lost connection. */
@@ -15,19 +17,19 @@ function explain(error: unknown): never {
 export async function backUpTo(path: string): Promise<void> {
   await withDatabase(async ({ local }) => {
     await backUp(path).catch(explain);
+    // A paused install lacks the later receipts, and its own must not pass for all of them.
+    if (!(await checkPause())) await keepReceipts();
     const secret = local ? "the data folder's local.json" : 'this ITEMWISE_SECRET';
     console.log(`Wrote ${path}. It opens only with ${secret}.`);
   });
 }
 
 export async function restoreFrom(path: string, onlyCheck: boolean): Promise<void> {
-  await loadSettings();
+  await loadSettings('restore');
   const backup = await openBackup(path).catch(explain);
   const madeAt = backup.label.madeAt.toISOString();
   if (onlyCheck) return console.log(`${path} is a whole backup, made at ${madeAt}.`);
-  await withDatabase(() => restore(backup).catch(explain));
+  await withDatabase(() => restore(backup).catch(explain), 'restore');
   console.log(`Restored the data as it was at ${madeAt}.`);
-  console.log(
-    'Anything erased, revoked or unregistered since is back. Before starting Itemwise, run "itemwise receipts --apply <file of receipts>" and check "itemwise institutions" (docs/operators.md).',
-  );
+  console.log(PAUSED);
 }

@@ -1,3 +1,4 @@
+import { checkPause, PAUSED } from '../store/restoring.js';
 import { checkInstallation, checkRegistration, type Check } from '../workflows/install/checks.js';
 import { listInstitutions } from '../workflows/install/institutions.js';
 import { describeRegistration, NO_INSTITUTIONS } from './admin.js';
@@ -9,6 +10,8 @@ interface Section {
 }
 
 async function examine(): Promise<Section[]> {
+  if (await checkPause())
+    return [{ title: 'Itemwise', checks: [{ name: 'Restore', state: 'fails', message: PAUSED }] }];
   const own = await checkInstallation();
   const sections: Section[] = [];
   for (const { name, registrations } of await listInstitutions()) {

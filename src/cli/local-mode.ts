@@ -19,14 +19,14 @@ export interface LocalMode {
  * A secret and two ports, chosen at the first run and kept: stored launches and grade
  * addresses name the ports, and the secret opens the stored keys.
  */
-export async function localMode(): Promise<LocalMode> {
-  const given = parseVariables(variables.pick({ ITEMWISE_DATA: true, PORT: true }), process.env);
-  const file = join(given.ITEMWISE_DATA, 'local.json');
+export async function localMode(folder: string): Promise<LocalMode> {
+  const given = parseVariables(variables.pick({ PORT: true }), process.env);
+  const file = join(folder, 'local.json');
   if (!existsSync(file)) {
     const port = await freePort(given.PORT);
     const sandboxPort = await freePort(port + 1);
     const secret = randomBytes(32).toString('hex');
-    await makeDataFolder(given.ITEMWISE_DATA);
+    await makeDataFolder(folder);
     await writeFile(file, JSON.stringify({ secret, port, sandboxPort }), { mode: 0o600 });
   }
   const kept = localSchema.parse(JSON.parse(await readFile(file, 'utf8')));

@@ -1,4 +1,5 @@
-import { open, readFile, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { open, readFile, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, Problem } from '../domain/problem.js';
 import { counted } from '../domain/wording.js';
@@ -6,6 +7,7 @@ import { settings } from '../plumbing/settings.js';
 import { erasureOf } from '../store/erasures.js';
 import { Institutions } from '../store/institutions.js';
 import { inCourse } from '../store/model.js';
+import { checkPause, endPause } from '../store/restoring.js';
 import { erase } from '../workflows/privacy/erase.js';
 import { exportAll } from '../workflows/privacy/export-all.js';
 import {
@@ -15,11 +17,17 @@ import {
   type NamedSubject,
 } from '../workflows/privacy/find.js';
 import { gradesOwed } from '../workflows/privacy/owed.js';
-import { applyReceipts, listReceipts, receiptOf } from '../workflows/privacy/receipts.js';
+import {
+  applyReceipts,
+  listReceipts,
+  receiptOf,
+  receiptsIn,
+} from '../workflows/privacy/receipts.js';
 import { idleCourses } from '../workflows/privacy/retention.js';
 import { countEach, scopeOf, selectionsOf } from '../workflows/privacy/selections.js';
 import type { Named } from './commands/privacy.js';
 import { cannot } from './files.js';
+import { describeReceipt, keepReceipts, receiptsFolder, receiptsKeptIn } from './kept-receipts.js';
 import { withServices } from './services.js';
 
 /** Names come from an LMS, and must not forge a line. */
@@ -96,19 +104,49 @@ export const eraseNamed = (named: Named, confirmed?: string): Promise<void> =>
       say('Nothing was deleted. An erasure cannot be undone. To go ahead, run:');
       return say(`  itemwise erase ${kind} ${ids} --confirm ${id}`);
     }
-    const receipt = receiptOf(await erase(subject));
-    say('Erased. Keep this receipt apart from the database, to apply after any restore:');
-    say(`  ${receipt}`);
+    const receipt = receiptOf(await erase(subject, keepReceipts));
+    ['Erased.', ...describeReceipt(receipt)].forEach(say);
   });
 
-export const receipts = (path?: string): Promise<void> =>
+export const printReceipts = (): Promise<void> =>
+  withServices(async () => (await listReceipts()).forEach(say));
+
+async function receiptsAt(path: string): Promise<string[]> {
+  if ((await stat(path)).isDirectory()) return receiptsKeptIn(path);
+  const text = await readFile(path, 'utf8');
+  const found = receiptsIn(text);
+  if (found.length > 0 || text.trim() === '') return found;
+  throw new Error('it holds no receipt, which would start with "erased-"');
+}
+
+/** Applies the kept receipts and any at `path`, and then lets a restored install go on. */
+export const applyAllReceipts = (path?: string): Promise<void> =>
   withServices(async () => {
-    if (path === undefined) return (await listReceipts()).forEach(say);
-    const text = await readFile(path, 'utf8').catch((error: unknown) => {
-      throw cannot(`read ${path}`, error);
-    });
-    const { unknown, erased } = await applyReceipts(text);
-    say(`${counted(unknown, 'receipt was', 'receipts were')} new here. Erased again: ${erased}.`);
+    const folder = receiptsFolder();
+    const places = [existsSync(folder) ? folder : [], path ?? []].flat();
+    // As on a new machine, where finding none does not show that there were none.
+    if (places.length === 0) {
+      throw new Problem(
+        'not-found',
+        `There is no folder ${folder}. Name your copy of the receipts after --apply. If nothing was erased or revoked since the backup, name an empty file.`,
+      );
+    }
+    const found: string[] = [];
+    for (const place of places) {
+      const receipts = await receiptsAt(place).catch((error: unknown) => {
+        throw cannot(`read ${place}`, error);
+      });
+      say(`Read ${counted(receipts.length, 'receipt')} from ${place}.`);
+      found.push(receipts.join('\n'));
+    }
+    const { unknown, erased, revoked } = await applyReceipts(found.join('\n'));
+    say(
+      `${counted(unknown, 'receipt was', 'receipts were')} new here. Erased again: ${erased}. Revoked again: ${revoked}.`,
+    );
+    await keepReceipts();
+    if (!(await checkPause())) return;
+    await endPause();
+    say('Itemwise is no longer paused.');
   });
 
 export const previewRetention = (tried?: number): Promise<void> =>

@@ -6,6 +6,7 @@ import { messageOf, Problem } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { modelSettings } from '../plumbing/model-settings.js';
 import { settings } from '../plumbing/settings.js';
+import { checkPause, PAUSED } from '../store/restoring.js';
 import { listen } from '../web/listen.js';
 import { runUntilStopped } from './stopping.js';
 
@@ -20,10 +21,11 @@ function superviseWorker(databaseUri: string, stop: Promise<void>): () => Promis
   const { signal } = stopping;
   // Ctrl-C reaches the worker at once, and that exit is not a crash.
   void stop.then(() => stopping.abort());
-  const { MONITOR_PORT } = settings();
+  const { MONITOR_PORT, ITEMWISE_DATA } = settings();
   const env = {
     ...process.env,
     MONGODB_URI: databaseUri,
+    ITEMWISE_DATA,
     MONITOR_PORT: MONITOR_PORT === undefined ? '' : String(MONITOR_PORT + 1),
   };
   const supervised = (async () => {
@@ -70,6 +72,7 @@ export async function serve(options: ServeOptions, withWorker: boolean): Promise
       services.onClose(() => sandbox.close());
       address = sandbox.url;
     }
+    if (await checkPause()) return console.log(`\n${PAUSED}\nIt then goes on at ${address}`);
     const writer = model
       ? `the model ${model.name}`
       : 'the built-in definition writer (no model is set)';

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { connectDatabase, disconnectDatabase } from '../plumbing/database.js';
+import { connectDatabase, database, disconnectDatabase } from '../plumbing/database.js';
 import { log } from '../plumbing/log.js';
 import { startMongod } from '../plumbing/mongod.js';
 import { configure, settings } from '../plumbing/settings.js';
 import { migrate } from '../store/migrations/run.js';
-import { refuseIfHalfRestored } from '../store/restoring.js';
+import { checkPause, refuseIfHalfRestored } from '../store/restoring.js';
+import { findDataFolder, type Use } from './find-data.js';
 import { localMode, type LocalMode } from './local-mode.js';
 
 export interface Services {
@@ -15,21 +16,27 @@ export interface Services {
   onClose(close: () => Promise<unknown>): void;
 }
 
-export async function loadSettings(): Promise<LocalMode | null> {
-  const local = process.env.PUBLIC_URL ? null : await localMode();
-  log.level = configure({ ...process.env, ...local?.env }).LOG_LEVEL;
+export async function loadSettings(use: Use): Promise<LocalMode | null> {
+  const { PUBLIC_URL, MONGODB_URI } = process.env;
+  const folder = PUBLIC_URL && MONGODB_URI ? null : await findDataFolder(use);
+  const local = folder && !PUBLIC_URL ? await localMode(folder) : null;
+  const env = { ...process.env, ...(folder && { ITEMWISE_DATA: folder }), ...local?.env };
+  log.level = configure(env).LOG_LEVEL;
   return local;
 }
 
 /** Runs a command with its settings checked and the database open, and closes all afterwards. */
-export async function withDatabase<T>(run: (services: Services) => Promise<T>): Promise<T> {
+export async function withDatabase<T>(
+  run: (services: Services) => Promise<T>,
+  use: Use = 'command',
+): Promise<T> {
   const closers: (() => Promise<unknown>)[] = [];
   try {
-    const local = await loadSettings();
+    const local = await loadSettings(use);
     const { MONGODB_URI, ITEMWISE_DATA } = settings();
     let databaseUri = MONGODB_URI;
     if (databaseUri === undefined) {
-      const mongod = await startMongod(join(ITEMWISE_DATA, 'mongodb'));
+      const mongod = await startMongod(join(ITEMWISE_DATA, 'mongodb'), { snapshots: true });
       closers.unshift(() => mongod.stop());
       databaseUri = mongod.uriOf('itemwise');
     }
@@ -37,6 +44,7 @@ export async function withDatabase<T>(run: (services: Services) => Promise<T>): 
     await connectDatabase(databaseUri, local ? 'itemwise-local' : undefined);
     closers.unshift(disconnectDatabase);
     await refuseIfHalfRestored();
+    await checkPause();
     return await run({ local, databaseUri, onClose: (close) => closers.unshift(close) });
   } finally {
     for (const close of closers) {
@@ -46,9 +54,15 @@ export async function withDatabase<T>(run: (services: Services) => Promise<T>): 
 }
 
 /** `withDatabase`, with the stored data first brought up to this release's format. */
-export function withServices<T>(run: (services: Services) => Promise<T>): Promise<T> {
+export function withServices<T>(run: (services: Services) => Promise<T>, use?: Use): Promise<T> {
   return withDatabase(async (services) => {
+    const { MONGODB_URI, ITEMWISE_DATA } = settings();
+    if (MONGODB_URI === undefined && (await database().collection('format').findOne()) === null) {
+      console.error(
+        `Starting a new, empty database in ${ITEMWISE_DATA}. If you have data already, stop and set ITEMWISE_DATA to its folder.`,
+      );
+    }
     await migrate();
     return run(services);
-  });
+  }, use);
 }

@@ -2,6 +2,7 @@ import { Problem } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { settings } from '../plumbing/settings.js';
 import { checkFormat } from '../store/migrations/run.js';
+import { checkPause, PAUSED } from '../store/restoring.js';
 import { setReady } from '../web/operations/health.js';
 import { startMonitor } from '../web/operations/monitor.js';
 import { withServices, type Services } from './services.js';
@@ -50,6 +51,7 @@ export async function runUntilStopped(
   process.on('uncaughtException', crash);
   await withServices(async (services) => {
     services.onClose(await startMonitor());
+    if (await checkPause()) log.warn(PAUSED);
     await start(services, stop);
     log.info('Started');
     const watch = setInterval(() => {
@@ -65,7 +67,7 @@ export async function runUntilStopped(
     setReady(false);
     log.info('Stopping');
     limitShutdown();
-  }).catch((error: unknown) => {
+  }, 'server').catch((error: unknown) => {
     if (error instanceof Problem) throw error;
     crash(error);
   });

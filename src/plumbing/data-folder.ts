@@ -1,5 +1,9 @@
 import { access, constants, mkdir } from 'node:fs/promises';
+import envPaths from 'env-paths';
 import { messageOf, Problem } from '../domain/problem.js';
+
+/** Where the system keeps a user's files for Itemwise, whatever the current folder. */
+export const USER_FOLDERS = envPaths('itemwise', { suffix: '' });
 
 /** Makes a folder that only its owner can enter, or says why Itemwise cannot keep data there. */
 export async function makeDataFolder(path: string): Promise<void> {

@@ -63,11 +63,19 @@ function dispatcherFor(url: URL): Agent {
   return publicHosts;
 }
 
+let pausedFor: string | null = null;
+
+/** Has every call refused with this reason, until it is called with null. */
+export function pauseCalls(reason: string | null): void {
+  pausedFor = reason;
+}
+
 /**
  * The one way out to an LMS. It follows no redirect, and resolves for every status.
  * A call that gets no whole reply throws an `upstream` Problem: it may still have taken effect.
  */
 export async function send(address: string | URL, options: HttpRequest = {}): Promise<HttpReply> {
+  if (pausedFor !== null) throw new Problem('conflict', pausedFor);
   const url = new URL(address);
   const { method = 'GET', body, maxBytes = DEFAULT_MAX_BYTES } = options;
   const form = body instanceof URLSearchParams;

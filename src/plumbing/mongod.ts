@@ -1,114 +1,130 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { promisify } from 'node:util';
-import envPaths from 'env-paths';
-import mongoose from 'mongoose';
-import which from 'which';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, Problem } from '../domain/problem.js';
 import { makeDataFolder } from './data-folder.js';
+import { findMongod } from './find-mongod.js';
+import { administer, prepare, replicaSetArguments, uriOf, type Address } from './mongod-setup.js';
+import { isRunning, joinUsers } from './mongod-users.js';
 import { freePort } from './ports.js';
 
 export interface Mongod {
   uriOf(database: string): string;
+  /** Stops it, unless another process is using it. */
   stop(): Promise<void>;
 }
 
-const CACHE = envPaths('itemwise', { suffix: '' }).cache;
-const USER = 'itemwise';
-const UNAUTHORIZED = 13;
+/** How long another process may take to start or stop the server on a folder. */
+const PATIENCE_MS = 60_000;
+const POLL_MS = 100;
 
-/** A `mongod` from PATH, else from conda-forge, else from MongoDB's own downloads. */
-export async function findMongod(): Promise<string> {
-  const onPath = await which('mongod', { nothrow: true });
-  if (onPath !== null) return onPath;
-  try {
-    const micromamba = await which('micromamba', { nothrow: true });
-    if (micromamba !== null) return await fromCondaForge(micromamba);
-    const { MongoBinary } = await import('mongodb-memory-server-core');
-    return await MongoBinary.getPath({ downloadDir: CACHE });
-  } catch (error) {
-    throw new Problem(
-      'upstream',
-      `Could not install MongoDB: ${messageOf(error)}\nPut mongod on your PATH, or set MONGODB_URI.`,
-    );
-  }
-}
-
-async function fromCondaForge(micromamba: string): Promise<string> {
-  const prefix = join(CACHE, 'mongodb');
-  // Written last, so that an install cut short is done again.
-  const finished = join(prefix, 'installed');
-  if (!existsSync(finished)) {
-    console.error('Installing MongoDB from conda-forge, once...');
-    await rm(prefix, { recursive: true, force: true });
-    const create = ['create', '--yes', '--quiet', '--override-channels', '-c', 'conda-forge'];
-    await promisify(execFile)(micromamba, [...create, '--prefix', prefix, 'mongodb=8']);
-    await writeFile(finished, '');
-  }
-  return join(prefix, 'bin', 'mongod');
-}
+const numberIn = async (file: string): Promise<number> =>
+  existsSync(file) ? Number(await readFile(file, 'utf8')) : 0;
 
 /** Made at the first run. Every user of the machine reaches loopback, but not this file. */
-async function passwordIn(folder: string): Promise<string> {
-  const file = join(folder, 'password');
+async function passwordIn(file: string): Promise<string> {
   if (!existsSync(file)) await writeFile(file, randomBytes(32).toString('hex'), { mode: 0o600 });
   return readFile(file, 'utf8');
 }
 
-/** MongoDB lets a local client add the first user, and do nothing else. */
-async function addFirstUser(port: number, password: string): Promise<void> {
-  const client = new mongoose.mongo.MongoClient(`mongodb://127.0.0.1:${port}`);
-  const user = { createUser: USER, pwd: password, roles: ['root'], mechanisms: ['SCRAM-SHA-256'] };
+/** Resolves once it listens, or to null if another server has the folder. */
+async function launch(folder: string, port: number, more: string[]): Promise<ChildProcess | null> {
+  const server = spawn(
+    await findMongod(),
+    [
+      '--dbpath',
+      folder,
+      '--port',
+      String(port),
+      '--bind_ip',
+      '127.0.0.1',
+      '--auth',
+      '--quiet',
+      ...more,
+    ],
+    // Its own process group keeps Ctrl-C from stopping it before the work that needs it.
+    { stdio: ['ignore', 'pipe', 'pipe'], detached: true },
+  );
+  const abandon = (): boolean => server.kill();
+  process.once('exit', abandon);
+  let fault = '';
+  server.stderr.on('data', (text) => (fault += String(text)));
   try {
-    await client.db('admin').command({ ...user, writeConcern: { j: true } });
-  } catch (error) {
-    const hasOne = error instanceof mongoose.mongo.MongoServerError && error.code === UNAUTHORIZED;
-    if (!hasOne) throw error;
+    for await (const line of createInterface(server.stdout)) {
+      if (/"s":"[EF]"/.test(line)) fault ||= line;
+      if (!line.includes('Waiting for connections')) continue;
+      await writeFile(join(folder, 'pid'), String(server.pid));
+      await writeFile(join(folder, 'port'), String(port));
+      setImmediate(() => server.stdout.resume());
+      // It may have to outlive this process.
+      for (const handle of [server, server.stdout, server.stderr]) (handle as Socket).unref();
+      return server;
+    }
   } finally {
-    await client.close();
+    process.off('exit', abandon);
   }
+  if (fault.includes('DBPathInUse')) return null;
+  throw new Problem('upstream', `MongoDB did not start on ${folder}. ${fault}`);
+}
+
+async function stopOwn(server: ChildProcess): Promise<void> {
+  server.ref();
+  if (server.kill()) await once(server, 'exit');
+}
+
+/** Stops a server that another process started, as when that one was killed. */
+async function stopAdopted(folder: string, address: Address): Promise<void> {
+  const pid = Number((await administer(address, { serverStatus: 1 })).pid);
+  // Whatever started it without noting that has not counted itself among its users either.
+  if (pid !== (await numberIn(join(folder, 'pid')))) return;
+  // It closes the connection in place of an answer.
+  await administer(address, { shutdown: 1, force: true, timeoutSecs: 0 }).catch(() => null);
+  // A process that has ended still counts as running until its parent collects it.
+  const lingers = async (): Promise<boolean> =>
+    isRunning(pid) &&
+    (statSync(join(folder, 'mongod.lock')).size > 0 ||
+      (await freePort(address.port)) !== address.port);
+  for (const began = Date.now(); Date.now() - began < PATIENCE_MS && (await lingers());)
+    await sleep(POLL_MS);
 }
 
 /**
- * Runs MongoDB on a data folder, on loopback and with a password. If one already runs there, as
- * when an admin command is given beside a running server, that one is used and left running.
+ * Runs MongoDB on a data folder, on loopback and with a password, or uses the one that runs there.
+ * With `snapshots` it is a replica set of one, which can be backed up while it is written to.
  */
-export async function startMongod(folder: string): Promise<Mongod> {
+export async function startMongod(folder: string, { snapshots = false } = {}): Promise<Mongod> {
   await makeDataFolder(folder);
-  const password = await passwordIn(folder);
-  const on = (port: number, stop: Mongod['stop']): Mongod => ({
-    uriOf: (name) => `mongodb://${USER}:${password}@127.0.0.1:${port}/${name}?authSource=admin`,
-    stop,
-  });
-  const portFile = join(folder, 'port');
-  const lastPort = existsSync(portFile) ? Number(await readFile(portFile, 'utf8')) : 0;
-  const port = await freePort(lastPort);
-  const server = spawn(
-    await findMongod(),
-    ['--dbpath', folder, '--port', String(port), '--bind_ip', '127.0.0.1', '--auth', '--quiet'],
-    // Its own process group keeps Ctrl-C from stopping it before the work that needs it.
-    { stdio: ['ignore', 'pipe', 'inherit'], detached: true },
-  );
-  process.once('exit', () => server.kill());
-  const exited = once(server, 'exit');
+  const passwordFile = join(folder, 'password');
+  const password = await passwordIn(passwordFile);
+  const leave = joinUsers(folder);
+  let own: ChildProcess | null = null;
+  const atExit = (): unknown => leave() && own?.kill();
+  process.once('exit', atExit);
 
-  let fault = '';
-  for await (const line of createInterface(server.stdout)) {
-    if (/"s":"[EF]"/.test(line)) fault ||= line;
-    if (!line.includes('Waiting for connections')) continue;
-    await addFirstUser(port, password);
-    await writeFile(portFile, String(port));
-    setImmediate(() => server.stdout.resume());
-    return on(port, async () => {
-      server.kill();
-      await exited;
-    });
+  for (const began = Date.now(); ; await sleep(POLL_MS)) {
+    const lastPort = await numberIn(join(folder, 'port'));
+    const port = await freePort(lastPort);
+    own = await launch(folder, port, snapshots ? replicaSetArguments(passwordFile) : []);
+    const address = { port: own ? port : lastPort, password };
+    try {
+      await prepare(address);
+    } catch (error) {
+      // The server that has the folder may be starting or stopping.
+      if (own === null && Date.now() - began < PATIENCE_MS) continue;
+      throw new Problem('upstream', `MongoDB on ${folder} cannot be used: ${messageOf(error)}`);
+    }
+    return {
+      uriOf: (database) => uriOf(address, database),
+      async stop() {
+        process.off('exit', atExit);
+        if (leave()) await (own ? stopOwn(own) : stopAdopted(folder, address));
+      },
+    };
   }
-  if (fault.includes('DBPathInUse')) return on(lastPort, () => Promise.resolve());
-  throw new Problem('upstream', `MongoDB did not start on ${folder}. ${fault}`);
 }

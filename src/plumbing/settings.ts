@@ -37,7 +37,15 @@ export const variables = z.object({
   ITEMWISE_DATA: z
     .string()
     .default('.itemwise')
-    .describe('The data folder, for the MongoDB that Itemwise starts and for local mode.'),
+    .describe(
+      'The data folder, for the MongoDB that Itemwise starts and for local mode. Unset, and with none here: the last one served from.',
+    ),
+  ITEMWISE_RECEIPTS: z
+    .string()
+    .optional()
+    .describe(
+      "The folder for receipts, which a restore needs. Unset: under the user's own, such as ~/.local/share/itemwise/receipts.",
+    ),
   HOST: z.string().default('127.0.0.1').describe('The interface to listen on.'),
   PORT: wholeNumber(1, 65535).default(4100).describe('The port to listen on.'),
   MONITOR_PORT: wholeNumber(1, 65534)

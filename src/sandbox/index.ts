@@ -7,6 +7,7 @@ import { flavourOf } from './flavours.js';
 import { publicKeys, rotateKey } from './lti/keys.js';
 import { pageRoutes } from './pages/index.js';
 import { createApp, Listeners } from './server.js';
+import { InstallSettings } from './install-settings.js';
 import { Settings } from './settings.js';
 import { nextId, randomHex, type Site } from './site.js';
 import { enrol, firstSchool, unenrol } from './world/people.js';
@@ -29,7 +30,7 @@ export interface Sandbox extends Controls {
   kind: Kind;
   url: string;
   sample: Sample;
-  settings: Settings;
+  settings: Site['settings'];
   readonly tools: Tool[];
   readonly courses: Course[];
   requests: LoggedRequest[];
@@ -66,7 +67,7 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
   const { kind, port, mongoUri, courseFolder } = options;
   const storage = mongoUri ? await openStorage(mongoUri, kind) : undefined;
   const state = storage?.saved ?? emptyState();
-  const settings = new Settings();
+  const settings = Object.assign(new Settings(), new InstallSettings());
   const site: Site = {
     kind,
     state,

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import type { InstallSettings } from './install-settings.js';
 import type { Settings } from './settings.js';
 import type { Kind, State } from './world/records.js';
 
@@ -6,7 +7,7 @@ import type { Kind, State } from './world/records.js';
 export interface Site {
   kind: Kind;
   state: State;
-  settings: Settings;
+  settings: Settings & InstallSettings;
   /** The first school's origin. */
   url: string;
   /** Where hosted Canvas serves logins, keys and registration for every school. */

@@ -8,7 +8,13 @@ export interface Erasable {
   id: string;
 }
 
-/** All that stays of an erased person, course or institution. */
+/** Access that an operator can take away, and that a restore would give back. */
+export interface Revocable {
+  kind: 'grant' | 'registration' | 'signing keys';
+  id: string;
+}
+
+/** All that stays of an erased person, course or institution, or of revoked access. */
 export interface Erasure {
   hash: string;
   erasedAt: Date;
@@ -37,7 +43,7 @@ export const WATCH_MS = 24 * 3600_000;
 export const NOTICE_MS = 1000;
 
 /** Our ids can be worked out from an LMS's. This cannot, without ITEMWISE_SECRET. */
-export function hashOf({ kind, id }: Erasable): string {
+export function hashOf({ kind, id }: Erasable | Revocable): string {
   return createHmac('sha256', keyFor('erasure')).update(`${kind} ${id}`).digest('hex');
 }
 

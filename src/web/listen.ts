@@ -8,6 +8,7 @@ import { settings } from '../plumbing/settings.js';
 import { createApp } from './app.js';
 import { bind } from './bind.js';
 import { answerHealthCheck, setReady } from './operations/health.js';
+import { pauseGate } from './operations/pause.js';
 import { observeRequest } from './operations/requests.js';
 
 function openSockets(server: Server): Set<Socket> {
@@ -38,16 +39,19 @@ async function finishRequests(server: Server, sockets: Set<Socket>): Promise<voi
 export async function listen(): Promise<() => Promise<void>> {
   const { HOST, PORT, DRAIN_SECONDS } = settings();
   const app = await createApp();
+  const unlessPaused = await pauseGate();
   let stopping = false;
   // Longer than a proxy's idle time, so that it never sends a save down a closing connection.
   const server = createServer({ keepAliveTimeout: 125_000 }, (request, response) => {
     if (stopping) response.setHeader('Connection', 'close');
     if (answerHealthCheck(request, response)) return;
     observeRequest(request, response);
-    // Express's own last resort would print the error's message.
-    app(request as Request, response as Response, (err: unknown) => {
-      log.error({ err }, 'An answer was cut short');
-      response.destroy();
+    unlessPaused(response, () => {
+      // Express's own last resort would print the error's message.
+      app(request as Request, response as Response, (err: unknown) => {
+        log.error({ err }, 'An answer was cut short');
+        response.destroy();
+      });
     });
   });
   const sockets = openSockets(server);

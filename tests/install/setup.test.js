@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, test } from 'node:test';
 import { platformAt, siteAddress } from '#itemwise/lms/install/addresses';
-import { discoverSite } from '#itemwise/lms/install/dynamic-registration';
+import { discoverSite, requestRegistration } from '#itemwise/lms/install/dynamic-registration';
 import { SCOPES } from '#itemwise/lms/scopes';
 import { toolConfiguration } from '#itemwise/lms/tool';
 import { Invitations } from '#itemwise/store/invitations';
@@ -19,6 +19,7 @@ import {
   startLms,
   startTool,
 } from '../launch/tool.js';
+import { serve } from '../materials/lms/site.js';
 
 const LTI = 'https://purl.imsglobal.org/spec/lti/claim/';
 for (const name of Object.keys(process.env)) if (/^OPENAI_/.test(name)) delete process.env[name];
@@ -43,7 +44,7 @@ function unfinished({ document }) {
 }
 
 describe('Canvas by Dynamic Registration', async () => {
-  const lms = await startLms('canvas');
+  const lms = await startLms('canvas', { registrationDeploys: false });
   const { page, url, tests, institution } = await openInvitation(lms);
 
   test('gets the four placements, every service, and names without e-mail', async () => {
@@ -185,6 +186,128 @@ describe('Moodle by Dynamic Registration', async () => {
     await Invitations.updateMany({ institutionId: institution.id }, { expiresAt: new Date() });
     assertRefused(await tests(), 404, /invitation has expired/);
   });
+});
+
+const storedFor = ({ id }) => Registrations.find({ institutionId: id }).lean();
+
+test("Dynamic Registration keeps Canvas's guid and the deployment that it made", async () => {
+  const lms = await startLms('canvas');
+  const { url, institution } = await openInvitation(lms);
+  await lms.register(url);
+  const { guid, deploymentId } = lms.installation(lms.tools[0]);
+  const [{ siteGuid, deploymentIds }] = await storedFor(institution);
+  assert.deepEqual([siteGuid, deploymentIds], [guid, [deploymentId]]);
+});
+
+test("Canvas's reasons for a refusal are shown, in each shape that it gives them", async (t) => {
+  let errors;
+  const site = await serve(t, () => ({ status: 422, body: { errors } }));
+  for (errors of [
+    ['/jwks_uri is not allowed', '/scope is unknown'],
+    [
+      { field: '/jwks_uri', message: 'is not allowed' },
+      { field: '/scope', message: 'is unknown' },
+    ],
+  ]) {
+    await assert.rejects(
+      requestRegistration({ lms: 'canvas', registrationUrl: site.url }, {}, 'any'),
+      /422: \/jwks_uri is not allowed; \/scope is unknown/,
+    );
+  }
+});
+
+test('a self-hosted Canvas with its own issuer works from its first signed launch', async () => {
+  const lms = await startLms('canvas', { sharedLoginHost: false, ownIssuer: true });
+  const { page, institution } = await openInvitation(lms);
+  const { clientId, apiKey, guid } = lms.installTool(toolConfiguration(institution.id));
+  const fields = { kind: 'canvas-self-hosted', address: lms.url, clientId };
+  await (await page.submit('#by-hand form', fields)).submit('.content-form', apiKey);
+
+  // Anyone can start a login, so that alone changes nothing.
+  const before = await storedFor(institution);
+  const login = new URLSearchParams({ iss: lms.url, client_id: clientId, login_hint: 'anyone' });
+  await fetch(`${tool.url}/lti/login?${login}`, { redirect: 'manual' });
+  assert.deepEqual(await storedFor(institution), before);
+
+  const launches = await Promise.all([launchAsTeacher(lms), launchAsTeacher(lms)]);
+  for (const launched of launches) assert.equal(sessionOf(launched).role, 'teacher');
+  assert.equal((await contentAccessOf(await courseOf(launches[0]))).clientId, apiKey.id);
+  await (await openInvitation(lms, institution)).page.submit('#by-hand form', fields);
+  const stored = await storedFor(institution);
+  assert.deepEqual(
+    stored.map(({ issuer, siteGuid }) => [issuer, siteGuid]),
+    [[lms.url, guid]],
+  );
+});
+
+test('a site whose courses are known under one issuer cannot slip to another', async () => {
+  const { lms } = await connectLms('canvas', {}, { sharedLoginHost: false });
+  sessionOf(await launchAsTeacher(lms));
+  lms.settings.ownIssuer = true;
+  assertRefused(await launchAsTeacher(lms), 403, /not registered/);
+});
+
+test('a mistyped client id is corrected on the same page, until a course has been opened', async () => {
+  const lms = await startLms('moodle');
+  const { page, institution } = await openInvitation(lms);
+  const { clientId, serviceToken } = lms.installTool(toolConfiguration());
+  const typo = await page.submit('#by-hand form', {
+    kind: 'moodle',
+    address: lms.url,
+    clientId: 'x',
+  });
+  assert.match(unfinished(typo)['Service token'], /^fails .*client id x/);
+  await typo.submit('.content-form', { serviceToken });
+
+  const refused = await typo.submit('.correction-form', {
+    clientId,
+    address: `${lms.url}/nowhere`,
+  });
+  assertRefused(refused, 422, /no signing keys/);
+  const corrected = await refused.submit('.correction-form', { address: lms.url });
+  assert.deepEqual(Object.keys(unfinished(corrected)), ['First launch']);
+  assert.equal(sessionOf(await launchAsTeacher(lms)).institutionId, institution.id);
+
+  for (const stale of [typo, corrected]) {
+    const late = await stale.submit('.correction-form', { clientId: 'y' });
+    assertRefused(late, 422, /nothing was changed/);
+    assert.equal(late.document.querySelector('.correction-form'), null);
+  }
+  assert.deepEqual(
+    (await storedFor(institution)).map((each) => each.clientId),
+    [clientId],
+  );
+});
+
+for (const [kind, mistyped] of [
+  ['canvas', ({ apiKey }) => ({ id: apiKey.id, secret: 'mistyped' })],
+  ['moodle', () => ({ serviceToken: 'mistyped' })],
+]) {
+  test(`${kind}: a mistyped secret does not replace a working one`, async () => {
+    const { lms, institution, installed } = await connectLms(kind);
+    const { page, tests } = await openInvitation(lms, institution);
+    assertRefused(
+      await page.submit('.content-form', mistyped(installed)),
+      422,
+      /earlier one is kept/,
+    );
+    assert.equal(unfinished(await tests())['Course content'], undefined);
+  });
+}
+
+test('short role names count as course roles, and never as an administrator', async () => {
+  const { lms } = await connectLms('moodle');
+  for (const [roles, role] of [
+    [['Instructor'], 'teacher'],
+    [['Learner'], 'student'],
+    [['Instructor', 'TeachingAssistant'], 'assistant'],
+    [['Administrator', 'Instructor'], 'teacher'],
+  ]) {
+    const session = sessionOf(
+      await launchAsTeacher(lms, { claims: (c) => (c[`${LTI}roles`] = roles) }),
+    );
+    assert.deepEqual([session.role, session.isAdmin], [role, false]);
+  }
 });
 
 test('a Canvas that names no host is at its endpoints, unless all schools share those', async (t) => {

@@ -14,7 +14,7 @@ import { gradeRow, publishedQuiz, regrade, takeQuiz } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 import { startMonitored } from './processes.js';
 
-const stack = await useStack();
+const stack = await useStack({ ownServer: true });
 const lms = await stack.addLms('canvas');
 const folder = scratchFolder();
 const file = join(folder, 'first.backup');
@@ -30,6 +30,8 @@ async function succeeds(args, env) {
   assert.equal(status, 0, stderr);
   return stdout;
 }
+
+const resume = (name) => succeeds(['receipts', '--apply'], envOf(name));
 
 async function isRefused(args, env, message) {
   const { status, stderr } = await itemwise(args, env);
@@ -52,6 +54,7 @@ test('after backup and restore, reports and grades are identical', async (t) => 
 
   await succeeds(['backup', file], stack.env);
   assert.match(await succeeds(['restore', file], envOf('copy')), /itemwise receipts --apply/);
+  await resume('copy');
   const PORT = String(await freePort());
   const copy = await startMonitored('serve', { ...envOf('copy'), PORT });
   t.after(() => copy.stop());
@@ -137,6 +140,7 @@ test('a restored copy leaves newer grades in the gradebook', async (t) => {
 
   async function leavesIt(name, state, prepare) {
     await succeeds(['restore', stale], envOf(name));
+    await resume(name);
     await prepare?.(named(name).collection('courses'));
     const worker = await startMonitored('worker', envOf(name));
     t.after(() => worker.stop());

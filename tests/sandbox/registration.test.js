@@ -49,17 +49,18 @@ async function registering(t, kind) {
   return { ...world, register, adminPage };
 }
 
-test('Canvas wants placements, shares no names by default and names no deployment', async (t) => {
+test('Canvas wants placements, shares no names by default and names the deployment at the top', async (t) => {
   const { lms, register, claims, instructor } = await registering(t, 'canvas');
   const refused = await register([{ type: 'LtiResourceLinkRequest' }]);
   assert.equal(refused.status, 422);
-  assert.match(refused.body.errors[0].field, /placements$/);
+  assert.match(refused.body.errors[0], /placements\. /);
 
   const { body } = await register([
     { type: 'LtiResourceLinkRequest', placements: ['course_navigation'] },
   ]);
   assert.equal(Number.isSafeInteger(Number(body.client_id)), false);
   assert.equal(body[CONFIGURATION].deployment_id, undefined);
+  assert.equal(body.deployment_id, lms.tools[1].deployments[0].id);
   const launched = await claims({ person: instructor });
   assert.deepEqual(
     [launched.aud, launched.name, launched[AGS].scope],

@@ -7,11 +7,12 @@ import { cleanEnvironment, ITEMWISE } from './cli.js';
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
 /** Runs a long-lived command, such as `worker`, in a process group of its own. */
-export function spawnItemwise(args, env) {
+export function spawnItemwise(args, env, cwd) {
   const child = spawn(process.execPath, [ITEMWISE, ...args], {
     env: { ...cleanEnvironment, ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
     detached: true,
+    cwd,
   });
   const exited = once(child, 'exit');
   const running = () => child.exitCode === null && child.signalCode === null;
@@ -25,8 +26,8 @@ export function spawnItemwise(args, env) {
 }
 
 /** Runs `start` or `serve` until it prints its address. */
-export async function startItemwise(args, env) {
-  const started = spawnItemwise(args, env);
+export async function startItemwise(args, env, cwd) {
+  const started = spawnItemwise(args, env, cwd);
   for await (const line of createInterface(started.child.stdout)) {
     const address = /http:\S+/.exec(line)?.[0];
     if (address) return { ...started, address };

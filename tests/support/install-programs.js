@@ -1,7 +1,7 @@
 // Run before the tests: makes sure that MongoDB and Chromium are there.
 import { execSync } from 'node:child_process';
 import which from 'which';
-import { findMongod } from '#itemwise/plumbing/mongod';
+import { findMongod } from '#itemwise/plumbing/find-mongod';
 import { findChromium } from './chromium.js';
 
 await findMongod();

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import mongoose from 'mongoose';
-import { findMongod } from '#itemwise/plumbing/mongod';
+import { findMongod } from '#itemwise/plumbing/find-mongod';
 import { freePort } from '#itemwise/plumbing/ports';
 import { scratchFolder } from './cli.js';
 import { eventually } from './eventually.js';

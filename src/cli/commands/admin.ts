@@ -64,12 +64,12 @@ export const adminCommands = [
     .description("let an LMS administrator read reports across an institution's courses")
     .argument(...INSTITUTION)
     .argument(...PERSON)
-    .action(async (where: string, who: string) => (await load()).grant(where, who, true)),
+    .action(async (where: string, who: string) => (await load()).grant(where, who)),
   new Command('revoke')
     .description('withdraw a grant')
     .argument(...INSTITUTION)
     .argument(...PERSON)
-    .action(async (where: string, who: string) => (await load()).grant(where, who, false)),
+    .action(async (where: string, who: string) => (await load()).revokeGrant(where, who)),
   new Command('rotate-key')
     .description("replace Itemwise's signing key, with an overlap in which both are published")
     .option('--now', 'for a leaked key: withdraw the old ones at once')

@@ -56,9 +56,17 @@ export const privacyCommands = [
         ),
   ),
   new Command('receipts')
-    .description('list the receipts of erasures, or repeat those erasures after a restore')
-    .option('--apply <file>', 'any text that holds receipts')
-    .action(async ({ apply }: { apply?: string }) => (await load()).receipts(apply)),
+    .description('list the receipts of erasures and revocations, or apply them after a restore')
+    .option(
+      '--apply [path]',
+      'apply the kept receipts and any in this file or folder, and end the pause',
+    )
+    .action(async ({ apply }: { apply?: string | true }) => {
+      const { applyAllReceipts, printReceipts } = await load();
+      await (apply === undefined
+        ? printReceipts()
+        : applyAllReceipts(apply === true ? undefined : apply));
+    }),
   new Command('retention')
     .description("list the idle courses whose students' data the next night would remove")
     .option('--days <n>', 'try another value than STUDENT_DATA_DAYS', wholeNumber(1, 36_500))

@@ -16,14 +16,21 @@ import {
 
 const registered = z.object({
   client_id: z.string().min(1),
+  /** Canvas puts it here, and the standard in the tool's configuration. */
+  deployment_id: z.string().nullish(),
   [TOOL_CONFIGURATION]: z.object({ deployment_id: z.string().nullish() }).optional(),
 });
 
-const complaint = z.object({
-  errors: z.array(z.object({ field: z.string().optional(), message: z.string() })).optional(),
-  errorMessage: z.string().optional(),
-  reason: z.string().optional(),
-});
+const complaint = z.record(z.string(), z.unknown());
+
+/** The words in a refusal. Canvas alone has sent a sentence, a list of them, and a list of records. */
+function wordsIn(said: unknown): string {
+  if (typeof said !== 'object' || said === null) return typeof said === 'string' ? said : '';
+  return Object.values(said)
+    .map(wordsIn)
+    .join(Array.isArray(said) ? '; ' : ' ')
+    .trim();
+}
 
 /** An LMS that has offered to register Itemwise, and has not yet been asked to. */
 export interface Site extends Omit<Platform, 'clientId'> {
@@ -77,12 +84,14 @@ export async function requestRegistration(
   });
   const tool = jsonIn(reply, registered);
   if (tool) {
-    const deploymentId = tool[TOOL_CONFIGURATION]?.deployment_id ?? undefined;
+    const deploymentId = tool[TOOL_CONFIGURATION]?.deployment_id ?? tool.deployment_id ?? undefined;
     return { clientId: tool.client_id, deploymentId };
   }
-  const { errors, errorMessage, reason } = jsonIn(reply, complaint) ?? {};
-  const faults = errors?.map(({ field = '', message }) => `${field} ${message}`.trim()).join('; ');
-  const said = (faults ?? errorMessage ?? reason ?? reply.statusText).slice(0, 300);
+  const { errors, errorMessage, error, reason } = jsonIn(reply, complaint) ?? {};
+  const said = (wordsIn(errors ?? errorMessage ?? reason ?? error) || reply.statusText).slice(
+    0,
+    1000,
+  );
   throw new Problem(
     'upstream',
     `${LMS_NAMES[site.lms]} refused the registration (${reply.status}: ${said}). Start it again from the LMS, or register by hand.`,

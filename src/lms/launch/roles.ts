@@ -4,15 +4,15 @@ const LIS = 'http://purl.imsglobal.org/vocab/lis/v2/';
 const TEST_USER = 'http://purl.imsglobal.org/vocab/lti/system/person#TestUser';
 
 /**
- * The first match wins. Only whole membership URIs count: `institution/person#Instructor` also
- * describes a student who teaches some other course.
+ * The first match wins. Only a whole membership URI counts, or the short name that LTI allows for
+ * one: `institution/person#Instructor` also describes a student who teaches some other course.
  */
-const COURSE_ROLES: [uri: string, role: Role][] = [
-  [`${LIS}membership/Instructor#TeachingAssistant`, 'assistant'],
-  [`${LIS}membership#Instructor`, 'teacher'],
-  [`${LIS}membership#ContentDeveloper`, 'designer'],
-  [`${LIS}membership#Learner`, 'student'],
-  [`${LIS}membership#Mentor`, 'observer'],
+const COURSE_ROLES: [vocabulary: string, name: string, role: Role][] = [
+  ['membership/Instructor', 'TeachingAssistant', 'assistant'],
+  ['membership', 'Instructor', 'teacher'],
+  ['membership', 'ContentDeveloper', 'designer'],
+  ['membership', 'Learner', 'student'],
+  ['membership', 'Mentor', 'observer'],
 ];
 
 const ADMIN_ROLES = [
@@ -22,7 +22,10 @@ const ADMIN_ROLES = [
 ];
 
 export function roleOf(uris: string[]): Role {
-  const role = COURSE_ROLES.find(([uri]) => uris.includes(uri))?.[1] ?? 'none';
+  const role =
+    COURSE_ROLES.find(
+      ([vocabulary, name]) => uris.includes(`${LIS}${vocabulary}#${name}`) || uris.includes(name),
+    )?.[2] ?? 'none';
   return role === 'student' && uris.includes(TEST_USER) ? 'test-student' : role;
 }
 

@@ -46,6 +46,7 @@ export const site: SiteLayout = {
     const stage = /\.((?:beta|test)\.)instructure\.com$/.exec(hostname)?.[1] ?? '';
     return {
       apiBaseUrl: origin,
+      // A self-hosted site that has set its own shows that at its first launch.
       issuer: `https://canvas.${stage}instructure.com`,
       host: hosted ? `https://sso.${stage}canvaslms.com` : origin,
     };
@@ -86,6 +87,8 @@ function originOf(configuration: Configuration): string {
  */
 async function vouchedGuid(offer: RegistrationOffer, jwksUrl: string): Promise<string | undefined> {
   const url = new URL(CONFIGURATION_PATH, jwksUrl);
+  // Canvas reads the token here, not from the header that its documentation shows.
+  url.searchParams.set('registration_token', offer.registration_token ?? '');
   const reply = await fetchConfiguration(url, offer);
   return accountFact(jsonIn(reply, configurationSchema), 'account_lti_guid');
 }

@@ -73,7 +73,7 @@ export const canvas: ProductProfile = {
   advice: {
     ...standard.advice,
     firstLaunch:
-      'Turn the key on under Admin > Developer Keys, add it under Settings > Apps by its client id, then open Itemwise from the menu of a course.',
+      'Turn the key on under Admin > Developer Keys, make the app available under Apps > Manage (or else add it under Settings > Apps by its client id), then open Itemwise from the menu of a course.',
     services: "its developer key's LTI Advantage services",
   },
 };

@@ -2,7 +2,9 @@ import { originOf, type Site } from '../site.js';
 import type { Column, Course } from '../world/records.js';
 
 /** Every cloud customer shares this name. Nothing is ever requested from it. */
-export const ISSUER = 'https://canvas.instructure.com';
+const CLOUD_ISSUER = 'https://canvas.instructure.com';
+
+export const issuerOf = (site: Site): string => (site.settings.ownIssuer ? site.url : CLOUD_ISSUER);
 
 export const PATHS = {
   auth: '/api/lti/authorize_redirect',

@@ -1,6 +1,6 @@
 import { Router } from 'express';
 import type { Flavour } from '../flavour.js';
-import { ISSUER, lineItemUrl, PATHS } from './addresses.js';
+import { issuerOf, lineItemUrl, PATHS } from './addresses.js';
 import { requireUserAgent, throttle } from './api.js';
 import { launchRoutes, loginForm } from './launch.js';
 import { oauthRoutes } from './oauth.js';
@@ -12,7 +12,7 @@ export const canvas: Flavour = {
   paths: PATHS,
   servicePaths:
     /^\/(api\/(v1|lti\/(courses|security|registrations))|files|storage|login\/oauth2\/token)/,
-  issuer: () => ISSUER,
+  issuer: issuerOf,
   lineItemUrl,
   loginForm,
   routes: (site) =>

@@ -10,7 +10,7 @@ import { addActivity, columnsOf } from '../world/activities.js';
 import { schoolOf } from '../world/people.js';
 import type { Activity, Course } from '../world/records.js';
 import { findTool } from '../world/tools.js';
-import { ISSUER, lineItemUrl, PATHS, servicesUrl } from './addresses.js';
+import { issuerOf, lineItemUrl, PATHS, servicesUrl } from './addresses.js';
 import { launchRoles } from './roles.js';
 import { customClaim } from './variables.js';
 
@@ -36,7 +36,7 @@ const storageTarget = ({ settings }: Site, launch: Launch): string | undefined =
 export const loginForm = (site: Site, launch: Launch): AutoForm => ({
   action: launch.tool.loginUrl,
   fields: {
-    iss: ISSUER,
+    iss: issuerOf(site),
     login_hint: launch.person.sub,
     client_id: launch.tool.clientId,
     [site.settings.deploymentParameter]: launch.deploymentId,
@@ -104,7 +104,7 @@ function claimsOf(site: Site, launch: Launch): JWTPayload {
       };
   return {
     ...commonClaims(launch, launch.preparedAt, 3600),
-    iss: ISSUER,
+    iss: issuerOf(site),
     azp: launch.tool.clientId,
     locale: 'en',
     [`${LTI}target_link_uri`]: targetOf(launch),
@@ -195,7 +195,7 @@ export function launchRoutes(site: Site): Router {
     const course = launch?.course;
     if (!launch || course?.id !== request.params.id) throw new Refusal(400, 'Invalid data');
     const { links, message } = await readResponse(site, launch, JWT, {
-      audience: ISSUER,
+      audience: issuerOf(site),
       requiredClaims: ['nonce', 'iat', 'exp'],
     });
     if (links.some(({ lineItem }) => lineItem && lineItem.scoreMaximum === undefined)) {

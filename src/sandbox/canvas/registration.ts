@@ -14,7 +14,7 @@ import { loginOriginOf, Refusal, type Site } from '../site.js';
 import { firstSchool } from '../world/people.js';
 import type { Tool } from '../world/records.js';
 import { addTool } from '../world/tools.js';
-import { ISSUER, PATHS } from './addresses.js';
+import { issuerOf, PATHS } from './addresses.js';
 
 const REGISTRATION_PATH = '/api/lti/registrations';
 const PRIVACY_LEVEL = `${CANVAS}privacy_level` as const;
@@ -98,10 +98,8 @@ const jsonKey = z
 function parse<T>(schema: z.ZodType<T>, text: unknown): T {
   const parsed = schema.safeParse(parseJson(text));
   if (parsed.success) return parsed.data;
-  const errors = parsed.error.issues.map(({ path, message }) => ({
-    field: path.join('.'),
-    message,
-  }));
+  // Sentences, although the documentation shows records with a field and a message.
+  const errors = parsed.error.issues.map(({ path, message }) => `/${path.join('/')}. ${message}`);
   throw new Refusal(422, z.prettifyError(parsed.error), { errors });
 }
 
@@ -132,16 +130,17 @@ export function addJsonKey(site: Site, json: string, redirectUris: string[] = []
 export function registrationRoutes(site: Site): Router {
   const router = Router();
 
-  router.all([PATHS.configuration, REGISTRATION_PATH], (request, _, next) => {
-    if (invitations.read(site, bearerOf(request))) next();
-    else throw new Refusal(401, 'Invalid registration token');
-  });
+  const checkToken = (token: string | undefined): void => {
+    if (!invitations.read(site, token)) throw new Refusal(401, 'Invalid registration token');
+  };
 
-  router.get(PATHS.configuration, (_, response) => {
+  router.get(PATHS.configuration, (request, response) => {
+    // The documentation shows a Bearer header, which is not read here.
+    checkToken(z.string().safeParse(request.query.registration_token).data);
     const school = firstSchool(site);
     const origin = loginOriginOf(site);
     response.json({
-      issuer: ISSUER,
+      issuer: issuerOf(site),
       authorization_endpoint: origin + PATHS.auth,
       registration_endpoint: origin + REGISTRATION_PATH,
       jwks_uri: origin + PATHS.jwks,
@@ -164,6 +163,7 @@ export function registrationRoutes(site: Site): Router {
   });
 
   router.post(REGISTRATION_PATH, (request, response) => {
+    checkToken(bearerOf(request));
     const body = parse(dynamicRequest, request.body);
     const configuration = body[TOOL_CONFIGURATION];
     const tool = addTool(site, {
@@ -185,8 +185,9 @@ export function registrationRoutes(site: Site): Router {
         })),
       ),
     });
-    // The reply names no deployment: the tool learns it from its first launch.
-    response.json({ ...body, client_id: tool.clientId });
+    // Older versions name no deployment: the tool learns it from its first launch.
+    const deployment = site.settings.registrationDeploys ? tool.deployments[0] : undefined;
+    response.json({ ...body, client_id: tool.clientId, deployment_id: deployment?.id });
   });
 
   return router.use(

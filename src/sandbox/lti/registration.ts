@@ -42,13 +42,16 @@ export const OPENID_CONFIGURATION = {
 };
 
 /** The address at which the LMS frames a tool to register it. */
-export const invitationUrl = (
+export function invitationUrl(
   site: Site,
   toolUrl: string,
   configurationPath: string,
   update?: Tool,
-): string =>
-  withQuery(toolUrl, {
-    openid_configuration: site.url + configurationPath,
-    registration_token: invitations.issue(site, { update }),
+): string {
+  const token = { registration_token: invitations.issue(site, { update }) };
+  const configuration = site.url + configurationPath;
+  return withQuery(toolUrl, {
+    openid_configuration: site.kind === 'canvas' ? withQuery(configuration, token) : configuration,
+    ...token,
   });
+}

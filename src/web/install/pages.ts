@@ -13,7 +13,9 @@ import type { Invitation } from '../../store/invitations.js';
 import { registrationsIn, type Registration } from '../../store/registrations.js';
 import { checkInstallation, checkRegistration } from '../../workflows/install/checks.js';
 import {
+  correctRegistration,
   loadInvitation,
+  mayCorrect,
   registerByHand,
   registerDynamically,
   registrationCodeOf,
@@ -25,11 +27,14 @@ import { allowFraming, callerOf } from '../policy.js';
 import { sendPage } from '../respond.js';
 import { parseForm } from '../route.js';
 
+const KINDS = Object.keys(SITE_KINDS) as SiteKind[];
+
 const byHandForm = z.object({
-  kind: z.enum(Object.keys(SITE_KINDS) as SiteKind[], 'Choose the kind of LMS.'),
+  kind: z.enum(KINDS, 'Choose the kind of LMS.'),
   address: siteAddress,
   clientId: requiredText('The client id', 200),
   deploymentId: textField('The deployment id', 255),
+  corrects: z.string().optional(),
 });
 
 const apiKeyForm = z.object({
@@ -55,6 +60,13 @@ async function openInvitation(request: Request, code: string): Promise<Invitatio
 const invitationOf = (request: SetupRequest): Promise<Invitation> =>
   openInvitation(request, registrationCodeOf(request.params.token));
 
+/** A registration as the form for registering by hand would give it. */
+function fieldsOf(registration: Registration): object {
+  const { id, apiBaseUrl: address, clientId, jwksUrl, deploymentIds } = registration;
+  const kind = KINDS.find((each) => platformAt(each, address, clientId).jwksUrl === jwksUrl);
+  return { corrects: id, kind, address, clientId, deploymentId: deploymentIds[0] };
+}
+
 async function sendSetupPage(
   request: SetupRequest,
   response: Response,
@@ -64,17 +76,21 @@ async function sendSetupPage(
   const invitation = await invitationOf(request);
   const { institutionId } = invitation;
   const registrations = await registrationsIn(institutionId);
+  const typed = request.body as Record<string, unknown> | undefined;
   const describe = async (registration: Registration): Promise<object> => ({
     ...registration,
     lmsName: LMS_NAMES[registration.lms],
     takes: profileOf(registration.lms).content.takes,
+    correction:
+      (await mayCorrect(invitation, registration)) &&
+      (typed?.corrects === registration.id ? { ...typed, refused: true } : fieldsOf(registration)),
     checks: shown.tested && (await checkRegistration(registration)),
   });
   const [checks, ...described] = await Promise.all([
     shown.tested && checkInstallation(),
     ...registrations.map(describe),
   ]);
-  const typed: unknown = request.body;
+
   const page = {
     ...{ invitation, checks, typed, error: shown.error },
     title: `Set up Itemwise for ${invitation.institutionName}`,
@@ -120,8 +136,11 @@ export const setupRouter = Router()
   .post(
     '/setup/:token/registrations',
     action(({ body }, invitation) => {
-      const { kind, address, clientId, deploymentId } = parseForm(byHandForm, body);
-      return registerByHand(invitation, { ...platformAt(kind, address, clientId), deploymentId });
+      const { kind, address, clientId, deploymentId, corrects } = parseForm(byHandForm, body);
+      const details = { ...platformAt(kind, address, clientId), deploymentId };
+      return corrects
+        ? correctRegistration(invitation, corrects, details)
+        : registerByHand(invitation, details);
     }),
   )
   .post(

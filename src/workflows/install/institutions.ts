@@ -16,6 +16,12 @@ function storedInstitution(nameOrId: string): Promise<Institution | null> {
     .lean();
 }
 
+export async function loadInstitution(nameOrId: string): Promise<Institution> {
+  const institution = await storedInstitution(nameOrId);
+  if (institution === null) throw unknown(nameOrId);
+  return institution;
+}
+
 /** The institution with this name or id, or else the one that registering would make. */
 export async function institutionNamed(
   nameOrId: string,
@@ -50,8 +56,7 @@ export async function setReportViewer(
   personId: string,
   allowed: boolean,
 ): Promise<Institution> {
-  const institution = await storedInstitution(nameOrId);
-  if (institution === null) throw unknown(nameOrId);
+  const institution = await loadInstitution(nameOrId);
   if (!ID.test(personId)) {
     throw new Problem(
       'invalid',

@@ -5,9 +5,19 @@ import type { RegistrationOffer } from '../../lms/install/openid.js';
 import { downloadKeys } from '../../lms/launch/platform-keys.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { Invitations, type Invitation } from '../../store/invitations.js';
+import { inTurn } from '../../store/leases.js';
 import { ACROSS_INSTITUTIONS } from '../../store/model.js';
-import type { Registration } from '../../store/registrations.js';
-import { refuseIfTaken, refuseIfTwin, registerPlatform, type PlatformDetails } from './register.js';
+import { Registrations, type Registration } from '../../store/registrations.js';
+import {
+  isInUse,
+  refuseIfTaken,
+  refuseIfTwin,
+  registerPlatform,
+  registrationLike,
+  unregister,
+  updateRegistration,
+  type PlatformDetails,
+} from './register.js';
 
 export const INVITATION_DAYS = 14;
 
@@ -74,15 +84,54 @@ export function registerDynamically(
   });
 }
 
+/** Checks typed details as far as can be before the LMS has switched the tool on. */
+async function checked(institutionId: string, details: Details): Promise<Details> {
+  await refuseIfTaken(institutionId, details.apiBaseUrl);
+  await downloadKeys(details.jwksUrl).catch((error: unknown) => {
+    throw new Problem(
+      'invalid',
+      `${messageOf(error)} Check the kind of LMS, and give the address of its front page.`,
+    );
+  });
+  const stored = await registrationLike(institutionId, details);
+  return stored?.jwksUrl === details.jwksUrl ? { ...details, issuer: stored.issuer } : details;
+}
+
 export function registerByHand(invitation: Invitation, details: Details): Promise<Registration> {
-  return redeem(invitation, async () => {
-    await refuseIfTaken(invitation.institutionId, details.apiBaseUrl);
-    await downloadKeys(details.jwksUrl).catch((error: unknown) => {
+  return redeem(invitation, () => checked(invitation.institutionId, details));
+}
+
+/** What was registered on an invitation can be corrected until a course has been opened with it. */
+export async function mayCorrect(
+  { usedAt }: Invitation,
+  registration: Registration,
+): Promise<boolean> {
+  return usedAt !== null && registration.registeredAt >= usedAt && !(await isInUse(registration));
+}
+
+export function correctRegistration(
+  invitation: Invitation,
+  id: string,
+  details: Details,
+): Promise<void> {
+  const { institutionId, institutionName: name } = invitation;
+  return inTurn(`correcting ${invitation.id}`, async () => {
+    const mistaken = await Registrations.findOne({ institutionId, id }).lean();
+    if (!mistaken || !(await mayCorrect(invitation, mistaken))) {
       throw new Problem(
-        'invalid',
-        `${messageOf(error)} Check the kind of LMS, and give the address of its front page.`,
+        'conflict',
+        'That registration has been replaced or put to use since this page was shown, so nothing was changed.',
       );
+    }
+    const platform = await checked(institutionId, details);
+    await refuseIfTwin(institutionId, platform, id);
+    const corrected = await registerPlatform({
+      ...platform,
+      institution: { id: institutionId, name },
     });
-    return details;
+    if (corrected.id !== id) return unregister(mistaken);
+    await updateRegistration(corrected, {
+      deploymentIds: details.deploymentId ? [details.deploymentId] : [],
+    });
   });
 }

@@ -1,14 +1,17 @@
 import type { Platform } from '../../domain/platform.js';
 import { Problem } from '../../domain/problem.js';
+import { testContentAccess } from '../../lms/content/check-access.js';
 import { registeredOrigins } from '../../lms/launch/frame-origins.js';
 import { platformIdOf } from '../../lms/launch/login.js';
 import { profileOf } from '../../lms/profiles/index.js';
 import type { Credentials } from '../../lms/profiles/profile.js';
 import { derivedId } from '../../plumbing/ids.js';
+import { Courses } from '../../store/courses.js';
 import { Institutions } from '../../store/institutions.js';
 import { ACROSS_INSTITUTIONS, isDuplicateKey } from '../../store/model.js';
 import {
   forgetCachedRegistrations,
+  openContentAccess,
   Registrations,
   sealContentAccess,
   type Registration,
@@ -22,7 +25,7 @@ export interface PlatformDetails extends Platform, Credentials {
 }
 
 /** Changes a registration, and approves a deployment for it if one is given. */
-async function updateRegistration(
+export async function updateRegistration(
   { institutionId, id }: Pick<Registration, 'institutionId' | 'id'>,
   changes: Partial<Registration>,
   { deploymentId, upsert = false }: { deploymentId?: string; upsert?: boolean } = {},
@@ -58,10 +61,14 @@ export async function refuseIfTaken(institutionId: string, apiBaseUrl: string): 
 }
 
 /** A copy of a self-hosted Canvas has the original's issuer and client id, and would replace it. */
-export async function refuseIfTwin(institutionId: string, platform: Platform): Promise<void> {
+export async function refuseIfTwin(
+  institutionId: string,
+  platform: Platform,
+  replacedId?: string,
+): Promise<void> {
   const { issuer, clientId, jwksUrl } = platform;
   const twin = await Registrations.findOne({ institutionId, issuer, clientId }).lean();
-  if (twin && twin.jwksUrl !== jwksUrl) {
+  if (twin && twin.id !== replacedId && twin.jwksUrl !== jwksUrl) {
     throw new Problem(
       'conflict',
       `This would replace ${twin.apiBaseUrl}, which has the same issuer and client id. A second site, such as a test copy, needs an invitation for another institution. If the site has moved, whoever runs Itemwise can change it with "itemwise register".`,
@@ -123,14 +130,20 @@ export function approveDeployment(
   return updateRegistration(registration, {}, { deploymentId });
 }
 
+/** Credentials take the place of others only once they have been seen to work. */
 export async function saveCredentials(
   registration: Registration,
   credentials: Credentials,
 ): Promise<void> {
-  const access = profileOf(registration.lms).content.accessFrom(
-    registration.apiBaseUrl,
-    credentials,
-  );
+  const { content } = profileOf(registration.lms);
+  const access = content.accessFrom(registration.apiBaseUrl, credentials);
+  const fault = access && openContentAccess(registration) && (await testContentAccess(access));
+  if (fault) {
+    throw new Problem(
+      'invalid',
+      `The new ${content.credential} failed its test, so the earlier one is kept. ${fault}`,
+    );
+  }
   await updateRegistration(registration, { content: access ? sealContentAccess(access) : null });
 }
 
@@ -138,4 +151,9 @@ export async function saveCredentials(
 export async function unregister({ institutionId, id }: Registration): Promise<void> {
   await Registrations.deleteOne({ institutionId, id });
   forgetCachedRegistrations();
+}
+
+/** Whether any course depends on it. Until one does, its details can change freely. */
+export async function isInUse({ institutionId, id }: Registration): Promise<boolean> {
+  return (await Courses.exists({ institutionId, registrationId: id })) !== null;
 }

@@ -14,7 +14,8 @@ import { spendNonce } from '../../store/nonces.js';
 import { findRegistrations, type Registration } from '../../store/registrations.js';
 import { keepPickerRequest } from './services.js';
 import { rememberOrigins } from '../install/origins.js';
-import { approveDeployment } from '../install/register.js';
+import { adoptIssuer, awaitingIssuer } from '../install/own-issuer.js';
+import { approveDeployment, updateRegistration } from '../install/register.js';
 
 const launches = rateLimit(120, 'launches by one person');
 
@@ -29,10 +30,10 @@ export async function registrationForLogin(
   request: LoginRequest,
   institutionId: string | undefined,
 ): Promise<Registration> {
-  const matches = await findRegistrations(
-    request.iss,
-    ({ clientId }) => clientId === (request.client_id ?? clientId),
-  );
+  const forClient = ({ clientId }: Registration): boolean =>
+    clientId === (request.client_id ?? clientId);
+  const known = await findRegistrations(request.iss, forClient);
+  const matches = known.length > 0 ? known : (await awaitingIssuer(request.iss)).filter(forClient);
   if (matches.length === 0) throw notRegistered();
   const deploymentId = request.lti_deployment_id ?? request.deployment_id ?? '';
   const own = matches.filter((match) => match.institutionId === institutionId);
@@ -77,19 +78,26 @@ async function ownerOf(login: Login, claims: Claims): Promise<Registration> {
   );
 }
 
+/** A school registered by hand gives no guid, but a launch from its own host does. */
+async function learnGuid(school: Registration, claims: Claims): Promise<void> {
+  const { siteGuid } = claims;
+  if (school.siteGuid !== null || !siteGuid || !profileOf(school.lms).sharesKeys) return;
+  if (namesSchool(school, claims)) await updateRegistration(school, { siteGuid });
+}
+
 /** The claims of the token that answers a login, and the origins that may frame what follows. */
 export async function verify(
   login: Login,
   token: string,
 ): Promise<{ claims: Claims; frameOrigins: string[] }> {
-  const schools = await findRegistrations(
-    login.issuer,
-    ({ platformId }) => platformId === login.platformId,
-  );
+  const onPlatform = ({ platformId }: Registration): boolean => platformId === login.platformId;
+  const known = await findRegistrations(login.issuer, onPlatform);
+  let schools = known.length > 0 ? known : (await awaitingIssuer(login.issuer)).filter(onPlatform);
   if (schools[0] === undefined) throw notRegistered();
   const claims = await verifyLaunch(schools[0], login, token);
   // Before anything is stored, so that this bounds spent nonces and picker tickets too.
   launches.spend(`${login.platformId} ${claims.userId}`);
+  if (known.length === 0) schools = await Promise.all(schools.map(adoptIssuer));
   const origins = signedOrigins(claims);
   const school = schools.find((each) => namesSchool(each, claims) === true);
   if (school) await rememberOrigins(school, origins);
@@ -102,6 +110,7 @@ export async function admit(login: Login, claims: Claims): Promise<Launch> {
     throw new Problem('expired', `This launch was already used. ${OPEN_AGAIN}`);
   }
   const registration = await ownerOf(login, claims);
+  await learnGuid(registration, claims);
   const { institutionId, id: registrationId, lms, issuer } = registration;
   const launch = {
     institutionId,

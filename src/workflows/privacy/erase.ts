@@ -75,7 +75,7 @@ async function disconnectCanvas({ institutionId, id: personId }: Subject): Promi
 }
 
 /** Safe to repeat. If this process dies, a worker finishes. Gives the record that stays. */
-export async function erase(subject: Subject): Promise<Erasure> {
+export async function erase(subject: Subject, onRecorded?: () => Promise<void>): Promise<Erasure> {
   const erasure = {
     hash: hashOf(subject),
     erasedAt: new Date(),
@@ -84,6 +84,7 @@ export async function erase(subject: Subject): Promise<Erasure> {
     deleting: true,
   };
   await Erasures.updateOne({ hash: erasure.hash }, { $set: erasure }, { upsert: true });
+  await onRecorded?.();
   await Promise.all([sleep(NOTICE_MS), subject.kind === 'person' && disconnectCanvas(subject)]);
   await pass(subject, erasure.erasedAt);
   return erasure;
