@@ -40,6 +40,22 @@ test('Hindi, Thai, Hebrew and Arabic come out as they were typed', async () => {
   ]);
 });
 
+test('Arabic letters that share a glyph keep their order', async () => {
+  assert.equal(
+    (await reading(saved('arabic.pdf'))).text,
+    'لا يغلي الماء إلا عند الحرارة، والسلام للجميع.',
+  );
+});
+
+test('a page printed by a browser: mixed directions, Thai and fractions', async () => {
+  const [arabic, hebrew, thai, ...rest] = (await reading(saved('browser.pdf'))).text.split('\n\n');
+  assert.equal(arabic, 'لا يغلي الماء (أي H₂O) إلا عند 100 درجة، والسلام [انظر f(x)] للجميع.');
+  assert.ok(hebrew.startsWith('הטמפרטורה (25°C) גבוהה (מאוד), וגם ב(קיץ)'));
+  assert.match(hebrew, /<� \d\.$/);
+  assert.equal(thai, 'น้ำที่ผิวทะเลได้รับความร้อนจากดวงอาทิตย์ ป่าไม้ฟื้นตัว');
+  assert.match(rest.join(' '), /15\/64� for each.*v = \(a \+ b\)\/2�/);
+});
+
 test('where the real letters cannot be found, every sentence in the script is marked', async () => {
   // PDF.js takes a tab after an object's number, but the search for the spans does not.
   const odd = saved('hindi.pdf')['hindi.pdf'].toString('latin1').replaceAll(' 0 obj', '\t0 obj');

@@ -92,6 +92,21 @@ test('a condition that they do not settle gives neither branch, nor what it defi
   );
 });
 
+test('a whole slide under such a condition is named in a notice', async () => {
+  const slide = (text) => raw`\begin{frame}${text}\end{frame}`;
+  const { text, notices } = await read(
+    raw`${slide('Ask')}\ifdefined\class\else${slide('secret')}\fi`,
+  );
+  assert.equal(text, 'Ask\n\n�');
+  assert.match(notices, /only TeX can decide is left out \(between slides\)/);
+});
+
+test('numbers in labels, boxes and arguments are neither lost nor fused', async () => {
+  await expectEach([[raw`10\hspace{1em}20\makebox[1cm]{30}`, '10 20 30']]);
+  const source = raw`\begin{range}{10}{20}\end{range}\begin{description}\item[1859] Origin\end{description}`;
+  assert.equal((await read(source)).text, '10 20\n\n- **1859**: Origin');
+});
+
 test('any run of TeX is read or refused with a true reason', async () => {
   const piece = fc.constantFrom(
     ...raw`{ } [ ] $ < > = 1 ; a \a \def \let \ifnum \ifx \ifcase \or \else \fi \unless \ifthenelse \equal \SI \ang \per \alt \only \begin{frame} \end{frame} \begin{verbatim} \newcommand \setcounter #1`.split(

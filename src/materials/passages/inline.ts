@@ -12,7 +12,7 @@ export interface Run {
 
 export const MONOSPACED = /mono(?!type)|courier|consol|menlo|monaco|typewriter|(cm|sf|ec)tt/i;
 
-const BULLET = /^(?:[∗•◦▪▫■□●○‣▶►➢➤✓✔\uF020-\uF0FF] ?|(?:[-–—·]|\\?\*) )/;
+const BULLET = /^(?:[∗•◦▪▫■□●○‣▶►➢➤✓✔❖❑❒❍◆◻⬧⬥⧫\uF020-\uF0FF] ?|(?:[-–—·]|\\?\*) )/;
 export const LIST_MARKER = new RegExp(`${BULLET.source}|^\\(?(?:\\d{1,2}|[a-zA-Z])[.)] `);
 
 /** Turns a typed or printed bullet into Markdown's. */

@@ -47,7 +47,7 @@ test('in a frame with third-party cookies blocked: connect, choose and upload', 
 
   await tool.getByRole('link', { name: 'Course files' }).click();
   const file = { name: 'Tides.md', mimeType: 'text/markdown', buffer: Buffer.from(prose()) };
-  await tool.locator('#upload input').setInputFiles(file);
+  await tool.locator('#upload [type=file]').setInputFiles(file);
   await tool.getByRole('button', { name: 'Upload', exact: true }).click();
   await tool.getByText('Read 1 file.').waitFor();
   await screenshot(page, 'materials-files');

@@ -1,5 +1,6 @@
 import { decodeText } from '../../../archives/text.js';
 import { htmlBlocks, parseHtml } from '../../passages/html-blocks.js';
+import { MARKS } from '../../passages/marks.js';
 import { type Section, sectionsByHeading, slideSections } from '../../passages/sections.js';
 import { Macros } from './macros.js';
 import { latexToHtml } from './to-html.js';
@@ -16,7 +17,11 @@ export function readLatex(source: string, macroFiles: Uint8Array[]): Section[] {
   const page = parseHtml(latexToHtml(tokenise(source), macros));
   const frames = page.querySelectorAll('section');
   if (frames.length === 0) return sectionsByHeading(htmlBlocks(page));
-  return slideSections(
+  const slides = slideSections(
     frames.map((frame, position) => ({ number: position + 1, blocks: htmlBlocks(frame) })),
   );
+  // Whole slides may have been left out, and no slide then holds the mark.
+  for (const frame of frames) frame.remove();
+  const leftOut = page.textContent.includes(MARKS.branch);
+  return leftOut ? [...slides, { place: 'between slides', blocks: [MARKS.branch] }] : slides;
 }

@@ -19,6 +19,7 @@ import { quantityText } from './units.js';
 
 /** Marks a token that is already HTML, so that it can wait in line behind unread TeX. */
 const READY = '\0';
+const MAX_ARGUMENTS = 9;
 const DIMENSION = /^[\d.=-]+(pt|mm|cm|in|em|ex)?$/;
 
 interface Scope {
@@ -71,6 +72,8 @@ export function latexToHtml(source: string[], macros: Macros): string {
     else if (kind === 'table') open(kind, '<table><tr><td>', '</table>');
     else if (kind === 'frame') open(kind, '<section>', '</section>');
     else open(kind, '<div>', '</div>');
+    if (kind === 'div')
+      later(...bracedArguments().flatMap((text, at) => (at ? [' ', text] : [text])));
     if (kind === 'frame' && tokens.peek() === '{') later('<h2>', tokens.argument(), '</h2>');
     if (kind === 'titled') later('<dt>', tokens.argument(), '</dt>');
     if (kind === 'theorem') {
@@ -119,6 +122,8 @@ export function latexToHtml(source: string[], macros: Macros): string {
       tokens.skipModifiers();
       const option = tokens.optional();
       tokens.skipModifiers();
+      // Boxes and spaces keep their neighbours apart.
+      if (/^(hspace|hskip|h?phantom|(par|make|frame)box)$/.test(name)) html += ' ';
       if (name === 'documentclass') {
         // The exam class prints its solutions only when asked to.
         macros.isExam = tokens.name() === 'exam';
@@ -134,7 +139,8 @@ export function latexToHtml(source: string[], macros: Macros): string {
     if (/^(item|question|choice|CorrectChoice)$/.test(name)) {
       html += '<li>';
       const label = option?.join('') ?? '';
-      if (option && /\p{L}{2}/u.test(label.replace(/\\\w+/g, ''))) later('<dt>', option, '</dt>');
+      if (option && /\p{L}{2}|\d.?\d/u.test(label.replace(/\\\w+/g, '')))
+        later('<dt>', option, '</dt>');
     } else if (name === '\\' || name === 'tabularnewline') {
       html += environment() === 'table' ? '<tr><td>' : '<br>';
     } else if (name === 'title') title = tokens.argument();
@@ -159,10 +165,15 @@ export function latexToHtml(source: string[], macros: Macros): string {
     } else unknown();
   }
 
+  function bracedArguments(): string[][] {
+    const given: string[][] = [];
+    while (tokens.peek() === '{' && given.length < MAX_ARGUMENTS) given.push(tokens.argument());
+    return given;
+  }
+
   /** Its arguments are kept apart, so that two numbers do not become one. */
   function unknown(): void {
-    const given: string[][] = [];
-    while (tokens.peek() === '{') given.push(tokens.argument());
+    const given = bracedArguments();
     // The arguments may be whole sentences, each of which is then in doubt.
     const marked = given.map((text) =>
       text.flatMap((token) =>

@@ -7,7 +7,7 @@ import { fromSymbolFont, isSymbolFont } from '../../../domain/symbol-font.js';
 import { MARKS } from '../../passages/marks.js';
 import { type Section, sectionsByHeading } from '../../passages/sections.js';
 import { preferred } from './drawing.js';
-import { graphicHtml } from './graphics.js';
+import { graphicHtml, UNREAD_OBJECT } from './graphics.js';
 import { blocksOf, cellHtml, formula, paragraphHtml, type Piece, tableHtml } from './markup.js';
 
 const SEPARATORS: Partial<Record<string, string>> = {
@@ -43,6 +43,7 @@ export function readWord(file: OfficePackage): Section[] {
 
   /** Text boxes, charts and diagrams. */
   function anchored(element: XmlElement): string {
+    if (element.name === 'OLEObject') return UNREAD_OBJECT;
     if (element.name === 'txbxContent') return `<div>${blocks(element)}</div>`;
     const graphic = element.name === 'graphicData' ? graphicHtml(element, file, main) : undefined;
     return graphic ?? preferred(element).map(anchored).join('');

@@ -91,7 +91,10 @@ function paragraph(lines: Line[], bodySize: number): string {
     const last = runs.at(-1);
     if (last && /\p{Ll}[-‐]$/u.test(last.text) && /^\p{Ll}/u.test(line.text)) {
       runs.splice(-1, 1, { ...last, text: last.text.slice(0, -1) });
-    } else if (last && !/(\S[-‐]|[\u3000-\u30FF\u4E00-\u9FFF\uFF00-\uFF60])$/.test(last.text)) {
+    } else if (
+      last &&
+      !/(\S[-‐]|[\u0E00-\u0EFF\u3000-\u30FF\u4E00-\u9FFF\uFF00-\uFF60])$/.test(last.text)
+    ) {
       runs.push({ text: ' ' });
     }
     // Prose set in a typewriter face is not code.

@@ -1,6 +1,8 @@
 // Hebrew and Arabic lines are drawn from the left, and their brackets in mirror image.
 import type { Run } from '../../passages/inline.js';
 import { MARKS } from '../../passages/marks.js';
+import type { Glyph } from './drawing.js';
+import type { Fragment } from './lines.js';
 
 const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}]/u;
 const [OPENING, CLOSING] = ['([{', ')]}'];
@@ -11,17 +13,55 @@ export function isRightToLeft(text: string): boolean {
   return letters.filter((letter) => RIGHT_TO_LEFT.test(letter)).length >= letters.length / 3;
 }
 
+const lettersOf = (text: string): string[] => [...text].filter((one) => RIGHT_TO_LEFT.test(one));
+
+/**
+ * PDF.js turns a line round letter by letter, and so also the letters that share a glyph: لا, "no",
+ * becomes ال, "the". The result is to be given a font's text in the order in which it is drawn.
+ */
+export function sharedGlyphRestorer(drawn: Glyph[]): (text: string) => string {
+  const glyphs = drawn.map(({ unicode }) => lettersOf(unicode.normalize('NFKC')));
+  if (glyphs.every((letters) => letters.length < 2)) return (text) => text;
+  const stored = glyphs.flat().join('');
+  const visual = glyphs.flatMap((letters) => letters.toReversed()).join('');
+  let position = 0;
+  return (text) => {
+    const plain = text.replace(/[\uFB1D-\uFDFF\uFE70-\uFEFC]/g, (form) => form.normalize('NFKC'));
+    const letters = lettersOf(plain).reverse().join('');
+    if (letters === '') return text;
+    const start = stored.indexOf(letters, position);
+    if (start < 0) return text + MARKS.letters;
+    position = start + letters.length;
+    let next = position;
+    return plain.replace(new RegExp(RIGHT_TO_LEFT, 'gu'), () => visual[--next]!);
+  };
+}
+
 /** From the right, except that a stretch of Latin letters or digits still runs from the left. */
-export function inReadingOrder<Piece extends { text: string; x: number }>(drawn: Piece[]): Piece[] {
-  const ordered: Piece[] = [];
-  let stretch: Piece[] = [];
-  const isLatin = ({ text }: Piece): boolean => /[\p{L}\p{N}]/u.test(text);
+export function inReadingOrder(drawn: Fragment[]): Fragment[] {
+  const ordered: Fragment[] = [];
+  let stretch: Fragment[] = [];
+  let ending = '';
+  const isLatin = ({ text }: Fragment): boolean => /[\p{L}\p{N}]/u.test(text);
   function endStretch(): void {
     const [first, last] = [stretch.findIndex(isLatin), stretch.findLastIndex(isLatin)];
-    stretch.forEach((piece, at) =>
-      ordered.push(at < first || at > last ? piece : stretch[first + last - at]!),
-    );
-    stretch = [];
+    for (const [at, piece] of stretch.entries()) {
+      if (at < first || at > last) {
+        ordered.push(piece);
+        continue;
+      }
+      // The stretch is turned over in its place, so that the gaps on either side stay as they were.
+      const [turned, rightmost] = [stretch[first + last - at]!, stretch[first]!];
+      const x = stretch[last]!.x + rightmost.x + rightmost.width - turned.x - turned.width;
+      // A full stop on its left follows it: ".100" is "100.".
+      const [, stop = '', text = ''] = (at === first ? /^([.,;:!?]*)(.*)/s : /()(.*)/s).exec(
+        turned.text,
+      )!;
+      ordered.push({ ...turned, x, text });
+      ending += stop;
+      if (at === last && ending) ordered.push({ ...stretch[last]!, text: ending, width: 0 });
+    }
+    [stretch, ending] = [[], ''];
   }
   for (const piece of drawn.toSorted((a, b) => b.x - a.x)) {
     if (!RIGHT_TO_LEFT.test(piece.text)) stretch.push(piece);

@@ -30,8 +30,11 @@ function isBar(rule: Rule, over: Fragment[], under: Fragment[]): boolean {
   const reach = [overhang(over, rule), overhang(under, rule)];
   // A table's lines leave room beside their text.
   if (reach.includes(null) || reach.every((room) => room! > 0.7)) return false;
-  // An underline touches its words.
-  return over.some(({ y, size }) => rule.y - y > 0.17 * size);
+  // An underline touches its words, and the next line of text is further off than a denominator.
+  return (
+    over.some(({ y, size }) => rule.y - y > 0.17 * size) ||
+    under.some(({ y, size }) => y - rule.y < 0.9 * size)
+  );
 }
 
 /** The lines of a grid are drawn a cell at a time. */

@@ -1,7 +1,8 @@
 import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import { fromSymbolFont, isSymbolFont } from '../../../domain/symbol-font.js';
+import { fromSymbolFont, isSymbolFont, UNREAD_SIGN } from '../../../domain/symbol-font.js';
 import { MONOSPACED } from '../../passages/inline.js';
 import { MARKS } from '../../passages/marks.js';
+import { sharedGlyphRestorer } from './direction.js';
 import { type Drawing, drawingOf } from './drawing.js';
 import { withFractionsMarked } from './fractions.js';
 import { ligatureRestorer } from './ligatures.js';
@@ -15,6 +16,10 @@ const SHAPED = /[\u0900-\u109F\u1780-\u17FF]/;
 
 const isSpan = (item: Item): boolean =>
   'type' in item && 'tag' in item && item.tag === 'Span' && item.type === 'beginMarkedContentProps';
+
+/** An unknown sign stays private: at the start of a line it is a bullet, and elsewhere it is marked. */
+const symbolOf = (sign: string, font: string): string =>
+  fromSymbolFont(sign, font).replace(UNREAD_SIGN, '\uF0FF');
 
 const isBlank = (item?: TextItem): boolean => item?.str.trim() === '';
 
@@ -72,6 +77,10 @@ export async function fragmentsOf(
   if (!content.items.some((item) => 'str' in item)) return [];
   const drawing = await drawingOf(page);
   const { rules, glyphs } = drawing;
+  const turners = new Map([...glyphs].map(([id, drawn]) => [id, sharedGlyphRestorer(drawn)]));
+  for (const item of content.items) {
+    if ('str' in item) item.str = turners.get(item.fontName)?.(item.str) ?? item.str;
+  }
   const items = withActualText(content.items, spans, drawing);
   const fonts = new Map(
     [...new Set(items.map(({ fontName }) => fontName))].map((id) => {
@@ -90,7 +99,7 @@ export async function fragmentsOf(
     return {
       text: restore(str)
         // A symbol font has no Latin letters. LibreOffice draws Symbol with its own OpenSymbol.
-        .replace(/[a-zA-Z\uF020-\uF0FF]/g, (sign) => (signs ? fromSymbolFont(sign, signs) : sign))
+        .replace(/[a-zA-Z\uF020-\uF0FF]/g, (sign) => (signs ? symbolOf(sign, signs) : sign))
         .replace(/(?!\s)\p{Cc}/gu, MARKS.letters),
       x,
       y,
