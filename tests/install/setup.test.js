@@ -247,6 +247,15 @@ test('a site whose courses are known under one issuer cannot slip to another', a
   assertRefused(await launchAsTeacher(lms), 403, /not registered/);
 });
 
+test('a double click on Register registers once, and both land on the tests', async () => {
+  const lms = await startLms('moodle');
+  const { page } = await openInvitation(lms);
+  const { clientId } = lms.installTool(toolConfiguration());
+  const send = () => page.submit('#by-hand form', { kind: 'moodle', address: lms.url, clientId });
+  for (const { status, url } of await Promise.all([send(), send()]))
+    assert.deepEqual([status, url], [200, `${page.url}/tests`]);
+});
+
 test('a mistyped client id is corrected on the same page, until a course has been opened', async () => {
   const lms = await startLms('moodle');
   const { page, institution } = await openInvitation(lms);

@@ -22,6 +22,8 @@ import {
 } from '../../workflows/install/invitations.js';
 import { approveDeployment, saveCredentials } from '../../workflows/install/register.js';
 import { requiredText, textField } from '../fields.js';
+import { once } from '../forms/once.js';
+import { newStamp } from '../forms/stamp.js';
 import { addressOf, setupRequests, wrongInvitations } from '../limits.js';
 import { allowFraming, callerOf } from '../policy.js';
 import { sendPage } from '../respond.js';
@@ -96,6 +98,7 @@ async function sendSetupPage(
     title: `Set up Itemwise for ${invitation.institutionName}`,
     styles: ['setup'],
     here: `/setup/${token}`,
+    formStamp: newStamp(''),
     registrations: described,
     registrationUrl: publicUrl(`${PATHS.register}/${registrationCodeOf(token)}`),
     tool: toolConfiguration(institutionId),
@@ -110,7 +113,10 @@ function action(run: (request: SetupRequest, invitation: Invitation) => Promise<
   return async (request: SetupRequest, response: Response): Promise<void> => {
     const invitation = await invitationOf(request);
     try {
-      await run(request, invitation);
+      await once(request, invitation.id, async () => {
+        await run(request, invitation);
+        return { redirect: '/tests' };
+      });
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       return sendSetupPage(request, response, { error: error.message });
