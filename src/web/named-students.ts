@@ -3,7 +3,7 @@ import { seesGrades } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
 import { findAttempt } from '../store/attempts.js';
 import { inCourse, type InCourse } from '../store/model.js';
-import { QuestionReports } from '../store/question-reports.js';
+import { loadQuestionReport } from '../store/question-reports.js';
 import { studentsSeenBy } from '../workflows/grades/students-seen.js';
 import type { Session } from './session.js';
 
@@ -11,7 +11,7 @@ import type { Session } from './session.js';
 const STUDENT_OF: Record<string, (scope: InCourse, id: string) => Promise<string | undefined>> = {
   personId: (_scope, id) => Promise.resolve(id),
   attemptId: async (scope, id) => (await findAttempt({ ...scope, id }))?.personId,
-  reportId: async (scope, id) => (await QuestionReports.findOne({ ...scope, id }).lean())?.personId,
+  reportId: async (scope, id) => (await loadQuestionReport(scope, id)).personId,
 };
 
 /** `inputs` are a request's path parameters, query and form. */
