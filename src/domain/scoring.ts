@@ -82,6 +82,16 @@ const COMBINE: Record<CountedAttempt, (scores: number[]) => number | undefined> 
   average: (scores) => scores.reduce((sum, score) => sum + score) / scores.length,
 };
 
+/** Whether a student's grade is not yet known, because an attempt that counts awaits marking. */
+export function gradeAwaitsMarking(
+  attempts: Scorable[],
+  { settings, regrades }: Pick<Quiz, 'settings' | 'regrades'>,
+): boolean {
+  const all = attempts.filter((attempt) => attempt.submittedAt !== null);
+  const counting = { highest: all, average: all, first: all.slice(0, 1), latest: all.slice(-1) };
+  return counting[settings.countedAttempt].some((attempt) => awaitsMarking(attempt, regrades));
+}
+
 /** One student's grade from 0 to 1 on one link, from their attempts in order; null before any. */
 export function gradeOf(
   attempts: Scorable[],

@@ -9,7 +9,14 @@ import { expireTokens } from './lti/service-tokens.js';
 import { webServiceToken } from './moodle/web-service.js';
 import { pathTo } from './pages/viewer.js';
 import { originOf, type Site } from './site.js';
-import { addActivity, columnOf, courseOf, removeActivity, setGrade } from './world/activities.js';
+import {
+  addActivity,
+  columnOf,
+  courseOf,
+  removeActivity,
+  setGrade,
+  setPoints,
+} from './world/activities.js';
 import { addContent, changeContent } from './world/content.js';
 import { addCourse, addSection, copyCourse, duplicateActivity } from './world/courses.js';
 import { addPerson, addStudents } from './world/people.js';
@@ -38,6 +45,7 @@ const CONTROLS = {
 
   column: columnOf,
   setGrade,
+  setPoints,
   grade: (site: Site, record: Activity | Column, person: Person): Grade | undefined =>
     columnOf(site, record).grades[person.id],
   lineItemUrl: (site: Site, record: Activity | Column): string =>

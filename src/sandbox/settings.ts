@@ -23,6 +23,8 @@ export class Settings {
   concludedStatus: 422 | 404 = 422;
   unpublishedErrorsAsArray = false;
   testStudentScores = true;
+  /** Older versions report no result for a student whom only a teacher has graded. */
+  resultsForTypedGrades = true;
   /** Whether a `Started` or `InProgress` score counts as a submission. */
   startedUsesAttempt = true;
   forbiddenStatus: 403 | 401 = 403;

@@ -3,8 +3,9 @@ import { defineOwnedModel, optionalDate, optionalText, text, type InCourse } fro
 export type GradeState =
   | 'sending'
   | 'delivered'
-  | 'held' // the score is not released, or nothing is submitted
+  | 'held' // the score is not released or not yet known, or nothing is submitted
   | 'refused' // the LMS will not take it until somebody changes something
+  | 'cleared' // somebody took the grade out of the gradebook, or excused the student
   | 'edited'; // the gradebook holds a value that we never sent
 
 export interface GradeKey extends InCourse {
@@ -36,9 +37,17 @@ export interface Grade extends GradeKey {
   announced: { attemptId: string; submittedAt: Date } | null;
   /** What the gradebook held when it was last read. */
   inGradebook: number | null;
+  /** The gradebook has held a grade since one was owed, so a blank there is somebody's doing. */
+  wasGraded: boolean;
+  /** The LMS may think that marking is pending. */
+  toldPending: boolean;
+  /** What the column was worth then, in an LMS that does not rescale grades when that changes. */
+  columnPoints: number | null;
   /** An instructor asked for it to be sent, whatever the gradebook holds. */
   requested: boolean;
 }
+
+const HAS_WORK = { dueAt: { $gte: new Date(0) } };
 
 export const Grades = defineOwnedModel<Grade>(
   'grades',
@@ -57,13 +66,17 @@ export const Grades = defineOwnedModel<Grade>(
     sentScores: [Number],
     announced: { type: Object, default: null },
     inGradebook: { type: Number, default: null },
+    wasGraded: { type: Boolean, default: false },
+    toldPending: { type: Boolean, default: false },
+    columnPoints: { type: Number, default: null },
     requested: { type: Boolean, default: false },
   },
   [
     [{ institutionId: 1, courseId: 1, linkId: 1, personId: 1 }, { unique: true }],
     [{ institutionId: 1, state: 1 }],
     [{ institutionId: 1, personId: 1 }],
-    [{ dueAt: 1 }, { partialFilterExpression: { dueAt: { $gte: new Date(0) } } }],
+    [{ dueAt: 1 }, { partialFilterExpression: HAS_WORK }],
+    [{ institutionId: 1, dueAt: 1 }, { partialFilterExpression: HAS_WORK }],
   ],
 );
 

@@ -134,7 +134,9 @@ test("a teacher's edit shows in the result, unflagged, and the next post overwri
   const activity = quiz();
   await postScore(activity, score(student, 8));
   lms.setGrade(activity, student, 19);
+  lms.settings.resultsForTypedGrades = false;
   lms.setGrade(activity, students[1], 4);
+  lms.settings.resultsForTypedGrades = true;
   const [row, ...others] = await results(activity);
   assert.deepEqual(
     [row.userId, row.resultScore, row.resultMaximum, others],
@@ -146,10 +148,25 @@ test("a teacher's edit shows in the result, unflagged, and the next post overwri
   );
   assert.deepEqual(
     [lms.grade(activity, student).score, (await results(activity))[0].resultScore],
-    [19, 2],
+    [19, 1],
   );
   await postScore(activity, score(student, 2));
   assert.equal(lms.grade(activity, student).score, 4);
+});
+
+test('excusing blanks the result until a score undoes it, and new points keep raw scores', async () => {
+  const activity = quiz();
+  const facts = async () => {
+    const { score, excused } = lms.grade(activity, student);
+    return [score, excused, (await results(activity))[0].resultScore];
+  };
+  await postScore(activity, score(student, 8));
+  lms.setGrade(activity, student, 'excused');
+  assert.deepEqual(await facts(), [null, true, undefined]);
+  await postScore(activity, score(student, 8));
+  assert.deepEqual(await facts(), [16, false, 8]);
+  lms.setPoints(activity, 40);
+  assert.deepEqual(await facts(), [16, false, 2]);
 });
 
 test('a line item makes an assignment each time, with a link only to an installed tool', async () => {

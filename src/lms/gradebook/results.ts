@@ -28,19 +28,19 @@ export function canReadResults({ scopes }: Pick<LaunchCourse, 'scopes'>): boolea
   return scopes.includes(SCOPES.results);
 }
 
-/** The graded people of one column, or just one of them, by their LMS id. */
+/** The results of one column, or just one, by LMS id. Null is an entry that holds no grade. */
 export async function readResults(
   client: ServiceClient,
   lineItemUrl: string,
   lmsUserId?: string,
-): Promise<{ results: Map<string, Result> } | Failure> {
+): Promise<{ results: Map<string, Result | null> } | Failure> {
   const url = below(lineItemUrl, 'results');
   if (lmsUserId !== undefined) url.searchParams.set('user_id', lmsUserId);
   const read = await readAll(client, RESULTS, url.href);
   if ('refused' in read) return read;
-  const results = new Map<string, Result>();
+  const results = new Map<string, Result | null>();
   for (const { userId, resultScore: score, resultMaximum } of read.rows) {
-    if (typeof score === 'number') results.set(userId, { score, maximum: resultMaximum || 1 });
+    results.set(userId, typeof score === 'number' ? { score, maximum: resultMaximum || 1 } : null);
   }
   return { results };
 }

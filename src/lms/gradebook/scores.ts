@@ -9,8 +9,11 @@ export interface Score {
   lineItemUrl: string;
   quizId: string;
   lmsUserId: string;
-  /** From 0 to 1. The LMS scales it to its own column. */
-  share: number;
+  /** From 0 to 1. The LMS scales it to its own column. Null only while marking is pending. */
+  share: number | null;
+  isPending: boolean;
+  /** It should give way to any grade that is already there, where the LMS can arrange that. */
+  yields: boolean;
   points: number;
   /** An LMS refuses a score stamped earlier than the one it holds. */
   stampedAt: Date;
@@ -23,12 +26,13 @@ export interface Score {
 export async function postScore(client: ServiceClient, score: Score): Promise<Failure | null> {
   const body = {
     userId: score.lmsUserId,
-    scoreGiven: Number((score.share * score.points).toFixed(6)),
-    scoreMaximum: score.points,
+    ...(score.share !== null && {
+      scoreGiven: Number((score.share * score.points).toFixed(6)),
+      scoreMaximum: score.points,
+    }),
     timestamp: score.stampedAt,
     activityProgress: 'Completed',
-    // Any other progress erases the grade that is there.
-    gradingProgress: 'FullyGraded',
+    gradingProgress: score.isPending ? 'PendingManual' : 'FullyGraded',
     ...profileOf(client.lms).scoreFields(score),
   };
   try {

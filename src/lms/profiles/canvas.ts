@@ -53,15 +53,19 @@ export const canvas: ProductProfile = {
     [`${CANVAS}submission_type`]: { type: 'external_tool', external_tool_url: url },
   }),
   // Without these, each post uses one of the student's attempts, and a delayed one is late.
-  scoreFields: ({ isNewSubmission, submittedAt, quizId, lmsUserId }) => ({
+  scoreFields: ({ isNewSubmission, submittedAt, quizId, lmsUserId, share, yields }) => ({
     submission: { submittedAt },
     [`${CANVAS}submission`]: {
       new_submission: isNewSubmission,
       submitted_at: submittedAt,
       submission_type: 'basic_lti_launch',
       submission_data: reviewUrl(quizId, lmsUserId),
+      preserve_score: share === null,
+      prioritize_non_tool_grade: yields,
     },
   }),
+  pendingKeepsGrade: true,
+  rescalesGrades: false,
 
   content: {
     credential: 'API key',

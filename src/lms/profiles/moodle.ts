@@ -23,6 +23,9 @@ export const moodle: ProductProfile = {
     Number.isInteger(points) && points >= 1 && points <= 100
       ? null
       : `Moodle takes only a whole number of points from 1 to 100, not ${points}.`,
+  // It answers 200 for an overridden grade, and for a column that holds only text.
+  storesWhatItAccepts: false,
+  hasOneIdForPeople: true,
   lockedStatus: 500,
   // It lists a non-editing teacher as a student.
   rosterShowsAllStaff: false,

@@ -50,6 +50,14 @@ export interface Profile {
   assignmentFields: ((url: string) => object) | null;
   /** What a score carries beside the standard's fields. */
   scoreFields(score: Score): object;
+  /** Whether a score that says marking is pending can leave the gradebook's grade in place. */
+  pendingKeepsGrade: boolean;
+  /** Whether a score that was accepted is certainly stored. */
+  storesWhatItAccepts: boolean;
+  /** Whether grades keep their share of an assignment when its points change. */
+  rescalesGrades: boolean;
+  /** Whether the LMS's own API knows a person by their LTI id. */
+  hasOneIdForPeople: boolean;
   /** A status that a locked grade shares with a passing fault. */
   lockedStatus: number | null;
   rosterShowsAllStaff: boolean;

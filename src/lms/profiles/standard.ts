@@ -21,6 +21,10 @@ export const standard: Profile = {
   pointsFault: () => null,
   assignmentFields: null,
   scoreFields: () => ({}),
+  pendingKeepsGrade: false,
+  storesWhatItAccepts: true,
+  rescalesGrades: true,
+  hasOneIdForPeople: false,
   lockedStatus: null,
   rosterShowsAllStaff: true,
 

@@ -133,13 +133,15 @@ export function receiveScore(site: Site, course: Course, column: Column, body: u
   const { scoreGiven = null, scoreMaximum = null } = score;
   const given = SETS_GRADE.includes(score.gradingProgress ?? '') ? scoreGiven : null;
   grade.result ??= { id: nextId(site), score: null, maximum: null };
-  if (given !== null || !extension.preserve_score) {
-    Object.assign(grade.result, { score: given, maximum: given === null ? null : scoreMaximum });
-    if (!extension.prioritize_non_tool_grade || grade.score === null) {
-      grade.score = given === null ? null : rescale(given, scoreMaximum ?? 0, column.scoreMaximum);
-      if (column.passFail && grade.score) grade.score = column.scoreMaximum;
-      grade.overridden = false;
-    }
+  // The result takes what was posted, even where the gradebook keeps what it had.
+  Object.assign(grade.result, { score: given, maximum: given === null ? null : scoreMaximum });
+  grade.awaitsMarking = score.gradingProgress === 'PendingManual';
+  const yields = given !== null && extension.prioritize_non_tool_grade && grade.score !== null;
+  if (!extension.preserve_score && !yields) {
+    grade.score = given === null ? null : rescale(given, scoreMaximum ?? 0, column.scoreMaximum);
+    if (column.passFail && grade.score) grade.score = column.scoreMaximum;
+    grade.overridden = false;
+    if (given !== null) grade.byTeacher = grade.excused = false;
   }
   if (score.comment) grade.comments.push(score.comment);
   grade.timestamp = score.timestamp;

@@ -13,9 +13,10 @@ import {
   columnsOf,
   matchingColumns,
   removeActivity,
+  rescale,
 } from '../world/activities.js';
 import { findCourse } from '../world/courses.js';
-import { isStaff, membersOf, personById } from '../world/people.js';
+import { isStaff, membersOf, personById, rolesIn } from '../world/people.js';
 import type { Activity, Column, Course, Tool } from '../world/records.js';
 import { deploymentIn } from '../world/tools.js';
 import { lineItemUrl } from './addresses.js';
@@ -123,16 +124,23 @@ function resultsJson(
   userId?: string,
 ): { id: string }[] {
   const scoreOf = lineItemUrl(site, course, column);
-  return Object.entries(column.grades).flatMap(([personId, { result, comments }]) => {
+  return Object.entries(column.grades).flatMap(([personId, { result, comments, byTeacher }]) => {
     if (!result) return [];
-    const { sub } = personById(site, personId);
+    const person = personById(site, personId);
+    const { sub } = person;
     if (userId && userId !== sub && userId !== personId) return [];
+    // Student View takes scores, but does not count as a student here.
+    if (!rolesIn(course, person).includes('student')) return [];
+    // Canvas takes a teacher's score to be in the column's points, whoever wrote it.
+    const { score, maximum } = result;
+    const reported =
+      byTeacher && score && maximum ? rescale(score, column.scoreMaximum, maximum) : score;
     return {
       id: `${scoreOf}/results/${result.id}`,
       scoreOf,
       userId: sub,
-      resultScore: result.score ?? undefined,
-      resultMaximum: result.maximum ?? undefined,
+      resultScore: reported ?? undefined,
+      resultMaximum: maximum ?? undefined,
       comment: comments.at(-1),
     };
   });

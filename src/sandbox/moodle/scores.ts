@@ -44,6 +44,7 @@ export function receiveScore(site: Site, course: Course, column: Column, body: s
     score: counts ? Math.min(Math.max(points, 0), column.scoreMaximum) : null,
     comments: score.comment ? [score.comment] : [],
     overridden: false,
+    byTeacher: false,
     timestamp: isoSeconds(column.coupled ? Date.now() : score.timestamp),
   });
 }

@@ -112,7 +112,9 @@ function resultsJson(site: Site, course: Course, column: Column, onlyUser?: stri
   const scoreOf = lineItemUrl(site, course, column);
   return Object.entries(column.grades)
     .filter(([userId]) => !onlyUser || userId === onlyUser)
-    .filter(([, { score, comments }]) => score !== null || comments.length > 0)
+    .filter(
+      ([, { score, comments, byTeacher }]) => score !== null || comments.length > 0 || byTeacher,
+    )
     .map(([userId, { score, comments, timestamp }]) => ({
       id: `${scoreOf.replace('?', '/results?')}&user_id=${userId}`,
       userId,

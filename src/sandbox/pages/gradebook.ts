@@ -7,6 +7,12 @@ import type { Column, Person } from '../world/records.js';
 import { render } from './render.js';
 import { COURSE, inCourse, pathTo } from './viewer.js';
 
+interface Edit {
+  column: Column;
+  student: Person;
+  points: number | 'excused' | null;
+}
+
 const cellName = (column: Column, student: Person): string => `${column.id}-${student.id}`;
 
 const shown = (score: number | null = null): string =>
@@ -28,7 +34,8 @@ export function gradebookRoutes(site: Site): Router {
       return {
         name: cellName(column, student),
         label: `${displayName(student)}, ${column.label}`,
-        score: shown(grade?.score),
+        score: grade?.excused ? 'EX' : shown(grade?.score),
+        awaitsMarking: grade?.awaitsMarking,
         late: grade?.late,
         edited: staff && grade?.overridden,
         review:
@@ -52,10 +59,12 @@ export function gradebookRoutes(site: Site): Router {
     const fields = fieldsOf(request);
     const students = withRole(site, course, 'student');
     const edits = course.columns.flatMap((column) =>
-      students.flatMap((student) => {
+      students.flatMap((student): Edit | [] => {
         const text = fields[`grade-${cellName(column, student)}`]?.trim();
         // Compared with what the page showed, so a score that arrived since is not wiped.
         if (text === undefined || text === fields[`was-${cellName(column, student)}`]) return [];
+        if (site.kind === 'canvas' && /^ex$/i.test(text))
+          return { column, student, points: 'excused' };
         const points = text === '' ? null : Number(text.replace(',', '.'));
         if (points === null || (Number.isFinite(points) && points >= 0))
           return { column, student, points };

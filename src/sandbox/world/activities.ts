@@ -110,23 +110,36 @@ export const openGrade = (column: Column, person: Person): Grade =>
 export const rescale = (score: number, from: number, to: number): number =>
   from === 0 ? score : Number(((score * to) / from).toFixed(5));
 
-/** A teacher's edit in the gradebook. */
+/** A teacher's edit in the gradebook. Only Canvas can excuse. */
 export function setGrade(
   site: Site,
   record: Activity | Column,
   person: Person,
-  points: number | null,
+  entry: number | 'excused' | null,
 ): Grade {
   const column = columnOf(site, record);
   const grade = openGrade(column, person);
-  grade.score = points;
-  grade.overridden = points !== null;
-  if (site.kind === 'moodle') grade.timestamp = new Date().toISOString();
+  const points = entry === 'excused' ? null : entry;
+  Object.assign(grade, { score: points, overridden: points !== null, byTeacher: true });
+  if (site.kind === 'moodle') return Object.assign(grade, { timestamp: new Date().toISOString() });
+  if (points !== null && site.settings.resultsForTypedGrades)
+    grade.result ??= { id: nextId(site), score: null, maximum: null };
   if (grade.result) {
-    const maximum = (grade.result.maximum ??= column.scoreMaximum);
-    grade.result.score = points === null ? null : rescale(points, column.scoreMaximum, maximum);
+    grade.result.score = points;
+    grade.result.maximum ??= column.scoreMaximum;
   }
-  return grade;
+  return Object.assign(grade, { excused: entry === 'excused', awaitsMarking: false });
+}
+
+/** A teacher changes what an assignment is worth. Moodle rescales its grades, and Canvas does not. */
+export function setPoints(site: Site, record: Activity | Column, points: number): void {
+  const column = columnOf(site, record);
+  for (const grade of Object.values(column.grades)) {
+    if (grade.score === null) continue;
+    if (site.kind === 'canvas') grade.byTeacher = true;
+    else grade.score = rescale(grade.score, column.scoreMaximum, points);
+  }
+  column.scoreMaximum = points;
 }
 
 /** Filters a course's columns as the query of a line item list asks. */

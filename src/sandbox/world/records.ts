@@ -133,7 +133,7 @@ export interface Column {
 export interface Grade {
   /** What the gradebook shows, in the column's points. */
   score: number | null;
-  /** What Canvas reports to the tool, on the scale the tool used. Absent until the tool posts. */
+  /** Canvas's record for the tool: the last score that was posted or typed, and the tool's scale. */
   result?: { id: string; score: number | null; maximum: number | null };
   /** The time that a later score must not precede. */
   timestamp?: string;
@@ -143,6 +143,10 @@ export interface Grade {
   submittedAt?: string;
   late: boolean;
   overridden: boolean;
+  /** A teacher changed it last. In Canvas, changing the column's points counts too. */
+  byTeacher?: boolean;
+  excused?: boolean;
+  awaitsMarking?: boolean;
   locked: boolean;
   /** What Canvas's grader view launches. */
   reviewUrl?: string;

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { counted } from '../../domain/wording.js';
 import { namesIn } from '../../store/members.js';
-import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import type { InCourse } from '../../store/model.js';
+import { loadQuiz } from '../../store/quizzes.js';
+import { gradesOutlook } from '../../workflows/grades/outlook.js';
 import {
   acceptMadeInTime,
   awaitingAcceptance,
@@ -10,7 +12,6 @@ import {
 import { graders } from '../access.js';
 import { repeated } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
-import { gradebookNotice } from './gradebook-notice.js';
 
 const seenForm = z.object({ seen: z.coerce.number().nonnegative().optional() });
 
@@ -18,9 +19,14 @@ const seenForm = z.object({ seen: z.coerce.number().nonnegative().optional() });
 export const shownAtIn = (body: unknown): Date =>
   new Date(parseForm(seenForm, body).seen ?? Date.now());
 
-export function acceptedNotice(quiz: StoredQuiz, accepted: number): string {
+export async function acceptedNotice(
+  scope: InCourse,
+  quizId: string,
+  accepted: number,
+  personId?: string,
+): Promise<string> {
   if (accepted === 0) return 'No late answer was accepted.';
-  return `Accepted ${counted(accepted, 'late answer')}. ${gradebookNotice(quiz)}`;
+  return `Accepted ${counted(accepted, 'late answer')}. ${await gradesOutlook(scope, quizId, personId)}`;
 }
 
 export const lateAnswerRoutes = [
@@ -57,6 +63,9 @@ export const lateAnswerRoutes = [
     const quiz = await loadQuiz(session, params.quizId);
     const { attempt } = parseForm(z.object({ attempt: repeated }), body);
     const accepted = await acceptMadeInTime(session, quiz, attempt, shownAtIn(body));
-    return { redirect: `/quizzes/${quiz.id}/grades`, notice: acceptedNotice(quiz, accepted) };
+    return {
+      redirect: `/quizzes/${quiz.id}/grades`,
+      notice: await acceptedNotice(session, quiz.id, accepted),
+    };
   }),
 ];

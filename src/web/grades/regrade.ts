@@ -8,6 +8,7 @@ import { loadVersions, type StoredItemVersion } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { acceptAnswer, givenAnswers } from '../../workflows/grades/given-answers.js';
+import { gradesOutlook } from '../../workflows/grades/outlook.js';
 import {
   applyRegrade,
   describeRule,
@@ -24,7 +25,6 @@ import { graders } from '../access.js';
 import { keyedView } from '../questions/views.js';
 import { get, parseForm, post, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
-import { gradebookNotice } from './gradebook-notice.js';
 import {
   queryOf,
   regradeForm,
@@ -176,7 +176,7 @@ export const regradeRoutes = [
     )
       return {
         redirect: `/quizzes/${quizId}/grades`,
-        notice: `Regraded. ${gradebookNotice(quiz)}`,
+        notice: `Regraded. ${await gradesOutlook(session, quizId)}`,
       };
     const { view, data } = await regradePage(
       session,
@@ -193,7 +193,7 @@ export const regradeRoutes = [
     await acceptAnswer(session, quizId, wordingId, category);
     return {
       redirect: `/quizzes/${quizId}/regrade/${wordingId}`,
-      notice: `“${category}” is now right for everybody. ${gradebookNotice(await loadQuiz(session, quizId))}`,
+      notice: `“${category}” is now right for everybody. ${await gradesOutlook(session, quizId)}`,
     };
   }),
 
@@ -201,7 +201,7 @@ export const regradeRoutes = [
     await undoRegrade(session, params.quizId, params.regradeId);
     return {
       redirect: `/quizzes/${params.quizId}/grades`,
-      notice: `The regrade is undone. ${gradebookNotice(await loadQuiz(session, params.quizId))}`,
+      notice: `The regrade is undone. ${await gradesOutlook(session, params.quizId)}`,
     };
   }),
 ];

@@ -4,7 +4,12 @@ import { loadCourse } from '../../store/courses.js';
 import type { GradeState } from '../../store/grades.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { requestCollection, sendAgain } from '../../workflows/grades/collect.js';
-import { gradeSheets, type GradeSheet, type SheetRow } from '../../workflows/grades/sheet.js';
+import {
+  apiIdOf,
+  gradeSheets,
+  type GradeSheet,
+  type SheetRow,
+} from '../../workflows/grades/sheet.js';
 import { graders } from '../access.js';
 import { blankOr } from '../fields.js';
 import { costly } from '../limits.js';
@@ -19,17 +24,19 @@ export const DELIVERY: Record<GradeState, { label: string; tone: string }> = {
   delivered: { label: 'In the gradebook', tone: 'good' },
   held: { label: 'Held', tone: '' },
   refused: { label: 'Not accepted', tone: 'bad' },
+  cleared: { label: 'Cleared or excused in the gradebook', tone: 'warn' },
   edited: { label: 'Changed in the gradebook', tone: 'warn' },
 };
 
 function rowView({ settings }: StoredQuiz, row: SheetRow): object {
   const { share, delivery } = row;
-  const state = share === null ? null : (delivery?.state ?? 'sending');
+  const state = row.attemptsSubmitted === 0 ? null : (delivery?.state ?? 'sending');
   const inGradebook = delivery?.inGradebook ?? null;
   return {
     ...row,
     state,
-    actionable: state === 'refused' || state === 'edited',
+    actionable:
+      state === 'refused' || state === 'cleared' || (state === 'edited' && share !== null),
     ...(state && DELIVERY[state]),
     grade: share === null ? null : { points: share * settings.points },
     theirs:
@@ -43,9 +50,10 @@ function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet): object {
   const count = (test: (row: SheetRow) => unknown): number => rows.filter(test).length;
   return {
     link,
-    submitted: count(({ share }) => share !== null),
+    submitted: count(({ attemptsSubmitted }) => attemptsSubmitted),
     taking: count(({ taking }) => taking),
-    notStarted: count(({ share, taking }) => share === null && !taking),
+    notStarted: count(({ attemptsSubmitted, taking }) => !attemptsSubmitted && !taking),
+    awaitingMarks: count(({ awaitsMarking }) => awaitsMarking),
     delivered: count(({ share, delivery }) => share !== null && delivery?.state === 'delivered'),
     rows: rows.map((row) => rowView(quiz, row)),
   };
@@ -60,12 +68,14 @@ const COLUMNS = [
   'points',
   'out_of',
   'in_gradebook',
+  'lti_id',
 ];
 
 const againForm = z.object({
   linkId: z.string(),
   personId: z.string(),
   replacing: blankOr(z.coerce.number()),
+  state: z.string().optional(),
 });
 
 export const sheetRoutes = [
@@ -97,12 +107,13 @@ export const sheetRoutes = [
       rows.map(({ name, member, attemptsSubmitted, submittedAt, share, delivery }) => [
         link.title,
         name,
-        member.apiId ?? member.lmsId,
+        apiIdOf(session.lms, member),
         attemptsSubmitted,
         submittedAt?.toISOString() ?? null,
         inPoints(share),
         points,
         inPoints(delivery?.inGradebook),
+        member.lmsId,
       ]),
     );
     return { download: 'grades.csv', content: toCsv([COLUMNS, ...rows]) };
@@ -119,8 +130,11 @@ export const sheetRoutes = [
 
   post('/quizzes/:quizId/grades/send', graders, async ({ session, params, body }) => {
     const quiz = await loadQuiz(session, params.quizId);
-    const { linkId, personId, replacing } = parseForm(againForm, body);
-    await sendAgain(session, linkId, personId, replacing);
-    return { redirect: `/quizzes/${quiz.id}/grades`, notice: 'The grade is being sent.' };
+    const { linkId, personId, replacing, state } = parseForm(againForm, body);
+    await sendAgain(session, linkId, personId, { replacing, wasCleared: state === 'cleared' });
+    return {
+      redirect: `/quizzes/${quiz.id}/grades`,
+      notice: 'Itemwise is trying again. The student’s row shows what comes of it.',
+    };
   }),
 ];

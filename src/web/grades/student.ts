@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { earliest } from '../../domain/limits.js';
-import { scoreAttempt } from '../../domain/scoring.js';
+import { awaitsMarking, scoreAttempt } from '../../domain/scoring.js';
 import { attemptsWithHistory, type StoredAttempt } from '../../store/attempts.js';
 import { historyOf } from '../../store/audit.js';
 import { displayName, loadMember, namesIn, type Member } from '../../store/members.js';
@@ -28,6 +28,7 @@ const SHOWN_HISTORY = 500;
 async function attemptView(quiz: StoredQuiz, attempt: StoredAttempt): Promise<object> {
   return {
     ...attempt,
+    pending: awaitsMarking(attempt, quiz.regrades),
     score: scoreAttempt(attempt, quiz.regrades) * quiz.settings.points,
     questions: await questionsFor(quiz, attempt, EVERYTHING),
     timeline: await timelineOf(quiz, attempt, attempt.history),
@@ -133,7 +134,7 @@ export const studentRoutes = [
     );
     return {
       redirect: studentPath(attempt),
-      notice: acceptedNotice(await loadQuiz(session, attempt.quizId), accepted),
+      notice: await acceptedNotice(session, attempt.quizId, accepted, attempt.personId),
     };
   }),
 

@@ -2,7 +2,7 @@
 import type { Readable } from 'node:stream';
 import { imagesIn } from '../../domain/images.js';
 import { partsOfQuestion } from '../../domain/release.js';
-import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
+import { awaitsMarking, gradeAwaitsMarking, gradeOf, scoreAttempt } from '../../domain/scoring.js';
 import { utcTime } from '../../domain/wording.js';
 import { noteKeysSeen, type StoredAttempt } from '../../store/attempts.js';
 import { IMAGE_FOLDER, imageFiles, zipOf } from '../../workflows/privacy/archive.js';
@@ -22,7 +22,10 @@ async function attemptView(
   return {
     ...{ id, number, startedAt, deadline, submittedAt, timedOut },
     ...{ firstSubmittedAt, reopenedUntil, lmsClosesAt, keysSeenAt },
-    score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
+    score:
+      released.score && !awaitsMarking(attempt, quiz.regrades)
+        ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points
+        : null,
     questions: await questionsFor(quiz, attempt, released),
     history: await timelineOf(quiz, attempt, attempt.history, released),
     lateAnswers: await timelineOf(quiz, attempt, attempt.lateAnswers, released),
@@ -36,7 +39,7 @@ async function workView(work: AssignmentWork, showsGradebook: boolean): Promise<
     released.score && share !== null ? share * points : null;
   return {
     ...{ course, assignment, quiz: quiz.title, points, released: { ...released, held: undefined } },
-    grade: inPoints(gradeOf(attempts, quiz)),
+    grade: gradeAwaitsMarking(attempts, quiz) ? null : inPoints(gradeOf(attempts, quiz)),
     inGradebook: showsGradebook ? inPoints(grade?.inGradebook) : null,
     delivery: grade && {
       state: grade.state,

@@ -2,10 +2,12 @@ import { answeredCount, type ShownItem } from '../../domain/attempt.js';
 import { barrierTo, deadlineOf } from '../../domain/limits.js';
 import { questionsPerAttempt } from '../../domain/quiz.js';
 import { isScoreReleased, waitsOf } from '../../domain/release.js';
-import { gradeOf, scoreAttempt } from '../../domain/scoring.js';
+import { awaitsMarking, gradeAwaitsMarking, gradeOf, scoreAttempt } from '../../domain/scoring.js';
 import { noteKeysSeen, type AttemptWithoutHistory } from '../../store/attempts.js';
-import { questionReportsOn } from '../../store/question-reports.js';
+import { gradeKey } from '../../store/grades.js';
+import { questionReportsOn, type QuestionReport } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
+import { isGradeReplaced } from '../../workflows/grades/standing.js';
 import { noSuchAttempt } from '../../workflows/taking/answer.js';
 import { takeOverLmsExtension } from '../../workflows/taking/lms-extension.js';
 import { progressOf, type Progress } from '../../workflows/taking/progress.js';
@@ -20,15 +22,32 @@ import { NOTHING, questionsFor, unanswered } from './questions.js';
 
 const isWeighted = (shown: ShownItem[]): boolean => shown.some(({ points }) => points !== 1);
 
+/** What has come of a student's submissions: replies to their reports, and a teacher's own grade. */
+async function followUpsFor(
+  student: StudentSession,
+  { quiz, attempts }: Progress,
+): Promise<{ reports: QuestionReport[]; replaced: boolean }> {
+  if (!attempts.some(({ submittedAt }) => submittedAt)) return { reports: [], replaced: false };
+  const [reports, replaced] = await Promise.all([
+    questionReportsOn({ ...ofQuiz(quiz), personId: student.personId }),
+    isGradeReplaced(gradeKey({ ...student, linkId: student.link.id })),
+  ]);
+  return { reports, replaced: replaced && isScoreReleased(quiz, new Date()) };
+}
+
+/** The reports on an attempt's questions that have a reply. */
+const repliesOn = ({ shown }: AttemptWithoutHistory, reports: QuestionReport[]): QuestionReport[] =>
+  reports.filter(({ itemId, reply }) => reply && shown.some((item) => item.itemId === itemId));
+
 async function resultPage(
   student: StudentSession,
   progress: Progress,
   attempt: AttemptWithoutHistory,
 ): Promise<View> {
   const { quiz } = progress;
-  const [released, reports] = await Promise.all([
+  const [released, { reports, replaced }] = await Promise.all([
     releasedTo(student, progress),
-    questionReportsOn({ ...ofQuiz(quiz), personId: student.personId }),
+    followUpsFor(student, progress),
   ]);
   const data = {
     title: quiz.title,
@@ -38,6 +57,9 @@ async function resultPage(
     points: quiz.settings.points,
     released,
     score: released.score ? scoreAttempt(attempt, quiz.regrades) * quiz.settings.points : null,
+    pending: awaitsMarking(attempt, quiz.regrades),
+    replaced,
+    replies: repliesOn(attempt, reports),
     reports: Object.fromEntries(reports.map((report) => [report.itemId, report])),
     waits: waitsOf(quiz, new Date()),
     questions: await questionsFor(quiz, attempt, released),
@@ -50,13 +72,16 @@ export const takeRoutes = [
   get('/take', students, async ({ session }) => {
     const found = await progressOf(session);
     const extended = isJustLaunched(session) && (await takeOverLmsExtension(session, found.quiz));
-    const { quiz, limits, attempts } = extended ? await progressOf(session) : found;
+    const progress = extended ? await progressOf(session) : found;
+    const { quiz, limits, attempts } = progress;
+    const { reports, replaced } = await followUpsFor(session, progress);
     const now = new Date();
     const { points } = quiz.settings;
     const scored = isScoreReleased(quiz, now);
     const barrier = barrierTo(limits, attempts.length, now);
     const minutesLeft = ((deadlineOf(limits, now)?.getTime() ?? Infinity) - now.getTime()) / 60_000;
-    const grade = scored ? gradeOf(attempts, quiz) : null;
+    const pending = gradeAwaitsMarking(attempts, quiz);
+    const grade = scored && !pending && !replaced ? gradeOf(attempts, quiz) : null;
     const data = {
       title: quiz.title,
       scripts: ['kept-answers'],
@@ -72,11 +97,15 @@ export const takeRoutes = [
       barrier: barrier && BARRIERS[barrier],
       masquerading: session.masquerading,
       scored,
+      pending,
+      replaced,
       grade: grade === null ? null : { points: grade * points },
       submitted: attempts
         .filter(({ submittedAt }) => submittedAt !== null)
         .map((attempt) => ({
           ...attempt,
+          pending: awaitsMarking(attempt, quiz.regrades),
+          replies: repliesOn(attempt, reports),
           score: scored && scoreAttempt(attempt, quiz.regrades) * points,
         })),
     };

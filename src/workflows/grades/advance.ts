@@ -1,88 +1,33 @@
-import { closesForAllAt, isScoreReleased } from '../../domain/release.js';
-import { gradeOf } from '../../domain/scoring.js';
-import type { Failure } from '../../lms/gradebook/failures.js';
-import { canReadResults, readResults, shows } from '../../lms/gradebook/results.js';
+import { readColumnPoints } from '../../lms/gradebook/column-points.js';
+import { canReadResults, readResults, shows, type Result } from '../../lms/gradebook/results.js';
 import { postScore, type Score } from '../../lms/gradebook/scores.js';
+import { profileOf } from '../../lms/profiles/index.js';
 import type { ServiceClient } from '../../lms/service-client.js';
-import { attemptsOf } from '../../store/attempts.js';
-import { loadCourse } from '../../store/courses.js';
-import { gradeKey, Grades, type Grade, type GradeState } from '../../store/grades.js';
-import { loadLink } from '../../store/links.js';
-import { loadMember } from '../../store/members.js';
-import { loadQuiz } from '../../store/quizzes.js';
+import { loadCourse, type Course } from '../../store/courses.js';
+import { gradeKey, Grades, type Grade } from '../../store/grades.js';
 import { serviceClientFor } from '../launch/services.js';
 import { MAY_REPLACE_ERASED, mayReplaceErasedGrade } from '../privacy/after-erasure.js';
+import { whatIsOwed } from './owed-score.js';
+import { afterFailure, rest, tryAgain, type Step } from './step.js';
 
-export interface Step {
-  /** Where the grade stands, unless what is owed changed meanwhile. */
-  outcome: Pick<Grade, 'state' | 'reason' | 'dueAt'> &
-    Partial<Pick<Grade, 'failures' | 'fruitlessPosts'>>;
-  /** What is true of the gradebook either way. */
-  learnt?: Partial<Pick<Grade, 'sentScores' | 'announced' | 'inGradebook'>>;
-}
-
-const LONGEST_WAIT_MS = 15 * 60_000;
 const MOST_FRUITLESS_POSTS = 6;
+const PENDING = 'Marking is pending.';
 
-const rest = (
-  state: GradeState,
-  reason: string | null = null,
-  dueAt: Date | null = null,
-): Step => ({
-  outcome: { state, reason, dueAt, failures: 0, fruitlessPosts: 0 },
+/** One try at sending a grade. */
+interface Sending {
+  grade: Grade;
+  course: Course;
+  client: ServiceClient;
+  score: Score;
+  announced: NonNullable<Grade['announced']>;
+  /** Whether the gradebook can be read to confirm a post. */
+  isReadable: boolean;
+}
+
+const knowing = (learnt: Step['learnt'], step: Step): Step => ({
+  ...step,
+  learnt: { ...learnt, ...step.learnt },
 });
-
-export function tryAgain({ failures }: Grade, reason: string): Step {
-  // Slow growth at first, since a flaky LMS needs many quick tries; then doubling, for an outage.
-  const seconds = Math.max(failures / 2, 2 ** (failures - 12));
-  const wait = Math.min(1000 * seconds, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
-  const dueAt = new Date(Date.now() + wait);
-  return { outcome: { state: 'sending', reason, dueAt, failures: failures + 1 } };
-}
-
-const afterFailure = (grade: Grade, { refused, reason }: Failure): Step =>
-  refused ? rest('refused', reason) : tryAgain(grade, reason);
-
-/** The grade that the attempts give now, or the reason that none is to be sent. */
-async function whatIsOwed(
-  grade: Grade,
-): Promise<Step | (Omit<Score, 'isNewSubmission'> & { attemptId: string })> {
-  // Stamped before the attempts are read, so that an older score never has a newer time.
-  const stampedAt = new Date();
-  const { quizId, lineItemUrl } = await loadLink(grade, grade.linkId);
-  if (quizId === null) return rest('held');
-  const [quiz, member, attempts] = await Promise.all([
-    loadQuiz(grade, quizId),
-    loadMember(grade, grade.personId),
-    attemptsOf({ ...gradeKey(grade), quizId }),
-  ]);
-  const share = gradeOf(attempts, quiz);
-  const last = attempts.findLast(({ submittedAt }) => submittedAt !== null);
-  if (attempts.some(({ submittedAt, firstSubmittedAt }) => firstSubmittedAt && !submittedAt)) {
-    return rest('held', 'An attempt is reopened, so the grade waits for it.');
-  }
-  if (share === null || !last?.submittedAt) return rest('held');
-  if (!isScoreReleased(quiz, stampedAt)) {
-    const releaseAt = quiz.settings.release.score === 'after-close' ? closesForAllAt(quiz) : null;
-    return rest('held', 'Scores are not released yet.', releaseAt);
-  }
-  if (lineItemUrl === null) {
-    return rest(
-      'refused',
-      'This assignment has no gradebook column. Give it a grade in its settings, then open it.',
-    );
-  }
-  return {
-    lineItemUrl,
-    quizId,
-    lmsUserId: member.lmsId,
-    share,
-    points: quiz.settings.points,
-    stampedAt,
-    attemptId: last.id,
-    submittedAt: last.submittedAt,
-  };
-}
 
 /**
  * Moves a grade one step. Every step starts by reading the gradebook, which confirms the last
@@ -91,7 +36,7 @@ async function whatIsOwed(
 export async function advance(grade: Grade): Promise<Step> {
   const owed = await whatIsOwed(grade);
   if ('outcome' in owed) return owed;
-  const { attemptId, share } = owed;
+  const { attemptId } = owed;
   const isNewSubmission = grade.announced?.attemptId !== attemptId;
   // A regrade keeps the time of the submission that the LMS already has, so it is never late.
   const announced =
@@ -100,56 +45,95 @@ export async function advance(grade: Grade): Promise<Step> {
       : grade.announced;
   const course = await loadCourse(grade);
   const client = await serviceClientFor(course);
-  const score = { ...owed, submittedAt: announced.submittedAt, isNewSubmission };
-  if (!canReadResults(course)) {
-    if (await mayReplaceErasedGrade(grade, owed.quizId)) return rest('refused', MAY_REPLACE_ERASED);
-    return post(grade, client, score, announced, false);
-  }
+  const score = { ...owed, submittedAt: announced.submittedAt, isNewSubmission, yields: false };
+  const isReadable = canReadResults(course) && !owed.isTestStudent;
+  const sending = { grade, course, client, score, announced, isReadable };
+  if (!isReadable) return postUnread(sending);
 
   const read = await readResults(client, owed.lineItemUrl, owed.lmsUserId);
   if ('refused' in read) return afterFailure(grade, read);
   const result = read.results.get(owed.lmsUserId);
-  const inGradebook = result ? result.score / result.maximum : null;
-  if (result && shows(result, share)) {
+  if (result) return reviseResult(sending, result);
+  if (result === null && grade.wasGraded) return knowing({ inGradebook: null }, rest('cleared'));
+  // Older Canvas versions report no grade that was typed before our first post.
+  const first = await post(sending, { yields: true });
+  return knowing({ inGradebook: null, wasGraded: false }, first);
+}
+
+async function postUnread(sending: Sending): Promise<Step> {
+  const { grade, course, score } = sending;
+  if (!canReadResults(course) && (await mayReplaceErasedGrade(grade, score.quizId)))
+    return rest('refused', MAY_REPLACE_ERASED);
+  const mayHoldOurs = grade.sentScores.some((value) => value !== score.share);
+  if (score.isPending && mayHoldOurs && !profileOf(course.lms).pendingKeepsGrade)
+    return rest('held', PENDING);
+  return post(sending, { yields: !mayHoldOurs && !grade.requested });
+}
+
+/** For a gradebook that holds a grade: ours is brought up to date, and a teacher's is left. */
+async function reviseResult(sending: Sending, result: Result): Promise<Step> {
+  const { grade, course, client, score, announced } = sending;
+  const asSent = grade.sentScores.filter((value) => shows(result, value));
+  const columnPoints = await readColumnPoints(client, course, score.lineItemUrl, {
+    afresh: asSent.length === 0,
+  });
+  // Our score then keeps its old points, and is reported as though they were out of the new ones.
+  const newPoints = columnPoints !== (grade.columnPoints ?? columnPoints) ? columnPoints : null;
+  const ours =
+    asSent.at(-1) ??
+    grade.sentScores.find(
+      (value) => newPoints && shows(result, (value * result.maximum) / newPoints),
+    );
+  const seen = { inGradebook: result.score / result.maximum, wasGraded: true };
+
+  const needsPost = ours !== undefined && (newPoints !== null || grade.toldPending);
+  if (score.share !== null && shows(result, score.share) && !needsPost) {
     // An attempt that left the grade as it was is not news, now or at a later regrade.
-    const settled = { attemptId, submittedAt: (grade.announced ?? announced).submittedAt };
+    const settled = { ...announced, submittedAt: (grade.announced ?? announced).submittedAt };
     // A teacher's edit that happens to equal our grade is still theirs.
-    const sentScores = grade.sentScores.filter((value) => shows(result, value));
-    return { ...rest('delivered'), learnt: { inGradebook, sentScores, announced: settled } };
+    const learnt = { ...seen, columnPoints, sentScores: asSent, announced: settled };
+    return knowing(learnt, rest('delivered'));
   }
-  if (result && !grade.sentScores.some((value) => shows(result, value))) {
-    return { ...rest('edited'), learnt: { inGradebook } };
-  }
-  const step =
-    grade.fruitlessPosts >= MOST_FRUITLESS_POSTS
-      ? rest(
-          'refused',
-          'The LMS does not store this score. The grade or its column is probably locked or overridden there; undo that, then send it again.',
-        )
-      : await post(grade, client, score, announced, true);
-  return { ...step, learnt: { ...step.learnt, inGradebook } };
+  if (ours === undefined) return knowing({ ...seen, columnPoints }, rest('edited'));
+  if (score.isPending && !profileOf(course.lms).pendingKeepsGrade)
+    return knowing(seen, rest('held', PENDING));
+  // The grade of an earlier attempt stands until this one is marked.
+  return knowing(seen, await post(sending, { share: score.share ?? ours }, { columnPoints }));
 }
 
 async function post(
-  grade: Grade,
-  client: ServiceClient,
-  score: Score,
-  announced: Grade['announced'],
-  confirmByReading: boolean,
+  { grade, client, announced, isReadable, score: owed }: Sending,
+  changes: Partial<Score>,
+  ifAccepted: Step['learnt'] = {},
 ): Promise<Step> {
+  if (grade.fruitlessPosts >= MOST_FRUITLESS_POSTS) {
+    return rest(
+      'refused',
+      'The LMS does not store this score. The grade or its column is probably locked or overridden there; undo that, then send it again.',
+    );
+  }
+  const score = { ...owed, ...changes };
+  const { share, isPending } = score;
   // Noted first: after a crash we must assume that the post arrived.
   const { matchedCount } = await Grades.updateOne(
     { ...gradeKey(grade), leaseId: grade.leaseId },
-    { $addToSet: { sentScores: score.share }, $set: { announced } },
+    {
+      ...(share !== null && { $addToSet: { sentScores: share } }),
+      $set: { announced, toldPending: grade.toldPending || isPending },
+    },
   );
   if (matchedCount === 0) return tryAgain(grade, 'Another worker took over.');
 
   const failure = await postScore(client, score);
   const fruitlessPosts = grade.fruitlessPosts + 1;
   if (failure === null) {
-    if (!confirmByReading) return rest('delivered');
+    const isStored = share !== null && profileOf(client.lms).storesWhatItAccepts;
+    const learnt = { ...ifAccepted, toldPending: isPending, ...(isStored && { wasGraded: true }) };
+    if (isPending) return knowing(learnt, rest('held', PENDING));
+    if (!isReadable) return knowing(learnt, rest('delivered'));
     return {
       outcome: { state: 'sending', reason: null, dueAt: new Date(), failures: 0, fruitlessPosts },
+      learnt,
     };
   }
   const { outcome } = afterFailure(grade, failure);

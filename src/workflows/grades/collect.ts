@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
+import { readColumnPoints } from '../../lms/gradebook/column-points.js';
 import { canReadResults, readResults, shows } from '../../lms/gradebook/results.js';
 import type { ServiceClient } from '../../lms/service-client.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
@@ -36,14 +37,21 @@ async function reconcile(
     throw new Problem('upstream', read.reason);
   }
 
-  const members = await Members.find(inCourse(course), 'personId lmsId').lean();
+  const points = await readColumnPoints(client, course, lineItemUrl, { afresh: true });
+  // No result is ever reported for Student View.
+  const members = await Members.find(
+    { ...inCourse(course), role: { $ne: 'test-student' } },
+    'personId lmsId',
+  ).lean();
   const resultOf = new Map(
     members.map(({ personId, lmsId }) => [personId, read.results.get(lmsId)]),
   );
-  const differs = ({ state, personId, inGradebook }: Grade): boolean => {
-    if (state !== 'delivered' && state !== 'edited') return false;
+  const differs = ({ state, personId, inGradebook, toldPending, columnPoints }: Grade): boolean => {
+    if (state === 'sending' || state === 'refused' || !resultOf.has(personId)) return false;
+    if (state === 'held' && !toldPending) return false;
     const result = resultOf.get(personId);
-    return !result || inGradebook === null || !shows(result, inGradebook);
+    if (!result) return state === 'delivered' || inGradebook !== null;
+    return inGradebook === null || !shows(result, inGradebook) || columnPoints !== points;
   };
   await queueGrades(grades.filter(differs));
 
@@ -90,23 +98,24 @@ export async function requestCollection(scope: InCourse, unlessWithinMs = 0): Pr
   if (matchedCount === 1) await enqueue(collectJob, inCourse(scope));
 }
 
-/** Sends a grade again. A teacher's edit is replaced only if it is still the one that was shown. */
+/** Sends a grade again. What a teacher did in the gradebook is undone only if the page showed it. */
 export async function sendAgain(
   actor: Actor,
   linkId: string,
   personId: string,
-  replacing: number | null,
+  { replacing, wasCleared }: { replacing: number | null; wasCleared: boolean },
 ): Promise<void> {
   const { quizId } = await loadLink(actor, linkId);
   const key = gradeKey({ ...actor, linkId, personId });
   if (!(await Grades.exists(key)))
     throw new Problem('not-found', 'This student has no grade to send.');
-  if (replacing !== null) {
-    const summary = "Replaced a gradebook edit with Itemwise's grade.";
-    await updateWithHistory(historyEntry(actor, quizId, summary, personId), Grades, key, {
-      $addToSet: { sentScores: replacing },
-    });
-  }
-  await Grades.updateOne(key, { requested: true });
+  const summary =
+    replacing === null
+      ? "Had Itemwise's grade sent to the gradebook again."
+      : "Replaced a gradebook edit with Itemwise's grade.";
+  await updateWithHistory(historyEntry(actor, quizId, summary, personId), Grades, key, {
+    ...(replacing !== null && { $addToSet: { sentScores: replacing } }),
+    $set: { requested: true, ...(wasCleared && { wasGraded: false }) },
+  });
   await queueGrades([key]);
 }

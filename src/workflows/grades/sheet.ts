@@ -1,7 +1,9 @@
 import { answeredCount } from '../../domain/attempt.js';
 import { groupBy } from '../../domain/grouping.js';
+import type { LmsKind } from '../../domain/launch.js';
 import { naturalOrder } from '../../domain/natural-order.js';
-import { gradeOf } from '../../domain/scoring.js';
+import { gradeAwaitsMarking, gradeOf } from '../../domain/scoring.js';
+import { profileOf } from '../../lms/profiles/index.js';
 import { attemptsOf } from '../../store/attempts.js';
 import { Grades, type Grade } from '../../store/grades.js';
 import { Links, type Link } from '../../store/links.js';
@@ -17,6 +19,9 @@ export interface SheetRow {
   /** How far the attempt under way has come, if there is one. */
   taking: { answered: number; of: number } | null;
   hasLateAnswers: boolean;
+  isReopened: boolean;
+  awaitsMarking: boolean;
+  /** Null before a submission, and while marking is pending. */
   share: number | null;
   delivery: Pick<Grade, 'state' | 'reason' | 'inGradebook'> | undefined;
 }
@@ -26,18 +31,23 @@ export interface GradeSheet {
   rows: SheetRow[];
 }
 
+/** The id that the LMS's own pages and files use. A roster may not give it, but a launch does. */
+export const apiIdOf = (lms: LmsKind, member: Pick<Member, 'apiId' | 'lmsId'>): string | null =>
+  profileOf(lms).hasOneIdForPeople ? member.lmsId : member.apiId;
+
 const DETACHED = {
   state: 'held',
   reason: 'This assignment now opens another quiz.',
   inGradebook: null,
 } as const;
 
-/** For each assignment of a quiz, every student with their grade and where it has got to. */
-export async function gradeSheets(quiz: StoredQuiz): Promise<GradeSheet[]> {
+/** For each assignment of a quiz, every student (or one) with their grade and where it has got to. */
+export async function gradeSheets(quiz: StoredQuiz, personId?: string): Promise<GradeSheet[]> {
+  const whose = personId === undefined ? {} : { personId };
   const [courseLinks, members, attempts] = await Promise.all([
     Links.find(inCourse(quiz)).lean(),
-    Members.find(inCourse(quiz)).lean(),
-    attemptsOf(ofQuiz(quiz)),
+    Members.find({ ...inCourse(quiz), ...whose }).lean(),
+    attemptsOf({ ...ofQuiz(quiz), ...whose }),
   ]);
   // An assignment that was since pointed at another quiz still has these attempts to show.
   const links = courseLinks.filter(
@@ -45,6 +55,7 @@ export async function gradeSheets(quiz: StoredQuiz): Promise<GradeSheet[]> {
   );
   const grades = await Grades.find({
     ...inCourse(quiz),
+    ...whose,
     linkId: { $in: links.map(({ id }) => id) },
   }).lean();
   const keyOf = ({ linkId, personId }: { linkId: string; personId: string }): string =>
@@ -60,6 +71,7 @@ export async function gradeSheets(quiz: StoredQuiz): Promise<GradeSheet[]> {
     if (own.length === 0 && !expected) return [];
     const submitted = own.filter(({ submittedAt }) => submittedAt !== null);
     const open = own.find(({ submittedAt }) => submittedAt === null);
+    const awaitsMarking = gradeAwaitsMarking(own, quiz);
     return [
       {
         member,
@@ -68,7 +80,9 @@ export async function gradeSheets(quiz: StoredQuiz): Promise<GradeSheet[]> {
         submittedAt: submitted.at(-1)?.submittedAt ?? null,
         taking: open ? { answered: answeredCount(open), of: open.shown.length } : null,
         hasLateAnswers: own.some(({ lateAnswers }) => lateAnswers.length > 0),
-        share: gradeOf(own, quiz),
+        isReopened: Boolean(open?.firstSubmittedAt),
+        awaitsMarking,
+        share: awaitsMarking ? null : gradeOf(own, quiz),
         delivery: link.quizId === quiz.id ? deliveryOf.get(key)?.[0] : DETACHED,
       },
     ];

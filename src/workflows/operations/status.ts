@@ -28,7 +28,7 @@ export async function operationsOf(institutionId: string): Promise<Operations> {
       _id: { courseId: string; state: GradeState; reason: string | null };
       count: number;
     }>([
-      { $match: { institutionId, state: { $in: ['sending', 'refused', 'edited'] } } },
+      { $match: { institutionId, state: { $in: ['sending', 'refused', 'edited', 'cleared'] } } },
       {
         $group: {
           _id: { courseId: '$courseId', state: '$state', reason: '$reason' },

@@ -12,7 +12,7 @@ import { versionsIn } from '../../store/items.js';
 import { displayName, Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import { ofQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { gradeSheets } from '../grades/sheet.js';
+import { apiIdOf, gradeSheets } from '../grades/sheet.js';
 import type { ArchiveFile } from './archive.js';
 import type { Scope } from './selections.js';
 
@@ -43,11 +43,12 @@ async function* grades(course: Course): AsyncIterable<Cell[][]> {
         quiz.title,
         link.title,
         name,
-        member.apiId ?? member.lmsId,
+        apiIdOf(course.lms, member),
         attemptsSubmitted,
         share === null ? null : share * points,
         points,
         delivery?.state ?? null,
+        member.lmsId,
       ]);
     }
   }
@@ -58,7 +59,7 @@ async function* answers(course: Course): AsyncIterable<Cell[][]> {
     Members.find(inCourse(course), 'personId name lmsId apiId').lean(),
     versionsIn(course),
   ]);
-  const who = new Map(members.map((m) => [m.personId, [displayName(m), m.apiId ?? m.lmsId]]));
+  const who = new Map(members.map((m) => [m.personId, [displayName(m), apiIdOf(course.lms, m)]]));
   const byKey = new Map(versions.map((item) => [versionKey(item), item]));
   for (const quiz of await quizzesOf(course)) {
     for await (const attempt of eachAttempt(ofQuiz(quiz))) {
@@ -87,7 +88,7 @@ async function* answers(course: Course): AsyncIterable<Cell[][]> {
 }
 
 const TABLES: [name: string, columns: string, rows: RowsOf][] = [
-  ['grades.csv', 'quiz assignment student lms_id attempts grade out_of delivery', grades],
+  ['grades.csv', 'quiz assignment student lms_id attempts grade out_of delivery lti_id', grades],
   ['answers.csv', 'quiz student lms_id attempt submitted_at question choice point', answers],
   ['questions.csv', 'question stem option text is_key', questions],
 ];
