@@ -95,11 +95,13 @@ test('Gradescope: parts of questions, an ungraded answer, and absences in the mi
       'Ines Vo,11,i@x,A,3.0,2.5,Graded,901,2026-03-14 10:00:00 -0500,2.5,0.5,0.0',
       'Uma Roy,14,u@x,,,2.5,Missing,,,,,',
       'Omar Ko,12,o@x,A,0.0,2.5,Ungraded,902,2026-03-14 10:00:00 -0500,0.0,,0.0',
+      'Total,37,,,3.0,10.0,,,,2.5,0.5,0.0',
     ),
   );
   assert.deepEqual(file.marks, { 'i@x': '1.1+ 1.2: Limit (left)+', 'o@x': '1.1-' });
   assert.deepEqual(file.leftOut, [
     'row 2,4: the student made no attempt',
+    'row 6: a summary, not a student',
     'question Q2: it carries no marks',
     'answer Q1.2: not graded yet',
   ]);

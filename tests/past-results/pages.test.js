@@ -128,6 +128,12 @@ test('a sheet that is refused, or has unknown headings, can be put right on the 
   assert.equal(refused.status, 422);
   const read = await refused.submit('#read-again', { 'column-0': 'name', 'row-2': 'key' });
   assert.deepEqual(factsOn(read).slice(1, 3), ['2', '2']);
+  const twice = await read.submit('#read-again', { 'row-1': 'headings', 'row-3': 'headings' });
+  assert.match(textOf(twice, '[role=alert]'), /only one row/);
+  assert.equal(textOf(twice, '[name="row-2"] [selected]'), 'The key');
+  const bare = await uploadResults(home, { 'bare.csv': 'Ines Nameson,1,0\nOmar,0,1\nPia,1,1' });
+  assert.match(textOf(bare, '[role=alert]'), /No row is known as headings/);
+  assert.doesNotMatch(await storedText(), /Nameson/);
   const damaged = await read.submit('#read-again', { file: 'AAAA' });
   assert.match(textOf(damaged, '[role=alert]'), /did not come back whole/);
 });

@@ -50,6 +50,7 @@ test('a row of sums is neither full marks nor a student', async () => {
     const { marks, leftOut } = await read(lines(HEAD, CLASS, `${label},2,2,3`));
     assert.deepEqual([marks, leftOut], [MARKS, ['row 6: a summary, not a student']]);
   }
+  assert.deepEqual((await read(lines(HEAD, CLASS, 'Points,2,3,3'))).marks, MARKS);
   assert.equal((await read(lines(HEAD, CLASS, 'Points,1,2,1'))).marks.Ines, 'Q1+ Q2- Q3+');
 });
 

@@ -19,9 +19,9 @@ export function slotsIn(headings: string[], format: Export): Slot[] {
   const { question, optional = [], sign, loose } = format;
   if (sign && !headings.some((heading) => sign.test(heading))) return [];
   const parts = (Object.entries(question) as [Part, RegExp][]).map(([part, pattern]) => {
-    const found = headings.flatMap((heading, place) => {
+    const found = headings.flatMap((heading, place): (Column & { said: Said })[] => {
       const match = pattern.exec(heading);
-      return match ? { heading, place, said: { ...match.groups } as Said } : [];
+      return match ? [{ heading, place, said: { ...match.groups } }] : [];
     });
     return { part, found, at: groupBy(found, ({ said, place }) => said.number ?? place) };
   });
@@ -71,6 +71,7 @@ function renamed(headings: string[], [stem, answer, key]: string[]): string[] {
   );
   const wordIn = (match: string[]): string => (match[1]! + match[3]!).trim().toLowerCase();
   const words = [...new Set(split.flatMap((match) => (match ? wordIn(match) : [])))];
+  if (words.length > 3) return headings;
   const hasStem = words.length > 2 || (words.length === 2 && !words[1]!.includes(words[0]!));
   const english = hasStem ? [stem, answer, key] : [answer, key];
   return split.map((match, at) =>

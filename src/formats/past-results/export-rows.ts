@@ -7,8 +7,17 @@ import { DASH, isSummary, MISSING, numberIn } from './cells.js';
 import { inEnglish, slotsIn } from './export-columns.js';
 import { EXPORTS, MOODLE_GRADE, type Export, type Part } from './exports.js';
 import { choiceOf, markResponses, unshuffled } from './moodle-responses.js';
-import type { Layout, Question, Reading, ResultTable } from './results.js';
-import { answerTo, givenTo, NOT_SHOWN, OMITTED, UNGRADED } from './results.js';
+import {
+  answerTo,
+  givenTo,
+  NOT_SHOWN,
+  OMITTED,
+  UNGRADED,
+  type Layout,
+  type Question,
+  type Reading,
+  type ResultTable,
+} from './results.js';
 import { BY_STUDENT, byRole, proposeColumns, type Row } from './roles.js';
 
 type Cells = Partial<Record<Part, string>>;
@@ -83,7 +92,8 @@ function layoutAs(
 
   function read(row: Row): void {
     const state = grade < 0 ? '?' : (row.cells[roles.status?.[0].place ?? grade] ?? '');
-    if (!state || MISSING.test(state) || isSummary(labelOf(row, roles))) return file.ignore(row);
+    const label = labelOf(row, { name: roles.name });
+    if (!state || MISSING.test(state) || isSummary(label)) return file.ignore(row);
     if (!isFinished(row, roles, file, row.cells[grade])) return;
     const attempt = attemptOn(row, roles);
     const isAddress = (cell: string, at: number): boolean => !taken.has(at) && cell.includes('@');
@@ -91,7 +101,7 @@ function layoutAs(
     if (address) Object.assign(attempt, { student: address, name: attempt.student, byId: true });
     // Moodle gives times to the minute. Within one, it lists attempts as they were made.
     if (grade >= 0 && attempt.dates.length > 0) attempt.dates.push(String(row.number));
-    const version = row.cells[roles.version?.[0].place ?? -1] ?? '';
+    const version = (format.byVersion && row.cells[roles.version?.[0].place ?? -1]) ?? '';
     const met = new Set<string>();
     for (const [place, parts] of partsOf.entries()) {
       const cells: Cells = {};
@@ -133,7 +143,9 @@ function readingOf(format: Export, question: Question, cells: Cells): Reading {
     const marks = Number(text === cells.key);
     return text ? { state: 'given', choice: choiceOf(text), spelling: text, marks } : OMITTED;
   }
-  const [earned = '', outOf = cells.points] = cells.marks.split('/').map((part) => part.trim());
+  const [earned = '', outOf = cells.points] = format.outOf?.exec(cells.marks)?.slice(1) ?? [
+    cells.marks,
+  ];
   question.points = Math.max(question.points, numberIn(outOf ?? '') ?? -1);
   question.key ??= cells.key || undefined;
   const marks = numberIn(earned);

@@ -19,6 +19,10 @@ export interface Export {
   loose?: true;
   /** The English for the first and last columns before `end`, and for a question's, by place. */
   translation?: { end: RegExp; first: string[]; last: string[]; question?: string[] };
+  /** Splits a mark from the full marks in its cell. */
+  outOf?: RegExp;
+  /** Each version of the test has questions of its own. */
+  byVersion?: true;
   /** What an empty mark means, if not that the question was not shown. */
   empty?: Reading;
   /** What is written for no answer. */
@@ -72,7 +76,8 @@ export const EXPORTS: Export[] = [
   },
   {
     name: 'ZipGrade export',
-    question: { answer: numbered('stu'), key: numbered('prikey'), marks: numbered('points') },
+    question: { answer: numbered('stu'), key: numbered('pri ?key'), marks: numbered('points') },
+    byVersion: true,
   },
   {
     name: 'Gradescope scores',
@@ -83,10 +88,11 @@ export const EXPORTS: Export[] = [
     empty: UNGRADED,
   },
   {
-    // The words in brackets, "Score" and "Feedback", are translated. A mark is "1.00 / 2".
+    // The words in brackets, "Score" and "Feedback", are translated.
     name: 'Google Forms quiz',
     question: { answer: /^(?<stem>.+)$/s, marks: BRACKETED, _: BRACKETED },
     loose: true,
+    outOf: /^([^\s/]*) ?\/ ?(\S+)$/,
     translation: { end: /\]$/, first: ['Timestamp'], last: [] },
   },
   {

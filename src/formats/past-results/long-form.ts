@@ -4,8 +4,17 @@ import { plain } from '../tables/scan.js';
 import { attemptOn, isFinished } from './attempt-rows.js';
 import { applyKey, markByKey, readChoiceCells } from './by-key.js';
 import { BLANK, filled, isSummary, isWordMark, marksIn, noteLabels, optionId } from './cells.js';
-import type { Answer, Layout, Question, Reading, ResultRow, ResultTable } from './results.js';
-import { answerTo, OMITTED, UNGRADED } from './results.js';
+import {
+  answerTo,
+  OMITTED,
+  UNGRADED,
+  type Answer,
+  type Layout,
+  type Question,
+  type Reading,
+  type ResultRow,
+  type ResultTable,
+} from './results.js';
 import { byRole, type Column, type ColumnRole, type Row, type Sheet } from './roles.js';
 import { twoNames } from './students.js';
 

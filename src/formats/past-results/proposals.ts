@@ -8,6 +8,8 @@ const FEWEST_STUDENTS = 3;
 /** Half of the last place of a figure such as 0.67. */
 const ROUNDING = 0.00501;
 
+export const TOTAL = 'it looks like a total';
+
 type Points = Map<Column, number>;
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -58,10 +60,11 @@ export function sumsUp(row: Row, label: string, others: Row[], items: Column[]):
   }
   const isMean = holds((value, marks) => Math.abs(sum(marks) / marks.length - value) <= ROUNDING);
   const isSum = holds((value, marks) => Math.abs(sum(marks) - value) <= ROUNDING);
-  return (
-    (figures.every(isMean) && figures.some(holds((value) => !Number.isInteger(value)))) ||
-    (figures.every(isSum) && figures.some(holds((value, marks) => value > most(marks))))
-  );
+  if (figures.every(isMean)) return figures.some(holds((value) => !Number.isInteger(value)));
+  // A mark may have been corrected since the sums were typed.
+  const isBeyond = holds((value, marks) => value > most(marks));
+  const sums = figures.some(isBeyond) ? figures.filter(isSum) : [];
+  return sums.length === figures.length || sums.filter(isBeyond).length > figures.length / 2;
 }
 
 /** In a sheet of marks, the columns that are no questions, and why. `stated` have full marks. */
@@ -84,14 +87,16 @@ export function notQuestions(items: Column[], rows: Row[], stated: Points): Map<
   const [series = []] = [...words.values()].sort((one, other) => other.length - one.length);
   const all = new Set(series.length > 1 ? series : tops.keys());
   const worth = sum([...all].map((part) => Math.max(1, tops.get(part)!)));
-  const sumOn = ({ exact }: Row): number => sum(marksOf([...all].map((one) => exact[one.place])));
+  const sums: number[] = [];
+  const sumOn = ({ exact }: Row, at: number): number =>
+    (sums[at] ??= sum(marksOf([...all].map(({ place }) => exact[place]))));
   for (const [column, top] of tops) {
     if (top <= 1 || tops.size < 3 || (series.length > 1 && all.has(column))) continue;
     const own = Number(all.has(column));
-    const isSum = (row: Row): boolean =>
-      (1 + own) * sum(marksOf([row.exact[column.place]])) === sumOn(row);
+    const isSum = (row: Row, at: number): boolean =>
+      (1 + own) * sum(marksOf([row.exact[column.place]])) === sumOn(row, at);
     const isLarge = !stated.has(column) && top > Math.min(worth - own * top, 99);
-    if (isLarge || rows.every(isSum)) reasons.set(column, 'it looks like a total');
+    if (isLarge || rows.every(isSum)) reasons.set(column, TOTAL);
   }
   return new Map([...reasons].filter(([{ chosen }]) => !chosen));
 }

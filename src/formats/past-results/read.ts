@@ -4,8 +4,14 @@ import { knownExport } from './export-rows.js';
 import { readKey } from './key.js';
 import { isLongForm, longForm } from './long-form.js';
 import { ResultTable, type Layout } from './results.js';
-import type { ChosenRoles, Row, Sheet } from './roles.js';
-import { BY_RESPONSE, proposeColumns, withChoices } from './roles.js';
+import {
+  BY_RESPONSE,
+  proposeColumns,
+  withChoices,
+  type ChosenRoles,
+  type Row,
+  type Sheet,
+} from './roles.js';
 import { settle, type OnAttempt, type ResponseFile } from './settle.js';
 import { looksLikeHeadings, wideColumns } from './wide-roles.js';
 import { readWide } from './wide.js';

@@ -2,8 +2,14 @@ import { counted } from '../../domain/wording.js';
 import { RowFault } from '../tables/grid.js';
 import { applyKey, markByKey, readChoiceCells } from './by-key.js';
 import { BLANK, isAbsent, isWordMark, marksIn, optionId } from './cells.js';
-import type { Answer, Question, ResultTable } from './results.js';
-import { givenTo, NOT_SHOWN, timesOf } from './results.js';
+import {
+  givenTo,
+  NOT_SHOWN,
+  timesOf,
+  type Answer,
+  type Question,
+  type ResultTable,
+} from './results.js';
 import { firstFew } from './remarks.js';
 
 /** Students do not skip more of a test than this; booklets and random questions do. */

@@ -3,8 +3,16 @@ import { plain } from '../tables/scan.js';
 import { labelOf } from './attempt-rows.js';
 import { inSeries, isStatistic, isSummary, optionId } from './cells.js';
 import { sumsUp, unlikeTheRest } from './proposals.js';
-import type { ByRole, Column, ColumnRole, Row, RowRole } from './roles.js';
-import { BY_STUDENT, byRole, proposeColumns } from './roles.js';
+import {
+  BY_STUDENT,
+  byRole,
+  proposeColumns,
+  type ByRole,
+  type Column,
+  type ColumnRole,
+  type Row,
+  type RowRole,
+} from './roles.js';
 
 const NOT_A_QUESTION =
   /^((raw|total|final|percent|number|n|earned)?(score|grade|marks?|points|correct|incorrect)|percent(age)?|rank|section(id)?|class|group|year|age|sex|gender|time|timetaken|duration|notes?|comments?|no|number|row|)$/;

@@ -4,7 +4,7 @@ import { FileFault, onRow, RowFault } from '../tables/grid.js';
 import { cellIn, checkDistinct } from '../tables/named-columns.js';
 import { attemptOn, isFinished, labelOf } from './attempt-rows.js';
 import { filled, holdsAnswer, numberIn, optionId } from './cells.js';
-import { notQuestions } from './proposals.js';
+import { notQuestions, TOTAL } from './proposals.js';
 import { answerTo, type Question, type ResultTable } from './results.js';
 import { byRole, type ByRole, type Column, type Row, type Sheet } from './roles.js';
 import { readChoices, readScores } from './wide-cells.js';
@@ -43,7 +43,7 @@ export function readWide({ columns, rows }: Sheet, file: ResultTable): void {
   file.layout = 'A row for each student';
   const { remarks } = file;
   const roles = byRole(columns);
-  const items = (roles.question ?? []).toSorted((one, other) => one.place - other.place);
+  let items = (roles.question ?? []).toSorted((one, other) => one.place - other.place);
   const headingRow = rows.find(({ role }) => role === 'headings')!.number;
   proposeRows(rows, headingRow, roles);
   const read = columns.filter(({ role, chosen }) =>
@@ -66,7 +66,11 @@ export function readWide({ columns, rows }: Sheet, file: ResultTable): void {
   const hasChoices = file.key !== null || keyRows.length > 0;
   const stated = fullMarks(items, rows, roles);
   const aside = hasChoices ? undefined : notQuestions(items, students, stated);
-  for (const column of aside?.keys() ?? []) column.role = 'ignore';
+  for (const [column, reason] of aside ?? []) {
+    column.role = 'ignore';
+    if (reason === TOTAL) remarks.leaveOut('column', reason, column.heading);
+  }
+  items = items.filter((column) => aside?.get(column) !== TOTAL);
   const topics = rows.findLast(({ role }) => role === 'topic');
   const version = (row: Row): string => versionOn(row, roles);
   // An absent student has no version.

@@ -3,7 +3,7 @@ import { serialize } from 'node:v8';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import type { ResponseFiles } from '../../formats/past-results/read.js';
-import type { Sheet } from '../../formats/past-results/roles.js';
+import type { ChosenRoles, Sheet } from '../../formats/past-results/roles.js';
 import { carry, unpack, type Carried } from './carried.js';
 import { readFileAnswers, type FileAnswers, type ReadingSummary } from './read-file.js';
 import { shownSheet, type ShownSheet } from './shown-sheet.js';
@@ -33,17 +33,29 @@ interface Marks {
 type Reading =
   { marks: Marks; correctable?: Correctable } | { refusal: string; correctable: Correctable };
 
+const UNKNOWN_HEADINGS =
+  'No row is known as headings. Check the roles below, and read the file again.';
+
 /** A sheet that other roles might mend is not thrown out, even if its headings are unknown. */
 export async function readUpload(upload: Upload): Promise<Reading> {
   const files = 'carried' in upload ? { ...upload, ...unpack(upload.carried) } : upload;
   const seen: { sheet?: Sheet } = {};
-  const read = (anyHeadings: boolean): Promise<FileAnswers | Problem> =>
-    readFileAnswers({ ...files, anyHeadings }, (sheet) => (seen.sheet = sheet)).then(
+  const read = (how: Partial<ResponseFiles>): Promise<FileAnswers | Problem> =>
+    readFileAnswers({ ...files, ...how }, (sheet) => (seen.sheet = sheet)).then(
       ({ file }) => file,
       (error: unknown) => (error instanceof Problem ? error : Promise.reject(error as Error)),
     );
-  const first = await read(false);
-  const file = first instanceof Problem && !seen.sheet ? await read(true) : first;
+  const first = await read({});
+  let file = first;
+  if (first instanceof Problem && !seen.sheet) {
+    const { columns, rows }: ChosenRoles = files.roles ?? { columns: new Map(), rows: new Map() };
+    const others = new Map([...rows].filter(([, role]) => role !== 'headings'));
+    file = await read({ anyHeadings: true, roles: { columns, rows: others } });
+    if (others.size < rows.size) file = first;
+    // The row may be a student's, so nothing of it is stored until the instructor has seen it.
+    else if (!files.roles)
+      file = new Problem('invalid', `${files.responses.name}: ${UNKNOWN_HEADINGS}`);
+  }
   const correctable = seen.sheet && { sheet: shownSheet(seen.sheet), carried: carry(files) };
   if (!(file instanceof Problem)) return { marks: marksOf(file, files), correctable };
   if (correctable) return { refusal: file.message, correctable };
