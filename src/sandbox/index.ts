@@ -7,7 +7,6 @@ import { flavourOf } from './flavours.js';
 import { publicKeys, rotateKey } from './lti/keys.js';
 import { pageRoutes } from './pages/index.js';
 import { createApp, Listeners } from './server.js';
-import { InstallSettings } from './install-settings.js';
 import { Settings } from './settings.js';
 import { nextId, randomHex, type Site } from './site.js';
 import { enrol, firstSchool, unenrol } from './world/people.js';
@@ -30,7 +29,7 @@ export interface Sandbox extends Controls {
   kind: Kind;
   url: string;
   sample: Sample;
-  settings: Site['settings'];
+  settings: Settings;
   readonly tools: Tool[];
   readonly courses: Course[];
   requests: LoggedRequest[];
@@ -67,7 +66,7 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
   const { kind, port, mongoUri, courseFolder } = options;
   const storage = mongoUri ? await openStorage(mongoUri, kind) : undefined;
   const state = storage?.saved ?? emptyState();
-  const settings = Object.assign(new Settings(), new InstallSettings());
+  const settings = new Settings();
   const site: Site = {
     kind,
     state,

@@ -8,6 +8,10 @@ export class Settings {
   // Canvas
   /** False acts as a self-hosted Canvas, whose LTI endpoints are on the school's own host. */
   sharedLoginHost = true;
+  /** A self-hosted Canvas may set its own address as its issuer. */
+  ownIssuer = false;
+  /** Newer versions make a deployment in Dynamic Registration, and name it in the reply. */
+  registrationDeploys = true;
   /** Older versions do not name the school's host in their OpenID configuration. */
   accountDomain = true;
   platformStorage = true;

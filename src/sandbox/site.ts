@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import type { InstallSettings } from './install-settings.js';
 import type { Settings } from './settings.js';
 import type { Kind, State } from './world/records.js';
 
@@ -7,7 +6,7 @@ import type { Kind, State } from './world/records.js';
 export interface Site {
   kind: Kind;
   state: State;
-  settings: Settings & InstallSettings;
+  settings: Settings;
   /** The first school's origin. */
   url: string;
   /** Where hosted Canvas serves logins, keys and registration for every school. */

@@ -18,8 +18,12 @@ const stack = await useStack({ pages: false, worker: false });
 const lms = await stack.addLms('canvas');
 
 /** A form that the server has begun to read, and that the caller ends. */
-async function halfSent(url) {
-  const headers = { 'Content-Type': 'application/x-www-form-urlencoded', Expect: '100-continue' };
+async function halfSent(url, cookie = '') {
+  const headers = {
+    'Content-Type': 'application/x-www-form-urlencoded',
+    Expect: '100-continue',
+    cookie,
+  };
   const form = request(url, { method: 'POST', headers });
   await once(form, 'continue');
   return form;
@@ -28,9 +32,10 @@ async function halfSent(url) {
 test('told to stop, a web process is not ready, and finishes the request under way', async () => {
   const web = await startMonitored('serve', { ...stack.env, SHUTDOWN_SECONDS: '60' });
   const quiz = await publishedQuiz(lms);
+  const cookie = await (await quiz.open()).browser.jar.getCookieString(quiz.base);
   const unused = connect(stack.env.PORT, '127.0.0.1');
   await once(unused, 'connect');
-  const form = await halfSent(`${quiz.base}/quizzes/new/empty`);
+  const form = await halfSent(`${quiz.base}/quizzes/new/empty`, cookie);
   const stopped = web.stop();
   await eventually(async () => assert.equal(await statusOf(`${web.monitor}/readyz`), 503));
   assert.equal(await statusOf(`${web.monitor}/healthz`), 200);
