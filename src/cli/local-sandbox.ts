@@ -2,9 +2,11 @@ import type { LmsKind } from '../domain/launch.js';
 import { CANVAS_SCOPES } from '../lms/content/requirements.js';
 import { toolConfiguration } from '../lms/tool.js';
 import { startSandbox, type Sandbox } from '../sandbox/index.js';
+import { courseIdOf } from '../store/courses.js';
 import { Institutions } from '../store/institutions.js';
 import { personIdOf } from '../store/members.js';
 import { registerPlatform } from '../workflows/install/register.js';
+import { addSampleQuiz } from './sample-quiz.js';
 
 interface LocalSandboxOptions {
   lms?: LmsKind;
@@ -13,6 +15,7 @@ interface LocalSandboxOptions {
   /** Without one, the sandbox forgets everything when it closes. */
   databaseUri?: string;
   institutionId?: string;
+  sampleQuiz?: boolean;
 }
 
 /** Starts the sandbox, and does on both sides what its administrator and our operator would. */
@@ -33,5 +36,10 @@ export async function startLocalSandbox(options: LocalSandboxOptions): Promise<S
   });
   const admin = personIdOf(institutionId, installed.issuer, sandbox.sample.admin.sub);
   await Institutions.updateOne({ id: institutionId }, { $addToSet: { reportViewers: admin } });
+  if (options.sampleQuiz) {
+    const { id, contextId } = sandbox.sample.course;
+    const courseId = courseIdOf(institutionId, installed.issuer, lms === 'canvas' ? contextId : id);
+    await addSampleQuiz({ institutionId, courseId });
+  }
   return sandbox;
 }

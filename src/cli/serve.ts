@@ -65,6 +65,7 @@ export async function serve(options: ServeOptions, withWorker: boolean): Promise
       const sandbox = await startLocalSandbox({
         ...options,
         port: local.sandboxPort,
+        sampleQuiz: !options.course,
         databaseUri,
       }).catch((error: unknown) => {
         throw new Problem('invalid', `The sandbox did not start: ${messageOf(error)}`);

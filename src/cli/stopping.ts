@@ -1,3 +1,4 @@
+import { loadMathjs } from '../domain/kinds/formula.js';
 import { Problem } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
 import { settings } from '../plumbing/settings.js';
@@ -52,6 +53,8 @@ export async function runUntilStopped(
   await withServices(async (services) => {
     services.onClose(await startMonitor());
     if (await checkPause()) log.warn(PAUSED);
+    // Now, or the first calculated question of an exam would hold up everybody.
+    loadMathjs();
     await start(services, stop);
     log.info('Started');
     const watch = setInterval(() => {

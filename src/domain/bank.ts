@@ -1,3 +1,4 @@
+import { NO_TAGS, type Author, type Draft } from './item.js';
 import type { Question } from './question.js';
 import type { Section } from './quiz.js';
 import { MEGABYTE } from './sizes.js';
@@ -58,3 +59,9 @@ export const TRUE_FALSE = ['True', 'False'];
 /** A true/false question is one with exactly these options, so no record needs to mark it. */
 export const isTrueFalse = ({ options }: { options: string[] }): boolean =>
   options.length === 2 && options.every((option, place) => option === TRUE_FALSE[place]);
+
+export function draftOf(given: BankItem, author: Author): Draft {
+  const { kind, stimulus, stem, body, key, feedback, points, keepOrder, concept } = given;
+  const question = { kind, stimulus, stem, body, key, feedback, points, keepOrder };
+  return { ...question, source: null, author, tags: { ...NO_TAGS, concept }, checks: [] };
+}

@@ -1,5 +1,5 @@
 import { clamp, range, sum } from './arithmetic.js';
-import { OMITTED, type Column } from './sheet.js';
+import { creditsOf, OMITTED, type Column } from './sheet.js';
 
 const END_SHARE = 0.27;
 
@@ -34,13 +34,18 @@ export interface Tally {
   high: number;
 }
 
-function tally({ rows }: Column, cohorts: Cohorts, counts: (at: number) => boolean): Tally {
+function tally(
+  { rows }: Column,
+  cohorts: Cohorts,
+  counts: (at: number) => boolean | number,
+): Tally {
   const found = { count: 0, low: 0, high: 0 };
   for (let at = 0; at < rows.length; at++) {
-    if (!counts(at)) continue;
-    found.count++;
-    found.low += cohorts.low[rows[at]!]!;
-    found.high += cohorts.high[rows[at]!]!;
+    const share = Number(counts(at));
+    if (share === 0) continue;
+    found.count += share;
+    found.low += share * cohorts.low[rows[at]!]!;
+    found.high += share * cohorts.high[rows[at]!]!;
   }
   return found;
 }
@@ -51,7 +56,7 @@ function gap(part: Tally, shown: Tally): number | null {
 }
 
 export function discriminatingPower(column: Column, cohorts: Cohorts): number | null {
-  const right = tally(column, cohorts, (at) => column.correct[at] === 1);
+  const right = tally(column, cohorts, (at) => creditsOf(column)[at]!);
   const shown = tally(column, cohorts, () => true);
   return gap(right, shown);
 }

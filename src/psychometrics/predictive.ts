@@ -1,7 +1,7 @@
 import { estimateFrom, logistic, mean, variance } from './arithmetic.js';
 import type { Draws } from './fit.js';
 import { uniform, type Generator } from './random.js';
-import { totalsOf, type Sheet } from './sheet.js';
+import { asRightOrWrong, totalsOf, type Sheet } from './sheet.js';
 import { itemDraws, thinned, THINNED } from './thinned.js';
 
 /** An observed figure beside the 95% range of what the fitted model would produce. */
@@ -19,7 +19,7 @@ export interface PredictiveChecks {
 }
 
 export function predictiveChecks(sheet: Sheet, draws: Draws, random: Generator): PredictiveChecks {
-  const { shown, score } = totalsOf(sheet);
+  const { shown, score } = totalsOf(asRightOrWrong(sheet));
   const thetas = Array.from(sheet.students, (student) => thinned(draws, 'theta', student));
   const right = new Uint16Array(shown.length * THINNED);
   for (const { item, rows } of sheet.columns) {

@@ -1,8 +1,10 @@
 import { clamp, correlation, mean, NO_VARIANCE, sum, variance } from './arithmetic.js';
 import { normalQuantile } from './normal-quantile.js';
-import { isFixedForm, keepRows, totalsOf, type Sheet, type Totals } from './sheet.js';
+import { creditsOf, isFixedForm, keepRows, totalsOf, type Sheet, type Totals } from './sheet.js';
 
 const FEWEST_STUDENTS = 4;
+/** Four students and two equal questions give 3, and the F approximation fails below about 2. */
+const FEWEST_DEGREES = 2.5;
 const HALF_CORRECTED_AT = 200;
 
 /** The share of the variance of scores that is not measurement error, with its 95% interval. */
@@ -35,9 +37,13 @@ export function scoreReliability(whole: Sheet): ReliabilityResult {
     return unknowable('Every student got the same score, so the quiz did not tell them apart.');
   }
 
-  let error = errorVariance(sheet, totals);
-  if (isFixedForm(sheet)) error -= overcount(sheet, totals, error);
-  const errorDegrees = (students - 1) * (mean(totals.shown) - 1);
+  const concentration = concentrationOf(sheet, totals);
+  let error = errorVariance(sheet, totals, concentration);
+  const isPlain = sheet.columns.every(({ credit, points }) => !credit && !points);
+  if (isPlain && isFixedForm(sheet)) error -= overcount(sheet, totals, error);
+  const errorDegrees = (students - 1) * (mean(concentration.map((squares) => 1 / squares)) - 1);
+  if (errorDegrees < FEWEST_DEGREES)
+    return unknowable('One question carries nearly all of the marks.');
   const at = (ratio: number): number => clamp(1 - (error / observed) * ratio, 0, 1);
   const value = at(1);
   const low = at(fQuantile(0.975, students - 1, errorDegrees));
@@ -58,18 +64,33 @@ function unknowable(reason: string): ReliabilityResult {
   return { reliability: null, sem: null, reason };
 }
 
+/** For each row, the sum of the squares of its items' shares of the marks: 1 / k for k equal items. */
+function concentrationOf({ students, columns }: Sheet, { possible }: Totals): Float64Array {
+  const squares = new Float64Array(students.length);
+  for (const { rows, points } of columns) {
+    for (let at = 0; at < rows.length; at++) squares[rows[at]!]! += (points?.[at] ?? 1) ** 2;
+  }
+  return squares.map((total, row) => total / possible[row]! ** 2);
+}
+
 /**
  * The variance over students of each item's part in their departure from their own score. An
  * item's easiness cancels between students who share it, and counts as luck between those who do
- * not. On a fixed form this gives KR-20.
+ * not. On a fixed form this gives KR-20, and with unequal marks each item is compared with its own share.
  */
-function errorVariance({ students, columns }: Sheet, { score, shown }: Totals): number {
+function errorVariance(
+  { students, columns }: Sheet,
+  { score, possible }: Totals,
+  concentration: Float64Array,
+): number {
   let error = 0;
-  for (const { rows, correct } of columns) {
+  for (const column of columns) {
+    const [{ rows, points }, credits] = [column, creditsOf(column)];
     let total = 0;
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at]!;
-      const part = (correct[at]! - score[row]!) / Math.sqrt(shown[row]! * (shown[row]! - 1));
+      const share = (points?.[at] ?? 1) / possible[row]!;
+      const part = (share * (credits[at]! - score[row]!)) / Math.sqrt(1 - concentration[row]!);
       total += part;
       error += part * part;
     }

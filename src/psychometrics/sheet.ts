@@ -5,9 +5,14 @@ export const OMITTED = -1;
 export interface Column {
   /** The item's number in the fit. */
   item: number;
-  /** The sheet's rows that were shown it, ascending. `correct` and `choice` run beside them. */
+  /** The sheet's rows that were shown it, ascending. The other arrays run beside them. */
   rows: Int32Array;
+  /** Whether each earned full marks. */
   correct: Uint8Array;
+  /** The share of the marks earned, where answers can earn a part. */
+  credit?: Float32Array;
+  /** What it was worth, where questions are not all worth 1. */
+  points?: Float32Array;
   /** An option's position, or `OMITTED`. */
   choice: Int8Array;
 }
@@ -21,23 +26,37 @@ export interface Sheet {
 
 /** Row by row. */
 export interface Totals {
-  right: Float64Array;
+  earned: Float64Array;
+  possible: Float64Array;
+  /** How many items. */
   shown: Float64Array;
-  /** The share right; NaN for a row that was shown nothing. */
+  /** The share of the marks; NaN for a row that was shown nothing. */
   score: Float64Array;
 }
 
+export const creditsOf = ({ credit, correct }: Column): ArrayLike<number> => credit ?? correct;
+
 export function totalsOf({ students, columns }: Sheet): Totals {
-  const right = new Float64Array(students.length);
+  const earned = new Float64Array(students.length);
+  const possible = new Float64Array(students.length);
   const shown = new Float64Array(students.length);
-  for (const { rows, correct } of columns) {
+  for (const column of columns) {
+    const [{ rows, points }, credits] = [column, creditsOf(column)];
     for (let at = 0; at < rows.length; at++) {
-      right[rows[at]!]! += correct[at]!;
+      const worth = points?.[at] ?? 1;
+      earned[rows[at]!]! += worth * credits[at]!;
+      possible[rows[at]!]! += worth;
       shown[rows[at]!]!++;
     }
   }
-  return { right, shown, score: right.map((count, row) => count / shown[row]!) };
+  return { earned, possible, shown, score: earned.map((marks, row) => marks / possible[row]!) };
 }
+
+/** As the model sees it: full marks or not, and every item worth the same. */
+export const asRightOrWrong = ({ students, columns }: Sheet): Sheet => ({
+  students,
+  columns: columns.map(({ item, rows, correct, choice }) => ({ item, rows, correct, choice })),
+});
 
 /** Whether every student was shown every item. */
 export function isFixedForm({ students, columns }: Sheet): boolean {
@@ -48,13 +67,15 @@ export function keepRows(sheet: Sheet, keep: (row: number) => boolean): Sheet {
   let kept = 0;
   const newRow = sheet.students.map((_, row) => (keep(row) ? kept++ : -1));
   if (kept === newRow.length) return sheet;
-  const columns = sheet.columns.map(({ item, rows, correct, choice }) => {
+  const columns = sheet.columns.map(({ item, rows, correct, credit, points, choice }) => {
     const stays = (_: number, at: number): boolean => newRow[rows[at]!]! >= 0;
     return {
       item,
       rows: rows.filter(stays).map((row) => newRow[row]!),
       correct: correct.filter(stays),
       choice: choice.filter(stays),
+      ...(credit && { credit: credit.filter(stays) }),
+      ...(points && { points: points.filter(stays) }),
     };
   });
   return {

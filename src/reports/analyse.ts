@@ -13,7 +13,7 @@ import { itemFit, type ItemFit } from '../psychometrics/item-fit.js';
 import { predictiveChecks, type PredictiveChecks } from '../psychometrics/predictive.js';
 import { createGenerator } from '../psychometrics/random.js';
 import { scoreReliability, type ReliabilityResult } from '../psychometrics/reliability.js';
-import { isFixedForm, totalsOf, type Column } from '../psychometrics/sheet.js';
+import { creditsOf, isFixedForm, totalsOf, type Column } from '../psychometrics/sheet.js';
 import { itemDraws, type ItemDraws } from '../psychometrics/thinned.js';
 import { acceptedOptions, sheetsOf, type Answers, type QuizSheet } from './answers.js';
 import { findingsFor, type Finding } from './findings.js';
@@ -22,8 +22,10 @@ import { likelyKeys, type LikelyKeys } from './keys.js';
 export interface ItemAnalysis {
   item: string;
   n: number;
-  /** The share who got it right. */
+  /** The share who got it right or, with `partCredit`, the mean share of its marks. */
   p: number;
+  /** Some answers earned a part of its marks. The model counts only full marks as right. */
+  partCredit?: true;
   pointBiserial: number | null;
   discriminatingPower: number | null;
   optionIds: string[];
@@ -88,7 +90,8 @@ function analyseQuiz(sheet: QuizSheet, { answers, fit, seed, keys }: Context): Q
     const evidence = {
       item: item.id,
       n: column.rows.length,
-      p: mean(column.correct),
+      p: mean(creditsOf(column)),
+      ...(column.credit && { partCredit: true as const }),
       pointBiserial: pointBiserial(column, totals),
       discriminatingPower: discriminatingPower(column, cohorts),
       optionIds: item.options,

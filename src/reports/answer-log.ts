@@ -12,6 +12,8 @@ export interface LoggedAnswer {
   correct: boolean;
   /** The share of full marks, where part marks are known. */
   credit?: number;
+  /** What the item was worth, if not 1. */
+  points?: number;
   /** An option's id; empty if the item was left blank or choices are unknown. */
   choice: string;
 }
@@ -58,10 +60,12 @@ export class AnswerLog {
   private readonly choice = new Coded<string>();
   private readonly attempt = new Coded<number>();
   private readonly correct: number[] = [];
+  private readonly weights = new Map<number, number>();
   /** By position, and only where an answer has them. */
   private readonly partMarks = new Map<number, number>();
 
-  add({ student, item, quiz, attempt, correct, credit, choice }: LoggedAnswer): void {
+  add({ student, item, quiz, attempt, correct, credit, points = 1, choice }: LoggedAnswer): void {
+    if (points !== 1) this.weights.set(this.correct.length, points);
     if (credit && !correct) this.partMarks.set(this.correct.length, credit);
     this.student.push(student);
     this.item.push(item);
@@ -76,7 +80,7 @@ export class AnswerLog {
     describe,
     source = 'the answers',
   }: Counting): Answers & { studentIds: string[] } {
-    const { correct, partMarks } = this;
+    const { correct, partMarks, weights } = this;
     const creditAt = (at: number): number => partMarks.get(at) ?? correct[at]!;
     const student = this.student.sorted(byName);
     const item = this.item.sorted(byName);
@@ -134,6 +138,7 @@ export class AnswerLog {
       item: rows.map(itemOf),
       correct: new Uint8Array(rows.map((at) => correct[at]!)),
       ...(partMarks.size > 0 && { credit: Float32Array.from(rows, creditAt) }),
+      ...(weights.size > 0 && { points: Float32Array.from(rows, (at) => weights.get(at) ?? 1) }),
       quiz: rows.map((at) => quiz.codes[at]!),
       choice: new Int8Array(rows.map(positionOf)),
       quizIds: quiz.values,

@@ -7,7 +7,7 @@ type Identified = Answers & { studentIds: string[] };
  * draws or in the order of an export.
  */
 export function inAnswerOrder(answers: Identified): Identified {
-  const { student, item, quiz, correct, credit, choice } = answers;
+  const { student, item, quiz, correct, credit, points, choice } = answers;
   const runs = runsOf(orderBy(student.length, [student, item, quiz]), student);
   const marks = item.map((number, at) => 2 * number + 1 - correct[at]!);
   const compare = (one: Int32Array, other: Int32Array): number =>
@@ -27,6 +27,7 @@ export function inAnswerOrder(answers: Identified): Identified {
     quiz: rows.map((at) => quiz[at]!),
     correct: new Uint8Array(rows.map((at) => correct[at]!)),
     ...(credit && { credit: Float32Array.from(rows, (at) => credit[at]!) }),
+    ...(points && { points: Float32Array.from(rows, (at) => points[at]!) }),
     choice: new Int8Array(rows.map((at) => choice[at]!)),
   };
 }

@@ -10,6 +10,8 @@ export interface Answers extends Responses {
   choice: Int8Array;
   /** Each response's share of full marks. Absent if that is always the same as `correct`. */
   credit?: Float32Array;
+  /** What each response was worth. Absent if that is always 1. */
+  points?: Float32Array;
   quizIds: string[];
   items: AnsweredItem[];
 }
@@ -53,7 +55,7 @@ export interface QuizSheet extends Sheet {
 
 /** A sheet for each quiz that has answers. */
 export function sheetsOf(answers: Answers): QuizSheet[] {
-  const { quiz, item, student, correct, choice, quizIds } = answers;
+  const { quiz, item, student, correct, credit, points, choice, quizIds } = answers;
   const rowOf = new Int32Array(answers.studentCount);
   return runsOf(orderBy(quiz.length, [quiz, item, student]), quiz).map((ofQuiz) => {
     const students = Int32Array.from(new Set(ofQuiz.map((at) => student[at]!))).sort();
@@ -63,6 +65,14 @@ export function sheetsOf(answers: Answers): QuizSheet[] {
       rows: ofItem.map((at) => rowOf[student[at]!]!),
       correct: new Uint8Array(ofItem.map((at) => correct[at]!)),
       choice: new Int8Array(ofItem.map((at) => choice[at]!)),
+      ...(credit &&
+        ofItem.some((at) => credit[at] !== correct[at]) && {
+          credit: Float32Array.from(ofItem, (at) => credit[at]!),
+        }),
+      ...(points &&
+        ofItem.some((at) => points[at] !== 1) && {
+          points: Float32Array.from(ofItem, (at) => points[at]!),
+        }),
     }));
     return { quiz: quizIds[quiz[ofQuiz[0]!]!]!, students, columns };
   });

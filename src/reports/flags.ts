@@ -30,6 +30,7 @@ export interface Explanation {
 
 export function explain(finding: Finding, item: ReportedItem): Explanation {
   const { name, n, p } = item;
+  const meanMark = `the mean mark was ${percent(p)}`;
   const label = (option: number): string => item.options[option]!.label;
   switch (finding.kind) {
     case 'wrong-key': {
@@ -57,7 +58,7 @@ export function explain(finding: Finding, item: ReportedItem): Explanation {
       };
     case 'too-hard':
       return {
-        message: `${name} was very hard: ${percent(p)} of ${counted(n, 'student')} got it right.`,
+        message: `${name} was very hard: ${item.partCredit ? meanMark : `${percent(p)} of ${counted(n, 'student')} got it right`}.`,
         remedy: 'Check that the key is right and that the class has covered it.',
       };
     case 'low-discrimination':
@@ -93,7 +94,7 @@ export function explain(finding: Finding, item: ReportedItem): Explanation {
     }
     case 'too-easy':
       return {
-        message: `${name} was very easy: ${percent(p)} got it right.`,
+        message: `${name} was very easy: ${item.partCredit ? meanMark : `${percent(p)} got it right`}.`,
         remedy:
           'Keep it if everyone must know this. A harder question would tell students apart better.',
       };

@@ -11,6 +11,7 @@ import { markingRoutes } from './marking/routes.js';
 import { materialRoutes } from './materials/routes.js';
 import { operationRoutes } from './operations/routes.js';
 import { readingRoutes } from './past-results/routes.js';
+import { answerKeyRoutes } from './printing/answer-key.js';
 import { privacyRoutes } from './privacy/routes.js';
 import { publishRoutes } from './publishing/routes.js';
 import { editRoutes } from './questions/edit.js';
@@ -36,6 +37,7 @@ const declared: Route[] = [
   bankFileRoutes,
   assemblyRoutes,
   publishRoutes,
+  answerKeyRoutes,
   sheetRoutes,
   regradeRoutes,
   markingRoutes,

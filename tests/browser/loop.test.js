@@ -42,7 +42,7 @@ async function firstStudentsGrade() {
 test('the instructor launches in a cross-site frame that gets no third-party cookie', async () => {
   await page.goto(itemwise.address);
   await page.click('#open-tool');
-  await tool.getByText('No quizzes yet').waitFor();
+  await tool.getByText('every kind of question').waitFor();
   await screenshot(page, 'loop-01-empty');
   const kept = await tool.locator('body').evaluate(() => {
     document.cookie = 'probe=1; SameSite=None; Secure';
@@ -82,9 +82,12 @@ test('edits, approves and publishes by Deep Linking', async () => {
 
   await page.goto(itemwise.address);
   await page.getByRole('link', { name: /^Add/ }).click();
-  await tool.getByRole('button', { name: 'Use this quiz' }).waitFor();
+  const useQuiz = tool
+    .getByRole('row', { name: 'Rocks and plates' })
+    .getByRole('button', { name: 'Use this quiz' });
+  await useQuiz.waitFor();
   await screenshot(page, 'loop-07-picker');
-  await tool.getByRole('button', { name: 'Use this quiz' }).click();
+  await useQuiz.click();
   await tool.getByRole('radio', { name: 'After I close the quiz myself' }).check();
   await tool.getByRole('button', { name: 'Publish', exact: true }).click();
   await tool.locator('#save-and-publish').click();

@@ -16,9 +16,9 @@ export const FUNCTIONS = new Set(
 export const CONSTANTS = new Set(['pi', 'e']);
 const PLAIN_NODES = new Set(['ParenthesisNode', 'ConditionalNode', 'RelationalNode']);
 
-/** Loaded on first use, since it is slow to load and most processes never need it. */
+/** Loaded on first use, since it is slow to load and most commands never need it. */
 let library: typeof MathJs | undefined;
-const mathjs = (): typeof MathJs =>
+export const loadMathjs = (): typeof MathJs =>
   (library ??= createRequire(import.meta.url)('mathjs/number') as typeof MathJs);
 
 export interface Formula {
@@ -28,7 +28,7 @@ export interface Formula {
 }
 
 function parse(source: string): Formula {
-  const math = mathjs();
+  const math = loadMathjs();
   const tree = math.parse(source);
   const nodes = tree.filter(() => true);
   if (nodes.length > MOST_NODES) throw new Error('It has too many parts');

@@ -1,21 +1,15 @@
-import { kindOf } from '../../domain/kinds/index.js';
 import { LMS_NAMES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
-import { keyInWords } from '../../domain/question.js';
 import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
 import { waitsOf } from '../../domain/release.js';
-import { corrected } from '../../domain/scoring.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { countOpen, studentsDone } from '../../store/attempts.js';
-import { loadVersions } from '../../store/items.js';
 import { loadLink } from '../../store/links.js';
-
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { sourcesFor } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
 import { quizzesHolding } from '../../workflows/taking/release.js';
 import { staff } from '../access.js';
-import { costly } from '../limits.js';
 import { newsFor } from '../reports/news.js';
 import { get, post, type Reply } from '../route.js';
 import type { CourseSession } from '../session.js';
@@ -77,22 +71,5 @@ export const publishRoutes = [
       holding: await quizzesHolding(quiz),
     };
     return { view: 'publishing/assignment', data };
-  }),
-
-  get('/quizzes/:quizId/key', costly(staff), async ({ session, params }) => {
-    const quiz = await loadQuiz(session, params.quizId);
-    const items = (await loadVersions(quiz, approvedEntries(quiz))).map((held) => {
-      const item = corrected(held, quiz.regrades);
-      const { options = [], rightIds = [] } = kindOf(item).choices?.(item.body, item.key) ?? {};
-      return {
-        id: item.itemId,
-        kind: item.kind,
-        stem: item.stem,
-        options,
-        keyIds: rightIds,
-        answer: keyInWords(item),
-      };
-    });
-    return { download: 'answer-key.json', content: JSON.stringify({ items }, null, 2) };
   }),
 ];

@@ -45,7 +45,7 @@ export async function readCourse(
     for (const item of shown) {
       const rule = ruleFor(item, regrades.get(quizId)!);
       const credit = creditOf(attempt, item, regrades.get(quizId)!);
-      if (rule.kind !== 'rekey' || typeof credit !== 'number') continue;
+      if (rule.kind !== 'rekey' || typeof credit !== 'number' || item.points === 0) continue;
       const known = keys.get(item.wordingId) ?? new Map<string, Key>();
       keys.set(
         item.wordingId,
@@ -59,6 +59,8 @@ export async function readCourse(
         // Attempt numbers start again on each link to a quiz.
         attempt: startedAt.getTime(),
         correct: credit === 1,
+        credit,
+        points: item.points,
         choice: response === null ? '' : kindOf(item).category(response, item),
       });
     }

@@ -3,18 +3,18 @@ import { DEFAULT_SETTINGS, FIRST_SECTION } from '../../domain/quiz.js';
 import { newId } from '../../plumbing/ids.js';
 import type { Actor } from '../../store/audit.js';
 import { Institutions } from '../../store/institutions.js';
-import { inCourse, isDuplicateKey } from '../../store/model.js';
+import { inCourse, isDuplicateKey, type InCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { WritingJobs } from '../../store/writing-jobs.js';
 
 /** Given the id of a quiz that the course has, it gives that quiz. */
 export async function createQuiz(
-  actor: Actor,
+  scope: InCourse,
   title: string,
   { isPretest = false, id = newId() } = {},
 ): Promise<StoredQuiz> {
   await Quizzes.create({
-    ...inCourse(actor),
+    ...inCourse(scope),
     id,
     title,
     isPretest,
@@ -24,7 +24,7 @@ export async function createQuiz(
   }).catch((error: unknown) => {
     if (!isDuplicateKey(error)) throw error;
   });
-  return loadQuiz(actor, id);
+  return loadQuiz(scope, id);
 }
 
 /** Only a quiz that was never sent to the LMS can go. Its questions stay in the course's bank. */

@@ -1,0 +1,23 @@
+import { kindOf } from '../../domain/kinds/index.js';
+import { sampleLayout } from '../../domain/question.js';
+import { approvedEntries } from '../../domain/quiz.js';
+import { corrected } from '../../domain/scoring.js';
+import { loadVersions } from '../../store/items.js';
+import { loadQuiz } from '../../store/quizzes.js';
+import { staff } from '../access.js';
+import { costly } from '../limits.js';
+import { get } from '../route.js';
+
+export const answerKeyRoutes = [
+  get('/quizzes/:quizId/key', costly(staff), async ({ session, params }) => {
+    const quiz = await loadQuiz(session, params.quizId);
+    const items = (await loadVersions(quiz, approvedEntries(quiz))).map((held) => {
+      const item = corrected(held, quiz.regrades);
+      const { itemId: id, kind, stem, body, key } = item;
+      const { options = [], rightIds: keyIds = [] } = kindOf(item).choices?.(body, key) ?? {};
+      const rightAnswer = kindOf(item).rightAnswer(key, sampleLayout(item));
+      return { id, kind, stem, options, keyIds, body, key, rightAnswer };
+    });
+    return { download: 'answer-key.json', content: JSON.stringify({ items }, null, 2) };
+  }),
+];
