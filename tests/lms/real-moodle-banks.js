@@ -2,7 +2,16 @@
 // Its name keeps it out of `npm test`.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { IMAGES, read, SAMPLE, write } from '../import-export/formats/banks.js';
+import { identityOf } from '#itemwise/formats/banks/identity';
+import {
+  everyKind,
+  IMAGES,
+  read,
+  readLines,
+  SAMPLE,
+  write,
+} from '../import-export/formats/banks.js';
+import { creditsOf, responsesTo } from '../import-export/formats/responses.js';
 import { openChromium } from '../support/chromium.js';
 import { enableMathJax, newQuestionBank, signInBrowser } from './moodle/question-bank.js';
 
@@ -111,16 +120,58 @@ for (const format of ['moodle', 'gift', 'aiken']) {
 
     await t.test("comes back in Moodle's GIFT, which has no files", async () => {
       const back = await read('export.txt', await bank.export('gift'));
-      // Moodle writes an option that begins "%50%" as it stands, and there it means half marks.
-      const lost = format === 'moodle' ? ['literal', 'image'] : [];
+      const lost = format === 'moodle' ? ['image'] : [];
       assert.deepEqual(
         back.leftOut.map(({ name }) => name),
         lost,
       );
-      assert.deepEqual(
-        byStem(back.bank.items),
-        byStem(items.filter(({ id }) => !lost.includes(id))),
-      );
+      // Moodle writes an option that begins "%50%" as it stands, and there it means half marks.
+      const changed = format === 'moodle' ? ['literal', 'image'] : [];
+      const others = (all) => byStem(all.filter(({ id }) => !changed.includes(id)));
+      assert.deepEqual(others(back.bank.items), others(items));
     });
+  });
+}
+
+const meaning = (question, responses) => [
+  identityOf(question).words,
+  creditsOf(question, responses),
+  question.body.unit,
+  question.stimulus?.text,
+];
+
+for (const format of ['moodle', 'gift']) {
+  test(`each kind in our ${format} comes back, and is marked as before`, async (t) => {
+    const bank = await newQuestionBank(page, site);
+    t.after(() => bank.remove());
+    const shared = { stimulus: '**Two** *bays* fill.', section: { title: 'Bays', draw: 1 } };
+    const pooled = await readLines([
+      {
+        id: 'first',
+        ...shared,
+        stem: 'Which?',
+        options: ['a', 'b', 'c'],
+        answer: 0,
+        credits: [1, 1, 0.5],
+      },
+      {
+        id: 'second',
+        ...shared,
+        kind: 'text',
+        stem: 'Name one.',
+        answers: ['2*3', { text: 'Fun*', wildcard: true }],
+      },
+    ]);
+    const all = [...everyKind(), ...pooled];
+    const items = all.filter(({ kind }) => format === 'moodle' || !/calculated|blanks/.test(kind));
+    await bank.import(format, (await write(format, { ...SAMPLE, items })).bytes);
+    const { questions } = await read('export.xml', await bank.export('moodle'));
+    assert.equal(questions.length, items.length);
+    for (const sent of items) {
+      const [back, responses] = [questions.find(({ id }) => id === sent.id), responsesTo(sent)];
+      assert.deepEqual(meaning(back, responses), meaning(sent, responses), sent.id);
+      if (format === 'moodle')
+        assert.deepEqual([back.points, back.section], [sent.points, sent.section]);
+    }
   });
 }

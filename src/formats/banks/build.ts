@@ -8,7 +8,7 @@ import { newPartId, type Question } from '../../domain/question.js';
 import { MAX_OPTIONS } from '../../domain/sizes.js';
 import { optionLetter } from '../../domain/wording.js';
 import { isRight, type Form, type GapForm, type Option } from './forms.js';
-import { LeftOut } from './left-out.js';
+import { LeftOut, MOST_ANSWERS, tooManyAnswers } from './left-out.js';
 import type { SourceText } from './text/read-text.js';
 import { toPlain } from './text/to-plain.js';
 import { oneLine } from './writer.js';
@@ -101,18 +101,17 @@ const numeric = ({ unit, answers }: Parsed<'numeric'>): Built<'numeric'> => ({
 });
 
 function text(form: Parsed<'text'>, { typed, note }: Building): Built<'text'> {
+  if (form.answers.length > MOST_ANSWERS) throw tooManyAnswers();
   const answers = form.answers
     .map((answer) => ({ ...answer, text: typed(answer.text).trim() }))
     .filter((answer) => answer.text !== '');
   const key = { answers: earning(answers), exact: form.exact };
   // A file can name a wrong answer that only an accent, or a place before a wildcard, tells apart.
-  const spared = answers
-    .slice(0, 200)
-    .find(
-      (one) =>
-        !one.wildcard &&
-        shortText.credit(key, one.text, { order: [] })! > Math.max(0, one.credit) + 1e-9,
-    );
+  const spared = answers.find(
+    (one) =>
+      !one.wildcard &&
+      shortText.credit(key, one.text, { order: [] })! > Math.max(0, one.credit) + 1e-9,
+  );
   if (spared)
     note(`“${spared.text.slice(0, 40)}” earns more here, as it also fits a better answer.`);
   return { body: {}, key };

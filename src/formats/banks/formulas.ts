@@ -43,6 +43,9 @@ export function respelled(
       throw new LeftOut(`Its formula has “${called ? name : '?'}”, which the file cannot hold.`);
     if (spelling === undefined) return undefined;
     const written = args.map(write);
+    // A spelling that repeats its arguments would double at each depth.
+    if (written.join('').length > 10 * LONGEST_FORMULA)
+      throw new LeftOut('Its formula is too long.');
     return spelling.replace(/\$(\d)/g, (_, number: string) => written[Number(number) - 1] ?? '');
   }
   const write = (node: MathJs.MathNode): string => node.toString({ handler, implicit: 'show' });

@@ -8,3 +8,7 @@ export const otherType = (type: string): LeftOut =>
 export const textOnly = (): LeftOut => new LeftOut('It is a description, with nothing to answer.');
 
 export const WRONG_FEEDBACK_LOST = 'Its feedback on wrong or partly right answers was left out.';
+
+export const MOST_ANSWERS = 200;
+export const tooManyAnswers = (): LeftOut =>
+  new LeftOut(`It has more than ${MOST_ANSWERS} answers.`);

@@ -15,7 +15,7 @@ import { readQtiPackage } from './qti/package.js';
 import { readQti } from './qti/read.js';
 import { isQti2, readQti2 } from './qti2/read.js';
 import { readSheet } from './sheet/read.js';
-import { readTyped, STARRED } from './typed/read.js';
+import { looksTyped, readTyped } from './typed/read.js';
 import { readWord, WORD_BODY } from './typed/word.js';
 
 export interface BankReading {
@@ -36,7 +36,7 @@ function textFormatOf(name: string, text: string): 'csv' | keyof typeof TEXT_REA
   if (/\.(jsonl?|ndjson)$/i.test(name)) return 'jsonl';
   if (/\.[ct]sv$/i.test(name) || text.trim() === '') return 'csv';
   if (/\.gift$/i.test(name)) return 'gift';
-  if (AIKEN_OPTION.test(text) && STARRED.test(text) && !GIFT_QUESTION.test(text)) return 'typed';
+  if (looksTyped(text) && !GIFT_QUESTION.test(text)) return 'typed';
   if (AIKEN_OPTION.test(text) && ANSWER_LINE.test(text)) return 'aiken';
   if (/^[\s[]*\{\s*"/.test(text)) return 'jsonl';
   const [gift, sheet] = [GIFT_QUESTION, SHEET_HEADING].map(

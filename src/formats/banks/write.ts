@@ -6,6 +6,7 @@ import {
   type BankItem,
   type Omission,
 } from '../../domain/bank.js';
+import { groupBy } from '../../domain/grouping.js';
 import { imagesOfQuestion } from '../../domain/images.js';
 import { kindOf, type KindName } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
@@ -90,12 +91,20 @@ export async function writeBank(
   const leftOut: Omission[] = [];
   const list = ({ id }: BankItem, number: number, reason: string, kept: boolean): void =>
     void leftOut.push({ name: String(id), place: `question ${number}`, reason, kept });
-  const questions = bank.items.map(cleaned).flatMap((item, at) => {
+  const items = bank.items.map(cleaned);
+  const pools = groupBy(items, ({ section }) => (section?.draw ? section.title : null));
+  const uneven = new Set(
+    [...pools].flatMap(([title, pool]) =>
+      title !== null && pool.some(({ points }) => points !== pool[0].points) ? pool : [],
+    ),
+  );
+  const questions = items.flatMap((item, at) => {
     const notes = new Set<string>();
     try {
       const piece = pieceOf(format, item.kind, outgoing(item), {
         item,
         images,
+        inUnevenPool: uneven.has(item),
         note: (reason) => notes.add(reason),
       });
       for (const reason of notes) list(item, at + 1, reason, true);

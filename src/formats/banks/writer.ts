@@ -9,6 +9,8 @@ import { toPlain } from './text/to-plain.js';
 export interface Writing {
   item: BankItem;
   images: Bank['images'];
+  /** Whether it is in a pool whose questions are not all worth the same. */
+  inUnevenPool: boolean;
   /** The question is written, without this. */
   note: (reason: string) => void;
 }

@@ -6,6 +6,7 @@ import type { Section } from '../../domain/quiz.js';
 import { derivedId } from '../../plumbing/ids.js';
 import type { BankImport } from '../../store/bank-imports.js';
 import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { MOST_QUESTIONS } from '../quizzes/entries.js';
 
 interface Added {
   given: BankItem;
@@ -21,7 +22,12 @@ function sectionsFor(quiz: StoredQuiz, upload: BankImport, added: Added[]): Map<
     const id = derivedId('import', upload.id, section?.title ?? '', section ? '' : item.itemId);
     if (!section) return (run ??= { id, title: '', draw: null });
     run = null;
-    if (!named.has(id)) named.set(id, { id, ...section });
+    if (!named.has(id))
+      named.set(id, {
+        id,
+        title: section.title,
+        draw: section.draw && Math.min(section.draw, MOST_QUESTIONS),
+      });
     return named.get(id)!;
   });
 }

@@ -190,6 +190,14 @@ test('a quiz typed as text is read, and what has no key joins no other question'
     lost(reading).map(({ name, place }) => `${place} ${name}`),
     ['line 10 2) Describe a tide.', 'line 16 Part B', 'line 22 6. Which has no key?'],
   );
+  const answered = await read(
+    'a.txt',
+    'Rocks\n1. One?\na. x\nb. y\nAnswer: b\n\nFeedback: Yes.\n2. Two?\nAnswer: F',
+  );
+  assert.deepEqual(
+    [answered.bank.items[0].stem, keys(answered), answered.leftOut],
+    ['One?', ['y', 'False'], []],
+  );
   const unnumbered = await read(
     'a.txt',
     'One?\nA. x\nB. y*\nTwo?\nA. z *\nB. w\n\nThree,\nwrapped?\nA. u\nB. v*',

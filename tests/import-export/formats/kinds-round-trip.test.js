@@ -111,6 +111,14 @@ test('what a format cannot hold of each kind is listed', async () => {
   }
 });
 
+test('Moodle XML has its HTML in CDATA, where Moodle keeps the space between two tags', async () => {
+  const items = await readLines([{ stem: '**Two** *bays*', options: ['a', 'b'], answer: 0 }]);
+  assert.match(
+    String((await trip('moodle', items)).written.bytes),
+    /CDATA\[<strong>Two<\/strong> <em>/,
+  );
+});
+
 test('a weight that would make Moodle refuse the file is changed, and listed', async () => {
   const options = Array.from({ length: 13 }, (_, at) => `option ${at}`);
   const items = await readLines([
@@ -123,4 +131,15 @@ test('a weight that would make Moodle refuse the file is changed, and listed', a
     [[1, 0.5]],
   );
   assert.match(reasons(written), /nearest that Moodle allows.*\n.*among 11 right options/);
+});
+
+test('a pool that an LMS would draw or weigh differently is listed', async () => {
+  const items = everyKind()
+    .slice(0, 2)
+    .map((one) => ({ ...one, section: { title: 'Tides', draw: 1 } }));
+  assert.match(reasons((await trip('qti', items)).written), /group gets the points of its first/);
+  assert.match(
+    reasons((await trip('moodle', items)).written),
+    /add 1 random question from the category “Tides”/,
+  );
 });

@@ -133,3 +133,16 @@ test('a bad line of any kind is named with its cause', async () => {
   );
   assert.match(reasons(unset), /Give “a” a range/);
 });
+
+test('a QTI 2 choice that allows one option is a single choice, whatever it declares', async () => {
+  const { bank } = await read(
+    'item.xml',
+    `<assessmentItem><responseDeclaration identifier="R" cardinality="multiple"><correctResponse><value>b</value></correctResponse></responseDeclaration>
+    <outcomeDeclaration identifier="MAXSCORE"><defaultValue><value>0</value></defaultValue></outcomeDeclaration>
+    <itemBody><div>Q</div><choiceInteraction responseIdentifier="R" maxChoices="1"><simpleChoice identifier="a">x</simpleChoice><simpleChoice identifier="b">y</simpleChoice></choiceInteraction></itemBody></assessmentItem>`,
+  );
+  assert.deepEqual(
+    bank.items.map(({ kind, answer: at, points }) => [kind, at, points]),
+    [['single', 1, 1]],
+  );
+});

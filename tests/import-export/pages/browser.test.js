@@ -4,13 +4,13 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { extractText, getDocumentProxy } from 'unpdf';
+import { getDocument } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { MOODLE_BANK, png } from '../../support/bank-files.js';
 import { openChromium, screenshot } from '../../support/chromium.js';
 import { eventually } from '../../support/eventually.js';
 import { assign, draftQuiz, typedQuestion } from '../../support/quiz.js';
 import { useStack } from '../../support/stack.js';
-import { read } from '../formats/banks.js';
+import { everyKind, read, SAMPLE, write } from '../formats/banks.js';
 
 const browser = await openChromium({ slowMo: 0 });
 after(() => browser.close());
@@ -116,7 +116,13 @@ test('on paper no question is split over pages', async () => {
     assert.ok((await page.evaluate(() => location.href)).endsWith(path));
     if (process.env.SCREENSHOTS)
       writeFileSync(join(process.env.SCREENSHOTS, `banks-${name}.pdf`), pdf);
-    return (await extractText(await getDocumentProxy(new Uint8Array(pdf)))).text;
+    const file = await getDocument({ data: new Uint8Array(pdf) }).promise;
+    return Promise.all(
+      Array.from({ length: file.numPages }, async (_, at) => {
+        const { items } = await (await file.getPage(at + 1)).getTextContent();
+        return items.map(({ str, hasEOL }) => (hasEOL ? `${str}\n` : str)).join('');
+      }),
+    );
   };
   const sheets = await printed('paper');
   assert.ok(sheets.length >= 3);
@@ -127,4 +133,21 @@ test('on paper no question is split over pages', async () => {
     for (const option of typedQuestion(n).option) assert.match(sheet, new RegExp(`${option}\\b`));
   }
   assert.match((await printed('paper/key'))[0], /Key to Typed quiz.*[A-C] The lowest/s);
+});
+
+test('each kind is previewed, and a pasted quiz is imported by keyboard', async () => {
+  await page.emulateMedia({ media: 'screen' });
+  await page.goto(`${quiz.base}/bank/import`);
+  const { bytes } = await write('moodle', { ...SAMPLE, items: everyKind() });
+  await page.getByLabel('Question file').setInputFiles(upload('kinds.xml', bytes));
+  await page.getByRole('button', { name: 'Upload and check' }).click();
+  await page.getByText('perigee').waitFor();
+  await assertFitsPhone('kinds');
+
+  await page.goto(`${quiz.base}/bank/import`);
+  await page.getByLabel('Or paste questions').fill('1. Which is igneous?\na. Shale\n*b. Basalt');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Import 1 question' }).press('Enter');
+  await page.getByText('0 of 1 approved').waitFor();
 });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
+import { imageNameOf } from '#itemwise/domain/images';
 import { questionsPerAttempt } from '#itemwise/domain/quiz';
 import { database } from '#itemwise/plumbing/database';
 import { ItemVersions } from '#itemwise/store/items';
@@ -156,4 +157,22 @@ test('an upload that waited through the upgrade is previewed and imported', asyn
   for (const convert of [...bankImportConversions, ...bankImportConversions]) await convert();
   const bank = await (await browser.open(url)).submit('#import', { into: 'bank' });
   assert.match(textOf(bank, 'li:has(> .badge.good)'), /basalt/);
+});
+
+test('an export that would be too large to import is offered as files that are not', async () => {
+  const bytes = Buffer.concat([SAMPLE.images.get(SMALL), Buffer.alloc(4 * 2 ** 20)]);
+  const name = imageNameOf(bytes);
+  const items = Array.from({ length: 10 }, (_, id) =>
+    item(id, `${id} ![a](image:${name})`, ['a', 'b'], 0),
+  );
+  const home = await newCourse();
+  const file = await write('qti', { title: '', items, images: new Map([[name, bytes]]) });
+  await (await uploadBank(home, 'a.zip', file.bytes)).submit('#import', { into: 'bank' });
+  const page = await home.browser.open(`${baseOf(home)}/bank/export?format=jsonl`);
+  const [, second, third] = all(page, '#parts a').map(
+    (link) => new URL(link.getAttribute('href'), page.url),
+  );
+  const reply = await fetch(second);
+  assert.match(reply.headers.get('content-disposition'), /2 of 2\.jsonl/);
+  assert.deepEqual([(await reply.text()).trim().split('\n').length, third], [5, undefined]);
 });

@@ -23,7 +23,8 @@ const GAP = new RegExp(`${START}((?:\\\\\\}|(?!\\{\\d{0,9}:[A-Z_]{2,16}:)[^}]){1
 
 export const hasCloze = (text: string): boolean => new RegExp(START).test(text);
 
-const unescaped = (text: string): string => decodeEntities(text).replace(/\\([}#~])/g, '$1');
+const unescaped = (text: string): string =>
+  decodeEntities(text.replaceAll('\\~', '~')).replace(/\\([}#])/g, '$1');
 
 function answersIn(source: string): TypedAnswer[] {
   return source
@@ -84,9 +85,11 @@ export function readCloze(stem: SourceText): ParsedQuestion {
   return { kind: 'blanks', stem: [{ ...stem, text }], gaps, points, keepOrder, notes };
 }
 
-/** Moodle spells out entities once it has split a gap, so they hide its syntax. */
+/** Moodle spells out entities once it has split a gap, so they hide its syntax. Then it reads \# as #. */
 const hidden = (text: string): string =>
-  text.replace(/[&~#{}<>]|^[=%]|\\(?!\*)/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  text
+    .replace(/\\(?=[}#])/g, '\\\\')
+    .replace(/[&~#{}<>]|^[=%]|\\(?!\*)/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 const weighed = (credit: number, answer: string): string =>
   (credit === 1 ? '=' : credit > 0 ? `%${Number((100 * credit).toFixed(5))}%` : '') + answer;

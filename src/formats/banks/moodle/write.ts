@@ -29,14 +29,19 @@ import { categorySwitches, describeSection, drawNotHeld, sectionPath } from './c
 import { writeCloze } from './cloze.js';
 
 const toHtml = htmlWriter((name) => `@@PLUGINFILE@@/${name}`);
+/** Outside CDATA, Moodle drops a space that stands between two entities, as in `</b> <i>`. */
+const textElement = (text: string): string =>
+  /[<>&]/.test(text)
+    ? `<text><![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]></text>`
+    : element('text', {}, text);
 const words = (name: string, text: string | number): string =>
-  element(name, {}, [element('text', {}, String(text))]);
+  element(name, {}, [textElement(String(text))]);
 const settings = (values: Record<string, string | number | boolean>): string[] =>
   Object.entries(values).map(([name, value]) => element(name, {}, String(value)));
 
 /** Each text has a file area of its own. */
 const content = (text: string, { images }: Writing, html = toHtml(text)): string[] => [
-  element('text', {}, html),
+  textElement(html),
   ...[...new Set(imagesIn(text).map(({ name }) => name))].map((name) =>
     element('file', { name, path: '/', encoding: 'base64' }, base64(images.get(name)!)),
   ),
@@ -50,7 +55,7 @@ function questionOf(
   question: Outgoing,
   writing: Writing,
   rest: string[],
-  marked = (html: string, _isStem: boolean) => html,
+  marked: (html: string, isStem: boolean) => string = (html) => html,
 ): string {
   const { stimulus, stem, explanation, section } = question;
   if (section?.draw) writing.note(drawNotHeld(section));
@@ -79,7 +84,7 @@ const choice = ({ text, credit, feedback }: Option<string>, writing: Writing): s
 
 const typedAnswer = (text: string, credit: number, writing: Writing, rest: string[] = []): string =>
   element('answer', { fraction: percentOf(credit, writing), format: 'plain_text' }, [
-    element('text', {}, text),
+    textElement(text),
     ...rest,
   ]);
 
@@ -234,14 +239,14 @@ const codecs: Codecs<string> = {
   essay: (question, writing) =>
     questionOf('essay', question, writing, [
       ...settings({ responseformat: 'editor', responserequired: 1, attachments: 0 }),
-      element('graderinfo', HTML, [element('text', {}, toHtml(question.guide))]),
+      element('graderinfo', HTML, [textElement(toHtml(question.guide))]),
     ]),
 };
 
 const category = (path: string, info = ''): string =>
   element('question', { type: 'category' }, [
     words('category', path),
-    ...(info ? [element('info', HTML, [element('text', {}, info)])] : []),
+    ...(info ? [element('info', HTML, [textElement(info)])] : []),
   ]);
 
 export const moodleWriter: Writer<string> = {

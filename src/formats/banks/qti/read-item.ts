@@ -7,7 +7,14 @@ import { MAX_OPTIONS } from '../../../domain/sizes.js';
 import { notesOnWeights } from '../build.js';
 import type { GapForm, Option } from '../forms.js';
 import type { Found, ParsedQuestion } from '../intake.js';
-import { LeftOut, otherType, textOnly, WRONG_FEEDBACK_LOST } from '../left-out.js';
+import {
+  LeftOut,
+  otherType,
+  textOnly,
+  MOST_ANSWERS,
+  tooManyAnswers,
+  WRONG_FEEDBACK_LOST,
+} from '../left-out.js';
 import { asMatching } from '../ordering.js';
 import type { SourceText } from '../text/read-text.js';
 import { metadata, OWN_FIELDS, plainIn, RESPONSE, textIn, type Files } from './elements.js';
@@ -119,6 +126,7 @@ const text: Codec = ({ rules }) => {
 function numbersIn(test: XmlElement, credit: number): NumericKey['answers'] {
   const numbers = (names: RegExp): number[] => test.find(names).map((one) => parseFloat(one.text));
   const [values, lows, highs] = [numbers(/^varequal$/), numbers(/^vargte?$/), numbers(/^varlte?$/)];
+  if (values.length > MOST_ANSWERS) throw tooManyAnswers();
   if (lows.length !== highs.length) throw new LeftOut('Its answer is a range with one end.');
   const ranges = lows.map((low, at) => [low, highs[at]!] as const);
   const apart = values.filter(
@@ -275,8 +283,8 @@ function codecOf({ element, responses, rules }: QtiItem): Codec {
     throw otherType('one with several parts');
   }
   const cardinality = response.attributes.rcardinality?.toLowerCase();
-  if (isChoice(response))
-    return cardinality === 'multiple' ? multiple : cardinality === 'ordered' ? ordering : single;
+  if (cardinality === 'ordered' && response.find(/^render_hotspot$/).length === 0) return ordering;
+  if (isChoice(response)) return cardinality === 'multiple' ? multiple : single;
   const [box] = response.find(/^render_fib$/);
   if (!box) throw otherType('one that is answered on a picture or a slider');
   if (earningRules(rules).every(({ test }) => test.child('other'))) return essay;

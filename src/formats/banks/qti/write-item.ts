@@ -99,7 +99,9 @@ interface ItemParts {
   marked?: (html: string) => string;
 }
 
-function itemOf(question: Outgoing, parts: ItemParts): string[] {
+function itemOf(question: Outgoing, writing: Writing, parts: ItemParts): string[] {
+  if (writing.inUnevenPool)
+    writing.note('In Canvas, each question of a group gets the points of its first.');
   const { concept, section } = question;
   const { marked = (html) => html, comments: given = [] } = parts;
   const stem = marked(framedStem(question, toHtml));
@@ -211,7 +213,7 @@ function calculated(question: Outgoing<'calculated'>, writing: Writing): string[
       element('answer', {}, spellNumber(formulaOf(formula).evaluate(set))),
     ]),
   );
-  return itemOf(question, {
+  return itemOf(question, writing, {
     type: 'calculated',
     responses: [typedResponse({ fibtype: 'Decimal' })],
     rules: [fullMarks(OTHER)],
@@ -249,23 +251,23 @@ export const codecs: Codecs<string[]> = {
     const { options } = question;
     if (rightOnly(options, writing).length > 1)
       writing.note('It accepts several options. See that Canvas does, as its editor shows one.');
-    return itemOf(question, {
+    return itemOf(question, writing, {
       type: isTrueFalse({ options: textsOf(options) }) ? 'true_false' : 'multiple_choice',
       ...choices(question, 'Single'),
       rules: rightPlaces(options).map((place) => fullMarks(equals(labelAt(place)))),
     });
   },
-  multiple(question, { note }) {
+  multiple(question, writing) {
     const { options, partCredit } = question;
     const right = rightPlaces(options).length;
     if (!partCredit || (right < options.length && 2 * right !== options.length))
-      note(
+      writing.note(
         'Canvas gives part credit by its own rule: a wrong option takes off what a right one earns.',
       );
     const tests = options.map((option, place) =>
       isRight(option) ? equals(labelAt(place)) : element('not', {}, [equals(labelAt(place))]),
     );
-    return itemOf(question, {
+    return itemOf(question, writing, {
       type: 'multiple_answers',
       ...choices(question, 'Multiple'),
       rules: [fullMarks(element('and', {}, tests))],
@@ -273,7 +275,7 @@ export const codecs: Codecs<string[]> = {
     });
   },
   numeric: (question, writing) =>
-    itemOf(question, {
+    itemOf(question, writing, {
       type: 'numerical',
       responses: [typedResponse({ fibtype: 'Decimal' })],
       rules: rightOnly(question.answers, writing).map(
@@ -295,7 +297,7 @@ export const codecs: Codecs<string[]> = {
     const tests = literalAnswers(question, writing).map((text) =>
       equals(text, RESPONSE, question.exact ? { case: 'Yes' } : {}),
     );
-    return itemOf(question, {
+    return itemOf(question, writing, {
       type: 'short_answer',
       responses: [typedResponse()],
       rules: [fullMarks(...tests)],
@@ -316,7 +318,7 @@ export const codecs: Codecs<string[]> = {
         id: labelAt(1000 * at + place),
       })),
     }));
-    return itemOf(question, {
+    return itemOf(question, writing, {
       type: dropDowns > 0 ? 'multiple_dropdowns' : 'fill_in_multiple_blanks',
       marked: (html) => html.replace(GAP_MARK, '[gap$1]'),
       responses: parts.map(({ name, answers }) =>
@@ -346,7 +348,7 @@ export const codecs: Codecs<string[]> = {
       ]),
       question,
     );
-    return itemOf(question, {
+    return itemOf(question, writing, {
       type: 'matching',
       responses: prompts.map(({ text }, place) =>
         element('response_lid', { ident: `response_${labelAt(place)}` }, [
@@ -359,10 +361,10 @@ export const codecs: Codecs<string[]> = {
       ),
     });
   },
-  essay(question, { note }) {
+  essay(question, writing) {
     const { guide } = question;
-    if (guide) note('Canvas does not show its guide for markers.');
-    return itemOf(question, {
+    if (guide) writing.note('Canvas does not show its guide for markers.');
+    return itemOf(question, writing, {
       type: 'essay',
       responses: [typedResponse()],
       rules: [rule([OTHER], 'No')],

@@ -40,7 +40,12 @@ const optionsOf = ({ element, credits, html, feedbackOn }: Interaction): Option<
 function choice(interaction: Interaction): Found {
   const { declaration } = interaction;
   const options = optionsOf(interaction);
-  if (declaration?.attributes.cardinality !== 'multiple') return { kind: 'single', options };
+  // Blackboard declares every response as multiple, and then allows one choice.
+  if (
+    declaration?.attributes.cardinality !== 'multiple' ||
+    interaction.element.attributes.maxChoices === '1'
+  )
+    return { kind: 'single', options };
   const partCredit = declaration.child('mapping') !== undefined;
   const total = options.reduce((sum, { credit }) => sum + Math.max(0, credit), 0);
   const shares = options.map(({ credit }) => ({ credit: credit / total }));
@@ -72,9 +77,14 @@ function typed(interaction: Interaction): Form<SourceText[], 'text' | 'numeric'>
       answers: [...credits].map(([value, credit]) => ({ value: Number(value), tolerance, credit })),
     };
   }
+  const entries = declaration?.find(/^mapEntry$/) ?? [];
+  const spellings = new Set(
+    [...credits].map(([text, credit]) => `${credit} ${text.toLowerCase()}`),
+  );
+  const gradesCapitals =
+    spellings.size > new Set([...credits.keys()].map((text) => text.toLowerCase())).size;
   const exact =
-    declaration?.find(/^mapEntry$/).some(({ attributes }) => attributes.caseSensitive === 'true') ??
-    false;
+    gradesCapitals || entries.some(({ attributes }) => attributes.caseSensitive === 'true');
   return { kind: 'text', answers: [...credits].map(([text, credit]) => ({ text, credit })), exact };
 }
 
@@ -166,13 +176,15 @@ function kindIn(interactions: Interaction[]): Found {
   return { kind: 'blanks', gaps };
 }
 
+/** Blackboard writes 0 for a question that is in no test. */
 function pointsOf(item: XmlElement): number {
   const outcome = (id: string): XmlElement | undefined =>
     item.children('outcomeDeclaration').find((one) => idOf(one) === id);
-  return Number(
-    valuesIn(outcome('MAXSCORE')?.child('defaultValue'))[0] ??
-      outcome('SCORE')?.attributes.normalMaximum ??
-      1,
+  return (
+    Number(
+      valuesIn(outcome('MAXSCORE')?.child('defaultValue'))[0] ??
+        outcome('SCORE')?.attributes.normalMaximum,
+    ) || 1
   );
 }
 
@@ -184,11 +196,8 @@ export function readItem2(item: XmlElement, file: Files): ParsedQuestion {
     throw new LeftOut('Its passage is in another file.');
   const isUnseen = ({ name, attributes }: XmlElement): boolean =>
     FEEDBACK.test(name) || (name === 'rubricBlock' && !attributes.view?.includes('candidate'));
-  const html = (
-    element: XmlElement,
-    replace = (_inner: XmlElement): string | undefined => undefined,
-  ): SourceText[] => {
-    const shown = replaced(element, (inner) => (isUnseen(inner) ? '' : replace(inner)));
+  const html = (element: XmlElement): SourceText[] => {
+    const shown = replaced(element, (inner) => (isUnseen(inner) ? '' : undefined));
     return [
       { text: markupOf(shown, true).replace(/<\/?rubricBlock[^<>]*>/g, ''), markup: 'html', file },
     ];
@@ -212,7 +221,7 @@ export function readItem2(item: XmlElement, file: Files): ParsedQuestion {
         item,
         declaration,
         credits: creditsIn(declaration),
-        html: (one) => html(one),
+        html,
         feedbackOn,
       };
     }),

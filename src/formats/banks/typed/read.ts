@@ -18,7 +18,6 @@ import { oneLine } from '../writer.js';
 
 export const NUMBER =
   /^\s{0,20}(?:(?:Q|Question) ?(\d{1,5})(?:[.):]|$)|\(?(\d{1,5})[.)])(?!\d)\s*/i;
-export const STARRED = /^[ \t]*\*[ \t]?\(?[a-z][.)]/im;
 
 /** Where a star may stand. A quiz keeps to one place, and elsewhere a star is text, as in `char*`. */
 const STARS = [
@@ -26,6 +25,14 @@ const STARS = [
   /^(\s*\(?[a-z][.)]\s*)\*(?!\*)(.*)$/is,
   /^(\s*\(?[a-z][.)].*[^*])\*(\s*)$/is,
 ];
+
+/** It has a starred option, or numbers its questions and does not spell "ANSWER:" as Aiken does. */
+export function looksTyped(source: string): boolean {
+  const lines = source.split('\n');
+  const count = (pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length;
+  if (count(STARS[0]!) > 0 && count(LABEL) > 0) return true;
+  return count(/^ANSWER:/) === 0 && count(ANSWER_LINE) > 0 && count(NUMBER) >= count(ANSWER_LINE);
+}
 
 export interface TypedLines {
   lines: string[];
