@@ -1,6 +1,5 @@
 import { choicesAmong, type ChoiceQuestion } from '../../domain/choice-question.js';
 import { showsImages } from '../../domain/images.js';
-import type { ItemVersion } from '../../domain/item.js';
 import { versionsIn, type StoredItemVersion } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';

@@ -2,8 +2,7 @@ import type { Item } from '../../domain/item.js';
 import { isStaff, ROLES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
-import type { NewEntry } from '../../store/audit.js';
-import type { Actor } from '../../store/audit.js';
+import type { Actor, NewEntry } from '../../store/audit.js';
 import { Courses } from '../../store/courses.js';
 import { withDetails } from '../../store/item-details.js';
 import {
