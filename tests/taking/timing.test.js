@@ -181,12 +181,12 @@ test('late answers are accepted for the class at once, but none made after the e
     await attempt.browser.open(attempt.url);
     attempts.push(attempt);
   }
-  const page = await quiz.open('/grades/late');
+  const page = await (await quiz.open('/grades')).follow('[data-late]');
   await answer(attempts[0], 3, deadline - 1000);
   const done = await page.submit('#accept-late', {
     attempt: attempts.slice(0, 2).map((attempt) => stored(attempt).id),
   });
-  assert.match(noticeOn(done), /Accepted 2 late answers.*when they are released/);
+  assert.match(noticeOn(done), /Accepted 2 late answers.*until you release the scores/);
   assert.deepEqual(
     (await Promise.all(attempts.map(load))).map(({ answers, lateAnswers }) => [
       Object.keys(answers).length,

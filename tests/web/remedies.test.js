@@ -13,7 +13,6 @@ import {
   choicesOn,
   draftQuiz,
   gradeRow,
-  postForm,
   publishedQuiz,
   regrade,
   startQuiz,
