@@ -43,16 +43,21 @@ const wholeRole = (role: string): string =>
 /** Everyone active in the course. It asks for no one role: Moodle's later pages forget a filter. */
 export async function readRoster(
   client: ServiceClient,
-  _course: { lms: LmsKind; lmsId: string },
+  course: { lms: LmsKind; lmsId: string },
   rosterUrl: string,
 ): Promise<RosterEntry[]> {
-  const members = await readAllOrThrow(client, ROSTER, rosterUrl);
+  const profile = profileOf(course.lms);
+  const members = await readAllOrThrow(
+    client,
+    ROSTER,
+    profile.rosterAddress(rosterUrl, course.lmsId),
+  );
   return members
     .filter(({ status }) => status === 'Active')
-    .map(({ user_id, name, roles }) => ({
+    .map(({ user_id, name, roles, message }) => ({
       lmsId: user_id,
       name: name || null,
       role: roleOf(roles.map(wholeRole)),
-      sections: null,
+      sections: profile.sectionsOf(message?.[0]?.[CUSTOM] ?? {}),
     }));
 }

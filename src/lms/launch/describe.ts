@@ -54,6 +54,7 @@ export function describeLaunch(
   const course = courseOf(lms, claims);
   const role = course === null ? 'none' : roleOf(claims.roles);
   const profile = profileOf(lms);
+  const sections = profile.sectionsOf(claims.custom);
 
   return {
     person: { lmsId: claims.userId, apiId: profile.apiIds(claims).person, name: claims.name },
@@ -61,7 +62,7 @@ export function describeLaunch(
     isAdmin: isAdministrator(claims.roles),
     // Canvas counts Student View as a masquerade too, but that student exists to take quizzes.
     masquerading: role !== 'test-student' && profile.isMasquerade(claims),
-    sections: null,
+    sections: sections && { ...sections, editable: !!claims.link && profile.isPlacedLink(claims) },
     course,
     target: course === null ? { kind: 'home' } : targetOf(lms, claims),
   };

@@ -1,4 +1,4 @@
-import type { LmsLimits } from '../../domain/launch.js';
+import type { LmsLimits, Sections } from '../../domain/launch.js';
 import { customValue, type Claims } from '../launch/claims.js';
 import { reviewUrl } from '../tool.js';
 import { CANVAS, isSharedIssuer, placements, schoolOf, site } from './canvas-install.js';
@@ -24,6 +24,13 @@ function limitsOf(claims: Claims): LmsLimits {
   };
 }
 
+function sectionsOf(values: Claims['custom']): Sections | null {
+  const restricted = String(values.canvas_section_restricted);
+  if (restricted !== 'true' && restricted !== 'false') return null;
+  const sectionIds = String(values.canvas_section_ids).match(/[\d~]+/g) ?? [];
+  return { sectionIds, sectionsOnly: restricted === 'true' };
+}
+
 /** A teacher can edit a link's custom values, so addresses that Canvas signed come first. */
 function courseId(claims: Claims): string | null {
   const serviceUrl = claims.grades?.lineitems ?? claims.rosterUrl ?? '';
@@ -44,11 +51,18 @@ export const canvas: ProductProfile = {
 
   apiIds: (claims) => ({ course: courseId(claims), person: custom(claims, 'canvas_user_id') }),
   limitsOf,
+  sectionsOf,
   isMasquerade: (claims) => /^\d/.test(String(claims.custom.canvas_masquerading_user_id)),
   // Canvas launches any address for anyone, lending it the course's id.
   isPlacedLink: ({ link, context }) => link?.id !== context?.id,
   launchesApartFromAssignment: true,
 
+  // Only a roster for a link has custom values, and the course's own id serves as a link to everyone.
+  rosterAddress(rosterUrl, contextId) {
+    const address = new URL(rosterUrl);
+    address.searchParams.set('rlid', contextId);
+    return address.href;
+  },
   assignmentFields: (url) => ({
     [`${CANVAS}submission_type`]: { type: 'external_tool', external_tool_url: url },
   }),

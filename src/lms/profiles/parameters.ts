@@ -10,6 +10,8 @@ export const CANVAS_PARAMETERS = {
   canvas_user_id: '$Canvas.user.id',
   canvas_course_id: '$Canvas.course.id',
   canvas_masquerading_user_id: '$Canvas.masqueradingUser.id',
+  canvas_section_ids: '$Canvas.course.sectionIds',
+  canvas_section_restricted: '$Canvas.course.sectionRestricted',
   canvas_unlock_at: '$Canvas.assignment.unlockAt.iso8601',
   canvas_due_at: '$Canvas.assignment.dueAt.iso8601',
   canvas_lock_at: '$Canvas.assignment.lockAt.iso8601',

@@ -4,7 +4,7 @@ import type { Score } from '../gradebook/scores.js';
 import type { Configuration, RegistrationOffer } from '../install/openid.js';
 import type { Claims } from '../launch/claims.js';
 import type { BankFormat } from '../../domain/bank.js';
-import type { LmsLimits } from '../../domain/launch.js';
+import type { LmsLimits, Sections } from '../../domain/launch.js';
 
 /** What an administrator enters so that Itemwise may read course content. */
 export interface Credentials {
@@ -35,6 +35,8 @@ export interface Profile {
   /** The ids by which the LMS's own API knows the course and the person. */
   apiIds(claims: Claims): { course: string | null; person: string | null };
   limitsOf(claims: Claims): LmsLimits;
+  /** From the custom values of a launch or of a roster's entry. Null if they do not say. */
+  sectionsOf(custom: Claims['custom']): Sections | null;
   /** Whether somebody else is acting as the person. */
   isMasquerade(claims: Claims): boolean;
   /** Whether the launch is of a link that somebody placed in the course. */
@@ -61,6 +63,8 @@ export interface Profile {
   /** A status that a locked grade shares with a passing fault. */
   lockedStatus: number | null;
   rosterShowsAllStaff: boolean;
+  /** Where the roster also gives each person's sections, if it can. */
+  rosterAddress(rosterUrl: string, contextId: string): string;
 
   /** The format in which the LMS imports questions best. */
   bankFormat: BankFormat;

@@ -14,6 +14,7 @@ export const standard: Profile = {
 
   apiIds: () => ({ course: null, person: null }),
   limitsOf: () => ({ opensAt: null, dueAt: null, closesAt: null, attempts: null }),
+  sectionsOf: () => null,
   isMasquerade: () => false,
   isPlacedLink: () => true,
   launchesApartFromAssignment: false,
@@ -27,6 +28,7 @@ export const standard: Profile = {
   hasOneIdForPeople: false,
   lockedStatus: null,
   rosterShowsAllStaff: true,
+  rosterAddress: (rosterUrl) => rosterUrl,
 
   bankFormat: 'qti',
 

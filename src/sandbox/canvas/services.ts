@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { fieldsOf, isoSeconds, onRefusal, parseJson, urlOf } from '../http.js';
 import { personalClaims } from '../lti/launch.js';
 import { callerOf } from '../lti/service-tokens.js';
-import { CANVAS, MEDIA, SCOPES } from '../lti/vocabulary.js';
+import { CANVAS, LTI, MEDIA, SCOPES } from '../lti/vocabulary.js';
 import { originOf, Refusal, type Site } from '../site.js';
 import {
   activityOf,
@@ -23,6 +23,7 @@ import { lineItemUrl } from './addresses.js';
 import { notFound, paged, sendJson } from './api.js';
 import { membershipRoles } from './roles.js';
 import { receiveScore } from './scores.js';
+import { customClaim } from './variables.js';
 
 const SUBMISSION_TYPE = `${CANVAS}submission_type` as const;
 const READ = [SCOPES.lineItems, SCOPES.readLineItems];
@@ -227,6 +228,14 @@ export function serviceRoutes(site: Site): Router {
         ...personalClaims(tool, person),
         user_id: person.sub,
         roles: membershipRoles(roles),
+        // Only a roster for a link says what each person's launch would carry.
+        ...(rlid
+          ? {
+              message: [
+                { [`${LTI}custom`]: customClaim(site, { tool, course, person }, activity) },
+              ],
+            }
+          : {}),
       }))
       .filter(({ roles }) => !role || roles.includes(role));
     const container = {

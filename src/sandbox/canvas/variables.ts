@@ -14,6 +14,8 @@ type Overridden = Activity & {
   overrides?: Record<string, Pick<Activity, 'unlockAt' | 'dueAt' | 'lockAt'>>;
 };
 
+type Launching = Pick<Launch, 'tool' | 'person' | 'course' | 'activity' | 'actor' | 'placed'>;
+
 const idValue = (id?: string): Value => (Number.isSafeInteger(Number(id)) ? Number(id) : id);
 
 function historyOf({ history }: Course): string {
@@ -26,13 +28,17 @@ function workflowState({ concluded, published }: Course): string {
   return published ? 'available' : 'claimed';
 }
 
-function variablesOf(site: Site, launch: Launch): Map<string, Value> {
+function variablesOf(site: Site, launch: Launching): Map<string, Value> {
   const { person, course, activity, actor } = launch;
   const origin = originOf(site, course ?? person);
   const roles = course ? rolesIn(course, person) : [];
   const column = course && activity && columnsOf(course, activity)[0];
   const date = (time?: string): Value => activity && (time ? isoSeconds(time) : null);
   const dates = { ...activity, ...(activity as Overridden | undefined)?.overrides?.[person.id] };
+  const enrolments = course?.enrolments.filter(
+    (one) => one.personId === person.id && !one.suspended,
+  );
+  const sectionIds = new Set(enrolments?.map(({ sectionId }) => sectionId ?? course?.id));
   const attempts = column?.grades[person.id]?.attempts ?? 0;
   return new Map(
     Object.entries({
@@ -47,7 +53,10 @@ function variablesOf(site: Site, launch: Launch): Map<string, Value> {
       'Canvas.course.id': idValue(course?.id),
       'Canvas.course.name': course?.title,
       'Canvas.course.workflowState': course && workflowState(course),
-      'Canvas.course.sectionIds': course && (roles.length > 0 ? course.id : ''),
+      'Canvas.course.sectionIds': course && [...sectionIds].sort().join(','),
+      'Canvas.course.sectionRestricted': enrolments?.length
+        ? enrolments.every(({ sectionOnly }) => sectionOnly)
+        : undefined,
       'Context.id': course?.contextId,
       'Context.title': course?.title,
       'Context.id.history': course && historyOf(course),
@@ -71,7 +80,7 @@ function variablesOf(site: Site, launch: Launch): Map<string, Value> {
 }
 
 /** A variable that is unknown, inapplicable or empty arrives as its own name. */
-export function customClaim(site: Site, launch: Launch, link?: Activity): Record<string, Value> {
+export function customClaim(site: Site, launch: Launching, link?: Activity): Record<string, Value> {
   const variables = variablesOf(site, launch);
   const expand = (text: string): Value => {
     const value = text.startsWith('$') ? variables.get(text.slice(1)) : undefined;

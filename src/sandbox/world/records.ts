@@ -28,6 +28,10 @@ export interface Enrolment {
   personId: string;
   role: Role;
   suspended: boolean;
+  /** Canvas: without one, it is in the course's default section. */
+  sectionId?: string;
+  /** Canvas: "Can interact with users in their section only". */
+  sectionOnly?: boolean;
 }
 
 export interface Course {

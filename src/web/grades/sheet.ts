@@ -10,10 +10,12 @@ import {
   type GradeSheet,
   type SheetRow,
 } from '../../workflows/grades/sheet.js';
+import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import { graders } from '../access.js';
 import { blankOr } from '../fields.js';
 import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
+import type { CourseSession } from '../session.js';
 import { regradableQuestions } from './regrade.js';
 
 /** A roster older than this is read again when an instructor looks at the grades. */
@@ -59,6 +61,14 @@ function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet): object {
   };
 }
 
+async function sheetsSeen(session: CourseSession, quiz: StoredQuiz): Promise<GradeSheet[]> {
+  const [sheets, seen] = await Promise.all([gradeSheets(quiz), studentsSeenBy(session)]);
+  return sheets.map((sheet) => ({
+    ...sheet,
+    rows: sheet.rows.filter(({ member }) => seen.has(member.personId)),
+  }));
+}
+
 const COLUMNS = [
   'assignment',
   'student',
@@ -84,7 +94,10 @@ export const sheetRoutes = [
       loadQuiz(session, params.quizId),
       loadCourse(session),
     ]);
-    const [sheets, questions] = await Promise.all([gradeSheets(quiz), regradableQuestions(quiz)]);
+    const [sheets, questions] = await Promise.all([
+      sheetsSeen(session, quiz),
+      regradableQuestions(quiz),
+    ]);
     if (sheets.length > 0) await requestCollection(course, STALE_MS);
     const data = {
       title: `Grades: ${quiz.title}`,
@@ -103,7 +116,7 @@ export const sheetRoutes = [
     const { points } = quiz.settings;
     const inPoints = (share: number | null = null): number | null =>
       share === null ? null : Number((share * points).toFixed(4));
-    const rows = (await gradeSheets(quiz)).flatMap(({ link, rows }) =>
+    const rows = (await sheetsSeen(session, quiz)).flatMap(({ link, rows }) =>
       rows.map(({ name, member, attemptsSubmitted, submittedAt, share, delivery }) => [
         link.title,
         name,

@@ -10,6 +10,7 @@ import type { Actor } from '../../store/audit.js';
 import type { StoredItemVersion } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { applyRegrade, loadWording } from './regrade.js';
+import { refuseUnlessSeesEveryone } from './students-seen.js';
 
 /** The students whose responses to a question count as the same. */
 export interface AnswerGroup {
@@ -49,6 +50,7 @@ export async function acceptAnswer(
   wordingId: string,
   category: string,
 ): Promise<void> {
+  await refuseUnlessSeesEveryone(actor, 'A regrade reaches');
   for (;;) {
     const quiz = await loadQuiz(actor, quizId);
     const item = corrected(await loadWording(quiz, wordingId), quiz.regrades);
