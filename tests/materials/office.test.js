@@ -38,6 +38,14 @@ test('an unknown sign and an embedded equation are marked, each with its notice'
   assert.match(notices, /Some signs could not be read.*An embedded equation/);
 });
 
+test('a broken formula is marked, and the rest of the file is read', async () => {
+  const { text, notices } = await reading({
+    'a.html': '<p>Use <math><mfrac><mi>a</mi></mfrac></math>.<p>Ice floats.',
+  });
+  assert.equal(text, 'Use \\(�\\).\n\nIce floats.');
+  assert.match(notices, /An embedded equation/);
+});
+
 test('SmartArt is an outline, in slides and in Word', async () => {
   assert.match(
     await textOf(saved('soil.pptx')),

@@ -4,6 +4,7 @@ import { MathMLToLaTeX } from 'mathml-to-latex';
 import { refuseDeepMarkup } from '../../archives/nesting.js';
 import { fromSymbolFont } from '../../domain/symbol-font.js';
 import { fenced, inlineMarkdown, markdownTable, type Run, withListMarker } from './inline.js';
+import { MARKS } from './marks.js';
 
 /** The part of the DOM used here; the server is compiled without the browser's types. */
 export interface HtmlElement {
@@ -160,6 +161,17 @@ function styleOf(element: HtmlElement, tag: string): Style {
   };
 }
 
+/** One broken formula must not cost the whole file. */
+export function mathmlTex(mathml: string): string {
+  // Formulas left unclosed hold one another, and the converter's time then doubles with each.
+  if (mathml.indexOf('<math') !== mathml.lastIndexOf('<math')) return MARKS.object;
+  try {
+    return MathMLToLaTeX.convert(mathml);
+  } catch {
+    return MARKS.object;
+  }
+}
+
 /** Maths as MathML, KaTeX, MathJax, Wikipedia and Canvas's equation editor leave it. */
 function formulaOf(element: HtmlElement, tag: string): string | null {
   let tex: string | null = null;
@@ -168,7 +180,7 @@ function formulaOf(element: HtmlElement, tag: string): string | null {
     tex = element.textContent;
   } else if (tag === 'math' || element.getAttribute('class')?.includes('mwe-math-element')) {
     const source = element.querySelector('annotation[encoding="application/x-tex"]');
-    tex = source?.textContent ?? MathMLToLaTeX.convert(element.outerHTML);
+    tex = source?.textContent ?? mathmlTex(element.outerHTML);
   }
   if (tex === null) return null;
   return element.getAttribute('display') === 'block' ? `\\[${tex}\\]` : `\\(${tex}\\)`;

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { MathMLToLaTeX } from 'mathml-to-latex';
 import { attribute, type OfficePackage } from '../../../archives/office/package.js';
 import { numeral } from '../../../archives/office/word-lists.js';
 import type { XmlElement } from '../../../archives/xml.js';
 import { escapeHtml } from '../../../domain/plain-text.js';
 import { fromSymbolFont } from '../../../domain/symbol-font.js';
+import { mathmlTex } from '../../passages/html-blocks.js';
 import { MARKS } from '../../passages/marks.js';
 import { type Section, sectionsByHeading, slideSections } from '../../passages/sections.js';
 import { dataHtml } from './graphics.js';
@@ -100,7 +100,7 @@ export function readOpenDocument(file: OfficePackage): Section[] {
   function embedded(object: XmlElement): Piece {
     const root =
       object.child('math') ?? file.xml(posix.join(attribute(object, 'href') ?? '-', 'content.xml'));
-    if (root?.name === 'math') return formula(MathMLToLaTeX.convert(mathml(root)), false);
+    if (root?.name === 'math') return formula(mathmlTex(mathml(root)), false);
     const chart = root?.child('body')?.child('chart');
     if (!chart) return { text: MARKS.object };
     const titles = chart.find(/^(sub)?title$/).map(({ text }) => paragraphHtml([{ text }]));
