@@ -6,6 +6,9 @@ import { Problem } from '../domain/problem.js';
 /** One accented name is too little to tell Windows' other code pages from its Western one. */
 const ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252'];
 
+/** What bytes that are no text, or another alphabet's code page, look like when read as Western. */
+const GARBLED = /[\0\uFFFD\x80-\x9f]|[\xa1-\xff]{4}|[a-z][£¥¯³¹¼¾¿][a-z]/;
+
 /**
  * The product's one way from bytes to text: UTF-8, UTF-16 or Windows-1252, with lines ended by \n.
  * HTML and XML may declare another encoding. In other text, a declaration is only being quoted.
@@ -19,8 +22,11 @@ export function decodeText(bytes: Uint8Array, kind: 'text' | 'markup' = 'text'):
     defaultEncoding: encoding ?? 'utf-8',
     maxBytes: kind === 'markup' ? 1024 : 3,
   }).replace(/\r\n?/g, '\n');
-  const fault = text.search(isUtf8(bytes) ? /\0/ : /[\0\uFFFD]/);
+  const fault = text.search(isUtf8(bytes) ? /\0/ : GARBLED);
   if (fault < 0) return text;
   const line = text.slice(0, fault).split('\n').length;
-  throw new Problem('invalid', `Line ${line} is not text. Save the file as UTF-8.`);
+  throw new Problem(
+    'invalid',
+    `Line ${line} is not text that Itemwise can read. Save the file as UTF-8.`,
+  );
 }

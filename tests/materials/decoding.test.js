@@ -38,3 +38,14 @@ test('what is not text is refused with its line', () => {
   assert.throws(() => decodeText(bytes('a\nb\0')), /Line 2 is not text/);
   assert.throws(() => decodeText(bytes('\xef\xbb\xbfa\nb\n\xe9 c')), /Line 3 is not text/);
 });
+
+test("another alphabet's code page is refused, and not read as Western letters", () => {
+  // Луна in Windows-1251, Σελήνη in Windows-1253, pływy in Windows-1250 and 潮汐 in GBK.
+  for (const saved of [
+    '\xcb\xf3\xed\xe0',
+    '\xd3\xe5\xeb\xde\xed\xe7',
+    'p\xb3ywy',
+    '\xb3\xb1\xcf\xab',
+  ])
+    assert.throws(() => decodeText(bytes(`Question,Answer\n${saved},A`)), /Line 2 .* as UTF-8/);
+});

@@ -7,6 +7,7 @@ import { madeUpCourse } from '../authoring/model/fixtures.js';
 import { analysedResults } from '../past-results/upload.js';
 import { busyQuiz } from '../support/busy-quiz.js';
 import { eventually } from '../support/eventually.js';
+import { addQuestions, sampleQuestions } from '../support/kinds.js';
 import { startModelServer } from '../support/model-server.js';
 import { all, postForm, textOf, typedQuestion } from '../support/quiz.js';
 import { upload } from '../support/upload.js';
@@ -35,8 +36,23 @@ export const hostileModel = () =>
     },
   });
 
+/** Stored as an import would, with hostile text in each place that another kind has for it. */
+function hostileKinds() {
+  const { numeric, text, blanks, matching, essay } = sampleQuestions();
+  numeric.body.unit = hostile('item').slice(0, 40);
+  text.key.answers[0].text = hostile('item');
+  blanks.body.gaps[1].options[0].text = hostile('item');
+  for (const part of [matching.body.prompts[0], matching.body.options[0]])
+    part.text = hostile('item');
+  essay.key.guide = hostile('item');
+  essay.stimulus = { id: 'a'.repeat(24), text: MARKDOWN };
+  return [numeric, text, blanks, matching, essay];
+}
+
 const hostileQuestion = (n, concept) => ({
-  stem: `${hostile('item')}\n\n${MARKDOWN}\n\n${typedQuestion(n).stem}`,
+  markdown: 'on',
+  // The editor refuses broken maths, which `hostileKinds` has.
+  stem: `${hostile('item')}\n\n${MARKDOWN.replace(/^\\[([].*/gm, '')}\n\n${typedQuestion(n).stem}`,
   option: [
     ...typedQuestion(n)
       .option.slice(0, 2)
@@ -119,6 +135,7 @@ export async function hostileCourse(lms) {
       assert.equal(page.status, 200, page.text);
     }
   });
+  await addQuestions(lms, busy.quiz, hostileKinds());
   const { base } = busy.quiz;
   const name = hostile('upload').replaceAll('/', '');
   // An escape is not allowed in the form's headers, so it comes in a zip.

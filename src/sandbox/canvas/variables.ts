@@ -10,10 +10,6 @@ const HISTORY_LIMIT = 1000;
 /** Null is a variable that applies and is empty; undefined, one that does not apply. */
 type Value = string | number | boolean | null | undefined;
 
-type Overridden = Activity & {
-  overrides?: Record<string, Pick<Activity, 'unlockAt' | 'dueAt' | 'lockAt'>>;
-};
-
 type Launching = Pick<Launch, 'tool' | 'person' | 'course' | 'activity' | 'actor' | 'placed'>;
 
 const idValue = (id?: string): Value => (Number.isSafeInteger(Number(id)) ? Number(id) : id);
@@ -34,7 +30,7 @@ function variablesOf(site: Site, launch: Launching): Map<string, Value> {
   const roles = course ? rolesIn(course, person) : [];
   const column = course && activity && columnsOf(course, activity)[0];
   const date = (time?: string): Value => activity && (time ? isoSeconds(time) : null);
-  const dates = { ...activity, ...(activity as Overridden | undefined)?.overrides?.[person.id] };
+  const dates = { ...activity, ...activity?.overrides?.[person.id] };
   const enrolments = course?.enrolments.filter(
     (one) => one.personId === person.id && !one.suspended,
   );

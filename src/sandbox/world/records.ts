@@ -111,6 +111,8 @@ export interface Activity {
   dueAt?: string;
   lockAt?: string;
   allowedAttempts?: number;
+  /** Canvas's dates for single students, by their ids. */
+  overrides?: Record<string, Pick<Activity, 'unlockAt' | 'dueAt' | 'lockAt'>>;
 }
 
 /** A line item. */

@@ -189,6 +189,7 @@ export const regradeRoutes = [
 
   post('/quizzes/:quizId/regrade/:wordingId/accept', graders, async ({ session, params, body }) => {
     const { quizId, wordingId } = params;
+    await loadQuiz(session, quizId);
     const { category } = parseForm(acceptForm, body);
     await acceptAnswer(session, quizId, wordingId, category);
     return {

@@ -1,6 +1,6 @@
 // Puts an uploaded bank's questions in the course. Doing so twice, even at once, adds no more.
-import type { BankItem } from '../../domain/bank.js';
-import { NO_TAGS, type Draft, type Item } from '../../domain/item.js';
+import { draftOf, type BankItem } from '../../domain/bank.js';
+import type { Item } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
@@ -30,25 +30,13 @@ interface Incoming {
   needs: 'checking' | 'storing' | 'nothing';
 }
 
-function draftOf({ personId }: Actor, given: BankItem): Draft {
-  const { kind, stimulus, stem, body, key, feedback, points, keepOrder, concept } = given;
-  return {
-    ...{ kind, stimulus, stem, body, key, feedback, points, keepOrder },
-    ...{
-      source: null,
-      author: { kind: 'person', personId },
-      tags: { ...NO_TAGS, concept },
-      checks: [],
-    },
-  };
-}
-
-function incoming(actor: Actor, match: Match): Incoming {
+function incoming({ personId }: Actor, match: Match): Incoming {
+  const author = { kind: 'person', personId } as const;
   const { item: given, identity } = match;
   if (match.status === 'new')
     return {
       given,
-      item: firstVersion(draftOf(actor, given), [], match.itemId),
+      item: firstVersion(draftOf(given, author), [], match.itemId),
       needs: 'checking',
     };
 
@@ -59,7 +47,7 @@ function incoming(actor: Actor, match: Match): Incoming {
   if (!alike)
     return {
       given,
-      item: { ...firstVersion(draftOf(actor, given), [], latest.itemId), version },
+      item: { ...firstVersion(draftOf(given, author), [], latest.itemId), version },
       needs: 'checking',
     };
   const reasons = [...identity.parts].flatMap(([words, id]) => {
