@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { extractFiles, extractPath } from '#itemwise/materials/extract';
+import { quotable } from '#itemwise/materials/quotable';
 import { sharedPath } from '../../tests/support/shared.js';
 import { readBook } from './openstax.js';
 
@@ -11,7 +12,7 @@ export const sharedQuestions = (path) =>
 
 /** The reference biology textbook. Its odd chapters' questions are for tuning, its even ones' are not. */
 export async function biology() {
-  const { documents } = await extractPath(sharedPath('questions/biology/materials'));
+  const { documents } = quotable(await extractPath(sharedPath('questions/biology/materials')));
   const questions = sharedQuestions('biology/questions.jsonl');
   const half = (remainder) => questions.filter(({ chapter }) => chapter % 2 === remainder);
   return { documents, questions, tuning: half(1), heldOut: half(0) };
@@ -19,5 +20,5 @@ export async function biology() {
 
 export async function otherTextbook(clone) {
   const { files, questions } = readBook(clone);
-  return { documents: (await extractFiles(files)).documents, questions };
+  return { documents: quotable(await extractFiles(files)).documents, questions };
 }

@@ -5,9 +5,11 @@ export interface Availability {
   locked: boolean;
   opensAt: Date | null;
   closesAt: Date | null;
+  /** The LMS did not say whom it is assigned to. */
+  unknown?: boolean;
 }
 
-export type Restriction = 'hidden' | 'locked' | 'not-yet-open' | 'closed';
+export type Restriction = 'hidden' | 'locked' | 'not-yet-open' | 'closed' | 'unknown';
 
 /** What is left when all of the rules apply: a file's own, its folder's and its module's. */
 export function strictest(...rules: Partial<Availability>[]): Availability {
@@ -18,6 +20,7 @@ export function strictest(...rules: Partial<Availability>[]): Availability {
     locked: rules.some(({ locked }) => locked),
     opensAt: times('opensAt').at(-1) ?? null,
     closesAt: times('closesAt')[0] ?? null,
+    ...(rules.some(({ unknown }) => unknown) && { unknown: true }),
   };
 }
 
@@ -26,5 +29,6 @@ export function restrictionAt(now: Date, availability: Availability): Restrictio
   if (hidden) return 'hidden';
   if (locked) return 'locked';
   if (opensAt !== null && now < opensAt) return 'not-yet-open';
-  return closesAt !== null && now >= closesAt ? 'closed' : null;
+  if (closesAt !== null && now >= closesAt) return 'closed';
+  return availability.unknown ? 'unknown' : null;
 }

@@ -36,10 +36,6 @@ const ROSTER = {
   page: z.object({ members: z.array(member) }).transform(({ members }) => members),
 };
 
-/** Moodle's roster gives short role names where its launches give whole ones. */
-const wholeRole = (role: string): string =>
-  role.includes(':') ? role : `http://purl.imsglobal.org/vocab/lis/v2/membership#${role}`;
-
 /** Everyone active in the course. It asks for no one role: Moodle's later pages forget a filter. */
 export async function readRoster(
   client: ServiceClient,
@@ -57,7 +53,7 @@ export async function readRoster(
     .map(({ user_id, name, roles, message }) => ({
       lmsId: user_id,
       name: name || null,
-      role: roleOf(roles.map(wholeRole)),
+      role: roleOf(roles),
       sections: profile.sectionsOf(message?.[0]?.[CUSTOM] ?? {}),
     }));
 }

@@ -38,6 +38,7 @@ const RESTRICTION_MARKS: Record<Restriction, string> = {
   locked: 'Locked',
   'not-yet-open': 'Not yet open',
   closed: 'No longer open',
+  unknown: 'May be restricted',
 };
 
 const KIND_NAMES: Record<Exclude<ContentEntry['kind'], 'file'>, string> = {

@@ -180,7 +180,7 @@ for (const throttleStatus of [429, 403]) {
     const calls = await callsDuring(lms, /./, async () => {
       assert.match(byTitle(await rows()).Syllabus.reason, /Allow Include Parameters/);
       assert.deepEqual(
-        pathsOf((await pull()).documents),
+        pathsOf((await pull(['Page 0', 'Page 1', 'Page 2'])).documents),
         [0, 1, 2].map((n) => `Week ${n}/Page ${n}.html`),
       );
     });
@@ -212,7 +212,7 @@ test('unpublished folders, quizzes and block-editor pages', async () => {
     ['Worked.md', 'Blocks'],
   );
   assert.deepEqual(listed[0].marks, ['Hidden from students']);
-  assert.match((await pull()).skipped[0].reason, /block editor/);
+  assert.match((await pull(['Blocks'])).skipped[0].reason, /block editor/);
 });
 
 test('the token goes to the pinned host only, and downloads are bounded', async (t) => {

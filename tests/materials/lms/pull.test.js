@@ -40,8 +40,10 @@ for (const kind of ['canvas', 'moodle']) {
       );
       assert.deepEqual(
         listed.filter(({ ticked }) => ticked).map(({ title }) => title),
-        ['Lecture.md', 'Moraines', 'Field report', 'Opened.md'],
+        ['Lecture.md', ...(kind === 'moodle' ? ['Moraines'] : []), 'Field report', 'Opened.md'],
       );
+      // Canvas lists a page without its "Assign to" rules.
+      assert.deepEqual(row.Moraines.marks, kind === 'canvas' ? ['May be restricted'] : []);
       assert.deepEqual(row['Draft.md'].marks, ['Hidden from students']);
       assert.deepEqual(row['Plans.md'].marks, ['Hidden from students']);
       assert.match(row['Group work.md'].marks[0], /Hidden|Locked/);
@@ -67,7 +69,8 @@ for (const kind of ['canvas', 'moodle']) {
       course.syllabus = `<p>${prose()}</p>`;
 
       const progress = [];
-      const first = await pull(undefined, { onProgress: (...step) => progress.push(step) });
+      const chosen = ['Lecture – ice.md', 'Moraines', 'Essay'];
+      const first = await pull(chosen, { onProgress: (...step) => progress.push(step) });
       const paths = ['Week 1/Lecture – ice.md', 'Week 1/Moraines.html', 'Week 1/Essay.html'];
       assert.deepEqual(pathsOf(first.documents), paths);
       [lecture, `${page} Café.`, essay].forEach((text, n) =>
@@ -80,7 +83,7 @@ for (const kind of ['canvas', 'moodle']) {
       assert.deepEqual(await storedDocuments(actor, paths), first.documents);
       assert.equal((await pull(['Syllabus', 'Course summary'])).documents.length, 1);
 
-      const again = async () => assert.deepEqual(await pull(), first);
+      const again = async () => assert.deepEqual(await pull(chosen), first);
       assert.equal((await callsDuring(lms, DOWNLOADS, again)).length, 0);
 
       const { id } = byTitle(await rows())['Lecture – ice.md'];
@@ -88,7 +91,7 @@ for (const kind of ['canvas', 'moodle']) {
       lms.changeContent(file, revised);
       assert.match((await open('/materials')).text, /Changed since read/);
       assert.equal(byTitle(await rows())['Lecture – ice.md'].id, id);
-      assert.equal((await callsDuring(lms, DOWNLOADS, pull)).length, 1);
+      assert.equal((await callsDuring(lms, DOWNLOADS, () => pull(chosen))).length, 1);
       assert.equal(textOf((await storedDocuments(actor, paths))[0]), revised);
     });
 
@@ -99,10 +102,11 @@ for (const kind of ['canvas', 'moodle']) {
       add('Notes.md', { section: one });
       add('A/B tests', { kind: 'page', section: section('Uploads') });
       const paths = ['Week/Notes.md', 'Week/Notes (2).md', 'Uploads (course)/A-B tests.html'];
-      const first = await pull();
+      const chosen = ['Notes.md', 'A/B tests'];
+      const first = await pull(chosen);
       assert.deepEqual(pathsOf(first.documents), paths);
       one.name = 'Week one';
-      assert.deepEqual(await pull(), first);
+      assert.deepEqual(await pull(chosen), first);
     });
 
     test('a pull goes on past bad files, and the Course files page gives each reason', async () => {

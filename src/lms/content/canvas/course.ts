@@ -166,7 +166,8 @@ function pageEntry(api: CanvasApi, course: string, page: PageRecord): ContentEnt
   const { title } = page;
   const availability = strictest(datesOf(page), {
     hidden: !page.published,
-    locked: page.only_visible_to_overrides,
+    locked: page.only_visible_to_overrides === true,
+    unknown: typeof page.only_visible_to_overrides !== 'boolean',
     opensAt: page.publish_at,
   });
   const read = async (): Promise<Buffer> => {

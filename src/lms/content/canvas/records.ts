@@ -41,7 +41,7 @@ export const pageRecord = z.object({
   updated_at: z.string(),
   published,
   publish_at: date,
-  only_visible_to_overrides: flag,
+  only_visible_to_overrides: z.boolean().nullish(),
   ...dates,
 });
 export type PageRecord = z.infer<typeof pageRecord>;
