@@ -18,6 +18,10 @@ export const fieldsOf = (question: Element): [string, string][] =>
 export const isAnswered = (question: Element): boolean =>
   fieldsOf(question).some(([name, value]) => name.startsWith('answer-') && value.trim() !== '');
 
+/** Whether a box or drop-down is empty. */
+export const hasBlank = (question: Element): boolean =>
+  fieldsOf(question).some(([name, value]) => name.startsWith('answer-') && value.trim() === '');
+
 export function fill(question: Element, fields: [string, string][]): void {
   for (const control of controlsOf(question)) {
     const values = fields.flatMap(([name, value]) => (name === control.name ? value : []));

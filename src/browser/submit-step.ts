@@ -1,12 +1,15 @@
 // The step before submitting, which shows what is unanswered. It needs no connection.
-import { isAnswered } from './fieldset.js';
+import { hasBlank, isAnswered } from './fieldset.js';
 
 const step = document.getElementById('last-step');
 
 export function listUnanswered(): void {
   let isComplete = true;
   for (const entry of document.querySelectorAll<HTMLElement>('[data-unanswered]')) {
-    entry.hidden = isAnswered(document.getElementById(`question-${entry.dataset.unanswered}`)!);
+    const question = document.getElementById(`question-${entry.dataset.unanswered}`)!;
+    const isBegun = isAnswered(question);
+    entry.hidden = isBegun && !hasBlank(question);
+    entry.querySelector('span')?.toggleAttribute('hidden', !isBegun);
     isComplete &&= entry.hidden;
   }
   document.getElementById('unanswered')?.toggleAttribute('hidden', isComplete);

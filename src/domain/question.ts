@@ -79,6 +79,10 @@ export function sampleLayout(question: Question): Layout {
 export const keyInWords = (question: Question, layout = sampleLayout(question)): string =>
   kindOf(question).describeKey(question.key, question.body, layout);
 
+/** For a key that is named without a student's numbers beside it. */
+export const keyForAll = (question: Question): string =>
+  kindOf(question).describeForAll?.(question.key) ?? keyInWords(question);
+
 /** A key read from a file and the same key from the editor list their fields differently. */
 const inOneOrder = (_name: string, value: unknown): unknown =>
   value instanceof Object && !Array.isArray(value)

@@ -1,4 +1,11 @@
-import { defineOwnedModel, optionalDate, optionalText, text, type InCourse } from './model.js';
+import {
+  defineOwnedModel,
+  inCourse,
+  optionalDate,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
 
 export type GradeState =
   | 'sending'
@@ -83,3 +90,9 @@ export const Grades = defineOwnedModel<Grade>(
 export function gradeKey({ institutionId, courseId, linkId, personId }: GradeKey): GradeKey {
   return { institutionId, courseId, linkId, personId };
 }
+
+export const MARKING_PENDING = 'Marking is pending.';
+
+/** How many of an assignment's grades would be sent, but for marking by hand. */
+export const countHeldForMarking = (scope: InCourse, linkId: string): Promise<number> =>
+  Grades.countDocuments({ ...inCourse(scope), linkId, state: 'held', reason: MARKING_PENDING });

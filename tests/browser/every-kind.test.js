@@ -80,14 +80,19 @@ async function answerByKeyboard(t, person, scripts) {
   await enter();
   await question(7).getByText('Read as 12.42').waitFor();
   await type(field(8, 0), 'R');
-  await type(field(8, 1), 'F');
   await type(field(9), ESSAY);
   await tabTo(tool.locator('#submit-attempt'));
   await enter();
   await tool.locator('#confirm-submit').waitFor();
   await keyboard.press('Enter');
 
-  assert.deepEqual(await tool.locator('#unanswered li:visible').allInnerTexts(), ['Question 5']);
+  const unanswered = () => tool.locator('#unanswered li:visible').allInnerTexts();
+  assert.deepEqual(await unanswered(), ['Question 5', 'Part of Question 8']);
+  await field(8, 1).focus();
+  await keyboard.type('F');
+  await tabTo(tool.locator('#submit-attempt'));
+  await enter();
+  assert.deepEqual(await unanswered(), ['Question 5']);
   assert.match(await question(9).locator('legend').innerText(), /4 marks/);
   const box = await tool.locator('#attempt').boundingBox();
   for (const control of await tool.locator('#attempt :is(input, select, textarea):visible').all()) {

@@ -5,7 +5,7 @@ import { dealItems } from '#itemwise/domain/dealing';
 import { formulaOf } from '#itemwise/domain/kinds/formula';
 import { KIND_NAMES, kindOf, KINDS } from '#itemwise/domain/kinds/index';
 import { readNumber } from '#itemwise/domain/kinds/read-number';
-import { faultOf } from '#itemwise/domain/question';
+import { faultOf, keyForAll } from '#itemwise/domain/question';
 import { DEFAULT_SETTINGS } from '#itemwise/domain/quiz';
 import { seededRandom } from '#itemwise/domain/random';
 import { awaitsMarking, scoreAttempt } from '#itemwise/domain/scoring';
@@ -226,4 +226,10 @@ test('each section draws from its own pool, and questions that share a stimulus 
     assert.match(ids, /^(a\d){3}b\d$/);
     assert.ok(ids.includes('a1a3') || !/a[13]/.test(ids), ids);
   });
+});
+
+test('a calculated key is named by its formula, since numbers and letters differ by student', () => {
+  assert.match(keyForAll(samples.calculated), /^“d \/ t” ± /);
+  assert.equal(keyForAll(samples.calculatedChoice), '“d / t”');
+  assert.equal(keyForAll(samples.text), '“perigee”');
 });

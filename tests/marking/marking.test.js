@@ -40,7 +40,11 @@ const writerOf = (page) => Number(/Essay (\d)/.exec(page.text)[1]);
 test('essays are marked one after another without names, and each mark reaches its own student', async () => {
   const { quiz, results } = await essayQuiz();
   assert.match(textOf(await quiz.open('/marking'), '#to-mark'), /3 answers/);
+  const landing = () =>
+    lms.launch({ person: lms.sample.instructor, course: quiz.course, activity: quiz.activity });
+  await eventually(async () => assert.match(textOf(await landing(), '#to-mark'), /3 grades/));
   let page = await firstAnswer(quiz);
+  assert.deepEqual(all(page, 'nav .badge'), []);
   assert.doesNotMatch(page.html, new RegExp(students.map(({ name }) => name).join('|')));
   assert.match(page.text, /<b>in two lines<\/b>.*Names both bodies/);
   assert.match((await page.follow('#names')).text, new RegExp(students[writerOf(page)].name));
@@ -70,6 +74,7 @@ test('essays are marked one after another without names, and each mark reaches i
       [2.5, 5, 7.5],
     ),
   );
+  assert.deepEqual(all(await landing(), '#to-mark'), []);
   assert.match((await reload(results[1])).text, /2 of 4 marks.*Name the sun/);
   assert.match((await quiz.open('/history')).text, /Marked question 1 of attempt 1 by hand/);
 });

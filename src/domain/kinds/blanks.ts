@@ -110,6 +110,7 @@ export const blanks: Kind<{ gaps: Gap[] }, BlanksKey, Record<string, string>> = 
         ...(gapKey && {
           rightAnswer: rightAnswerOf(gap, gapKey),
           right: creditFor(gapKey, given) === 1,
+          earns: creditFor(gapKey, given) > 0,
         }),
       };
     }),
@@ -117,6 +118,7 @@ export const blanks: Kind<{ gaps: Gap[] }, BlanksKey, Record<string, string>> = 
 
   parse: valuesByPart,
   partsIn: (response) => Object.keys(response),
+  isUnfinished: (response, { gaps }) => gaps.some(({ id }) => !(id in response)),
   remarksByPart: (response) =>
     Object.fromEntries(
       Object.entries(response).map(([id, text]) => [id, remarkOnNumber(text, {})]),

@@ -189,6 +189,8 @@ export const calculated: Kind<CalculatedBody, CalculatedKey, string> = {
       ? lettersOf(rightIds(key, layout), layout).join(' or ')
       : withUnit(spellNumber(Number(rightValue(key, layout).toPrecision(6))), unit) +
         spellTolerance(key.tolerance),
+  describeForAll: ({ formula, tolerance, optionFormulas }) =>
+    `“${formula}”${Object.keys(optionFormulas).length > 0 ? '' : spellTolerance(tolerance)}`,
 
   // Typed numbers differ with each student's values, so they cannot be counted together.
   category: (response, { order }) => (order.includes(response) ? response : ''),

@@ -54,6 +54,8 @@ export interface Kind<Body, Key, Response> {
   parse(fields: Fields): Response | null;
   /** The parts that a response names, all of which the attempt must have offered. */
   partsIn(response: Response): string[];
+  /** Whether it leaves some of its gaps or prompts empty. */
+  isUnfinished?(response: Response, body: Body): boolean;
   /** Tells the student how a typed response was read. */
   remark?(response: Response, layout: Layout): string;
   /** The same for each part, by its id. The partial shows those that apply. */
@@ -66,6 +68,8 @@ export interface Kind<Body, Key, Response> {
   /** In one line, with options lettered in the layout's order. */
   describe(response: Response, body: Body, layout: Layout): string;
   describeKey(key: Key, body: Body, layout: Layout): string;
+  /** The key in words that hold for every attempt, where `describeKey` gives only one draw's. */
+  describeForAll?(key: Key): string;
   /** Markdown for whoever marks it by hand. */
   guide?(key: Key): string;
 

@@ -84,6 +84,7 @@ export const matching: Kind<MatchingBody, MatchingKey, Record<string, string>> =
 
   parse: valuesByPart,
   partsIn: (response) => Object.entries(response).flat(),
+  isUnfinished: (response, { prompts }) => prompts.some(({ id }) => !(id in response)),
   credit({ pairs }, response) {
     const all = Object.entries(pairs);
     return (

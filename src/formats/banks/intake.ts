@@ -172,7 +172,7 @@ export class Intake {
     });
     const { points = 1 } = found;
     const inRange = points >= 0 && points <= MOST_POINTS;
-    if (!inRange) note(`Its points were not a number from 0 to ${MOST_POINTS}. It is worth 1.`);
+    if (!inRange) note(`Its marks were not a number from 0 to ${MOST_POINTS}. It is worth 1.`);
     const item = {
       kind: found.kind,
       // Questions with the same passage stay together, whichever file they come from.

@@ -4,6 +4,7 @@ import { DOMParser } from 'linkedom';
 export interface Element {
   localName: string;
   textContent: string;
+  innerHTML: string;
   value?: string;
   getAttribute(name: string): string | null;
   hasAttribute(name: string): boolean;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { uniform } from '../faults.js';
 import type { Page } from './browser.js';
-import { textIn, type Element } from './html.js';
+import { parseHtml, textIn, type Element } from './html.js';
 
 export const answerKey = z.object({
   items: z.array(
@@ -68,7 +68,9 @@ const NUMBER = /\{\{(\w+)\}\}|-?\d+(?:\.\d+)?/g;
 /** Pairs the stem's numbers on the page with those in the key's stem, where variables stand. */
 async function calculate(formula: string, { stem }: KeyedItem, question: Element): Promise<string> {
   const { evaluate } = await import('mathjs/number');
-  const shown = textIn(question.querySelector('.stem') ?? question).match(NUMBER) ?? [];
+  // Spaced out, or the two numbers of a fraction would read as one.
+  const html = (question.querySelector('.stem') ?? question).innerHTML.replaceAll('<', ' <');
+  const shown = textIn(parseHtml(html).body).match(NUMBER) ?? [];
   const values = [...stem.matchAll(NUMBER)].flatMap(([, name], at) =>
     name ? [[name, Number(shown[at])] as const] : [],
   );

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { kindOf } from '../../domain/kinds/index.js';
-import { keyInWords } from '../../domain/question.js';
+import { keyForAll } from '../../domain/question.js';
 import { corrected, regradeInForce, ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { wordingsShown } from '../../store/attempts.js';
@@ -120,7 +120,7 @@ async function regradePage(
     form: { ...form, rule: form.rule ?? 'accept' },
     error: form.rule && !request ? nothingProposed(options.length > 0) : undefined,
     newKey:
-      options.length === 0 && form.key && keyInWords({ ...item, key: unpackKey(item, form.key) }),
+      options.length === 0 && form.key && keyForAll({ ...item, key: unpackKey(item, form.key) }),
     options: options.map((option) => ({
       ...option,
       isKey: rightIds.includes(option.id),

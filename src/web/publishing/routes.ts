@@ -1,9 +1,10 @@
-import { LMS_NAMES } from '../../domain/launch.js';
+import { LMS_NAMES, seesGrades } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
 import { waitsOf } from '../../domain/release.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { countOpen, studentsDone } from '../../store/attempts.js';
+import { countHeldForMarking } from '../../store/grades.js';
 import { loadLink } from '../../store/links.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { sourcesFor } from '../../workflows/publishing/copy-quiz.js';
@@ -57,7 +58,11 @@ export const publishRoutes = [
     }
     const quiz = await loadQuiz(session, link.quizId);
     const onLink = { ...ofQuiz(quiz), linkId: link.id };
-    const [submitted, taking] = await Promise.all([studentsDone(onLink), countOpen(onLink)]);
+    const [submitted, taking, toMark] = await Promise.all([
+      studentsDone(onLink),
+      countOpen(onLink),
+      seesGrades(session.role) ? countHeldForMarking(session, link.id) : 0,
+    ]);
     const data = {
       ...(await newsFor(session)),
       title: quiz.title,
@@ -66,7 +71,7 @@ export const publishRoutes = [
       waiting: quiz.entries.length - approvedEntries(quiz).length,
       submitted: submitted.get(quiz.id) ?? 0,
       taking,
-
+      toMark,
       waits: waitsOf(quiz, new Date()),
       holding: await quizzesHolding(quiz),
     };

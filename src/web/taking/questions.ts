@@ -24,7 +24,7 @@ export async function questionsFor(
   quiz: StoredQuiz,
   attempt: Answered,
   ofQuiz: Released,
-): Promise<object[]> {
+): Promise<{ answered: boolean; unfinished?: boolean }[]> {
   const asShown = await withVersions(quiz, attempt.shown);
   // A better explanation of the same words reaches earlier attempts too.
   const current = ofQuiz.explanations ? await loadVersions(quiz, quiz.entries) : [];
@@ -56,6 +56,7 @@ export async function questionsFor(
       section: sectionOpenedBy(quiz, attempt.shown, at),
       ...(opensStimulus && { stimulus: withValues(stimulus.text, shown) }),
       answered: response !== null,
+      unfinished: response !== null && Boolean(kindOf(item).isUnfinished?.(response, item.body)),
       isHeld,
       answeredAt: answer?.answeredAt,
       fingerprint: fingerprintOf(response),

@@ -121,6 +121,7 @@ export const takeRoutes = [
     const attempt = progress.attempts.find(({ id }) => id === params.attemptId);
     if (attempt === undefined) throw noSuchAttempt();
     if (attempt.submittedAt !== null) return resultPage(session, progress, attempt);
+    const questions = await questionsFor(progress.quiz, attempt, NOTHING);
     const data = {
       title: progress.quiz.title,
       scripts: ['attempt'],
@@ -128,9 +129,9 @@ export const takeRoutes = [
       attempt,
       timing: JSON.stringify(timingView(attempt, session.timeZone)),
       finishing: typedValues(query).finish !== undefined,
-      complete: answeredCount(attempt) === attempt.shown.length,
+      complete: questions.every(({ answered, unfinished }) => answered && !unfinished),
       weighted: isWeighted(attempt.shown),
-      questions: await questionsFor(progress.quiz, attempt, NOTHING),
+      questions,
     };
     return { view: 'taking/attempt', data };
   }),

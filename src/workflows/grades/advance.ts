@@ -4,14 +4,13 @@ import { postScore, type Score } from '../../lms/gradebook/scores.js';
 import { profileOf } from '../../lms/profiles/index.js';
 import type { ServiceClient } from '../../lms/service-client.js';
 import { loadCourse, type Course } from '../../store/courses.js';
-import { gradeKey, Grades, type Grade } from '../../store/grades.js';
+import { gradeKey, Grades, MARKING_PENDING, type Grade } from '../../store/grades.js';
 import { serviceClientFor } from '../launch/services.js';
 import { MAY_REPLACE_ERASED, mayReplaceErasedGrade } from '../privacy/after-erasure.js';
 import { whatIsOwed } from './owed-score.js';
 import { afterFailure, rest, tryAgain, type Step } from './step.js';
 
 const MOST_FRUITLESS_POSTS = 6;
-const PENDING = 'Marking is pending.';
 
 /** One try at sending a grade. */
 interface Sending {
@@ -66,7 +65,7 @@ async function postUnread(sending: Sending): Promise<Step> {
     return rest('refused', MAY_REPLACE_ERASED);
   const mayHoldOurs = grade.sentScores.some((value) => value !== score.share);
   if (score.isPending && mayHoldOurs && !profileOf(course.lms).pendingKeepsGrade)
-    return rest('held', PENDING);
+    return rest('held', MARKING_PENDING);
   return post(sending, { yields: !mayHoldOurs && !grade.requested });
 }
 
@@ -96,7 +95,7 @@ async function reviseResult(sending: Sending, result: Result): Promise<Step> {
   }
   if (ours === undefined) return knowing({ ...seen, columnPoints }, rest('edited'));
   if (score.isPending && !profileOf(course.lms).pendingKeepsGrade)
-    return knowing(seen, rest('held', PENDING));
+    return knowing(seen, rest('held', MARKING_PENDING));
   // The grade of an earlier attempt stands until this one is marked.
   return knowing(seen, await post(sending, { share: score.share ?? ours }, { columnPoints }));
 }
@@ -129,7 +128,7 @@ async function post(
   if (failure === null) {
     const isStored = share !== null && profileOf(client.lms).storesWhatItAccepts;
     const learnt = { ...ifAccepted, toldPending: isPending, ...(isStored && { wasGraded: true }) };
-    if (isPending) return knowing(learnt, rest('held', PENDING));
+    if (isPending) return knowing(learnt, rest('held', MARKING_PENDING));
     if (!isReadable) return knowing(learnt, rest('delivered'));
     return {
       outcome: { state: 'sending', reason: null, dueAt: new Date(), failures: 0, fruitlessPosts },

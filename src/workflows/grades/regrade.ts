@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../domain/grouping.js';
 import type { Key } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
-import { faultOf, keyIdentity, keyInWords } from '../../domain/question.js';
+import { faultOf, keyIdentity, keyForAll } from '../../domain/question.js';
 import type { Regrade, RegradeRule } from '../../domain/quiz.js';
 import { corrected, gradeOf, regradeInForce, ruleFor } from '../../domain/scoring.js';
 import { derivedId, newId } from '../../plumbing/ids.js';
@@ -76,7 +76,7 @@ export async function otherWordings(
 export function describeRule(rule: RegradeRule, item: StoredItemVersion): string {
   if (rule.kind === 'credit') return 'everyone gets full marks';
   if (rule.kind === 'drop') return 'the question does not count';
-  return `${keyInWords({ ...item, key: rule.key })} is right`;
+  return `${keyForAll({ ...item, key: rule.key })} is right`;
 }
 
 function nameOf(quiz: StoredQuiz, { itemId }: StoredItemVersion): string {

@@ -1,7 +1,7 @@
 import type { BankFormat, BankItem, BankSection, Omission } from '../../domain/bank.js';
 import { explainsKey, type Item, type ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
-import { keyInWords } from '../../domain/question.js';
+import { keyForAll } from '../../domain/question.js';
 import type { Regrade } from '../../domain/quiz.js';
 import { corrected, ruleFor } from '../../domain/scoring.js';
 import { MEGABYTE } from '../../domain/sizes.js';
@@ -47,7 +47,7 @@ function asMarked(
   const stale = item.feedback.explanation !== '' && !explainsKey(item);
   const losses = [
     ruleFor(item, regrades).kind === 'credit' &&
-      `A regrade gives everyone its points. In the file its key is ${keyInWords(item)}.`,
+      `A regrade gives everyone full marks. In the file its key is ${keyForAll(item)}.`,
     stale && 'Its explanation is left out, as it was written for another key.',
   ];
   const right = rightIdsOf(item);

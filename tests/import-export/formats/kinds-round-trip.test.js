@@ -84,13 +84,13 @@ test('what a format cannot hold of each kind is listed', async () => {
       'essay: guide',
     ],
     gift: [
-      'multiple: points',
+      'multiple: marks',
       'calculated: kind',
       'calculatedChoice: kind',
       'blanks: kind',
-      'matching: points',
+      'matching: marks',
       'essay: guide',
-      'essay: points',
+      'essay: marks',
     ],
     aiken: [
       'single: feedback',
@@ -101,7 +101,7 @@ test('what a format cannot hold of each kind is listed', async () => {
   };
   for (const [format, losses] of Object.entries(expected)) {
     const { written, back } = await trip(format, everyKind());
-    const about = /constraints|with options|all typed|guide|points|kind|feedback/;
+    const about = /constraints|with options|all typed|guide|marks|kind|feedback/;
     assert.deepEqual(
       written.leftOut.map(({ name, reason }) => `${name}: ${about.exec(reason)}`),
       losses,
@@ -137,9 +137,21 @@ test('a pool that an LMS would draw or weigh differently is listed', async () =>
   const items = everyKind()
     .slice(0, 2)
     .map((one) => ({ ...one, section: { title: 'Tides', draw: 1 } }));
-  assert.match(reasons((await trip('qti', items)).written), /group gets the points of its first/);
+  assert.match(reasons((await trip('qti', items)).written), /group gets the marks of its first/);
   assert.match(
     reasons((await trip('moodle', items)).written),
     /add 1 random question from the category “Tides”/,
+  );
+});
+
+test('a question whose concept has the name of a pool stays out of its draw', async () => {
+  const section = { title: 'Tides', draw: 1 };
+  const items = everyKind()
+    .slice(0, 3)
+    .map((one, at) => ({ ...one, concept: 'Tides', section: at === 0 ? null : section }));
+  const { back } = await trip('moodle', items);
+  assert.deepEqual(
+    back.bank.items.map((one) => [one.concept, one.section ?? null]),
+    items.map((one) => [one.concept, one.section]),
   );
 });

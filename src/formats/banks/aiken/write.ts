@@ -24,7 +24,7 @@ function single(question: Outgoing<'single'>, writing: Writing): string {
   if (question.explanation || question.options.some(({ feedback }) => feedback))
     note('Aiken holds no feedback.');
   if (question.concept) note('Aiken holds no concepts.');
-  if (question.points !== 1) note('Aiken holds no points.');
+  if (question.points !== 1) note('Aiken holds no marks.');
   if (question.section) note('Aiken holds no sections or draws.');
   if (needsItsOrder(question)) note(ORDER_NOT_HELD);
   const key = optionLetter(rightPlaces(question.options)[0]!);

@@ -44,7 +44,7 @@ const braced =
       ...answers(question, writing),
       ...(explanation ? [`####${html(explanation)}`] : []),
     ];
-    if (points !== 1) writing.note('GIFT holds no points.');
+    if (points !== 1) writing.note('GIFT holds no marks.');
     if (section?.draw) writing.note(drawNotHeld(section));
     const body = [`${guarded(framedStem(question, toHtml))}{`, ...lines].join('\n\t');
     return `::${escape(oneLine(id))}::${/[<&]/.test(body) ? '[html]' : ''}${body}\n}`;

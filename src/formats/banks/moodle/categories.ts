@@ -4,6 +4,7 @@ import { counted } from '../../../domain/wording.js';
 import { oneLine } from '../writer.js';
 
 const NO_CONCEPT = 'Other questions';
+const NO_SECTION = 'In no section';
 const MEANINGLESS = new RegExp(`^(\\$\\w+\\$|top|Default for .*|${NO_CONCEPT})$`);
 
 export const namesIn = (path: string): string[] =>
@@ -22,9 +23,15 @@ export const sectionPath = (title: string, section: BankSection | null): string 
 
 /** For each item, the category to switch to before it, if any. A section is a category of its own. */
 export function categorySwitches(title: string, items: BankItem[]): (string | null)[] {
-  const paths = items.map(
-    ({ section, concept }) => `${sectionPath(title, section)}/${segment(concept) || NO_CONCEPT}`,
-  );
+  const taken = new Set(items.flatMap(({ section }) => (section ? segment(section.title) : [])));
+  // Beside the sections, a concept with the name of one would join its draw.
+  let apart = NO_SECTION;
+  while (taken.has(apart)) apart += '.';
+  const paths = items.map(({ section, concept }) => {
+    const name = segment(concept) || NO_CONCEPT;
+    const within = section === null && taken.has(name) ? [apart] : [];
+    return [sectionPath(title, section), ...within, name].join('/');
+  });
   const first = `${sectionPath(title, null)}/${NO_CONCEPT}`;
   return paths.map((path, place) => (path === (paths[place - 1] ?? first) ? null : path));
 }

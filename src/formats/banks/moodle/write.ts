@@ -223,7 +223,7 @@ const codecs: Codecs<string> = {
       if (!isStem) return html;
       const { text, points } = writeCloze(html, question);
       if (points !== question.points)
-        writing.note('Moodle gives each gap whole points. Set the question’s points in the quiz.');
+        writing.note('Moodle gives each gap whole marks. Set the question’s marks in the quiz.');
       return text;
     }),
   matching: (question, writing) =>

@@ -101,7 +101,7 @@ interface ItemParts {
 
 function itemOf(question: Outgoing, writing: Writing, parts: ItemParts): string[] {
   if (writing.inUnevenPool)
-    writing.note('In Canvas, each question of a group gets the points of its first.');
+    writing.note('In Canvas, each question of a group gets the marks of its first.');
   const { concept, section } = question;
   const { marked = (html) => html, comments: given = [] } = parts;
   const stem = marked(framedStem(question, toHtml));
