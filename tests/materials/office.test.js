@@ -126,6 +126,6 @@ The rate is \(\frac{d}{t}\) at rest.
   const resaved = `${slide}\n${chart}\n| May | 0.25 | 0.02 |\n| June | 0.4 | 0.01 |`;
   assert.deepEqual(
     [again('deck.pptx'), again('deck.odp'), again('deck.ppt')],
-    [resaved, resaved, slide],
+    [resaved, resaved, `${slide}\n\uFFFD`],
   );
 });

@@ -5,18 +5,21 @@ import { passwordProtected } from '../../../archives/zip.js';
 import { isCompoundFile } from '../../file-types.js';
 import { withoutBuildUps } from '../../passages/boilerplate.js';
 import { htmlBlocks, parseHtml } from '../../passages/html-blocks.js';
+import { MARKS } from '../../passages/marks.js';
 import { type Section, sectionsByHeading } from '../../passages/sections.js';
 import { markdownToHtml } from '../markdown-blocks.js';
 import { corrected, type StoredRun } from './corrections.js';
 import { docRuns } from './doc.js';
-import { pptRuns } from './ppt.js';
+import { embedsObjects, pptRuns } from './ppt.js';
 import { spelledOutRtf, withRtfTags } from './rtf.js';
 
-function storedRuns(bytes: Buffer): StoredRun[] {
+function storedIn(bytes: Buffer): { runs: StoredRun[]; unread: Section[] } {
   const container = CFB.parse(bytes);
   const stream = (name: string): Buffer =>
     Buffer.from(CFB.find(container, `/${name}`)?.content ?? []);
-  return CFB.find(container, '/WordDocument') ? docRuns(stream) : pptRuns(stream);
+  if (CFB.find(container, '/WordDocument')) return { runs: docRuns(stream), unread: [] };
+  const objects = { place: 'on one or more slides', blocks: [MARKS.object] };
+  return { runs: pptRuns(stream), unread: embedsObjects(stream) ? [objects] : [] };
 }
 
 /** DOC, PPT, RTF and EPUB. Their reader gives headings, but no page or slide numbers. */
@@ -29,8 +32,8 @@ export async function readOtherOffice(bytes: Uint8Array): Promise<Section[]> {
     if (error.code !== 'resourceLimit') throw error;
     throw new Problem('too-large', 'Too large or too deeply nested once unpacked. Save it as PDF.');
   });
-  const html = markdownToHtml(
-    isCompoundFile(file) ? corrected(markdown, storedRuns(file)) : markdown,
-  );
-  return withoutBuildUps(sectionsByHeading(htmlBlocks(parseHtml(withRtfTags(html)))));
+  const stored = isCompoundFile(file) ? storedIn(file) : null;
+  const html = markdownToHtml(stored ? corrected(markdown, stored.runs) : markdown);
+  const sections = withoutBuildUps(sectionsByHeading(htmlBlocks(parseHtml(withRtfTags(html)))));
+  return [...sections, ...(stored?.unread ?? [])];
 }

@@ -8,6 +8,7 @@ const ATOM = {
   styleTextProp: 4001,
   textBytes: 4008,
   fontEntity: 4023,
+  exOleObj: 4035,
 };
 const CONTAINER = 0xf;
 
@@ -89,15 +90,28 @@ function styledRuns(text: string, styles: Buffer, fonts: Map<number, string>): S
   return [...runs, { stored: '\r', text: '' }];
 }
 
-export function pptRuns(stream: (name: string) => Buffer): StoredRun[] {
+type Streams = (name: string) => Buffer;
+
+function* recordsOf(stream: Streams): Generator<{ head: number; type: number; data: Buffer }> {
   const records = stream('PowerPoint Document');
-  const fonts = new Map<number, string>();
-  const texts: { text: string; styles: Buffer }[] = [];
   for (let at = 0; at + 8 <= records.length;) {
     const [head, type] = [records.readUInt16LE(at), records.readUInt16LE(at + 2)];
     // A container's records simply follow its heading.
     const length = (head & 0xf) === CONTAINER ? 0 : records.readUInt32LE(at + 4);
-    const data = records.subarray(at + 8, (at += 8 + length));
+    yield { head, type, data: records.subarray(at + 8, (at += 8 + length)) };
+  }
+}
+
+/** Charts and equations are embedded objects, which hold no text that is read. */
+export function embedsObjects(stream: Streams): boolean {
+  for (const { type } of recordsOf(stream)) if (type === ATOM.exOleObj) return true;
+  return false;
+}
+
+export function pptRuns(stream: Streams): StoredRun[] {
+  const fonts = new Map<number, string>();
+  const texts: { text: string; styles: Buffer }[] = [];
+  for (const { head, type, data } of recordsOf(stream)) {
     const last = texts.at(-1);
     if (type === ATOM.fontEntity)
       fonts.set(head >> 4, data.toString('utf16le', 0, 64).split('\0', 1)[0]!);
