@@ -6,12 +6,14 @@ import { simulation } from '../../tests/support/simulate.js';
 
 const QUIZZES = 2000;
 
-/** For each item of the first quiz, the option that the product suggests, if any. */
-function suggested(choices, keys, options) {
+/** For each item of the first quiz, the option that the product would make the key, if any. */
+function suggested(choices, keys, options, bayesFactor) {
   const answers = markedAnswers(choices, keys, options);
   const sheets = sheetsOf(answers);
-  const found = likelyKeys(sheets, answers);
-  return sheets[0].columns.map((column) => found.get(column)?.option);
+  const found = likelyKeys(sheets, answers, bayesFactor);
+  return sheets[0].columns
+    .map((column) => found.get(column))
+    .map((key) => (key?.second ? undefined : key?.option));
 }
 
 /** The rule to beat: the option that correlates best with the rest, if it also outdraws the key. */
@@ -60,6 +62,15 @@ export function keyFigures(figure, name, quizOf, seed, { recall, falseAlarms } =
   figure(`${name}: caught by the simple rule`, simple.recall, { unit: '%' });
   figure(`${name}: named by it`, simple.named, { unit: '%' });
   figure(`${name}: its false alarms`, simple.falseAlarms, { unit: '%' });
+}
+
+/** What other thresholds than the product's would catch, and at what cost. */
+export function tradeOffFigures(figure, name, quizOf, seed) {
+  for (const factor of [25, 100]) {
+    const { recall, falseAlarms } = rates((...quiz) => suggested(...quiz, factor), quizOf, seed);
+    figure(`${name}, Bayes factor ${factor}: wrong keys caught`, recall, { unit: '%' });
+    figure(`${name}, Bayes factor ${factor}: false alarms an item`, falseAlarms, { unit: '%' });
+  }
 }
 
 export const simulatedQuiz = (design) => (seed) => ({

@@ -7,8 +7,9 @@ import { analysisOf } from '../../tests/reports/analysis/analysed.js';
 import { EDGE_CASES, unexplained } from '../../tests/reports/analysis/edge-cases.js';
 import { scratchFolder } from '../../tests/support/cli.js';
 import { sharedPath } from '../../tests/support/shared.js';
+import { adviceFigures } from './analysis-advice.js';
 import { examFigures, groupFigures, modelCheckFigures } from './analysis-fitted.js';
-import { keyFigures, resampledQuiz, simulatedQuiz } from './analysis-keys.js';
+import { keyFigures, resampledQuiz, simulatedQuiz, tradeOffFigures } from './analysis-keys.js';
 import { reliabilityFigures } from './analysis-reliability.js';
 
 /** No constant in the product was chosen on these seeds. */
@@ -62,9 +63,13 @@ async function sat12Figures(figure) {
     { atLeast: 1 },
   );
   figure('sat12: other flags', flags.filter((flag) => flag !== 'i32 3').length, { atMost: 0 });
+}
+
+function sat12KeyFigures(figure) {
   const sound = soundSat12();
-  const targets = { recall: 85, falseAlarms: 1.2 };
+  const targets = { recall: 85, falseAlarms: 0.6 };
   keyFigures(figure, 'sat12, 50 students', resampledQuiz(sound, { students: 50 }), SEED, targets);
+  tradeOffFigures(figure, 'sat12, 50 students', resampledQuiz(sound, { students: 50 }), SEED);
   keyFigures(
     figure,
     'sat12, 50 students with 2 other quizzes',
@@ -86,11 +91,19 @@ async function edgeFigures(figure) {
   }
 }
 
+/** The part that needs no fit. */
+export function runAdvice(figure) {
+  if (existsSync(dataPath('sat12'))) sat12KeyFigures(figure);
+  else figure('real data sets found in ../shared/irt/data', 0, { atLeast: 1 });
+  adviceFigures(figure, 3 * SEED);
+}
+
 export async function run(figure) {
+  runAdvice(figure);
   if (existsSync(dataPath('sat12'))) {
     await classicalFigures(figure);
     await sat12Figures(figure);
-  } else figure('real data sets found in ../shared/irt/data', 0, { atLeast: 1 });
+  }
   const harder = simulatedQuiz({ students: 50, meanB: 0.35, sdB: 1, guessing: 0.2 });
   keyFigures(figure, 'simulated, 50 students', simulatedQuiz({ students: 50 }), SEED);
   keyFigures(figure, 'simulated, harder with guessing', harder, SEED);

@@ -1,7 +1,8 @@
 // npm run bench -- calibration [parts] [--seed n]
 //
 // A part is a data set to fit beside Stan, mirt and TAM (a stored one, or class-N, lecture-N or
-// study-N for simulator seed N), `coverage`, `analysis`, `reading`, `matrix`, or an institution for
+// study-N for simulator seed N), `coverage`, `analysis` or its quick part `advice`,
+// `reading`, `matrix`, or an institution for
 // the nightly job (`campus` or the smaller `college`, either with `-pretest`). With none, over a
 // CPU hour.
 import { randomInt } from 'node:crypto';
@@ -27,6 +28,7 @@ export async function run(figure, args) {
   console.log(`Fresh data come from --seed ${seed}.`);
   for (const part of positionals.length > 0 ? positionals : everything) {
     if (part === 'analysis') await (await import('./analysis.js')).run(figure);
+    else if (part === 'advice') (await import('./analysis.js')).runAdvice(figure);
     else if (part === 'reading') await (await import('./reading.js')).measureReading(figure);
     else if (part === 'matrix') await (await import('./matrix.js')).checkMatrix(figure);
     else if (part === 'coverage')

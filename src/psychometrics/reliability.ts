@@ -46,7 +46,10 @@ export function scoreReliability(whole: Sheet): ReliabilityResult {
     return unknowable('One question carries nearly all of the marks.');
   const at = (ratio: number): number => clamp(1 - (error / observed) * ratio, 0, 1);
   const value = at(1);
-  const low = at(fQuantile(0.975, students - 1, errorDegrees));
+  // A few answers can agree perfectly by luck, so the limit allows the error of one changed answer.
+  const leastError = mean(concentration.map((squares) => squares ** 2)) / (students - 1);
+  const worst = Math.max(error, leastError) * fQuantile(0.975, students - 1, errorDegrees);
+  const low = clamp(1 - worst / observed, 0, 1);
   const high = at(fQuantile(0.025, students - 1, errorDegrees));
   return {
     reliability: { value, low, high },

@@ -1,6 +1,17 @@
 /** The choice of a student who was shown an item and left it blank. */
 export const OMITTED = -1;
 
+/** A blank is `unreached` if the student answered nothing after it. */
+export const BLANK = { no: 0, skipped: 1, unreached: 2 } as const;
+
+/** Each question's `BLANK`, from whether it was answered, in the order that the attempt showed them. */
+export function blanksOf(answered: boolean[]): number[] {
+  const last = answered.lastIndexOf(true);
+  return answered.map((given, at) =>
+    given ? BLANK.no : at < last ? BLANK.skipped : BLANK.unreached,
+  );
+}
+
 /** Everyone's answers to one item of one quiz. */
 export interface Column {
   /** The item's number in the fit. */
@@ -15,6 +26,8 @@ export interface Column {
   points?: Float32Array;
   /** An option's position, or `OMITTED`. */
   choice: Int8Array;
+  /** One of `BLANK`, where any answer is blank. */
+  blank?: Uint8Array;
 }
 
 /** One quiz's answers, a row for each student. It is sparse: not shown is missing, not wrong. */
@@ -63,20 +76,27 @@ export function isFixedForm({ students, columns }: Sheet): boolean {
   return columns.every(({ rows }) => rows.length === students.length);
 }
 
+export function keepAnswers(column: Column, keep: (at: number) => boolean): Column {
+  const { item, rows, correct, credit, points, choice, blank } = column;
+  const stays = (_: number, at: number): boolean => keep(at);
+  return {
+    item,
+    rows: rows.filter(stays),
+    correct: correct.filter(stays),
+    choice: choice.filter(stays),
+    ...(credit && { credit: credit.filter(stays) }),
+    ...(points && { points: points.filter(stays) }),
+    ...(blank && { blank: blank.filter(stays) }),
+  };
+}
+
 export function keepRows(sheet: Sheet, keep: (row: number) => boolean): Sheet {
   let kept = 0;
   const newRow = sheet.students.map((_, row) => (keep(row) ? kept++ : -1));
   if (kept === newRow.length) return sheet;
-  const columns = sheet.columns.map(({ item, rows, correct, credit, points, choice }) => {
-    const stays = (_: number, at: number): boolean => newRow[rows[at]!]! >= 0;
-    return {
-      item,
-      rows: rows.filter(stays).map((row) => newRow[row]!),
-      correct: correct.filter(stays),
-      choice: choice.filter(stays),
-      ...(credit && { credit: credit.filter(stays) }),
-      ...(points && { points: points.filter(stays) }),
-    };
+  const columns = sheet.columns.map((column) => {
+    const left = keepAnswers(column, (at) => newRow[column.rows[at]!]! >= 0);
+    return { ...left, rows: left.rows.map((row) => newRow[row]!) };
   });
   return {
     students: sheet.students.filter((_, row) => newRow[row]! >= 0),

@@ -1,4 +1,5 @@
-// Weighs "the key is right" against "this other option is the key", for each other option.
+// Weighs "the key is right" against "nobody knew" and, for each other option, "this is the key"
+// and "this is right too".
 // A true key's chance rises with ability, and its distractors share the rest fairly evenly.
 import { logistic, mean, range, sum, variance } from './arithmetic.js';
 import { OMITTED, type Column, type Sheet } from './sheet.js';
@@ -12,7 +13,22 @@ const EVENNESS = 2;
 /** The standard deviation of distractors' slopes: some tempt the weakest, some the middling. */
 const DISTRACTOR_SLOPE_SD = 0.3;
 /** How many times better a rival must explain the answers than the key does. */
-const BAYES_FACTOR = 25;
+const BAYES_FACTOR = 15;
+/** The share of questions that nobody knows, before a class's other questions are seen. */
+const USUALLY_UNKNOWN = 0.1;
+/**
+ * One hard question in a quiz is usual, but several that nobody knew mean that more may be. The
+ * factor needed over "nobody knew" is `factor` at `others` of them, and grows with their cube.
+ */
+const OVER_UNKNOWN = { factor: 7, others: 2 };
+/** In standard errors: how far each of two right answers' choosers must lead those of the rest. */
+const LEAD = { second: 1.5, key: 1 };
+/** Guesses, and the choice between two right answers, are shared more evenly than mistakes. */
+const GUESS_EVENNESS = 12;
+/** How many times better two right answers must explain them than the key alone. */
+const SECOND_ANSWER_FACTOR = 5;
+/** If more chose neither, the question is hard, and a hard question's distractors draw anyone. */
+const MOST_LEFT_WRONG = 0.4;
 const TYPICAL_DISCRIMINATION = 1.2;
 
 /** A student's choice on one item, and their ability as every other answer shows it. */
@@ -66,10 +82,45 @@ export interface LikelyKey {
   answered: number;
   /** Whether those who chose it did better elsewhere than those who chose any other option. */
   didBest: boolean;
+  /** The accepted answer looks right as well. */
+  second?: true;
+  /** It may be: those who chose it were abler than those who chose neither. */
+  perhapsBoth?: true;
 }
 
-/** The option that looks like the real key, or null if the accepted ones hold up. */
-export function likelyKey(choosers: Chooser[], accepted: boolean[]): LikelyKey | null {
+/** Each explanation's log evidence, less that of the key as it stands. */
+export interface Weighed {
+  nobodyKnew: number;
+  /** The best case for another option, if there is any. */
+  rival: { found: LikelyKey; evidence: number } | null;
+}
+
+/** The chance that nobody knew a question, on its own answers. */
+export function chanceUnknown({ nobodyKnew, rival }: Weighed): number {
+  const known =
+    Math.exp(-nobodyKnew) + (rival ? Math.exp(rival.evidence - nobodyKnew) / BAYES_FACTOR : 0);
+  return USUALLY_UNKNOWN / (USUALLY_UNKNOWN + (1 - USUALLY_UNKNOWN) * known);
+}
+
+/**
+ * The option that looks like the real key or a second one, or null if the accepted ones hold up.
+ * `unknown` is how many of its quiz's other questions nobody knew.
+ */
+export function likelyKey(
+  { nobodyKnew, rival }: Weighed,
+  unknown: number,
+  bayesFactor = BAYES_FACTOR,
+): LikelyKey | null {
+  if (rival === null) return null;
+  const { found, evidence } = rival;
+  const overKey = found.second ? SECOND_ANSWER_FACTOR : bayesFactor;
+  const overUnknown = OVER_UNKNOWN.factor * (unknown / OVER_UNKNOWN.others) ** 3;
+  const doubt = overKey * Math.exp(-evidence) + overUnknown * Math.exp(nobodyKnew - evidence);
+  return doubt <= 1 ? found : null;
+}
+
+/** Null with too few answers. */
+export function weighKey(choosers: Chooser[], accepted: boolean[]): Weighed | null {
   if (choosers.length < FEWEST_ANSWERS) return null;
   const centre = mean(choosers.map(({ ability }) => ability));
   const abilities = Float64Array.from(choosers, ({ ability }) => ability - centre);
@@ -81,26 +132,56 @@ export function likelyKey(choosers: Chooser[], accepted: boolean[]): LikelyKey |
     byOption[choice]!.abilitySum += abilities[at]!;
   });
   const candidates = [...new Set([key, ...byOption])];
-  const rivals = candidates.filter(
-    ({ count, abilitySum }) => count > key.count || (count > 1 && abilitySum > key.abilitySum),
-  );
-  if (rivals.length === 0) return null;
-
   const spread = variance(abilities);
-  const evidence = (candidate: Candidate): number =>
-    logEvidenceAsKey(candidate, abilities) +
-    logEvidenceAsDistractors(
-      candidates.filter((other) => other !== candidate),
+  const evidence = (...right: Candidate[]): number =>
+    logEvidenceAsKey(
+      sum(right.map(({ count }) => count)),
+      sum(right.map(({ abilitySum }) => abilitySum)),
+      abilities,
+    ) +
+    logEvidenceOfShares(right, spread, GUESS_EVENNESS) +
+    logEvidenceOfShares(
+      candidates.filter((other) => !right.includes(other)),
       spread,
+      EVENNESS,
     );
-  const scores = rivals.map(evidence);
-  const best = Math.max(...scores);
-  if (best - evidence(key) < Math.log(BAYES_FACTOR)) return null;
-  const { option, count, abilitySum } = rivals[scores.indexOf(best)]!;
+  const asKeyed = evidence(key);
+  const nobodyKnew = logEvidenceOfShares(candidates, spread, GUESS_EVENNESS) - asKeyed;
+
+  const claims = candidates.flatMap((rival) => {
+    if (rival === key || rival.count < 2) return [];
+    const restCount = choosers.length - key.count - rival.count;
+    const restMean = -(key.abilitySum + rival.abilitySum) / restCount;
+    const lead = ({ count, abilitySum }: Candidate): number =>
+      (abilitySum / count - restMean) / Math.sqrt(spread * (1 / count + 1 / restCount));
+    const couldReplace = rival.count > key.count || rival.abilitySum > key.abilitySum;
+    const alone = couldReplace ? evidence(rival) : -Infinity;
+    // Popularity alone makes a good distractor, not a right answer.
+    const standsOut =
+      restCount < choosers.length * MOST_LEFT_WRONG &&
+      rival.abilitySum > 0 &&
+      lead(rival) > LEAD.second;
+    // A key that able students chose is not simply replaced.
+    const keyHolds = alone > asKeyed && lead(key) > LEAD.second;
+    const keyLeads = restCount > 0 && key.count > 1 && lead(key) > LEAD.key;
+    const couldJoin = keyLeads && (keyHolds || standsOut);
+    return [
+      ...(couldReplace
+        ? [{ rival, claim: alone, notes: keyLeads ? { perhapsBoth: true as const } : {} }]
+        : []),
+      ...(couldJoin
+        ? [{ rival, claim: evidence(rival, key), notes: { second: true as const } }]
+        : []),
+    ];
+  });
+  const [best] = claims.sort((one, other) => other.claim - one.claim);
+  if (!best) return { nobodyKnew, rival: null };
+  const { option, count, abilitySum } = best.rival;
   const didBest =
     abilitySum > 1e-9 &&
     candidates.every((other) => other.abilitySum * count <= abilitySum * other.count);
-  return { option, chosenBy: count, answered: choosers.length, didBest };
+  const found = { option, chosenBy: count, answered: choosers.length, didBest, ...best.notes };
+  return { nobodyKnew, rival: { found, evidence: best.claim - asKeyed } };
 }
 
 interface Candidate {
@@ -110,11 +191,15 @@ interface Candidate {
 }
 
 /** A Dirichlet-multinomial for their counts, and a normal approximation for who chose which. */
-function logEvidenceAsDistractors(distractors: Candidate[], abilityVariance: number): number {
+function logEvidenceOfShares(
+  distractors: Candidate[],
+  abilityVariance: number,
+  evenness: number,
+): number {
   const total = sum(distractors.map(({ count }) => count));
   const centre = sum(distractors.map(({ abilitySum }) => abilitySum)) / Math.max(1, total);
   const terms = distractors.map(({ count, abilitySum }) => ({
-    counts: logRising(EVENNESS, count),
+    counts: logRising(evenness, count),
     pull: abilitySum - count * centre,
     weight: count * abilityVariance,
     precision: count * abilityVariance + DISTRACTOR_SLOPE_SD ** -2,
@@ -129,7 +214,7 @@ function logEvidenceAsDistractors(distractors: Candidate[], abilityVariance: num
     over(({ precision }) => Math.log(precision * DISTRACTOR_SLOPE_SD ** 2)) +
     Math.log(shared / (total * abilityVariance + 1e-9));
   return (
-    over(({ counts }) => counts) - logRising(EVENNESS * terms.length, total) + (gain - cost) / 2
+    over(({ counts }) => counts) - logRising(evenness * terms.length, total) + (gain - cost) / 2
   );
 }
 
@@ -139,7 +224,7 @@ function logRising(start: number, factors: number): number {
 }
 
 /** Laplace's approximation to the evidence for a logistic regression of choosing it on ability. */
-function logEvidenceAsKey({ count, abilitySum }: Candidate, abilities: Float64Array): number {
+function logEvidenceAsKey(count: number, abilitySum: number, abilities: Float64Array): number {
   let slope = 0;
   let intercept = Math.log((count + 1) / (abilities.length - count + 1));
   let determinant = 1;
@@ -168,7 +253,6 @@ function logEvidenceAsKey({ count, abilitySum }: Candidate, abilities: Float64Ar
   const normaliser = sum(abilities.map((at) => Math.log1p(Math.exp(slope * at + intercept))));
   const penalty =
     ((slope - SLOPE.mean) / SLOPE.sd) ** 2 + ((intercept - INTERCEPT.mean) / INTERCEPT.sd) ** 2;
-  return (
-    slope * abilitySum + intercept * count - normaliser - (penalty + Math.log(determinant)) / 2
-  );
+  const narrowing = Math.log(determinant * (SLOPE.sd * INTERCEPT.sd) ** 2);
+  return slope * abilitySum + intercept * count - normaliser - (penalty + narrowing) / 2;
 }

@@ -6,6 +6,7 @@ import type { Finding } from './findings.js';
 import { explain, isFault, urgencyOf, type Explanation } from './flags.js';
 import type { QuizReport, ReportedItem } from './report.js';
 import { isVague } from './verdict.js';
+import { REMEDIES, spoilsScores, type Warning } from './warnings.js';
 import { decimal } from './wording.js';
 
 const TARGET_RELIABILITY = 0.7;
@@ -16,7 +17,7 @@ const MOST_LENGTHENING = 4;
 export type Advice = Explanation &
   (
     | { kind: Finding['kind']; finding: Finding; item: ReportedItem }
-    | { kind: 'low-reliability' | 'easy-quiz' }
+    | { kind: Warning['kind'] | 'low-reliability' | 'easy-quiz' }
   );
 
 /** What changes grades comes first, then what improves the next sitting. */
@@ -33,9 +34,15 @@ export function adviceFor(report: QuizReport): Advice[] {
     .filter(({ kind }) => kind !== 'too-easy')
     .sort((left, right) => urgencyOf([right.kind]) - urgencyOf([left.kind]));
   const urgent = ofItems.filter(isFault);
+  const { warnings = [] } = report.statistics;
+  const ofSitting = warnings.map((warning) => ({ ...warning, remedy: REMEDIES[warning.kind] }));
+  const spoilers = ofSitting.filter(spoilsScores);
   return [
+    ...spoilers,
     ...urgent,
-    ...lengthAdvice(report, urgent.length > 0),
+    ...ofSitting.slice(spoilers.length),
+    // More questions help no class that guessed or ran out of time.
+    ...(spoilers.length > 0 ? [] : lengthAdvice(report, urgent.length > 0)),
     ...ofItems.slice(urgent.length),
     ...easeAdvice(report),
   ];

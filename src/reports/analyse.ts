@@ -14,10 +14,18 @@ import { predictiveChecks, type PredictiveChecks } from '../psychometrics/predic
 import { createGenerator } from '../psychometrics/random.js';
 import { scoreReliability, type ReliabilityResult } from '../psychometrics/reliability.js';
 import { creditsOf, isFixedForm, totalsOf, type Column } from '../psychometrics/sheet.js';
+import { asReached } from '../psychometrics/speed.js';
 import { itemDraws, type ItemDraws } from '../psychometrics/thinned.js';
-import { acceptedOptions, sheetsOf, type Answers, type QuizSheet } from './answers.js';
+import {
+  acceptedOptions,
+  sheetsOf,
+  type Answers,
+  type LeftOut,
+  type QuizSheet,
+} from './answers.js';
 import { findingsFor, type Finding } from './findings.js';
 import { likelyKeys, type LikelyKeys } from './keys.js';
+import { warningsOn, type Warning } from './warnings.js';
 
 export interface ItemAnalysis {
   item: string;
@@ -26,6 +34,8 @@ export interface ItemAnalysis {
   p: number;
   /** Some answers earned a part of its marks. The model counts only full marks as right. */
   partCredit?: true;
+  /** How many ran out of time before it. Unless that is everyone, the figures leave them out. */
+  unreached?: number;
   pointBiserial: number | null;
   discriminatingPower: number | null;
   optionIds: string[];
@@ -54,6 +64,9 @@ export type QuizStatistics = ReliabilityResult & {
   meanScore: number;
   scores: Bar[];
   kr20: number | null;
+  /** A report stored before these were kept lacks them. */
+  warnings?: Warning[];
+  leftOut?: LeftOut;
   items: ItemAnalysis[];
   diagnostics: Diagnostics;
   /** Null if the fit did not converge. */
@@ -68,8 +81,9 @@ export const ABILITY_LIMIT = 3;
 
 export function analyseQuizzes(answers: Answers, fit: Fit, seed: number): QuizAnalysis[] {
   const sheets = sheetsOf(answers);
-  const keys = likelyKeys(sheets, answers);
-  return sheets.map((sheet) => analyseQuiz(sheet, { answers, fit, seed, keys }));
+  const reached = sheets.map(asReached);
+  const keys = likelyKeys(reached, answers);
+  return sheets.map((whole, at) => analyseQuiz(whole, reached[at]!, { answers, fit, seed, keys }));
 }
 
 interface Context {
@@ -79,12 +93,26 @@ interface Context {
   keys: LikelyKeys;
 }
 
-function analyseQuiz(sheet: QuizSheet, { answers, fit, seed, keys }: Context): QuizAnalysis {
+/** Scores are those of the `whole` sheet, as graded. Questions are judged by what was reached. */
+function analyseQuiz(
+  whole: QuizSheet,
+  sheet: QuizSheet,
+  { answers, fit, seed, keys }: Context,
+): QuizAnalysis {
   const { converged } = fit.diagnostics;
   const totals = totalsOf(sheet);
   const cohorts = cohortsOf(totals.score);
 
-  const analyseItem = (column: Column): ItemAnalysis => {
+  const graded = totalsOf(whole);
+  const warnings = warningsOn(whole, answers.items);
+  const guessed = warnings.some(({ kind }) => kind === 'guessing');
+  const reached = new Map(sheet.columns.map((column) => [column.item, column]));
+  const leftOut = answers.leftOut?.[whole.quiz];
+
+  const analyseItem = (shown: Column): ItemAnalysis => {
+    const wasReached = reached.has(shown.item);
+    const column = reached.get(shown.item) ?? shown;
+    const unreached = shown.rows.length - (wasReached ? column.rows.length : 0);
     const item = answers.items[column.item]!;
     const accepted = acceptedOptions(column, item);
     const evidence = {
@@ -92,26 +120,33 @@ function analyseQuiz(sheet: QuizSheet, { answers, fit, seed, keys }: Context): Q
       n: column.rows.length,
       p: mean(creditsOf(column)),
       ...(column.credit && { partCredit: true as const }),
-      pointBiserial: pointBiserial(column, totals),
-      discriminatingPower: discriminatingPower(column, cohorts),
+      ...(unreached > 0 && { unreached }),
+      pointBiserial: wasReached ? pointBiserial(column, totals) : null,
+      discriminatingPower: wasReached ? discriminatingPower(column, cohorts) : null,
       optionIds: item.options,
-      choices: accepted.length > 0 ? choiceTable(column, cohorts, accepted) : null,
+      choices: wasReached && accepted.length > 0 ? choiceTable(column, cohorts, accepted) : null,
       ...(converged ? fit.items[column.item]! : { a: null, b: null }),
-      fit: converged ? itemFit(sheet, column, fit) : null,
+      fit: converged && wasReached ? itemFit(sheet, column, fit) : null,
     };
-    return { ...evidence, findings: findingsFor(evidence, keys.get(column) ?? null) };
+    const isJudged = wasReached && !guessed;
+    return {
+      ...evidence,
+      findings: isJudged ? findingsFor(evidence, keys.get(column) ?? null) : [],
+    };
   };
 
   return {
     quiz: sheet.quiz,
-    students: sheet.students.length,
-    length: mean(totals.shown),
-    fixedForm: isFixedForm(sheet),
-    meanScore: mean(totals.score),
-    scores: barsOf(totals.score, (score) => score),
+    students: whole.students.length,
+    length: mean(graded.shown),
+    fixedForm: isFixedForm(whole),
+    meanScore: mean(graded.score),
+    scores: barsOf(graded.score, (score) => score),
     kr20: kr20(sheet),
     ...scoreReliability(sheet),
-    items: sheet.columns.map(analyseItem),
+    warnings,
+    ...(leftOut && { leftOut }),
+    items: whole.columns.map(analyseItem),
     diagnostics: fit.diagnostics,
     model: converged
       ? {
@@ -120,7 +155,7 @@ function analyseQuiz(sheet: QuizSheet, { answers, fit, seed, keys }: Context): Q
           checks: predictiveChecks(sheet, fit.draws, createGenerator(seed, -1)),
         }
       : null,
-    draws: converged ? sheet.columns.map(({ item }) => itemDraws(fit.draws, item)) : [],
+    draws: converged ? whole.columns.map(({ item }) => itemDraws(fit.draws, item)) : [],
   };
 }
 

@@ -1,6 +1,6 @@
 import { naturalOrder } from '../domain/natural-order.js';
 import { Problem } from '../domain/problem.js';
-import { OMITTED } from '../psychometrics/sheet.js';
+import { BLANK, OMITTED } from '../psychometrics/sheet.js';
 import { orderBy, runsOf, type Answers } from './answers.js';
 
 export interface LoggedAnswer {
@@ -16,6 +16,8 @@ export interface LoggedAnswer {
   points?: number;
   /** An option's id; empty if the item was left blank or choices are unknown. */
   choice: string;
+  /** One of `BLANK`. */
+  blank?: number;
 }
 
 export interface Counting {
@@ -63,8 +65,11 @@ export class AnswerLog {
   private readonly weights = new Map<number, number>();
   /** By position, and only where an answer has them. */
   private readonly partMarks = new Map<number, number>();
+  private readonly blanks = new Map<number, number>();
 
-  add({ student, item, quiz, attempt, correct, credit, points = 1, choice }: LoggedAnswer): void {
+  add(answer: LoggedAnswer): void {
+    const { student, item, quiz, attempt, correct, credit, points = 1, choice, blank } = answer;
+    if (blank) this.blanks.set(this.correct.length, blank);
     if (points !== 1) this.weights.set(this.correct.length, points);
     if (credit && !correct) this.partMarks.set(this.correct.length, credit);
     this.student.push(student);
@@ -80,8 +85,12 @@ export class AnswerLog {
     describe,
     source = 'the answers',
   }: Counting): Answers & { studentIds: string[] } {
-    const { correct, partMarks, weights } = this;
+    const { correct, partMarks, weights, blanks } = this;
     const creditAt = (at: number): number => partMarks.get(at) ?? correct[at]!;
+    const blankAt = (at: number): number => blanks.get(at) ?? BLANK.no;
+    // A question that any attempt reached was reached.
+    const isBetter = (at: number, best: number): boolean =>
+      (creditAt(at) - creditAt(best) || blankAt(best) - blankAt(at)) > 0;
     const student = this.student.sorted(byName);
     const item = this.item.sorted(byName);
     const quiz = this.quiz.sorted(byName);
@@ -90,8 +99,7 @@ export class AnswerLog {
 
     const countedOf = (repeats: Int32Array, firstAttempt: number): number | undefined => {
       const first = repeats[0]!;
-      if (superscore)
-        return repeats.reduce((best, at) => (creditAt(at) > creditAt(best) ? at : best));
+      if (superscore) return repeats.reduce((best, at) => (isBetter(at, best) ? at : best));
       if (attempt[first] !== firstAttempt) return undefined;
       const differs = (at: number): boolean =>
         correct[at] !== correct[first] || choice.codes[at] !== choice.codes[first];
@@ -139,6 +147,7 @@ export class AnswerLog {
       correct: new Uint8Array(rows.map((at) => correct[at]!)),
       ...(partMarks.size > 0 && { credit: Float32Array.from(rows, creditAt) }),
       ...(weights.size > 0 && { points: Float32Array.from(rows, (at) => weights.get(at) ?? 1) }),
+      ...(blanks.size > 0 && { blank: Uint8Array.from(rows, blankAt) }),
       quiz: rows.map((at) => quiz.codes[at]!),
       choice: new Int8Array(rows.map(positionOf)),
       quizIds: quiz.values,

@@ -7,13 +7,14 @@ type Identified = Answers & { studentIds: string[] };
  * draws or in the order of an export.
  */
 export function inAnswerOrder(answers: Identified): Identified {
-  const { student, item, quiz, correct, credit, points, choice } = answers;
+  const { student, item, quiz, correct, credit, points, choice, blank } = answers;
   const runs = runsOf(orderBy(student.length, [student, item, quiz]), student);
   const marks = item.map((number, at) => 2 * number + 1 - correct[at]!);
   const compare = (one: Int32Array, other: Int32Array): number =>
     firstGap(marks, one, other) ||
     firstGap(quiz, one, other) ||
-    (credit ? firstGap(credit, one, other) : 0);
+    (credit ? firstGap(credit, one, other) : 0) ||
+    (blank ? firstGap(blank, one, other) : 0);
   const formerly = runs.sort(compare).map((run) => student[run[0]!]!);
   const numbers = new Int32Array(answers.studentCount);
   formerly.forEach((old, number) => (numbers[old] = number));
@@ -28,6 +29,7 @@ export function inAnswerOrder(answers: Identified): Identified {
     correct: new Uint8Array(rows.map((at) => correct[at]!)),
     ...(credit && { credit: Float32Array.from(rows, (at) => credit[at]!) }),
     ...(points && { points: Float32Array.from(rows, (at) => points[at]!) }),
+    ...(blank && { blank: Uint8Array.from(rows, (at) => blank[at]!) }),
     choice: new Int8Array(rows.map((at) => choice[at]!)),
   };
 }

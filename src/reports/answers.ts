@@ -12,8 +12,20 @@ export interface Answers extends Responses {
   credit?: Float32Array;
   /** What each response was worth. Absent if that is always 1. */
   points?: Float32Array;
+  /** One of `BLANK`. Absent if no answer is blank. */
+  blank?: Uint8Array;
+  /** By quiz id, where any was. */
+  leftOut?: Record<string, LeftOut>;
   quizIds: string[];
   items: AnsweredItem[];
+}
+
+/** What Grades counts and analysis does not. */
+export interface LeftOut {
+  /** Students who submitted and answered nothing. */
+  blankStudents: number;
+  /** Questions that were credited to everyone, dropped or worth nothing. */
+  unmarkedQuestions: number;
 }
 
 export interface AnsweredItem {
@@ -55,7 +67,7 @@ export interface QuizSheet extends Sheet {
 
 /** A sheet for each quiz that has answers. */
 export function sheetsOf(answers: Answers): QuizSheet[] {
-  const { quiz, item, student, correct, credit, points, choice, quizIds } = answers;
+  const { quiz, item, student, correct, credit, points, choice, blank, quizIds } = answers;
   const rowOf = new Int32Array(answers.studentCount);
   return runsOf(orderBy(quiz.length, [quiz, item, student]), quiz).map((ofQuiz) => {
     const students = Int32Array.from(new Set(ofQuiz.map((at) => student[at]!))).sort();
@@ -65,6 +77,7 @@ export function sheetsOf(answers: Answers): QuizSheet[] {
       rows: ofItem.map((at) => rowOf[student[at]!]!),
       correct: new Uint8Array(ofItem.map((at) => correct[at]!)),
       choice: new Int8Array(ofItem.map((at) => choice[at]!)),
+      ...(blank && { blank: Uint8Array.from(ofItem, (at) => blank[at]!) }),
       ...(credit &&
         ofItem.some((at) => credit[at] !== correct[at]) && {
           credit: Float32Array.from(ofItem, (at) => credit[at]!),

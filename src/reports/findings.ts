@@ -25,19 +25,40 @@ interface Evidence {
 export const FEWEST_FOR_FINDINGS = 15;
 const TOO_EASY = 0.85;
 const TOO_HARD = 0.15;
+/** With options, a question is very hard if under this share knew it and the rest guessed. */
+const FEW_KNEW = 0.1;
 const USEFUL_CORRELATION = 0.2;
 const UNUSED_SHARE = 0.02;
+const TELLING_VARIANCE = 5;
 const ONE_SIDED_95 = 1.645;
 
 /** A likely key explains every other symptom, so it stands alone. */
 export function findingsFor(item: Evidence, likelyKey: LikelyKey | null): Finding[] {
+  if (likelyKey?.second) return [{ kind: 'poor-distractor', option: likelyKey.option }];
   if (likelyKey) return [{ kind: 'wrong-key', ...likelyKey }];
   if (item.n < FEWEST_FOR_FINDINGS) return [];
   const findings = [ofMarks(item), ...(item.choices ? ofDistractors(item.choices) : [])];
   return findings.filter((finding) => finding !== null);
 }
 
-function ofMarks({ n, p, pointBiserial, fit }: Evidence): Finding | null {
+/** The share that blind guessing gets right; 0 where there are no options to guess among. */
+export function chanceOn(choices: ChoiceTable | null): number {
+  const options = choices?.options ?? [];
+  const keys = options.filter((option) => option.class === 'key').length;
+  return keys < options.length ? keys / options.length : 0;
+}
+
+/**
+ * Whether a question's own answers bear on its discrimination. With few students, or nearly all
+ * right or wrong, the model only gives back the figure of a typical question.
+ */
+export const showsDiscrimination = (...uses: Pick<Evidence, 'n' | 'p'>[]): boolean =>
+  sum(uses.map(({ n, p }) => n * p * (1 - p))) >= TELLING_VARIANCE;
+
+function ofMarks({ n, p, pointBiserial, choices, fit }: Evidence): Finding | null {
+  const chance = chanceOn(choices);
+  // The key check found no better option, and guesses run backwards now and then by luck.
+  if (chance > 0 && p < chance + FEW_KNEW * (1 - chance)) return { kind: 'too-hard' };
   const highestLikely = Math.tanh(Math.atanh(pointBiserial ?? 1) + ONE_SIDED_95 / Math.sqrt(n - 3));
   if (highestLikely < 0) return { kind: 'negative-discrimination' };
   if (p < TOO_HARD) return { kind: 'too-hard' };

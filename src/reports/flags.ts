@@ -1,5 +1,5 @@
 import { counted } from '../domain/wording.js';
-import type { Finding, FindingKind } from './findings.js';
+import { chanceOn, type Finding, type FindingKind } from './findings.js';
 import type { ReportedItem } from './report.js';
 import { listed, percent } from './wording.js';
 
@@ -41,7 +41,7 @@ export function explain(finding: Finding, item: ReportedItem): Explanation {
       const rest = didBest ? ', and they did best on the rest' : '';
       return {
         message: `${name}’s key looks wrong: ${chosenBy} of ${answered} chose ${label(option)}${rest}.`,
-        remedy: `The key is ${listed(keyed)}. Read the question again, and if ${label(option)} is right, regrade it.`,
+        remedy: `The key is ${listed(keyed)}. Read the question again, and if ${label(option)} is right, regrade it.${finding.perhapsBoth ? ' Some strong students chose the key, so both may be right.' : ''}`,
       };
     }
     case 'negative-discrimination':
@@ -52,15 +52,18 @@ export function explain(finding: Finding, item: ReportedItem): Explanation {
       };
     case 'poor-distractor':
       return {
-        message: `${name}’s option ${label(finding.option)} is marked wrong, yet it drew more top scorers than low scorers.`,
+        message: `${name}’s option ${label(finding.option)} is marked wrong, yet it drew students who did well on the rest, as a right answer does.`,
         remedy:
           'If it can be defended, accept it too. If not, it is a misconception to take up in class.',
       };
-    case 'too-hard':
+    case 'too-hard': {
+      const chance = chanceOn(item.choices);
+      const guessed = chance > 0 ? `, and guessing alone gives ${percent(chance)}` : '';
       return {
-        message: `${name} was very hard: ${item.partCredit ? meanMark : `${percent(p)} of ${counted(n, 'student')} got it right`}.`,
-        remedy: 'Check that the key is right and that the class has covered it.',
+        message: `${name} was very hard: ${item.partCredit ? meanMark : `${percent(p)} of ${counted(n, 'student')} got it right`}${guessed}.`,
+        remedy: 'Check that the class has covered it, and that the key is right.',
       };
+    }
     case 'low-discrimination':
       return {
         message: `${name} barely tells students apart: getting it right has little to do with doing well on the rest.`,

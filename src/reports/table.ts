@@ -1,6 +1,7 @@
 import { describeImages } from '../domain/images.js';
 import type { Estimate } from '../psychometrics/fit.js';
 import { bandOf } from '../psychometrics/item-groups.js';
+import { showsDiscrimination } from './findings.js';
 import { explain } from './flags.js';
 import type { QuizReport, ReportedItem } from './report.js';
 
@@ -28,7 +29,7 @@ const COLUMNS: Record<string, Reader> = {
   point_biserial: ({ pointBiserial }) => pointBiserial,
   discriminating_power: ({ discriminatingPower }) => discriminatingPower,
   ...estimateColumns('a', ({ a }) => a),
-  band: ({ a }) => a && bandOf(a.median),
+  band: (item) => (item.a && showsDiscrimination(item) ? bandOf(item.a.median) : null),
   ...estimateColumns('b', ({ b }) => b),
   flags: (item) => item.findings.map((finding) => explain(finding, item).message).join(' '),
   quiz_students: (_, { students }) => students,

@@ -3,7 +3,8 @@ import { clamp } from '../psychometrics/arithmetic.js';
 import type { Reliability } from '../psychometrics/reliability.js';
 import { hasFault } from './flags.js';
 import type { QuizReport } from './report.js';
-import { decimal, interval } from './wording.js';
+import { REMEDIES, spoilsScores } from './warnings.js';
+import { decimal, interval, reliabilityText } from './wording.js';
 
 /** What a reliability is commonly held good enough for, lowest first. */
 export const USES = [
@@ -49,7 +50,7 @@ const useOf = (value: number): (typeof USES)[number] =>
 export const isVague = ({ low, high }: Reliability): boolean => high - low > 0.75;
 
 export function verdictOn({ statistics, items }: QuizReport): Verdict {
-  const verdict = onReliability(statistics);
+  const verdict = onSitting(statistics);
   const faults = items.filter(hasFault).length;
   if (faults === 0) return verdict;
   const warning = `${counted(faults, 'question')} may be marked wrongly, so check that before you rely on the grades.`;
@@ -57,6 +58,33 @@ export function verdictOn({ statistics, items }: QuizReport): Verdict {
     ...verdict,
     tone: verdict.tone === 'bad' ? 'bad' : 'warn',
     details: [warning, ...verdict.details],
+  };
+}
+
+/** No reliability makes scores fit for a grade if they measure speed or luck. */
+function onSitting(statistics: QuizReport['statistics']): Verdict {
+  const { warnings = [], reliability } = statistics;
+  const [first, ...others] = warnings;
+  if (first === undefined) return onReliability(statistics);
+  const rest = others.map(({ message }) => message);
+  if (!spoilsScores(first)) {
+    const { tone, sentence, details } = onReliability(statistics);
+    return {
+      tone: tone === 'good' ? 'warn' : tone,
+      sentence,
+      details: [first.message, ...details],
+    };
+  }
+  const figure =
+    first.kind === 'speeded' && reliability
+      ? [
+          `On the questions that students reached, reliability is ${reliabilityText(reliability)}. The grades count the others as wrong, so trust them less than that.`,
+        ]
+      : [];
+  return {
+    tone: 'bad',
+    sentence: first.message,
+    details: [REMEDIES[first.kind], ...rest, ...figure],
   };
 }
 

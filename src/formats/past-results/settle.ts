@@ -1,4 +1,5 @@
 // The rules that hold for every layout: which attempts, questions and answers count.
+import { naturalOrder } from '../../domain/natural-order.js';
 import { counted } from '../../domain/wording.js';
 import { FileFault, RowFault } from '../tables/grid.js';
 import type { ItemLabels } from './cells.js';
@@ -13,8 +14,14 @@ const LONGEST_STEM = 2000;
 interface AttemptRead extends Pick<ResultRow, 'student' | 'quiz' | 'course' | 'term'> {
   /** Rises from a student's first attempt at a quiz to their last. */
   attempt: number;
-  /** `credit` is the share of full marks. `choice` is an option's id, or empty if it names none. */
-  responses: { item: string; correct: boolean; credit: number; choice: string }[];
+  /** In the quiz's order. `credit` is the share of full marks. `choice` is an option's id, or empty if it names none. */
+  responses: {
+    item: string;
+    correct: boolean;
+    credit: number;
+    choice: string;
+    answered: boolean;
+  }[];
 }
 
 export type OnAttempt = (attempt: AttemptRead) => void;
@@ -63,7 +70,7 @@ export function settle(file: ResultTable, onAttempt: OnAttempt): ResponseFile {
     if (answer.state === 'omitted') omitted++;
     if (credit > 0 && !correct && ++partial) partly.add(nameOf(answer.question));
     const choice = items.get(id)!.options.has(answer.choice) ? answer.choice : '';
-    return { item: id, correct, credit, choice };
+    return { item: id, correct, credit, choice, answered: answer.state === 'given' };
   }
   function counts({ state, question }: Answer): boolean {
     if (question.leftOut) return false;
@@ -71,8 +78,13 @@ export function settle(file: ResultTable, onAttempt: OnAttempt): ResponseFile {
     return state === 'given' || state === 'omitted';
   }
   for (const own of students.map((all) => (file.superscore ? all : all.slice(0, 1)))) {
-    for (const [attempt, { student, quiz, course, term, answers, rowNumber }] of own.entries()) {
+    for (const [attempt, row] of own.entries()) {
+      const { student, quiz, course, term, answers, rowNumber } = row;
       const responses = answers.filter(counts).map(responseOf);
+      // With a row for each response, rows may come in any order, so the items' names give theirs.
+      if ('rows' in row && responses.some(({ answered }) => !answered)) {
+        responses.sort((one, other) => naturalOrder.compare(one.item, other.item));
+      }
       if ((total += responses.length) > MOST_RESPONSES) {
         throw new RowFault(`a file can hold ${counted(MOST_RESPONSES, 'response')}.`, rowNumber);
       }

@@ -40,13 +40,22 @@ export function actionsOf({
       : { done: 'Changed since' };
 
   const actionFor = (advice: Advice): Action => {
+    if (advice.kind === 'guessing') return null;
+    if (advice.kind === 'speeded') return { label: 'Change the time', path: `${base}/settings` };
+    const isPool = !report.statistics.fixedForm && quiz.sections.some(({ draw }) => draw !== null);
+    if (advice.kind === 'uneven-draw' || (advice.kind === 'low-reliability' && isPool)) {
+      return { label: 'Change the draw', path: `${base}/arrange` };
+    }
     if (!('item' in advice)) return { label: 'Write more questions', path: `${base}/add` };
     const { item, finding } = advice;
     const keys =
       item.choices?.options.flatMap((option, at) => (option.class === 'key' ? at : [])) ?? [];
     switch (finding.kind) {
       case 'wrong-key':
-        return regrade(item, 'Preview the regrade', [finding.option]);
+        // While the key may be right too, the button takes no point from those who chose it.
+        return finding.perhapsBoth
+          ? regrade(item, 'Preview accepting both', [...keys, finding.option])
+          : regrade(item, 'Preview the regrade', [finding.option]);
       case 'poor-distractor':
         return regrade(item, 'Preview accepting both', [...keys, finding.option]);
       case 'negative-discrimination':

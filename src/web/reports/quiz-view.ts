@@ -1,12 +1,14 @@
 import { describeImages } from '../../domain/images.js';
+import { counted } from '../../domain/wording.js';
 import { bandOf } from '../../psychometrics/item-groups.js';
 import type { OptionClass, Tally } from '../../psychometrics/cohorts.js';
 import type { PredictiveCheck } from '../../psychometrics/predictive.js';
 import { adviceFor, masteryByConcept, type Advice } from '../../reports/advice.js';
-import { FEWEST_FOR_FINDINGS } from '../../reports/findings.js';
+import { FEWEST_FOR_FINDINGS, showsDiscrimination } from '../../reports/findings.js';
 import { explain, FLAGS, hasFault } from '../../reports/flags.js';
 import { NOT_CONVERGED, type QuizReport, type ReportedItem } from '../../reports/report.js';
 import { isVague, USES, verdictOn } from '../../reports/verdict.js';
+import { spoilsScores } from '../../reports/warnings.js';
 import {
   decimal,
   decimalOrDash,
@@ -69,7 +71,10 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
       ...reliability,
       text: !isVague(reliability) && decimal(reliability.value),
       zones: USES,
+      // Its zones would call the scores fit for a grade.
+      hidden: statistics.warnings?.some(spoilsScores),
     },
+    leftOut: leftOutOf(statistics),
     advice: advice.slice(0, LINES_SHOWN),
     moreAdvice: advice.slice(LINES_SHOWN),
     tooFew: students < FEWEST_FOR_FINDINGS && FEWEST_FOR_FINDINGS,
@@ -89,6 +94,17 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
   };
 }
 
+/** Why the report's counts differ from those under Grades. */
+function leftOutOf({ leftOut }: QuizReport['statistics']): string[] {
+  const { blankStudents = 0, unmarkedQuestions = 0 } = leftOut ?? {};
+  return [
+    blankStudents > 0 &&
+      `Unlike Grades, this report leaves out ${counted(blankStudents, 'student')} who submitted no answers, since a blank paper says nothing of the questions.`,
+    unmarkedQuestions > 0 &&
+      `Scores here leave out ${counted(unmarkedQuestions, 'question')} credited to everyone, dropped or worth no marks, so they may differ from Grades.`,
+  ].filter((sentence) => sentence !== false);
+}
+
 /** The inputs of the `report-question` partial. */
 export function itemView(item: ReportedItem): object {
   const { a, b, choices, findings } = item;
@@ -102,6 +118,7 @@ export function itemView(item: ReportedItem): object {
     item.n >= FEWEST_FOR_FINDINGS &&
     (count === 0 || Math.abs(high - low) >= 1.5 * Math.sqrt(high + low + 1));
   const faulty = hasFault(item);
+  const isOwn = showsDiscrimination(item);
   return {
     ...item,
     faulty,
@@ -114,9 +131,9 @@ export function itemView(item: ReportedItem): object {
     },
     // The model allows no negative discrimination, so its word would flatter a faulty question.
     discrimination: a && {
-      word: faulty ? 'in doubt' : bandOf(a.median),
-      value: decimal(a.median),
-      interval: interval(a),
+      word: faulty ? 'in doubt' : isOwn ? bandOf(a.median) : 'cannot tell',
+      value: isOwn ? decimal(a.median) : '',
+      interval: isOwn ? interval(a) : '',
     },
     options: choices?.options.map((tally, at) => ({
       ...item.options[at],
@@ -126,7 +143,12 @@ export function itemView(item: ReportedItem): object {
     })),
     omitted: choices && choices.omitted.count > 0 && shares(choices.omitted),
     figures: [
-      a && b && `Difficulty ${withInterval(b)}. Discrimination ${withInterval(a)}.`,
+      item.unreached && `${counted(item.unreached, 'student')} did not reach it.`,
+      b && `Difficulty ${withInterval(b)}.`,
+      a &&
+        (isOwn
+          ? `Discrimination ${withInterval(a)}.`
+          : 'Its discrimination takes more answers, both right and wrong, to tell.'),
       `Point-biserial ${decimalOrDash(item.pointBiserial)}. Discriminating power ${decimalOrDash(item.discriminatingPower)}.`,
     ]
       .filter(Boolean)
@@ -139,10 +161,11 @@ function methodsOf(
   scale: string | null,
 ): { name: string; text: string }[] {
   const { students, fixedForm, kr20, sem, model, diagnostics } = statistics;
+  const speeded = statistics.warnings?.some(({ kind }) => kind === 'speeded');
   const checked = (name: string, { observed, low, high, passed }: PredictiveCheck): string =>
     `${name}: ${percent(observed)}, ${passed ? 'inside' : 'outside'} the ${percent(low)} to ${percent(high)} that the model predicts.`;
   const methods = {
-    Students: `${students.toLocaleString('en')}. ${superscored ? 'Each question’s best attempt counts.' : 'Only first attempts count.'} A blank is wrong; a question not shown is left out.`,
+    Students: `${students.toLocaleString('en')}. ${superscored ? 'Each question’s best attempt counts.' : 'Only first attempts count.'} A blank is wrong; a question not shown is left out.${speeded ? ' So is one not reached, except in the scores.' : ''}`,
     Reliability: `The share of the differences between scores that is not luck, with Feldt’s 95% interval. It comes from these answers alone${fixedForm ? '' : ', and counts the luck of getting different questions'}. KR-20: ${decimalOrDash(kr20)}. Standard error of measurement: ${sem === null ? '–' : percent(sem)} of full marks.`,
     'Peak reliability':
       model &&

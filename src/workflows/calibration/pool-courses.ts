@@ -1,6 +1,7 @@
 import { groupBy } from '../../domain/grouping.js';
 import { sum } from '../../psychometrics/arithmetic.js';
 import type { Fit, Responses } from '../../psychometrics/fit.js';
+import { reachedResponses } from '../../reports/reached.js';
 import type { CourseAnswers } from './read-course.js';
 
 /** Where one course's students and items lie among those of all. */
@@ -21,24 +22,26 @@ export interface Pooled {
 
 /** One set of responses, with an ability for each student in each course. */
 export function poolCourses(courses: CourseAnswers[]): Pooled {
-  const total = sum(courses.map(({ correct }) => correct.length));
+  const reached = courses.map(reachedResponses);
+  const total = sum(reached.map(({ correct }) => correct.length));
   const [student, item] = [new Int32Array(total), new Int32Array(total)];
   const correct = new Uint8Array(total);
   const numbers = new Map<string, number>();
   const shared = new Set<string>();
   let filled = 0;
   let studentCount = 0;
-  const places = courses.map((course) => {
+  const places = courses.map((course, number) => {
+    const own = reached[number]!;
     const items = course.identities.map((identity) => {
       if (numbers.has(identity)) shared.add(identity);
       else numbers.set(identity, numbers.size);
       return numbers.get(identity)!;
     });
     const firstStudent = studentCount;
-    correct.set(course.correct, filled);
-    for (let at = 0; at < course.correct.length; at++, filled++) {
-      student[filled] = firstStudent + course.student[at]!;
-      item[filled] = items[course.item[at]!]!;
+    correct.set(own.correct, filled);
+    for (let at = 0; at < own.correct.length; at++, filled++) {
+      student[filled] = firstStudent + own.student[at]!;
+      item[filled] = items[own.item[at]!]!;
     }
     studentCount += course.studentCount;
     return { firstStudent, studentCount: course.studentCount, items };

@@ -3,9 +3,10 @@ import { kindOf, type Key } from '../../domain/kinds/index.js';
 import { idsOf } from '../../domain/kinds/kind.js';
 import { keyIdentity } from '../../domain/question.js';
 import { creditOf, ruleFor } from '../../domain/scoring.js';
+import { BLANK, blanksOf } from '../../psychometrics/sheet.js';
 import { AnswerLog } from '../../reports/answer-log.js';
 import { inAnswerOrder } from '../../reports/answer-order.js';
-import type { Answers } from '../../reports/answers.js';
+import type { Answers, LeftOut } from '../../reports/answers.js';
 import { eachCountedAttempt } from '../../store/attempts.js';
 import { versionsIn } from '../../store/items.js';
 import { Members } from '../../store/members.js';
@@ -38,13 +39,25 @@ export async function readCourse(
   const log = new AnswerLog();
   /** By wording, then by identity: quizzes can mark one wording by different keys. */
   const keys = new Map<string, Map<string, Key>>();
+  const seen = new Map(
+    quizzes.map(({ id }) => [
+      id,
+      { blank: new Set<string>(), answered: new Set<string>(), unmarked: new Set<string>() },
+    ]),
+  );
   for await (const attempt of eachCountedAttempt(course, counted)) {
     const { quizId, personId, startedAt, shown, answers } = attempt;
     // Opening a quiz and answering nothing is an absence, not a row of wrong answers.
-    if (answeredCount(attempt) === 0) continue;
-    for (const item of shown) {
+    const isBlank = answeredCount(attempt) === 0;
+    seen.get(quizId)![isBlank ? 'blank' : 'answered'].add(personId);
+    if (isBlank) continue;
+    const blanks = blanksOf(
+      shown.map(({ itemId }) => (answers[itemId]?.response ?? null) !== null),
+    );
+    for (const [at, item] of shown.entries()) {
       const rule = ruleFor(item, regrades.get(quizId)!);
       const credit = creditOf(attempt, item, regrades.get(quizId)!);
+      if (rule.kind !== 'rekey' || item.points === 0) seen.get(quizId)!.unmarked.add(item.itemId);
       if (rule.kind !== 'rekey' || typeof credit !== 'number' || item.points === 0) continue;
       const known = keys.get(item.wordingId) ?? new Map<string, Key>();
       keys.set(
@@ -61,6 +74,8 @@ export async function readCourse(
         correct: credit === 1,
         credit,
         points: item.points,
+        // A blank that a person gave marks to stands as an answer.
+        blank: credit > 0 ? BLANK.no : blanks[at]!,
         choice: response === null ? '' : kindOf(item).category(response, item),
       });
     }
@@ -89,5 +104,11 @@ export async function readCourse(
       ...new Set([...keys.get(wordingId)!.keys()].flatMap((identity) => identity.split(' '))),
     ].sort();
   const identities = answers.items.map(({ id }) => [id, ...keysOf(id)].join(' '));
-  return { ...inAnswerOrder(answers), courseId: course.courseId, identities };
+  const leftOut: Record<string, LeftOut> = {};
+  for (const [quizId, { blank, answered, unmarked }] of seen) {
+    const blankStudents = [...blank].filter((personId) => !answered.has(personId)).length;
+    if (blankStudents + unmarked.size > 0)
+      leftOut[quizId] = { blankStudents, unmarkedQuestions: unmarked.size };
+  }
+  return { ...inAnswerOrder(answers), leftOut, courseId: course.courseId, identities };
 }

@@ -2,10 +2,11 @@ import { groupBy } from '../../domain/grouping.js';
 import { sum } from '../../psychometrics/arithmetic.js';
 import { bandOf } from '../../psychometrics/item-groups.js';
 import { byName } from '../../reports/answer-log.js';
-import type { FindingKind } from '../../reports/findings.js';
+import { showsDiscrimination, type FindingKind } from '../../reports/findings.js';
 import { explain, isFault } from '../../reports/flags.js';
 import { NOT_CONVERGED, type ReportedItem } from '../../reports/report.js';
 import { verdictOn } from '../../reports/verdict.js';
+import { REMEDIES } from '../../reports/warnings.js';
 import type { FileQuiz } from './analyse-file.js';
 import type { FileAnalysis } from './fit-file.js';
 import { notesOn } from './read-file.js';
@@ -70,7 +71,7 @@ function overQuizzes(uses: ReportedItem[]): object {
     discriminatingPower: average('discriminatingPower'),
     a,
     b,
-    band: a && bandOf(a.median),
+    band: a && showsDiscrimination(...uses) ? bandOf(a.median) : null,
     ...flagsAndHints([...byKind.values()].map(([ofLargestClass]) => ofLargestClass)),
   };
 }
@@ -95,7 +96,7 @@ function flagsOf(item: ReportedItem): Flag[] {
 
 function quizJson(report: FileQuiz, idOf: (item: number) => string): object {
   const { quiz, term, statistics, items, drift, exams } = report;
-  const { students, meanScore, kr20, reliability, reason, sem, model } = statistics;
+  const { students, meanScore, kr20, reliability, reason, sem, model, warnings = [] } = statistics;
   return {
     quiz,
     term: term || undefined,
@@ -106,12 +107,17 @@ function quizJson(report: FileQuiz, idOf: (item: number) => string): object {
     reason,
     sem,
     verdict: verdictOn(report).sentence,
+    warnings: warnings.map(({ kind, message }) => ({
+      kind,
+      message: `${message} ${REMEDIES[kind]}`,
+    })),
     peak: model?.peak ?? null,
     information: model?.curve ?? null,
     checks: model?.checks ?? null,
     items: items.map((item) => ({
       item: item.item,
       n: item.n,
+      unreached: item.unreached ?? 0,
       p: item.p,
       pointBiserial: item.pointBiserial,
       discriminatingPower: item.discriminatingPower,

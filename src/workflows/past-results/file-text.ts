@@ -1,6 +1,7 @@
 import { counted } from '../../domain/wording.js';
 import { adviceFor } from '../../reports/advice.js';
 import { describeDifference, describeScales } from '../../reports/comparison-wording.js';
+import { showsDiscrimination } from '../../reports/findings.js';
 import { NOT_CONVERGED } from '../../reports/report.js';
 import { verdictOn } from '../../reports/verdict.js';
 import { decimal, decimalOrDash, percent, withInterval } from '../../reports/wording.js';
@@ -54,7 +55,8 @@ function quizLines(quiz: FileQuiz): string[] {
         percent(p),
         decimalOrDash(pointBiserial),
         decimalOrDash(discriminatingPower),
-        ...[a, b].map((estimate) => (estimate ? withInterval(estimate) : '–')),
+        a ? (showsDiscrimination({ n, p }) ? withInterval(a) : 'cannot tell') : '–',
+        b ? withInterval(b) : '–',
       ]),
     ]),
   ].filter((line, at, all) => line !== '' || all[at - 1] !== '');

@@ -4,6 +4,7 @@ import { readResponses, type ResponseFiles } from '../../formats/past-results/re
 import { describeLeftOut, firstFew, type LeftOut } from '../../formats/past-results/remarks.js';
 import type { Sheet } from '../../formats/past-results/roles.js';
 import type { ItemRead } from '../../formats/past-results/settle.js';
+import { blanksOf } from '../../psychometrics/sheet.js';
 import { AnswerLog, byName } from '../../reports/answer-log.js';
 import { inAnswerOrder } from '../../reports/answer-order.js';
 import type { Answers } from '../../reports/answers.js';
@@ -65,8 +66,10 @@ export async function readFileAnswers(
       if (read.responses.length === 0) return;
       known.set(id, { id, student, course, term });
       sittings.set(sitting, { quiz, term });
-      for (const { item, correct, credit, choice } of read.responses) {
-        log.add({ student: id, quiz: sitting, item, attempt, correct, credit, choice });
+      const blanks = blanksOf(read.responses.map(({ answered }) => answered));
+      for (const [at, { item, correct, credit, choice }] of read.responses.entries()) {
+        const blank = blanks[at]!;
+        log.add({ student: id, quiz: sitting, item, attempt, correct, credit, choice, blank });
       }
     },
     onSheet,

@@ -6,7 +6,9 @@ import { likelyKeys } from '#itemwise/reports/keys';
 import { answersOf, markedAnswers, simulateChoices } from './classes.js';
 
 function flagged(answers) {
-  return [...likelyKeys(sheetsOf(answers), answers)].map(([{ item }, key]) => ({ item, ...key }));
+  return [...likelyKeys(sheetsOf(answers), answers)]
+    .filter(([, key]) => !key.second)
+    .map(([{ item }, key]) => ({ item, ...key }));
 }
 
 const keysWith = (item, key) => Array(10).fill(0).with(item, key);
