@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { after, test } from 'node:test';
 import { SMTPServer } from 'smtp-server';
+import { Quizzes } from '#itemwise/store/quizzes';
 import { ItemReports } from '#itemwise/store/reports';
 import { writingExamples } from '#itemwise/workflows/authoring/examples';
 import { sendDueDigests } from '#itemwise/workflows/reports/digest';
@@ -119,6 +120,28 @@ test('shortening drops the useless question, counts who would move, and makes a 
     ['40', '25'],
   );
   assert.equal(numbersOn(await quiz.open()).length, 10);
+});
+
+test('a shorter quiz keeps its questions in their pools, with their marks', async () => {
+  const stored = (title) => Quizzes.findOne({ institutionId: lms.institutionId, title }).lean();
+  const { id, sections, entries } = await stored('Typed quiz');
+  const store = ($set) => Quizzes.updateOne({ institutionId: lms.institutionId, id }, { $set });
+  const pool = { id: 'pool', title: 'Either one', draw: 1 };
+  const pooled = entries.map((one, at) =>
+    at < 5 ? one : { ...one, sectionId: 'pool', points: 3 },
+  );
+  await store({ sections: [...sections, pool], entries: pooled });
+  const page = await quiz.open('/shorten?length=7');
+  assert.match(textOf(page, '#shortened'), /who gets every question/);
+  await page.submit('#make-quiz', { title: 'Pooled' });
+  await store({ sections, entries });
+
+  const short = await stored('Pooled');
+  const placeOf = ({ itemId, sectionId, points }) => [itemId, sectionId, points];
+  const kept = pooled.filter((one) => short.entries.some(({ itemId }) => itemId === one.itemId));
+  assert.deepEqual(short.sections, [...sections, pool]);
+  assert.equal(kept.length, 7);
+  assert.deepEqual(short.entries.map(placeOf), kept.map(placeOf));
 });
 
 test('with answers, a higher aim takes more questions, and shows the predicted reliability', async () => {

@@ -19,7 +19,9 @@ async function connect(kind) {
   const { lms, instructor: person, installed } = site;
   const course = await courseOf(await lms.launch({ person, course: site.course }));
   const client = await serviceClientFor(course);
-  const tokenRequests = () => lms.requests.filter(({ url }) => installed.tokenUrl.endsWith(url));
+  const atLaunch = lms.requests.length;
+  const tokenRequests = () =>
+    lms.requests.slice(atLaunch).filter(({ url }) => installed.tokenUrl.endsWith(url));
   const roster = () =>
     client.request(course.rosterUrl, SCOPES.roster, { headers: { accept: ROSTER_TYPE } });
   return { ...site, client, tokenRequests, roster };

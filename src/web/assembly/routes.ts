@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { approvedEntries } from '../../domain/quiz.js';
+import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
 import { decimal } from '../../reports/wording.js';
 import type { Actor } from '../../store/audit.js';
@@ -85,6 +85,7 @@ export const assemblyRoutes = [
       title: 'A shorter quiz',
       quiz,
       now,
+      isDrawn: questionsPerAttempt(quiz) < now,
       wanted: length,
       items,
       newTitle: `${quiz.title.slice(0, 190)} (short)`,

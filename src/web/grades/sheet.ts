@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { toCsv } from '../../formats/csv.js';
 import { loadCourse } from '../../store/courses.js';
-import type { GradeState } from '../../store/grades.js';
+import { MARKING_PENDING, type GradeState } from '../../store/grades.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { requestCollection, sendAgain } from '../../workflows/grades/collect.js';
 import {
@@ -30,12 +30,21 @@ export const DELIVERY: Record<GradeState, { label: string; tone: string }> = {
   edited: { label: 'Changed in the gradebook', tone: 'warn' },
 };
 
+function stateOf(row: SheetRow): GradeState | null {
+  const { delivery, isRescoring, awaitsMarking } = row;
+  if (row.attemptsSubmitted === 0) return null;
+  const isOutdated =
+    delivery?.state === 'delivered' || (delivery?.reason === MARKING_PENDING && !awaitsMarking);
+  return !delivery || (isRescoring && isOutdated) ? 'sending' : delivery.state;
+}
+
 function rowView({ settings }: StoredQuiz, row: SheetRow): object {
   const { share, delivery } = row;
-  const state = row.attemptsSubmitted === 0 ? null : (delivery?.state ?? 'sending');
+  const state = stateOf(row);
   const inGradebook = delivery?.inGradebook ?? null;
   return {
     ...row,
+    delivery: state === null || state === delivery?.state ? delivery : undefined,
     state,
     actionable:
       state === 'refused' || state === 'cleared' || (state === 'edited' && share !== null),
@@ -56,7 +65,7 @@ function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet): object {
     taking: count(({ taking }) => taking),
     notStarted: count(({ attemptsSubmitted, taking }) => !attemptsSubmitted && !taking),
     awaitingMarks: count(({ awaitsMarking }) => awaitsMarking),
-    delivered: count(({ share, delivery }) => share !== null && delivery?.state === 'delivered'),
+    delivered: count((row) => row.share !== null && stateOf(row) === 'delivered'),
     rows: rows.map((row) => rowView(quiz, row)),
   };
 }

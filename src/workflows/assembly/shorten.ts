@@ -1,3 +1,4 @@
+import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { cohortMovement, type Movement } from '../../psychometrics/cohorts.js';
@@ -10,7 +11,7 @@ import { totalsOf } from '../../psychometrics/sheet.js';
 import { sheetsOf } from '../../reports/answers.js';
 import { hasFault } from '../../reports/flags.js';
 import { loadItems, type StoredItem } from '../../store/items.js';
-import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { reuseItems } from '../bank/bank.js';
 import { reuseRules } from '../bank/reuse-rules.js';
 import { readCourse } from '../calibration/read-course.js';
@@ -68,7 +69,7 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
   };
 }
 
-/** Fills a new quiz as a shorter form of another: the same weights and settings, but for its dates. */
+/** Fills a new quiz as a shorter form of another: the same sections, marks and settings, but for its dates. */
 export async function fillLike(
   source: StoredQuiz,
   quiz: StoredQuiz,
@@ -76,9 +77,19 @@ export async function fillLike(
 ): Promise<void> {
   const settings = { ...source.settings, opensAt: null, closesAt: null };
   await Quizzes.updateOne(quizFilter(quiz), { $set: { settings } });
-  const weights = new Map(source.entries.map(({ itemId, points }) => [itemId, points]));
-  await reuseItems(
-    quiz,
-    items.map((item) => ({ ...item, points: weights.get(item.itemId) ?? item.points })),
-  );
+  await reuseItems(quiz, items);
+  const original = new Map(source.entries.map((entry) => [entry.itemId, entry]));
+  const entries = (await loadQuiz(quiz, quiz.id)).entries.map((entry) => {
+    const { points, sectionId } = original.get(entry.itemId) ?? {
+      points: entry.points,
+      sectionId: source.sections.at(-1)!.id,
+    };
+    return { ...entry, points, sectionId };
+  });
+  const inSection = groupBy(entries, ({ sectionId }) => sectionId);
+  const sections = source.sections.filter(({ id }) => inSection.has(id));
+  if (sections.length === 0) return;
+  await Quizzes.updateOne(quizFilter(quiz), {
+    $set: { sections, entries: sections.flatMap(({ id }) => inSection.get(id)!) },
+  });
 }

@@ -21,6 +21,8 @@ export interface SheetRow {
   hasLateAnswers: boolean;
   isReopened: boolean;
   awaitsMarking: boolean;
+  /** A change has not reached the queue yet, so `delivery` may speak of an older grade. */
+  isRescoring: boolean;
   /** Null before a submission, and while marking is pending. */
   share: number | null;
   delivery: Pick<Grade, 'state' | 'reason' | 'inGradebook'> | undefined;
@@ -82,6 +84,7 @@ export async function gradeSheets(quiz: StoredQuiz, personId?: string): Promise<
         hasLateAnswers: own.some(({ lateAnswers }) => lateAnswers.length > 0),
         isReopened: Boolean(open?.firstSubmittedAt),
         awaitsMarking,
+        isRescoring: [quiz, ...own].some(({ rescoreId }) => Boolean(rescoreId)),
         share: awaitsMarking ? null : gradeOf(own, quiz),
         delivery: link.quizId === quiz.id ? deliveryOf.get(key)?.[0] : DETACHED,
       },
