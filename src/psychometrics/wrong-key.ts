@@ -25,7 +25,7 @@ const OVER_UNKNOWN = { factor: 7, others: 2 };
 const LEAD = { second: 1.5, key: 1 };
 /** Guesses, and the choice between two right answers, are shared more evenly than mistakes. */
 const GUESS_EVENNESS = 12;
-/** How many times better two right answers must explain them than the key alone. */
+/** How many times better two right answers must explain them than either alone. */
 const SECOND_ANSWER_FACTOR = 5;
 /** If more chose neither, the question is hard, and a hard question's distractors draw anyone. */
 const MOST_LEFT_WRONG = 0.4;
@@ -164,14 +164,14 @@ export function weighKey(choosers: Chooser[], accepted: boolean[]): Weighed | nu
     // A key that able students chose is not simply replaced.
     const keyHolds = alone > asKeyed && lead(key) > LEAD.second;
     const keyLeads = restCount > 0 && key.count > 1 && lead(key) > LEAD.key;
-    const couldJoin = keyLeads && (keyHolds || standsOut);
+    const both = keyLeads && (keyHolds || standsOut) ? evidence(rival, key) : -Infinity;
+    // A close call is a wrong key that is `perhapsBoth`, which is more urgent and has the same remedy.
+    const couldJoin = both > alone + Math.log(SECOND_ANSWER_FACTOR);
     return [
       ...(couldReplace
         ? [{ rival, claim: alone, notes: keyLeads ? { perhapsBoth: true as const } : {} }]
         : []),
-      ...(couldJoin
-        ? [{ rival, claim: evidence(rival, key), notes: { second: true as const } }]
-        : []),
+      ...(couldJoin ? [{ rival, claim: both, notes: { second: true as const } }] : []),
     ];
   });
   const [best] = claims.sort((one, other) => other.claim - one.claim);

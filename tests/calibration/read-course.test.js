@@ -86,3 +86,12 @@ test('courses share a wording only under one key, and never share an ability', a
   const { responses, shared } = poolCourses(read);
   assert.deepEqual([responses.studentCount, responses.itemCount, shared.length], [2, 4, 2]);
 });
+
+test('blanks at the end are unreached, and what is left out is counted', async () => {
+  const course = await courseWith([0, null, null], [null, 1, 2], [null, null, null]);
+  assert.deepEqual([...(await readCourse(course, false)).blank].sort(), [0, 0, 0, 1, 2, 2]);
+  await regrade(course, ITEMS[0], { kind: 'credit' });
+  assert.deepEqual(Object.values((await readCourse(course, false)).leftOut), [
+    { blankStudents: 1, unmarkedQuestions: 1 },
+  ]);
+});

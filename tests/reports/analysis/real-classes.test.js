@@ -1,12 +1,17 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { mean, sum } from '#itemwise/psychometrics/arithmetic';
+import { mean, range, sum } from '#itemwise/psychometrics/arithmetic';
 import { scoreReliability } from '#itemwise/psychometrics/reliability';
 import { adviceFor } from '#itemwise/reports/advice';
 import { findingsFor } from '#itemwise/reports/findings';
 import { reachedResponses } from '#itemwise/reports/reached';
 import { verdictOn } from '#itemwise/reports/verdict';
 import { itemView } from '#itemwise/web/reports/quiz-view';
+import { fileJson } from '#itemwise/workflows/past-results/file-json';
+import { scratchFolder } from '../../support/cli.js';
+import { analysisOf } from './analysed.js';
 import { sheetOf } from './classes.js';
 import {
   finds,
@@ -49,6 +54,26 @@ test('a question not reached is wrong in the score, but missing from its figures
   assert.equal(reachedResponses(answers).correct.length, sum(items.map(({ n }) => n)));
   const last = unfittedReport(realClass(1, { slow: 1 })).items.at(-1);
   assert.deepEqual([last.unreached, last.findings], [30, []]);
+});
+
+test('a file is in the order of its columns, and its JSON has the warning', async () => {
+  const { student, choice } = realClass(2, { items: 10, slow: 1 });
+  const names = [...'zayxbwcvdu'].map((letter) => `item_${letter}`);
+  const lines = range(30).map((row) => [
+    `s${row}`,
+    ...[...choice.filter((_, at) => student[at] === row)].map((option) => 'ABCD'[option] ?? '-'),
+  ]);
+  const folder = scratchFolder();
+  const [path, key] = [join(folder, 'choices.csv'), join(folder, 'key.csv')];
+  writeFileSync(path, [['student', ...names], ...lines].join('\n'));
+  writeFileSync(key, ['item,key', ...names.map((name) => `${name},A`)].join('\n'));
+  const [{ warnings, items }] = fileJson(await analysisOf(path, { key })).quizzes;
+  assert.deepEqual(
+    warnings.map(({ kind }) => kind),
+    ['speeded'],
+  );
+  assert.match(warnings[0].message, /Allow more time/);
+  assert.equal(items.find(({ item }) => item === 'item_u').unreached, 30);
 });
 
 test('a class that guesses is named and no key blamed, unlike one marked by the wrong keys', () => {
