@@ -26,6 +26,8 @@ export interface LeftOut {
   blankStudents: number;
   /** Questions that were credited to everyone, dropped or worth nothing. */
   unmarkedQuestions: number;
+  /** Answers that nobody has marked by hand yet. */
+  awaitingMarks?: number;
 }
 
 export interface AnsweredItem {

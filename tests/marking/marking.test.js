@@ -79,6 +79,15 @@ test('essays are marked one after another without names, and each mark reaches i
   assert.match((await quiz.open('/history')).text, /Marked question 1 of attempt 1 by hand/);
 });
 
+test('a report says how many answers had not been marked', async () => {
+  const { quiz } = await essayQuiz();
+  await (await firstAnswer(quiz)).submit('#mark', { marks: '4' });
+  await quiz.post('/report/recalibrate');
+  await eventually(async () =>
+    assert.match((await quiz.open('/report')).text, /leave out 2 answers that had not been marked/),
+  );
+});
+
 test('a second marker is told of the first one’s mark, and keeps their comment', async () => {
   const { quiz } = await essayQuiz();
   const [one, other] = [await firstAnswer(quiz), await firstAnswer(quiz)];

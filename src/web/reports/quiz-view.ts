@@ -96,8 +96,10 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
 
 /** Why the report's counts differ from those under Grades. */
 function leftOutOf({ leftOut }: QuizReport['statistics']): string[] {
-  const { blankStudents = 0, unmarkedQuestions = 0 } = leftOut ?? {};
+  const { blankStudents = 0, unmarkedQuestions = 0, awaitingMarks = 0 } = leftOut ?? {};
   return [
+    awaitingMarks > 0 &&
+      `These figures leave out ${counted(awaitingMarks, 'answer')} that had not been marked. Recalibrate once marking is done.`,
     blankStudents > 0 &&
       `Unlike Grades, this report leaves out ${counted(blankStudents, 'student')} who submitted no answers, since a blank paper says nothing of the questions.`,
     unmarkedQuestions > 0 &&

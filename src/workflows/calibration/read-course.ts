@@ -42,7 +42,12 @@ export async function readCourse(
   const seen = new Map(
     quizzes.map(({ id }) => [
       id,
-      { blank: new Set<string>(), answered: new Set<string>(), unmarked: new Set<string>() },
+      {
+        blank: new Set<string>(),
+        answered: new Set<string>(),
+        unmarked: new Set<string>(),
+        awaitingMarks: 0,
+      },
     ]),
   );
   for await (const attempt of eachCountedAttempt(course, counted)) {
@@ -58,6 +63,7 @@ export async function readCourse(
       const rule = ruleFor(item, regrades.get(quizId)!);
       const credit = creditOf(attempt, item, regrades.get(quizId)!);
       if (rule.kind !== 'rekey' || item.points === 0) seen.get(quizId)!.unmarked.add(item.itemId);
+      else if (credit === 'unmarked') seen.get(quizId)!.awaitingMarks++;
       if (rule.kind !== 'rekey' || typeof credit !== 'number' || item.points === 0) continue;
       const known = keys.get(item.wordingId) ?? new Map<string, Key>();
       keys.set(
@@ -105,10 +111,14 @@ export async function readCourse(
     ].sort();
   const identities = answers.items.map(({ id }) => [id, ...keysOf(id)].join(' '));
   const leftOut: Record<string, LeftOut> = {};
-  for (const [quizId, { blank, answered, unmarked }] of seen) {
+  for (const [quizId, { blank, answered, unmarked, awaitingMarks }] of seen) {
     const blankStudents = [...blank].filter((personId) => !answered.has(personId)).length;
-    if (blankStudents + unmarked.size > 0)
-      leftOut[quizId] = { blankStudents, unmarkedQuestions: unmarked.size };
+    if (blankStudents + unmarked.size + awaitingMarks > 0)
+      leftOut[quizId] = {
+        blankStudents,
+        unmarkedQuestions: unmarked.size,
+        ...(awaitingMarks > 0 && { awaitingMarks }),
+      };
   }
   return { ...inAnswerOrder(answers), leftOut, courseId: course.courseId, identities };
 }
