@@ -129,7 +129,10 @@ function testErasure(lms) {
       assert.match((await lms.launch({ ...student, ...copy })).text, /7\.5 out of 10/);
       assert.equal(await Grades.countDocuments({ institutionId }), 1);
 
-      assert.match((await lms.launch({ person: used.colleague, course })).text, /No quizzes yet/);
+      assert.match(
+        (await lms.launch({ person: used.colleague, course })).text,
+        /have no quiz here yet/,
+      );
       assert.match((await lms.launch(student)).text, /not ready yet/);
     });
 

@@ -10,6 +10,7 @@ import { eventually } from '../support/eventually.js';
 import { addQuestions, sampleQuestions } from '../support/kinds.js';
 import { startModelServer } from '../support/model-server.js';
 import { all, postForm, textOf, typedQuestion } from '../support/quiz.js';
+import { lendSession } from '../support/same-browser.js';
 import { upload } from '../support/upload.js';
 import { hostile, KEYS, MARKDOWN } from './hostile.js';
 
@@ -129,7 +130,9 @@ export async function hostileCourse(lms) {
   const busy = await busyQuiz(lms, async (quiz) => {
     quiz.activity.title = hostile('assignment');
     await quiz.set({ title: hostile('quiz') });
-    await postForm(lms.browser(), `${quiz.base}/news/digest`, { address: 'teacher@example.test' });
+    await postForm(lendSession(lms.browser(), quiz.base), `${quiz.base}/news/digest`, {
+      address: 'teacher@example.test',
+    });
     for (const [at, concept] of [hostile('concept').slice(0, 60), ...KEYS.slice(0, 2)].entries()) {
       const page = await quiz.post('/items/new', hostileQuestion(6 + at, concept));
       assert.equal(page.status, 200, page.text);
@@ -146,7 +149,7 @@ export async function hostileCourse(lms) {
     ['pack.zip', zip({ [`${name}/${name}.md`]: notes(), [`../${name}.png`]: 'x' })],
   ]);
   assert.equal(uploaded.status, 200);
-  const browser = lms.browser();
+  const browser = lendSession(lms.browser(), base);
   const results = { [`${names[0]}.csv`]: hostileResults() };
   const pages = await Promise.all([
     writeWithModel(browser, base),

@@ -37,5 +37,5 @@ test('a regrade promises no grades while scores are withheld', async () => {
   await takeQuiz(lms, held, lms.sample.students[0], 1);
   const page = await (await held.open('/grades')).follow('[data-regrade]');
   const applied = await (await page.submit('#propose', { rule: 'drop' })).submit('#apply');
-  assert.match(noticeOn(applied), /^Regraded\. .* when they are released/);
+  assert.match(noticeOn(applied), /^Regraded\. Nothing goes to the gradebook until you release/);
 });
