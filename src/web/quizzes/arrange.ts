@@ -40,7 +40,7 @@ function arrangementValues({ sections, entries }: StoredQuiz): FormValues {
         ] as const,
     ),
   ];
-  return Object.fromEntries(fields);
+  return Object.fromEntries<FormValues[string]>(fields);
 }
 
 const sectionForm = z.object({
