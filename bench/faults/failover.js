@@ -126,8 +126,11 @@ async function disturbGrades({ lms, workers }, { quiz, students, scope }) {
   const outage = sleep(OUTAGE_MS);
   const { itemId } = students[0].options.get('right 1');
   const { wordingId } = await ItemVersions.findOne({ ...scope, itemId });
+  const preview = await persist(async () =>
+    shown(await quiz.post(`/regrade/${wordingId}`, { rule: 'credit' })),
+  );
   // A double click, which reaches both web processes.
-  const regrade = async () => shown(await quiz.post(`/regrade/${wordingId}`, { rule: 'credit' }));
+  const regrade = async () => shown(await preview.submit('#apply'));
   await Promise.all([persist(regrade), persist(regrade)]);
   await outage;
   lms.injectFaults(null);
