@@ -21,6 +21,12 @@ const ASK_MS = 30_000;
 /** A slower reply says too little of what time it is now. */
 const PROMPT_MS = 1000;
 
+/** Scripts can start seconds after their page, and two tabs would then disagree on the time. */
+function sincePageArrived(): number {
+  const [page] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return page ? performance.now() - page.responseStart : 0;
+}
+
 export class Clock {
   /** The device's own clock carries the server's forward, and keeps running while it sleeps. */
   private offset: number;
@@ -33,7 +39,7 @@ export class Clock {
     private readonly address: string,
     private readonly listener: ClockListener,
   ) {
-    this.offset = timing.now - Date.now();
+    this.offset = timing.now + sincePageArrived() - Date.now();
   }
 
   get now(): number {

@@ -1,6 +1,7 @@
 // What can go wrong during a quiz, in Chromium, against a server process that really dies.
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Attempts } from '#itemwise/store/attempts';
 import { openChromium, screenshot } from '../support/chromium.js';
 import { startItemwise } from '../support/command-process.js';
@@ -20,13 +21,20 @@ before(async () => {
 });
 
 /** The quiz inside the course page, in a new tab, started or resumed. */
-async function sit(student) {
+async function sit(student, scriptDelayMs = 0) {
   const page = await browser.newPage();
+  if (scriptDelayMs > 0)
+    await page.route('**/clock.js*', (route) => sleep(scriptDelayMs).then(() => route.continue()));
   page.on('dialog', (dialog) => dialog.accept());
   await page.goto(lms.pageUrl(student, quiz.course, quiz.activity));
   const tool = page.frameLocator('#tool-frame');
   await tool.locator('#start-attempt button, #continue-attempt').click();
   await tool.locator('#attempt').waitFor();
+  await (
+    await page.locator('#tool-frame').elementHandle()
+  )
+    .contentFrame()
+    .then((frame) => frame.waitForLoadState());
   const option = (text) => tool.getByRole('radio', { name: text });
   const shows = (text, state) =>
     tool.locator('[data-question]', { hasText: text }).getByText(state, { exact: true }).waitFor();
@@ -85,7 +93,7 @@ test('a killed server loses no answer, acknowledged or not, even if the tab is c
 
 test('of two tabs the later choice wins, though the earlier one arrives last and submits', async () => {
   const student = lms.sample.students[2];
-  const [slow, quick] = [await sit(student), await sit(student)];
+  const [slow, quick] = [await sit(student), await sit(student, 3000)];
   await slow.page.route('**/answer', (route) => route.abort());
   await slow.choose('wrong 1', 'Not saved yet');
   for (const n of [1, 2, 3, 4]) await quick.choose(`right ${n}`);
