@@ -226,6 +226,7 @@ export const HOLDINGS: Record<string, Holding> = {
     courses: [{ field: 'courseIds', remove: (id) => ({ $pull: { courseIds: id } }) }],
     omitted: ['bytes', 'courseIds'],
   },
+  courseObjectives: { label: 'Objectives', owner: 'course' },
   itemTags: { label: 'Tags of questions', owner: 'course' },
   itemChecks: { label: 'Checks of questions', owner: 'course' },
   bankImports: { label: 'Uploaded banks, not yet confirmed', owner: 'course' },
