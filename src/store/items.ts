@@ -107,6 +107,30 @@ export function versionsIn(scope: InCourse, wordingIds?: string[]): Promise<Stor
     .lean();
 }
 
+/** What tells one version from another, without its text. */
+export type VersionHead = Pick<StoredItemVersion, 'courseId' | 'itemId' | 'version' | 'wordingId'>;
+
+/** Of every version of these items. */
+export const versionHeads = (scope: InCourse, itemIds: string[]): Promise<VersionHead[]> =>
+  ItemVersions.find(
+    { ...inCourse(scope), itemId: { $in: itemIds } },
+    'courseId itemId version wordingId',
+  ).lean();
+
+/** The latest version of each of a course's items, or of those named, newest first. */
+export const latestVersions = (scope: InCourse, itemIds?: string[]): Promise<StoredItemVersion[]> =>
+  ItemVersions.aggregate<StoredItemVersion>(
+    [
+      { $match: { ...inCourse(scope), ...(itemIds && { itemId: { $in: itemIds } }) } },
+      { $sort: { itemId: -1, version: -1 } },
+      { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
+      { $replaceWith: '$latest' },
+      { $sort: { createdAt: -1, itemId: 1 } },
+      { $unset: '_id' },
+    ],
+    { batchSize: BATCH },
+  );
+
 /** The newest version of each of these wordings that any of the courses has. */
 export const newestOfWordings = (
   institutionId: string,

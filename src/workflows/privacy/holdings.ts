@@ -231,6 +231,7 @@ export const HOLDINGS: Record<string, Holding> = {
   itemChecks: { label: 'Checks of questions', owner: 'course' },
   bankImports: { label: 'Uploaded banks, not yet confirmed', owner: 'course' },
   bankImportRows: { label: 'Questions of uploaded banks', owner: 'course' },
+  approvals: { label: 'Approvals of questions', owner: 'course' },
   rejections: { label: 'Rejected questions', owner: 'course' },
   materials: { label: 'Course files', owner: 'course' },
   documents: { label: 'Texts of course files', owner: 'course' },

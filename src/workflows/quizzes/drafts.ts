@@ -6,6 +6,7 @@ import { Institutions } from '../../store/institutions.js';
 import { inCourse, isDuplicateKey, type InCourse } from '../../store/model.js';
 import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { WritingJobs } from '../../store/writing-jobs.js';
+import { keepApproval } from '../bank/approved.js';
 
 /** Given the id of a quiz that the course has, it gives that quiz. */
 export async function createQuiz(
@@ -33,6 +34,7 @@ export async function deleteDraft(actor: Actor, quizId: string): Promise<void> {
   if (await Institutions.exists({ id: quiz.institutionId, 'pretest.quizId': quiz.id })) {
     throw new Problem('conflict', "This is the institution's pre-test, so it cannot be deleted.");
   }
+  await keepApproval(quiz, quiz.entries);
   const unsent = { ...quizFilter(quiz), publishedAt: null, assignmentRequestedAt: null };
   if ((await Quizzes.deleteOne(unsent)).deletedCount === 0) {
     throw new Problem('conflict', 'A published quiz cannot be deleted, because grades rest on it.');

@@ -11,6 +11,7 @@ import {
 } from '../../store/items.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { storeRejections } from '../../store/rejections.js';
+import { keepApproval } from '../bank/approved.js';
 import { nextVersion } from '../questions/versions.js';
 
 export const MOST_QUESTIONS = 200;
@@ -157,6 +158,7 @@ export async function removeEntry(
   const entry = await loadEntry(quiz, itemId);
   refuseUnseen(quiz, seen, rejected ? 'rejected' : 'removed');
   if (rejected) await storeRejections(quiz, [entry], { judged: true });
+  else await keepApproval(quiz, [entry]);
   await updateWithHistory(
     entryIfLive(actor, quiz, `Removed question ${questionNumber(quiz, itemId)}.`),
     Quizzes,
