@@ -112,6 +112,12 @@ export const HOLDINGS: Record<string, Holding> = {
     ],
     students: ALL,
   },
+  practiceSteps: {
+    label: 'Practice answers',
+    owner: 'course',
+    people: [{ field: 'personId', label: 'Practice answers', shown: allBut('id') }],
+    students: ALL,
+  },
   questionReports: {
     label: 'Reported questions',
     owner: 'course',

@@ -1,0 +1,56 @@
+// Apart from attempts, which are all that calibration reads: practice does not choose at random.
+import type { PracticeStep } from '../domain/practice/step.js';
+import {
+  defineOwnedModel,
+  embedded,
+  inCourse,
+  isDuplicateKey,
+  text,
+  type InCourse,
+  type Owned,
+} from './model.js';
+
+export interface StoredStep extends InCourse, PracticeStep {}
+
+export const PracticeSteps = defineOwnedModel<StoredStep>(
+  'practiceSteps',
+  {
+    courseId: text,
+    id: text,
+    personId: text,
+    itemId: text,
+    version: Number,
+    wordingId: text,
+    layout: embedded,
+    response: { type: embedded, default: null },
+    credit: Number,
+    answeredAt: Date,
+  },
+  [
+    [{ institutionId: 1, courseId: 1, personId: 1, id: 1 }, { unique: true }],
+    [{ institutionId: 1, personId: 1 }],
+  ],
+);
+
+/** Names some steps of a course, or of a whole institution. */
+export type Practised = Owned & Partial<Pick<StoredStep, 'courseId' | 'personId'>>;
+
+/** False if the student has a step with this id already. */
+export async function insertStep(scope: InCourse, step: PracticeStep): Promise<boolean> {
+  try {
+    // The driver's own collection: casting would cost as much as the write.
+    await PracticeSteps.collection.insertOne({ ...inCourse(scope), ...step });
+    return true;
+  } catch (error) {
+    if (isDuplicateKey(error)) return false;
+    throw error;
+  }
+}
+
+/** Earliest first. */
+export const stepsOf = (which: Practised): Promise<StoredStep[]> =>
+  PracticeSteps.find(which).sort('answeredAt id').lean();
+
+/** In no order. Decoding a batch holds up the pages, so batches are small. */
+export const eachStep = (which: Practised): AsyncIterable<StoredStep> =>
+  PracticeSteps.find(which).lean().cursor({ batchSize: 1000 });
