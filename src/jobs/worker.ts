@@ -8,7 +8,6 @@ import { collectGrades, collectJob } from '../workflows/grades/collect.js';
 import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.js';
 import { queueOwedGrades } from '../workflows/grades/owe.js';
 import { checkStaff, staffJob } from '../workflows/grades/roster.js';
-import { relistJob, relistMaterials } from '../workflows/materials/relist.js';
 import { nightJob, queueDueNights, runNight } from '../workflows/operations/nightly.js';
 import { analyseResults, pastResultsJob } from '../workflows/past-results/uploads.js';
 import { continueErasures } from '../workflows/privacy/erase.js';
@@ -32,7 +31,6 @@ export async function startWorker(): Promise<() => Promise<void>> {
   work(writingJob, runWritingJob, 4);
   work(collectJob, collectGrades, 4);
   work(staffJob, checkStaff);
-  work(relistJob, relistMaterials);
   work(pastResultsJob, analyseResults, 2);
   work(nightJob, runNight);
   workOnCalibration();

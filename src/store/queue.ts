@@ -10,6 +10,7 @@ import { log } from '../plumbing/log.js';
 const LOCK_MS = 20_000;
 const HEARTBEAT_MS = 2000;
 const FAILURES_KEPT_SECONDS = 7 * 24 * 3600;
+const PENDING = { $or: [{ nextRunAt: { $ne: null } }, { lockedAt: { $ne: null } }] };
 const WORKER = `${hostname()}:${process.pid}`;
 
 // Agenda drops a job whose lock grew old before it began, as in a slow election, but goes on
@@ -50,7 +51,7 @@ export async function enqueueOnce<Data>(kind: JobKind<Data>, data: Data): Promis
   await queue().ready;
   await queue()
     .create(kind.name, data)
-    .unique({ data }, { insertOnly: true })
+    .unique({ data, ...PENDING }, { insertOnly: true })
     .schedule(new Date())
     .save();
 }
@@ -99,6 +100,8 @@ export async function startWorking(): Promise<void> {
     { key: { 'data.institutionId': 1 } },
     { key: { lastFinishedAt: 1 }, expireAfterSeconds: FAILURES_KEPT_SECONDS },
   ]);
+  // Agenda marks a job finished and then removes it, and a worker can die between the two.
+  await jobs().deleteMany({ $nor: [PENDING], $expr: { $gt: ['$lastRunAt', '$failedAt'] } });
   await queue().start();
 }
 

@@ -129,3 +129,10 @@ The rate is \(\frac{d}{t}\) at rest.
     [resaved, resaved, `${slide}\n\uFFFD`],
   );
 });
+
+test('PPT: a hidden slide and its notes are left out', async () => {
+  const { documents } = await extract(saved('hidden-slide.zip'));
+  const text = JSON.stringify(documents[0].passages);
+  assert.match(text, /Which rock floats[^]*Basalt is dark[^]*Pass the sample/);
+  assert.doesNotMatch(text, /pumice|Reveal/);
+});

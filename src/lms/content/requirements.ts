@@ -6,6 +6,7 @@ export const canvasRedirectUri = (): string => settings().PUBLIC_URL + CONSENT_R
 
 export const DOWNLOAD_SCOPE = 'url:GET|/files/:file_id/download';
 export const PAGE_SCOPE = 'url:GET|/api/v1/courses/:course_id/pages/:url_or_id';
+export const PAGE_DATES_SCOPE = `${PAGE_SCOPE}/date_details`;
 
 /** All that Itemwise asks of a Canvas API key. Every one only reads. */
 export const CANVAS_SCOPES = [
@@ -17,9 +18,13 @@ export const CANVAS_SCOPES = [
   'url:GET|/api/v1/courses/:course_id/modules/:module_id/items',
   'url:GET|/api/v1/courses/:course_id/pages',
   PAGE_SCOPE,
+  PAGE_DATES_SCOPE,
   'url:GET|/api/v1/files/:id/public_url',
   DOWNLOAD_SCOPE,
 ];
+
+/** Older versions of Canvas lack these, and Itemwise can do without. */
+export const OPTIONAL_SCOPES = [PAGE_DATES_SCOPE, DOWNLOAD_SCOPE];
 
 /** The functions of the Moodle web service. */
 export const MOODLE_FUNCTIONS = [

@@ -114,6 +114,14 @@ export async function pageJson(call: Call, page: Content, withBody: boolean): Pr
   };
 }
 
+export const pageDatesJson = (page: Content): object => ({
+  id: BigInt(page.id),
+  ...datesJson(page),
+  only_visible_to_overrides: page.forSomeOnly === true,
+  visible_to_everyone: page.forSomeOnly !== true,
+  overrides: page.forSomeOnly ? [{ id: 1, title: '1 student' }] : [],
+});
+
 export async function assignmentsJson(call: Call): Promise<object[]> {
   const { course, person } = call;
   const written = ofKind(call, 'assignment').map(async (content) => ({

@@ -12,6 +12,7 @@ import {
   itemsOf,
   moduleJson,
   ofKind,
+  pageDatesJson,
   pageJson,
   sectionsOf,
   slugOf,
@@ -50,6 +51,15 @@ function matchingFiles(call: Call): Content[] {
   );
 }
 
+function pageNamed(call: Call): Content {
+  const wanted = call.request.params.url_or_id;
+  return exists(
+    ofKind(call, 'page').find((page) =>
+      [slugOf(page), page.id, `page_id:${page.id}`].some((name) => name === wanted),
+    ),
+  );
+}
+
 /** The endpoints within a course, by the path that also names their scope. */
 const ENDPOINTS: Record<string, (call: Call) => unknown> = {
   '/api/v1/courses/:id': ({ course, includes }) => ({
@@ -81,13 +91,8 @@ const ENDPOINTS: Record<string, (call: Call) => unknown> = {
     listOf(call, ofKind(call, 'page'), (page) =>
       pageJson(call, page, call.includes.includes('body')),
     ),
-  [`${COURSE}/pages/:url_or_id`]: (call) => {
-    const wanted = call.request.params.url_or_id;
-    const page = ofKind(call, 'page').find((candidate) =>
-      [slugOf(candidate), candidate.id, `page_id:${candidate.id}`].some((name) => name === wanted),
-    );
-    return pageJson(call, exists(page), true);
-  },
+  [`${COURSE}/pages/:url_or_id`]: (call) => pageJson(call, pageNamed(call), true),
+  [`${COURSE}/pages/:url_or_id/date_details`]: (call) => pageDatesJson(pageNamed(call)),
   [`${COURSE}/assignments`]: async (call) =>
     paged(call.site, call.response, await assignmentsJson(call)),
 };

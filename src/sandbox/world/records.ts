@@ -89,6 +89,8 @@ export interface Content extends Part {
   lockAt?: string;
   /** A Canvas page made in the block editor, which has no `body`. */
   blockEditor?: boolean;
+  /** A Canvas page that is assigned to some students only. */
+  forSomeOnly?: boolean;
   /** A Canvas assignment that stands for a quiz. */
   quiz?: 'classic' | 'new';
   /** A book's chapters, a folder's files or an assignment's attachments. */

@@ -10,7 +10,7 @@ import type { ReceivedAnswer } from '../../store/attempts.js';
 import { loadVersions, withVersions } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
-import { studentVisiblePaths } from '../../workflows/materials/visibility.js';
+import { citablePaths } from '../../workflows/materials/citing.js';
 import { presented } from '../questions/views.js';
 import { fingerprintOf } from './answer-form.js';
 
@@ -33,7 +33,7 @@ export async function questionsFor(
     return { ...entry, item: { ...latest, key: item.key } };
   });
   const paths = entries.flatMap(({ item }) => item.source?.path ?? []);
-  const visible = ofQuiz.explanations ? await studentVisiblePaths(quiz, paths) : new Set<string>();
+  const visible = ofQuiz.explanations ? await citablePaths(quiz, paths) : new Set<string>();
   return entries.map(({ item: held, ...shown }, at) => {
     const item = corrected(held, quiz.regrades);
     const { itemId, stimulus, feedback, source } = item;

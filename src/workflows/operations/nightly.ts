@@ -9,7 +9,6 @@ import { enqueue } from '../../store/queue.js';
 import { requestNightlyCalibration } from '../calibration/request.js';
 import { requestCollection } from '../grades/collect.js';
 import { staffJob } from '../grades/roster.js';
-import { relistJob } from '../materials/relist.js';
 import { applyRetention } from '../privacy/retention.js';
 
 /** A course with no submission or regrade for this long is over, and its gradebook is left alone. */
@@ -55,7 +54,6 @@ export async function runNight({
     Courses.find({ institutionId, ...filter }, 'institutionId courseId').lean();
   for (const course of await coursesWhere({ responsesChangedAt: lately })) {
     await requestCollection(course);
-    await enqueue(relistJob, course);
   }
   for (const course of await coursesWhere({ responsesChangedAt: null, openedOn: lately })) {
     await enqueue(staffJob, course);

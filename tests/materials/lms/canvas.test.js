@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { CanvasApi } from '#itemwise/lms/content/canvas/api';
-import { DOWNLOAD_SCOPE, PAGE_SCOPE } from '#itemwise/lms/content/requirements';
+import { DOWNLOAD_SCOPE, PAGE_DATES_SCOPE, PAGE_SCOPE } from '#itemwise/lms/content/requirements';
 import { testContentAccess } from '#itemwise/lms/content/check-access';
 import { briefly } from '#itemwise/lms/content/transport';
 import { pullMaterials } from '#itemwise/workflows/materials/pull';
@@ -198,6 +198,18 @@ test('an older Canvas with no download scope is read through signed links', asyn
     assert.equal((await pull()).documents.length, 1),
   );
   assert.equal(calls.length, 1);
+});
+
+test('a page starts ticked only if Canvas says that it is assigned to everyone', async () => {
+  const marksOf = async () => {
+    const { add, rows } = await newCourse(site.canvas);
+    add('Open', { kind: 'page' });
+    add('Make-up notes', { kind: 'page' }).forSomeOnly = true;
+    return (await rows()).map(({ ticked, marks }) => [ticked, ...marks]);
+  };
+  assert.deepEqual(await marksOf(), [[true], [false, 'Locked']]);
+  dropScope(PAGE_DATES_SCOPE);
+  assert.deepEqual(await marksOf(), Array(2).fill([false, 'May be restricted']));
 });
 
 test('unpublished folders, quizzes and block-editor pages', async () => {

@@ -2,13 +2,14 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { database } from '#itemwise/plumbing/database';
 import { storedDocuments } from '#itemwise/store/materials';
+import { citablePaths } from '#itemwise/workflows/materials/citing';
 import { pullMaterials } from '#itemwise/workflows/materials/pull';
 import { studentVisiblePaths } from '#itemwise/workflows/materials/visibility';
 import { strToU8, zipSync } from 'fflate';
 import { byTitle, callsDuring, fromNow, newCourse, pathsOf, prose, useSite } from './site.js';
 
 const site = useSite('canvas', 'moodle');
-const DOWNLOADS = /\/download|pluginfile|\/pages\/./;
+const DOWNLOADS = /\/download|pluginfile|\/pages\/[^/]+$/;
 const DAY = 86_400_000;
 const textOf = ({ passages }) => passages.map(({ text }) => text).join('\n');
 
@@ -40,10 +41,8 @@ for (const kind of ['canvas', 'moodle']) {
       );
       assert.deepEqual(
         listed.filter(({ ticked }) => ticked).map(({ title }) => title),
-        ['Lecture.md', ...(kind === 'moodle' ? ['Moraines'] : []), 'Field report', 'Opened.md'],
+        ['Lecture.md', 'Moraines', 'Field report', 'Opened.md'],
       );
-      // Canvas lists a page without its "Assign to" rules.
-      assert.deepEqual(row.Moraines.marks, kind === 'canvas' ? ['May be restricted'] : []);
       assert.deepEqual(row['Draft.md'].marks, ['Hidden from students']);
       assert.deepEqual(row['Plans.md'].marks, ['Hidden from students']);
       assert.match(row['Group work.md'].marks[0], /Hidden|Locked/);
@@ -144,6 +143,19 @@ for (const kind of ['canvas', 'moodle']) {
       assert.deepEqual(await storedDocuments(actor), documents);
       file.loginPage = false;
       assert.notEqual(textOf((await pull()).documents[0]), textOf(documents[0]));
+    });
+
+    test('a file hidden since it was read is not cited, though no instructor has looked', async () => {
+      const { add, pull, actor } = await newCourse(site[kind]);
+      const [, later] = [add('Open.md'), add('Hidden later.md')];
+      const paths = pathsOf((await pull()).documents);
+      later.hidden = true;
+      const listings = await callsDuring(site[kind], /./, async () => {
+        const asked = await Promise.all([citablePaths(actor, paths), citablePaths(actor, paths)]);
+        assert.deepEqual(asked, Array(2).fill(new Set([paths[0]])));
+      });
+      assert.ok(listings.length > 0);
+      assert.deepEqual(await callsDuring(site[kind], /./, () => citablePaths(actor, paths)), []);
     });
 
     test('students see a path only while the LMS shows it to them', async (t) => {

@@ -48,6 +48,12 @@ export class CanvasApi {
     return reply && expectJson(reply, schema, 'Canvas');
   }
 
+  /** Like `get`, but null too if the key lacks the scope, so that the grant is kept. */
+  async getIfAllowed<T>(path: string, schema: z.ZodType<T>): Promise<T | null> {
+    const reply = await this.withToken(this.urlOf(`/api/v1/${path}`), { headers: STRING_IDS });
+    return isRefusal(reply) ? null : expectJson(reply, schema, 'Canvas');
+  }
+
   /** Every page of a list, or null if Canvas does not show it to this person. */
   async list<T>(path: string, row: z.ZodType<T>): Promise<T[] | null> {
     const rows: T[] = [];

@@ -21,6 +21,7 @@ import {
   itemRecord,
   moduleRecord,
   pageBody,
+  pageDates,
   pageRecord,
   type AssignmentRecord,
   type FileRecord,
@@ -70,7 +71,7 @@ export async function listCanvasCourse(
   const foldersById = new Map(folders.map((folder) => [folder.id, folder]));
   const entries = [
     ...syllabusEntry(details.syllabus_body),
-    ...pages.map((page) => pageEntry(api, course, page)),
+    ...(await Promise.all(pages.map((page) => pageEntry(api, course, page)))),
     ...assignments.flatMap(assignmentEntry),
     ...files.map((file) => fileEntry(api, file, foldersById, maxFileBytes)).sort(byFolder),
   ];
@@ -162,16 +163,18 @@ function fileEntry(
   };
 }
 
-function pageEntry(api: CanvasApi, course: string, page: PageRecord): ContentEntry {
-  const { title } = page;
-  const availability = strictest(datesOf(page), {
-    hidden: !page.published,
-    locked: page.only_visible_to_overrides === true,
-    unknown: typeof page.only_visible_to_overrides !== 'boolean',
-    opensAt: page.publish_at,
-  });
+async function pageEntry(api: CanvasApi, course: string, page: PageRecord): Promise<ContentEntry> {
+  const { title, published } = page;
+  const path = `${course}/pages/${encodeURIComponent(page.url)}`;
+  const rules = published ? await api.getIfAllowed(`${path}/date_details`, pageDates) : null;
+  const availability = strictest(
+    { hidden: !published, opensAt: page.publish_at },
+    rules
+      ? { ...datesOf(rules), locked: rules.only_visible_to_overrides || rules.overrides.length > 0 }
+      : { unknown: true },
+  );
   const read = async (): Promise<Buffer> => {
-    const found = await api.get(`${course}/pages/${encodeURIComponent(page.url)}`, pageBody);
+    const found = await api.get(path, pageBody);
     if (found === null) throw new Problem('not-found', 'Canvas would not open this page.');
     if (!found.body && found.block_editor_attributes) {
       throw new Problem(

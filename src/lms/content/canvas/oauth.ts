@@ -3,7 +3,7 @@ import type { CanvasAccess } from '../../../domain/content-access.js';
 import { Problem } from '../../../domain/problem.js';
 import { send, type HttpReply } from '../../../plumbing/http.js';
 import { jsonIn } from '../../reply.js';
-import { CANVAS_SCOPES, canvasRedirectUri, DOWNLOAD_SCOPE, PAGE_SCOPE } from '../requirements.js';
+import { CANVAS_SCOPES, canvasRedirectUri, OPTIONAL_SCOPES, PAGE_SCOPE } from '../requirements.js';
 import { briefly, expectJson } from '../transport.js';
 
 /** Ids can pass 2^53, which a JSON number cannot hold. */
@@ -134,7 +134,7 @@ async function keyAllows(access: CanvasAccess, scopes: string[]): Promise<boolea
   return true;
 }
 
-/** Older versions of Canvas have no scope for downloads, and spell the one for a page otherwise. */
+/** Older versions of Canvas spell the scope for a page otherwise. */
 async function usableScopes(access: CanvasAccess): Promise<string[]> {
   if (await keyAllows(access, CANVAS_SCOPES)) return CANVAS_SCOPES;
   const olderPageScope = PAGE_SCOPE.replace(':url_or_id', ':url');
@@ -144,7 +144,7 @@ async function usableScopes(access: CanvasAccess): Promise<string[]> {
     if (await keyAllows(access, [scope])) usable.push(scope);
     else if (scope === PAGE_SCOPE && (await keyAllows(access, [olderPageScope]))) {
       usable.push(olderPageScope);
-    } else if (scope !== DOWNLOAD_SCOPE) missing.push(scope);
+    } else if (!OPTIONAL_SCOPES.includes(scope)) missing.push(scope);
   }
   if (missing.length === 0) return usable;
   throw keyFault(`The API key lacks these scopes: ${missing.join(', ')}. Add them.`);

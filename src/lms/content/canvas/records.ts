@@ -41,10 +41,15 @@ export const pageRecord = z.object({
   updated_at: z.string(),
   published,
   publish_at: date,
-  only_visible_to_overrides: z.boolean().nullish(),
-  ...dates,
 });
 export type PageRecord = z.infer<typeof pageRecord>;
+
+/** A page's "Assign to" rules, which the list of pages leaves out. */
+export const pageDates = z.object({
+  only_visible_to_overrides: flag,
+  overrides: z.array(z.unknown()).default([]),
+  ...dates,
+});
 
 export const pageBody = z.object({ body: html, block_editor_attributes: z.unknown().optional() });
 

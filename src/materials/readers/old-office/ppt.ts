@@ -90,25 +90,31 @@ function styledRuns(text: string, styles: Buffer, fonts: Map<number, string>): S
   return [...runs, { stored: '\r', text: '' }];
 }
 
-type Streams = (name: string) => Buffer;
+export interface PptRecord {
+  head: number;
+  type: number;
+  start: number;
+  end: number;
+  /** Empty for a container, whose records simply follow its heading. */
+  data: Buffer;
+}
 
-function* recordsOf(stream: Streams): Generator<{ head: number; type: number; data: Buffer }> {
-  const records = stream('PowerPoint Document');
-  for (let at = 0; at + 8 <= records.length;) {
-    const [head, type] = [records.readUInt16LE(at), records.readUInt16LE(at + 2)];
-    // A container's records simply follow its heading.
-    const length = (head & 0xf) === CONTAINER ? 0 : records.readUInt32LE(at + 4);
-    yield { head, type, data: records.subarray(at + 8, (at += 8 + length)) };
+export function* recordsOf(stream: Buffer): Generator<PptRecord> {
+  for (let at = 0; at + 8 <= stream.length;) {
+    const [start, head, type] = [at, stream.readUInt16LE(at), stream.readUInt16LE(at + 2)];
+    const end = at + 8 + stream.readUInt32LE(at + 4);
+    at = (head & 0xf) === CONTAINER ? at + 8 : end;
+    yield { head, type, start, end, data: stream.subarray(start + 8, at) };
   }
 }
 
 /** Charts and equations are embedded objects, which hold no text that is read. */
-export function embedsObjects(stream: Streams): boolean {
+export function embedsObjects(stream: Buffer): boolean {
   for (const { type } of recordsOf(stream)) if (type === ATOM.exOleObj) return true;
   return false;
 }
 
-export function pptRuns(stream: Streams): StoredRun[] {
+export function pptRuns(stream: Buffer): StoredRun[] {
   const fonts = new Map<number, string>();
   const texts: { text: string; styles: Buffer }[] = [];
   for (const { head, type, data } of recordsOf(stream)) {
