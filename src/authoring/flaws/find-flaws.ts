@@ -4,7 +4,8 @@ import { absoluteTerms, grammaticalCue, longestKey, stemWordInKey } from './cues
 import type { Flaw, Rule } from './flaw.js';
 import { linkedImage, missingAltText } from './images.js';
 import { unbalancedKeys } from './key-positions.js';
-import { duplicateOptions, QuestionSet } from './repeats.js';
+import { QuestionSet } from './question-set.js';
+import { duplicateOptions } from './repeats.js';
 import {
   allOfTheAbove,
   courseLogistics,
@@ -52,7 +53,7 @@ export function flawsOf(question: ChoiceQuestion): Flaw[] {
 /** Each question's flaws, with those that show only beside the others in its quiz or bank. */
 export function findFlaws(questions: readonly ChoiceQuestion[]): Flaw[][] {
   const crowded = unbalancedKeys(questions);
-  const earlier = new QuestionSet();
+  const earlier = new QuestionSet<ChoiceQuestion>();
   const numbers = new Map<ChoiceQuestion, number>();
   return questions.map((question, position) => {
     const flaws = flawsOf(question);

@@ -1,80 +1,101 @@
-// Questions that give each other away, whatever their kinds.
-import type { ItemVersion } from '../../domain/item.js';
-import { kindOf } from '../../domain/kinds/index.js';
-import { GAP_MARK } from '../../domain/kinds/blanks.js';
-import { keyInWords, partsOf, sampleLayout } from '../../domain/question.js';
-import { words } from '../../materials/words.js';
-import { contentOf, overlap } from './repeats.js';
+// The one rule for whether two questions are the same, or give each other away.
+import type { Fact, Likeness, Words } from './likeness.js';
 
-/** What a question is compared by. */
-export interface Likeness extends Pick<ItemVersion, 'itemId' | 'wordingId'> {
-  asked: Set<string>;
-  /** Empty if a person marks it. */
-  answer: Set<string>;
-  /** Its options or prompts. Empty if the answer is typed. */
-  offered: Set<string>;
-  /** Other numbers make another question of the same words. */
-  numbers: string;
-  /** One of two options, such as "true", is the answer to many unrelated questions. */
-  isEitherOr: boolean;
-  /** The sentence that it was written from. */
-  quote: string;
+export { likenessOf, type Comparable, type Likeness } from './likeness.js';
+
+/** From 0 to 1. Two empty sets share nothing. */
+function overlap(left: Words, right: Words): number {
+  let shared = 0;
+  for (const word of left) if (right.has(word)) shared += 1;
+  return shared === 0 ? 0 : shared / (left.size + right.size - shared);
 }
 
-const contentIn = (text: string): Set<string> => (text.trim() === '' ? new Set() : contentOf(text));
+/** Whether they ask alike for the same answer. An answer that many share needs closer words. */
+const askAlike = (one: Fact, other: Fact, isEitherOr: boolean): boolean =>
+  one.givens === other.givens &&
+  overlap(one.asked, other.asked) >= (isEitherOr ? 0.85 : 0.5) &&
+  overlap(one.answer, other.answer) >= 0.7;
 
-function answerOf(item: ItemVersion): string {
-  const kind = kindOf(item);
-  const choices = kind.choices?.(item.body, item.key);
-  const right = choices?.options.filter(({ id }) => choices.rightIds.includes(id)) ?? [];
-  if (right.length > 0) return right.map(({ text }) => text).join(' ');
-  return kind.rightAnswer(item.key, sampleLayout(item)) === null ? '' : keyInWords(item);
-}
-
-export function likenessOf(item: ItemVersion): Likeness {
-  const stem = item.stem.replace(GAP_MARK, ' ');
-  const parts = partsOf(item).map(({ text }) => text);
-  return {
-    itemId: item.itemId,
-    wordingId: item.wordingId,
-    asked: contentIn(stem),
-    answer: contentIn(answerOf(item)),
-    offered: contentIn(parts.join(' ')),
-    numbers: (stem.match(/\d+/g) ?? []).sort().join(),
-    isEitherOr: kindOf(item).choices?.(item.body, item.key).options.length === 2,
-    quote: words(item.source?.quote ?? '').join(' '),
-  };
-}
+const turnedRound = (fact: Fact): Fact => ({ ...fact, asked: fact.answer, answer: fact.asked });
 
 /** Whether most of one question's answer can be read in the other, or in its answer. */
-function showsAnswer(shown: Likeness, { answer, isEitherOr }: Likeness): boolean {
-  const found = [...answer].filter((word) => shown.asked.has(word) || shown.answer.has(word));
-  return !isEitherOr && answer.size > 0 && found.length >= answer.size / 2;
-}
+const showsAnswer = (shown: Fact, { answer }: Fact): boolean =>
+  answer.size > 0 &&
+  [...answer].filter((word) => shown.asked.has(word) || shown.answer.has(word)).length >=
+    answer.size / 2;
 
-function sameFact(one: Likeness, other: Likeness): boolean {
+const anyFacts = (
+  one: Likeness,
+  other: Likeness,
+  holds: (left: Fact, right: Fact) => boolean,
+): boolean => one.facts.some((left) => other.facts.some((right) => holds(left, right)));
+
+function sameFactOfSentence(one: Likeness, other: Likeness): boolean {
   if (one.quote === '' || other.quote === '') return false;
   if (!one.quote.includes(other.quote) && !other.quote.includes(one.quote)) return false;
-  return (
-    showsAnswer(one, other) || showsAnswer(other, one) || overlap(one.asked, other.asked) >= 0.5
+  return anyFacts(
+    one,
+    other,
+    (left, right) =>
+      (!other.isEitherOr && showsAnswer(left, right)) ||
+      (!one.isEitherOr && showsAnswer(right, left)) ||
+      overlap(left.asked, right.asked) >= 0.5,
   );
 }
 
 function nearlySameWords(one: Likeness, other: Likeness): boolean {
-  if (one.numbers !== other.numbers) return false;
-  const asked = overlap(one.asked, other.asked);
-  if (!(asked >= 0.5)) return false;
-  const sameAnswer = overlap(one.answer, other.answer) >= 0.7;
-  if (sameAnswer && !one.isEitherOr && !other.isEitherOr) return true;
-  if (asked < 0.8) return false;
+  const isEitherOr = one.isEitherOr || other.isEitherOr;
   // "Which of these is true?" asks whatever its options say.
-  const eitherIsTyped = one.offered.size === 0 || other.offered.size === 0;
-  return eitherIsTyped || overlap(one.offered, other.offered) >= 0.5;
+  const offerAlike =
+    one.offered.size === 0 ||
+    other.offered.size === 0 ||
+    overlap(one.offered, other.offered) >= 0.5;
+  return anyFacts(
+    one,
+    other,
+    (left, right) =>
+      askAlike(left, right, isEitherOr) ||
+      (askAlike(left, turnedRound(right), isEitherOr) &&
+        askAlike(turnedRound(left), right, isEitherOr)) ||
+      (left.givens === right.givens && overlap(left.asked, right.asked) >= 0.8 && offerAlike),
+  );
 }
 
-/** The same item, the same fact from the same sentence, or near-identical words. */
+/** Whether they ask the same things in much the same words, and mark the same answers right. */
+export function areTwins(one: Likeness, other: Likeness): boolean {
+  if (one.facts.length !== other.facts.length || !inOneSetting(one, other)) return false;
+  const isEitherOr = one.isEitherOr || other.isEitherOr;
+  return one.facts.every((left) =>
+    other.facts.some(
+      (right) =>
+        left.particulars === right.particulars &&
+        (askAlike(left, right, isEitherOr) ||
+          (left.answer.size + right.answer.size === 0 && overlap(left.asked, right.asked) >= 0.85)),
+    ),
+  );
+}
+
+/** "What follows from this?" is another question under another scenario. */
+const inOneSetting = ({ scenario: one }: Likeness, { scenario: other }: Likeness): boolean =>
+  one.size === 0 || other.size === 0 || overlap(one, other) >= 0.5;
+
+const readTheSame = (one: Likeness, other: Likeness): boolean =>
+  one.stem === other.stem &&
+  one.facts[0]?.givens === other.facts[0]?.givens &&
+  inOneSetting(one, other) &&
+  overlap(one.offered, other.offered) === 1;
+
+/**
+ * "same": one item, its twin, or the same words with another key. "relative": the same fact from
+ * the same sentence, turned round or among others, or near-identical words.
+ */
+export function relationOf(one: Likeness, other: Likeness): 'same' | 'relative' | null {
+  const isOneItem = one.ids.some((id) => other.ids.includes(id));
+  if (isOneItem || readTheSame(one, other) || areTwins(one, other)) return 'same';
+  const isRelative =
+    sameFactOfSentence(one, other) || (inOneSetting(one, other) && nearlySameWords(one, other));
+  return isRelative ? 'relative' : null;
+}
+
 export const areRelatives = (one: Likeness, other: Likeness): boolean =>
-  one.itemId === other.itemId ||
-  one.wordingId === other.wordingId ||
-  sameFact(one, other) ||
-  nearlySameWords(one, other);
+  relationOf(one, other) !== null;

@@ -116,7 +116,7 @@ export const reviewRoutes = [
         const { seen } = parseForm(seenForm, body);
         await removeEntry(session, params.quizId, params.itemId, { rejected, seen });
         const notice = rejected
-          ? 'The question is rejected, and the writer will avoid ones like it. To restore it, open “Lately rejected” at the foot of the item bank.'
+          ? 'The question is rejected, with any twin of it in the item bank, and the writer will avoid ones like it. To restore it, open “Lately rejected” at the foot of the item bank.'
           : 'The question is out of this quiz. The item bank is unchanged.';
         return { redirect: `/quizzes/${params.quizId}`, notice };
       },

@@ -16,7 +16,7 @@ import { storedDocuments } from '../../store/materials.js';
 import { Members } from '../../store/members.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import type { Window } from '../../store/search.js';
-import type { checksInQuiz } from '../questions/checks.js';
+import { REPEAT_IN_COURSE, type checksInQuiz } from '../questions/checks.js';
 import { addItems, checkRoomFor } from '../quizzes/entries.js';
 import { reuseRules } from './reuse-rules.js';
 
@@ -104,7 +104,10 @@ async function checkedFor(quiz: StoredQuiz, items: Item[]): Promise<Item[]> {
     loadVersions(quiz, quiz.entries),
   ]);
   const checks = await check(documents, items, earlier);
-  return items.map((item, at) => (isTyped(item) ? { ...item, checks: checks[at]! } : item));
+  return items.map((item, at) => {
+    const repeats = item.checks.filter((one) => one.check === REPEAT_IN_COURSE);
+    return isTyped(item) ? { ...item, checks: [...checks[at]!, ...repeats] } : item;
+  });
 }
 
 /**

@@ -12,6 +12,7 @@ import type { StoredQuiz } from '../../store/quizzes.js';
 import { storeRejections } from '../../store/rejections.js';
 import { reuseItems } from '../bank/bank.js';
 import type { checksInBank } from '../questions/checks.js';
+import { knownQuestions } from '../questions/known.js';
 import { firstVersion, nextVersion } from '../questions/versions.js';
 import { createQuiz } from '../quizzes/drafts.js';
 import { checkRoomFor, entryIfLive } from '../quizzes/entries.js';
@@ -76,7 +77,7 @@ async function incomingOf(actor: Actor, upload: BankImport): Promise<Incoming[]>
 
 async function store(actor: Actor, all: Incoming[]): Promise<void> {
   const unchecked = all.filter(({ needs }) => needs === 'checking').map(({ item }) => item);
-  const checks = await check(unchecked);
+  const checks = unchecked.length > 0 ? await check(unchecked, await knownQuestions(actor)) : [];
   for (const [at, item] of unchecked.entries()) item.checks = checks[at]!;
   const unstored = all.filter(({ needs }) => needs !== 'nothing').map(({ item }) => item);
   // The bank lists the newest first, and so these in the file's order.

@@ -10,7 +10,7 @@ import {
   type StoredItem,
 } from '../../store/items.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { storeRejections } from '../../store/rejections.js';
+import { rejectWithTwins } from '../questions/known.js';
 import { keepApproval } from '../bank/approved.js';
 import { nextVersion } from '../questions/versions.js';
 
@@ -157,7 +157,7 @@ export async function removeEntry(
   const quiz = await loadQuiz(actor, quizId);
   const entry = await loadEntry(quiz, itemId);
   refuseUnseen(quiz, seen, rejected ? 'rejected' : 'removed');
-  if (rejected) await storeRejections(quiz, [entry], { judged: true });
+  if (rejected) await rejectWithTwins(quiz, entry.item);
   else await keepApproval(quiz, [entry]);
   await updateWithHistory(
     entryIfLive(actor, quiz, `Removed question ${questionNumber(quiz, itemId)}.`),

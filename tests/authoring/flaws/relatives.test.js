@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { areRelatives, likenessOf } from '#itemwise/authoring/flaws/relatives';
+import { QuestionSet } from '#itemwise/authoring/flaws/question-set';
+import { areRelatives, likenessOf, relationOf } from '#itemwise/authoring/flaws/relatives';
 import { newPartId } from '#itemwise/domain/question';
 import { questionOf, sampleQuestions } from '../../support/kinds.js';
 
@@ -74,4 +75,46 @@ test('a shared opening, other numbers or the answer "true" make no relatives', (
     ],
   ])
     assert.equal(related(...pair), false, pair[0].stem);
+});
+
+function matching(pairs) {
+  const side = (at) => pairs.map((pair) => ({ id: newPartId(), text: pair[at] }));
+  const [prompts, options] = [side(0), side(1)];
+  const key = Object.fromEntries(prompts.map(({ id }, at) => [id, [options[at].id]]));
+  return questionOf('matching', 'Match each term.', { prompts, options }, { pairs: key });
+}
+
+test('a matching question is compared pair by pair, whichever side the term is on', () => {
+  const rocks = [
+    ['Basalt', 'A dark volcanic rock'],
+    ['Chalk', 'A soft white limestone'],
+  ];
+  const verse = [
+    ['Elegy', 'A poem of mourning'],
+    ['Ode', 'A poem of praise'],
+  ];
+  const relation = (other) => relationOf(stored(matching(rocks)), stored(other));
+  assert.equal(relation(matching(rocks.toReversed())), 'same');
+  assert.equal(relation(matching([rocks[0], verse[0]])), 'relative');
+  assert.equal(relation(basalt), 'relative');
+  assert.equal(relation(matching(verse)), null);
+});
+
+test('the same words under another scenario are another question', () => {
+  const under = (text) =>
+    choice('Which process shaped it?', ['Erosion', 'Uplift', 'Folding'], {
+      stimulus: { id: newPartId(), text },
+    });
+  assert.equal(related(under('A river gorge.'), under('A river gorge.')), true);
+  assert.equal(related(under('A river gorge.'), under('A sea arch.')), false);
+});
+
+test('a set tells repeats from relatives, among stored and plain questions alike', async () => {
+  const turned = choice('What is basalt?', ['A dark volcanic rock', 'A gas', 'A fossil']);
+  const set = await QuestionSet.of([...Object.values(sampleQuestions()), turned]);
+  const plain = { stem: basalt.stem, options: ['Shale', 'Basalt', 'Flint'], answer: 1 };
+  assert.equal(set.findRepeat(plain), undefined);
+  set.add(basalt);
+  assert.equal(set.findRepeat(plain), basalt);
+  assert.deepEqual(new Set(set.relativesOf(plain)), new Set([turned, basalt]));
 });
