@@ -1,0 +1,17 @@
+// Practice and the students page. Name sections to run only those: `practice choice step`.
+import { range } from '#itemwise/psychometrics/arithmetic';
+import { practiceWorld } from './world.js';
+
+const BANKS = 10;
+let worlds;
+const allWorlds = () => (worlds ??= range(BANKS).map((at) => practiceWorld(at + 1)));
+
+const SECTIONS = {
+  choice: async (figure) => (await import('./choice.js')).run(figure, allWorlds()),
+};
+
+export async function run(figure, named) {
+  const unknown = named.find((name) => !(name in SECTIONS));
+  if (unknown) throw new Error(`The sections are ${Object.keys(SECTIONS).join(', ')}.`);
+  for (const name of named.length > 0 ? named : Object.keys(SECTIONS)) await SECTIONS[name](figure);
+}
