@@ -22,6 +22,9 @@ export interface CheckResult {
 export const failedChecks = (checks: CheckResult[]): CheckResult[] =>
   checks.filter(({ passed }) => passed === false);
 
+/** It is about a quiz that does not shuffle its options, and says nothing of the question itself. */
+export const KEY_POSITIONS_CHECK = 'unbalanced-key-positions';
+
 export const LONGEST_CONCEPT = 200;
 export const LEVELS = ['recall', 'apply', 'analyse'] as const;
 

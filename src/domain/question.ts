@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { withValues } from './kinds/calculated.js';
 import { kindOf, type Body, type Key, type KindName } from './kinds/index.js';
 import { idsOf, type Layout, type Part } from './kinds/kind.js';
 import { seededRandom } from './random.js';
@@ -75,6 +76,10 @@ export function sampleLayout(question: Question): Layout {
   const layout = kindOf(question).deal(question, seededRandom(1), false);
   return { ...layout, order: idsOf(partsOf(question)) };
 }
+
+/** The stem by itself, as staff read it in a list: with sample numbers, and its gaps named. */
+export const stemInList = (question: Question): string =>
+  withValues(kindOf(question).listed?.(question.stem) ?? question.stem, sampleLayout(question));
 
 export const keyInWords = (question: Question, layout = sampleLayout(question)): string =>
   kindOf(question).describeKey(question.key, question.body, layout);

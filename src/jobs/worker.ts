@@ -8,6 +8,7 @@ import { collectGrades, collectJob } from '../workflows/grades/collect.js';
 import { deliverDueGrades, deliveriesEnded } from '../workflows/grades/deliver.js';
 import { queueOwedGrades } from '../workflows/grades/owe.js';
 import { checkStaff, staffJob } from '../workflows/grades/roster.js';
+import { learningJob, learnObjectives } from '../workflows/objectives/suggestions.js';
 import { nightJob, queueDueNights, runNight } from '../workflows/operations/nightly.js';
 import { analyseResults, pastResultsJob } from '../workflows/past-results/uploads.js';
 import { continueErasures } from '../workflows/privacy/erase.js';
@@ -32,6 +33,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
   work(collectJob, collectGrades, 4);
   work(staffJob, checkStaff);
   work(pastResultsJob, analyseResults, 2);
+  work(learningJob, learnObjectives);
   work(nightJob, runNight);
   workOnCalibration();
   await startWorking();

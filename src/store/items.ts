@@ -144,6 +144,42 @@ export const newestOfWordings = (
     { $replaceWith: '$latest' },
   ]);
 
+const SEARCHED = ['stem', 'stimulus.text', 'body.options.text', 'body.prompts.text', 'source.path'];
+
+/** The latest version in each course of each item, if it is of the kind and holds every word. Newest first. */
+export async function latestHeads(
+  institutionId: string,
+  courseIds: string[],
+  { words, kind }: { words: string[]; kind: string },
+): Promise<VersionHead[]> {
+  const courses = { institutionId, courseId: { $in: courseIds } };
+  const holds = await Promise.all(
+    words.map(literally).map(async (word) => {
+      const tagged = await ItemTags.distinct('itemId', { ...courses, concept: word });
+      const inText = SEARCHED.map((field) => ({ [field]: word }));
+      return { $match: { $or: [...inText, { itemId: { $in: tagged } }] } };
+    }),
+  );
+  const head = ['courseId', 'itemId', 'version', 'wordingId'];
+  const only = (fields: string[]): { $project: Record<string, number> } => ({
+    $project: { _id: 0, ...Object.fromEntries(fields.map((field) => [field, 1])) },
+  });
+  return ItemVersions.aggregate<VersionHead>(
+    [
+      { $match: courses },
+      { $sort: { courseId: -1, itemId: -1, version: -1 } },
+      only([...head, 'kind', 'createdAt', ...(words.length > 0 ? SEARCHED : [])]),
+      { $group: { _id: ['$courseId', '$itemId'], latest: { $first: '$$ROOT' } } },
+      { $replaceWith: '$latest' },
+      { $match: kind ? { kind } : {} },
+      ...holds,
+      { $sort: { createdAt: -1, itemId: 1, version: -1 } },
+      only(head),
+    ],
+    { batchSize: 4 * BATCH },
+  );
+}
+
 export interface VersionSearch {
   courseIds: string[];
   words: string[];

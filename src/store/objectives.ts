@@ -1,14 +1,26 @@
-import type { Objective } from '../domain/objectives.js';
+import type { Objective, Vocabulary } from '../domain/objectives.js';
 import { defineOwnedModel, embedded, inCourse, text, type InCourse } from './model.js';
 
+export interface ObjectiveLists {
+  objectives: Objective[];
+  /** They wait for the instructor. A tag may name one, and counts once it is confirmed. */
+  proposed: Objective[];
+}
+
 /** One record a course, so that its list changes in one write. */
-export const CourseObjectives = defineOwnedModel<InCourse & { objectives: Objective[] }>(
+export const CourseObjectives = defineOwnedModel<
+  InCourse & ObjectiveLists & { vocabularies: Vocabulary[] }
+>(
   'courseObjectives',
-  { courseId: text, objectives: embedded },
+  { courseId: text, objectives: [embedded], proposed: [embedded], vocabularies: [embedded] },
   [[{ institutionId: 1, courseId: 1 }, { unique: true }]],
 );
 
-/** Those that the instructor has confirmed, in their order. */
-export async function objectivesOf(scope: InCourse): Promise<Objective[]> {
-  return (await CourseObjectives.findOne(inCourse(scope)).lean())?.objectives ?? [];
+export async function objectiveListsOf(scope: InCourse): Promise<ObjectiveLists> {
+  const stored = await CourseObjectives.findOne(inCourse(scope), 'objectives proposed').lean();
+  return { objectives: stored?.objectives ?? [], proposed: stored?.proposed ?? [] };
 }
+
+/** Those that the instructor has confirmed, in their order. */
+export const objectivesOf = async (scope: InCourse): Promise<Objective[]> =>
+  (await objectiveListsOf(scope)).objectives;

@@ -9,6 +9,8 @@ import { studentRoutes } from './grades/student.js';
 import { bankFileRoutes } from './import-export/routes.js';
 import { markingRoutes } from './marking/routes.js';
 import { materialRoutes } from './materials/routes.js';
+import { objectiveRoutes } from './objectives/routes.js';
+import { tagRoutes } from './objectives/tag.js';
 import { operationRoutes } from './operations/routes.js';
 import { readingRoutes } from './past-results/routes.js';
 import { answerKeyRoutes } from './printing/answer-key.js';
@@ -33,6 +35,8 @@ const declared: Route[] = [
   reviewRoutes,
   arrangeRoutes,
   settingsRoutes,
+  objectiveRoutes,
+  tagRoutes,
   bankRoutes,
   bankFileRoutes,
   assemblyRoutes,

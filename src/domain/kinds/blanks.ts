@@ -61,6 +61,7 @@ const creditFor = ({ kind, key }: GapKey, given: string | undefined): number =>
 
 export const blanks: Kind<{ gaps: Gap[] }, BlanksKey, Record<string, string>> = {
   label: 'Blanks',
+  listed: (stem) => stem.replace(GAP_MARK, '‹blank $1›'),
   body: z.object({
     gaps: z
       .array(

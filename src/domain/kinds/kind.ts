@@ -50,6 +50,9 @@ export interface Kind<Body, Key, Response> {
   /** The inputs of its `answer` and `show` partials. */
   present(question: Asked<Body>, as: Presentation<Key, Response>): object;
 
+  /** The stem in a list, where no partial fills in its marks. */
+  listed?(stem: string): string;
+
   /** Null for an empty or cleared answer. */
   parse(fields: Fields): Response | null;
   /** The parts that a response names, all of which the attempt must have offered. */

@@ -4,7 +4,7 @@ import type { Regrade } from '../../domain/quiz.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
 import { Institutions } from '../../store/institutions.js';
 import { faultsFound } from '../../store/item-reviews.js';
-import { newestOfWordings, type StoredItemVersion } from '../../store/items.js';
+import { newestOfWordings, type StoredItemVersion, type VersionHead } from '../../store/items.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { Rejections } from '../../store/rejections.js';
 
@@ -20,6 +20,9 @@ export interface ReuseRules {
   regrades: Regrade[];
   /** With the key that a regrade gave it, so that reuse does not bring a mistake back. */
   corrected: <Item extends ItemVersion>(item: Item) => Item;
+  pretestItemIds: string[];
+  /** Whether it is neither barred nor retired. */
+  isUsable: (item: VersionHead) => boolean;
   /** The items that are neither barred nor retired, corrected. */
   usable: <Item extends StoredItemVersion>(items: Item[]) => Item[];
 }
@@ -62,18 +65,16 @@ export async function reuseRules(institutionId: string, courseIds: string[]): Pr
     ...retiredWordingIds,
     ...rejected.map(({ courseId, itemId }) => courseId + itemId),
   ]);
+  const isUsable: ReuseRules['isUsable'] = ({ courseId, itemId, wordingId }) =>
+    ![itemId, wordingId, courseId + itemId].some((id) => unusable.has(id));
   return {
     barredItemIds,
     rejectedIn,
     retiredWordingIds,
     regrades,
     corrected: withKey,
-    usable: (items) =>
-      items
-        .filter(
-          ({ courseId, itemId, wordingId }) =>
-            ![itemId, wordingId, courseId + itemId].some((id) => unusable.has(id)),
-        )
-        .map(withKey),
+    pretestItemIds: shared,
+    isUsable,
+    usable: (items) => items.filter(isUsable).map(withKey),
   };
 }

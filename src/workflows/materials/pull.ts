@@ -7,6 +7,7 @@ import { type Extraction, READER_VERSION } from '../../materials/extract.js';
 import type { Actor } from '../../store/audit.js';
 import { Materials, storedDocuments } from '../../store/materials.js';
 import { inCourse } from '../../store/model.js';
+import { queueLearning } from '../objectives/suggestions.js';
 import { isCurrent, listMaterials, refusalOf } from './catalogue.js';
 import { batchesOf, MaterialReader } from './read.js';
 import { isOutdated } from './records.js';
@@ -54,6 +55,7 @@ export async function pullMaterials(
   );
   await Promise.allSettled(reads);
   await Promise.all(reads);
+  if (stale.length > 0) await queueLearning(actor);
 
   const pulled = chosen.flatMap((material) => {
     const reason = refusalOf(material);

@@ -10,6 +10,7 @@ import {
   type MaterialRecord,
 } from '../../store/materials.js';
 import { inCourse, type InCourse } from '../../store/model.js';
+import { queueLearning } from '../objectives/suggestions.js';
 import { pathDispenser, pathStep, UPLOADS_FOLDER } from './paths.js';
 import { outcomeOf } from './records.js';
 
@@ -67,6 +68,7 @@ export async function addUploads(scope: InCourse, uploaded: CourseFile[]): Promi
     ...inCourse(scope),
     path: { $in: outdated.filter((path) => !stays.has(path)) },
   });
+  await queueLearning(scope);
   return extraction;
 }
 
