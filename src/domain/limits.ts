@@ -1,3 +1,4 @@
+import type { Forms } from './forms.js';
 import type { LmsLimits } from './launch.js';
 import type { Quiz } from './quiz.js';
 
@@ -23,12 +24,16 @@ const minuteOf = (date: Date | null): number | null => date && Math.floor(date.g
 export const isSameMinute = (one: Date | null, other: Date | null): boolean =>
   minuteOf(one) === minuteOf(other);
 
-/** The stricter of the quiz's and the LMS's limits, widened by what the student was granted. */
+/**
+ * The stricter of the quiz's and the LMS's limits, widened by what the student was granted.
+ * The LMS's are the original's, so they do not bind a make-up.
+ */
 export function limitsFor(
-  { settings, allowances }: Pick<Quiz, 'settings' | 'allowances'>,
+  { settings, allowances, formOf }: Pick<Quiz & Forms, 'settings' | 'allowances' | 'formOf'>,
   student: { personId: string; timeMultiplier: number },
-  lms: Partial<LmsLimits>,
+  assignment: Partial<LmsLimits>,
 ): StudentLimits {
+  const lms = formOf?.role === 'make-up' ? {} : assignment;
   const allowance = allowances.find(({ personId }) => personId === student.personId);
   const closesAt = earliest(settings.closesAt, lms.closesAt ?? null);
   return {

@@ -1,3 +1,5 @@
+import type { Blueprint } from '../domain/blueprint.js';
+import { originalIdOf, versionIdsOf, type Forms } from '../domain/forms.js';
 import { Problem } from '../domain/problem.js';
 import type { Quiz } from '../domain/quiz.js';
 import {
@@ -12,7 +14,8 @@ import {
 } from './model.js';
 import { sharingReads } from './shared-reads.js';
 
-export interface StoredQuiz extends InCourse, Quiz {
+export interface StoredQuiz extends InCourse, Quiz, Forms {
+  blueprint: Blueprint | null;
   /** The quiz in another course that this is a copy of. */
   copiedFrom: { courseId: string; quizId: string } | null;
   /** A copy of a quiz that had dates. Students wait until staff have saved its settings. */
@@ -44,6 +47,11 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     assignmentRequestedAt: optionalDate,
     assignmentFoundAt: optionalDate,
     rescoreId: optionalText,
+    blueprint: { type: embedded, default: null },
+    formOf: { type: embedded, default: null },
+    forms: [embedded],
+    sitters: [embedded],
+    dealsVersions: { type: Boolean, default: false },
   },
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
@@ -51,6 +59,7 @@ export const Quizzes = defineOwnedModel<StoredQuiz>(
     [{ institutionId: 1, 'entries.itemId': 1 }],
     [{ institutionId: 1, 'regrades.by': 1 }],
     [{ institutionId: 1, 'allowances.personId': 1 }],
+    [{ institutionId: 1, 'sitters.personId': 1 }],
     [{ institutionId: 1, 'copiedFrom.courseId': 1 }],
     [{ rescoreId: 1 }, { partialFilterExpression: AWAITS_RESCORE }],
   ],
@@ -61,7 +70,19 @@ export function quizFilter(quiz: InCourse & { id: string }): InCourse & { id: st
   return { ...inCourse(quiz), id: quiz.id };
 }
 
-/** The filter for the links, attempts and other records of one quiz. */
+/** The filter for a quiz and its other version, which share settings and extensions. */
+export const bothVersions = (quiz: StoredQuiz): InCourse & { id: { $in: string[] } } => ({
+  ...inCourse(quiz),
+  id: { $in: versionIdsOf(quiz) },
+});
+
+/** The filter for the assignments through which a quiz is taken. */
+export const assignmentsOf = (quiz: StoredQuiz): InCourse & { quizId: string } => ({
+  ...inCourse(quiz),
+  quizId: originalIdOf(quiz),
+});
+
+/** The filter for the attempts and other records of one quiz. */
 export function ofQuiz(quiz: InCourse & { id: string }): InCourse & { quizId: string } {
   return { ...inCourse(quiz), quizId: quiz.id };
 }
@@ -76,10 +97,24 @@ export async function loadQuiz(scope: InCourse, id: string): Promise<StoredQuiz>
   return quiz;
 }
 
+/** The quiz itself, unless it is a form of another. */
+export const loadOriginal = async (quiz: StoredQuiz): Promise<StoredQuiz> =>
+  quiz.formOf ? loadQuiz(quiz, quiz.formOf.quizId) : quiz;
+
+/** The original, then its forms in the order that they were made. */
+export async function loadForms(quiz: StoredQuiz): Promise<[StoredQuiz, ...StoredQuiz[]]> {
+  const original = await loadOriginal(quiz);
+  if (original.forms.length === 0) return [original];
+  const ids = original.forms.map(({ quizId }) => quizId);
+  const found = await Quizzes.find({ ...inCourse(quiz), id: { $in: ids } }).lean();
+  return [original, ...ids.flatMap((id) => found.filter((form) => form.id === id))];
+}
+
 export async function noteAssignmentFound(scope: InCourse, id: string): Promise<void> {
-  const unfound = { ...inCourse(scope), id, assignmentFoundAt: null };
+  const either = [{ id }, { 'formOf.quizId': id, 'formOf.role': 'version' as const }];
+  const unfound = { ...inCourse(scope), $or: either, assignmentFoundAt: null };
   const found = { assignmentFoundAt: '$$NOW', publishedAt: { $ifNull: ['$publishedAt', '$$NOW'] } };
-  await Quizzes.updateOne(unfound, [{ $set: found }], { updatePipeline: true });
+  await Quizzes.updateMany(unfound, [{ $set: found }], { updatePipeline: true });
 }
 
 /** Newest first. */

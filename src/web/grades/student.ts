@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { formToSit } from '../../domain/forms.js';
 import { earliest } from '../../domain/limits.js';
 import { awaitsMarking, scoreAttempt } from '../../domain/scoring.js';
 import { attemptsWithHistory, type StoredAttempt } from '../../store/attempts.js';
 import { historyOf } from '../../store/audit.js';
+import { sittingsOf } from '../../store/form-attempts.js';
 import { displayName, loadMember, namesIn, type Member } from '../../store/members.js';
-import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { loadForms, loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import {
   reopenAttempt,
@@ -58,6 +60,15 @@ function accommodationsOf(
 const studentPath = ({ quizId, personId }: { quizId: string; personId: string }): string =>
   `/quizzes/${quizId}/students/${personId}`;
 
+/** The form that a student sits, and any others that they have sat. */
+async function formsOf(quiz: StoredQuiz, personId: string): Promise<StoredQuiz[]> {
+  const forms = await loadForms(quiz);
+  if (forms.length === 1) return forms;
+  const sittings = await sittingsOf(forms[0], { personId });
+  const ids = [formToSit(forms[0], personId, sittings), ...sittings.map(({ quizId }) => quizId)];
+  return [...new Set(ids)].flatMap((id) => forms.filter((form) => form.id === id));
+}
+
 export const studentRoutes = [
   get('/quizzes/:quizId/students/:personId', graders, async ({ session, params }) => {
     const { personId } = params;
@@ -66,12 +77,16 @@ export const studentRoutes = [
       loadQuiz(session, params.quizId),
       loadMember(session, personId),
     ]);
+    const forms = await formsOf(quiz, personId);
+    if (!forms.some(({ id }) => id === quiz.id))
+      return { redirect: studentPath({ quizId: forms[0]!.id, personId }) };
     const attempts = (await attemptsWithHistory({ ...ofQuiz(quiz), personId })).reverse();
     const data = {
       title: displayName(member),
       quiz,
       member,
       shownAt,
+      otherForms: forms.filter(({ id }) => id !== quiz.id),
       given: accommodationsOf(quiz, member, session.timeZone),
       keys: {
         seenAt: earliest(...attempts.map(({ keysSeenAt }) => keysSeenAt ?? null)),

@@ -3,10 +3,10 @@ import { Problem } from '../../domain/problem.js';
 import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
 import { waitsOf } from '../../domain/release.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
-import { countOpen, studentsDone } from '../../store/attempts.js';
+import { turnoutOn } from '../../store/form-attempts.js';
 import { countHeldForMarking } from '../../store/grades.js';
 import { loadLink } from '../../store/links.js';
-import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
+import { loadQuiz } from '../../store/quizzes.js';
 import { sourcesFor } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
 import { quizzesHolding } from '../../workflows/taking/release.js';
@@ -35,6 +35,7 @@ async function publish(session: CourseSession, quizId: string): Promise<Reply> {
 export const publishRoutes = [
   post('/quizzes/:quizId/publish', staff, async ({ session, params, body }) => {
     const quiz = await loadQuiz(session, params.quizId);
+    if (quiz.formOf) return { redirect: `/quizzes/${quiz.id}/forms` };
     if (session.ticket === null && !createsAssignments(session.lms)) {
       throw new Problem(
         'conflict',
@@ -57,10 +58,8 @@ export const publishRoutes = [
       return { view: 'publishing/awaiting-copy', data };
     }
     const quiz = await loadQuiz(session, link.quizId);
-    const onLink = { ...ofQuiz(quiz), linkId: link.id };
-    const [submitted, taking, toMark] = await Promise.all([
-      studentsDone(onLink),
-      countOpen(onLink),
+    const [turnout, toMark] = await Promise.all([
+      turnoutOn(quiz, link.id),
       seesGrades(session.role) ? countHeldForMarking(session, link.id) : 0,
     ]);
     const data = {
@@ -69,8 +68,7 @@ export const publishRoutes = [
       quiz,
       questions: questionsPerAttempt(quiz),
       waiting: quiz.entries.length - approvedEntries(quiz).length,
-      submitted: submitted.get(quiz.id) ?? 0,
-      taking,
+      ...turnout,
       toMark,
       waits: waitsOf(quiz, new Date()),
       holding: await quizzesHolding(quiz),

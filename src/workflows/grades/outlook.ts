@@ -1,3 +1,4 @@
+import { originalIdOf } from '../../domain/forms.js';
 import { isScoreReleased } from '../../domain/release.js';
 import type { InCourse } from '../../store/model.js';
 import { loadQuiz } from '../../store/quizzes.js';
@@ -20,7 +21,8 @@ export async function gradesOutlook(
 ): Promise<string> {
   const quiz = await loadQuiz(scope, quizId);
   const rows = (await gradeSheets(quiz, personId))
-    .flatMap(({ link, rows }) => (link.quizId === quiz.id ? rows : []))
+    .flatMap(({ link, rows }) => (link.quizId === originalIdOf(quiz) ? rows : []))
+    .filter(({ gradedOn }) => gradedOn === quiz.id)
     .filter(({ attemptsSubmitted, isReopened }) => attemptsSubmitted > 0 || isReopened);
   if (rows.length === 0) return 'There is no grade to send yet.';
   if (!isScoreReleased(quiz, new Date())) {

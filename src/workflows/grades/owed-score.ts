@@ -1,7 +1,9 @@
+import { formThatCounts } from '../../domain/forms.js';
 import { closesForAllAt, isScoreReleased } from '../../domain/release.js';
 import { gradeAwaitsMarking, gradeOf } from '../../domain/scoring.js';
 import type { Score } from '../../lms/gradebook/scores.js';
 import { attemptsOf } from '../../store/attempts.js';
+import { attemptsAtAnyForm } from '../../store/form-attempts.js';
 import { gradeKey, type Grade } from '../../store/grades.js';
 import { loadLink } from '../../store/links.js';
 import { loadMember } from '../../store/members.js';
@@ -20,11 +22,19 @@ export async function whatIsOwed(grade: Grade): Promise<Step | Owed> {
   const stampedAt = new Date();
   const { quizId, lineItemUrl } = await loadLink(grade, grade.linkId);
   if (quizId === null) return rest('held');
-  const [quiz, member, attempts] = await Promise.all([
+  const [original, member, atOriginal] = await Promise.all([
     loadQuiz(grade, quizId),
     loadMember(grade, grade.personId),
     attemptsOf({ ...gradeKey(grade), quizId }),
   ]);
+  const { personId, linkId } = grade;
+  const all =
+    original.forms.length === 0
+      ? atOriginal
+      : await attemptsAtAnyForm(original, { personId, linkId });
+  const formId = formThatCounts(original, all);
+  const quiz = formId === quizId ? original : await loadQuiz(grade, formId);
+  const attempts = all.filter((attempt) => attempt.quizId === formId);
   const share = gradeOf(attempts, quiz);
   const last = attempts.findLast(({ submittedAt }) => submittedAt !== null);
   if (attempts.some(({ submittedAt, firstSubmittedAt }) => firstSubmittedAt && !submittedAt)) {
@@ -48,7 +58,7 @@ export async function whatIsOwed(grade: Grade): Promise<Step | Owed> {
     lmsUserId: member.lmsId,
     share: isPending ? null : share,
     isPending,
-    points: quiz.settings.points,
+    points: original.settings.points,
     stampedAt,
     attemptId: last.id,
     isTestStudent: member.role === 'test-student',

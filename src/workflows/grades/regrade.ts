@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { formThatCounts } from '../../domain/forms.js';
 import { groupBy } from '../../domain/grouping.js';
 import type { Key } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
@@ -8,8 +9,16 @@ import { corrected, gradeOf, regradeInForce, ruleFor } from '../../domain/scorin
 import { derivedId, newId } from '../../plumbing/ids.js';
 import { attemptsOf, findShown, wordingsShown } from '../../store/attempts.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
+import { sittingsOf } from '../../store/form-attempts.js';
 import { loadVersions, versionsIn, type StoredItemVersion } from '../../store/items.js';
-import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import {
+  loadOriginal,
+  loadQuiz,
+  ofQuiz,
+  quizFilter,
+  Quizzes,
+  type StoredQuiz,
+} from '../../store/quizzes.js';
 import { questionNumber } from '../quizzes/entries.js';
 import { refuseUnlessSeesEveryone } from './students-seen.js';
 
@@ -122,14 +131,18 @@ export async function previewRegrade(
 ): Promise<Move[]> {
   const [regrade] = await regradeOf(actor, quiz, request);
   const regraded = { ...quiz, regrades: [...quiz.regrades, regrade] };
-  const attempts = (await attemptsOf(ofQuiz(quiz))).filter(({ submittedAt }) => submittedAt);
-  return [...groupBy(attempts, ({ linkId, personId }) => linkId + personId).values()].map(
-    (own) => ({
-      personId: own[0].personId,
-      before: gradeOf(own, quiz) ?? 0,
-      after: gradeOf(own, regraded) ?? 0,
-    }),
+  const keyOf = (one: { linkId: string; personId: string }): string => one.linkId + one.personId;
+  const original = await loadOriginal(quiz);
+  const sittings = groupBy(original.forms.length > 0 ? await sittingsOf(original) : [], keyOf);
+  // A grade that a make-up has replaced does not move.
+  const attempts = (await attemptsOf(ofQuiz(quiz))).filter(
+    (one) => one.submittedAt && formThatCounts(quiz, sittings.get(keyOf(one)) ?? []) === quiz.id,
   );
+  return [...groupBy(attempts, keyOf).values()].map((own) => ({
+    personId: own[0].personId,
+    before: gradeOf(own, quiz) ?? 0,
+    after: gradeOf(own, regraded) ?? 0,
+  }));
 }
 
 /** The filter that finds the quiz only while its regrades are those that were read. */

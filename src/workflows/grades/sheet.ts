@@ -1,19 +1,24 @@
 import { answeredCount } from '../../domain/attempt.js';
+import { formThatCounts, formToSit } from '../../domain/forms.js';
 import { groupBy } from '../../domain/grouping.js';
 import type { LmsKind } from '../../domain/launch.js';
 import { naturalOrder } from '../../domain/natural-order.js';
 import { gradeAwaitsMarking, gradeOf } from '../../domain/scoring.js';
 import { profileOf } from '../../lms/profiles/index.js';
-import { attemptsOf } from '../../store/attempts.js';
+import { attemptsAtAnyForm } from '../../store/form-attempts.js';
 import { Grades, type Grade } from '../../store/grades.js';
 import { Links, type Link } from '../../store/links.js';
 import { displayName, Members, type Member } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
-import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { loadForms, type StoredQuiz } from '../../store/quizzes.js';
 
 export interface SheetRow {
   member: Member;
   name: string;
+  /** The form that they sit, unless it is the quiz asked about. */
+  otherForm: { id: string; title: string } | null;
+  /** The id of the form that the row's attempts and grade are of. */
+  gradedOn: string;
   attemptsSubmitted: number;
   submittedAt: Date | null;
   /** How far the attempt under way has come, if there is one. */
@@ -43,17 +48,23 @@ const DETACHED = {
   inGradebook: null,
 } as const;
 
-/** For each assignment of a quiz, every student (or one) with their grade and where it has got to. */
+/**
+ * For each assignment of a quiz, every student (or one) with their grade and where it has got to.
+ * The original has the whole column, whichever form gave each grade. A form has its own students.
+ */
 export async function gradeSheets(quiz: StoredQuiz, personId?: string): Promise<GradeSheet[]> {
   const whose = personId === undefined ? {} : { personId };
+  const forms = await loadForms(quiz);
+  const [original] = forms;
+  const formWith = (id: string): StoredQuiz => forms.find((form) => form.id === id)!;
   const [courseLinks, members, attempts] = await Promise.all([
     Links.find(inCourse(quiz)).lean(),
     Members.find({ ...inCourse(quiz), ...whose }).lean(),
-    attemptsOf({ ...ofQuiz(quiz), ...whose }),
+    attemptsAtAnyForm(original, whose),
   ]);
   // An assignment that was since pointed at another quiz still has these attempts to show.
   const links = courseLinks.filter(
-    ({ id, quizId }) => quizId === quiz.id || attempts.some(({ linkId }) => linkId === id),
+    ({ id, quizId }) => quizId === original.id || attempts.some(({ linkId }) => linkId === id),
   );
   const grades = await Grades.find({
     ...inCourse(quiz),
@@ -68,25 +79,34 @@ export async function gradeSheets(quiz: StoredQuiz, personId?: string): Promise<
 
   const rowsOf = (link: Link, member: Member): SheetRow[] => {
     const key = keyOf({ linkId: link.id, personId: member.personId });
-    const own = attemptsBy.get(key) ?? [];
+    const all = attemptsBy.get(key) ?? [];
+    const sits = formWith(formToSit(original, member.personId, all));
+    const counts = formWith(formThatCounts({ id: sits.id }, all));
+    const graded = quiz.formOf ? formWith(quiz.id) : counts;
+    const own = all.filter(({ quizId }) => quizId === graded.id);
     const expected = member.role === 'student' && member.enrolled && !member.uncounted;
-    if (own.length === 0 && !expected) return [];
+    if (own.length === 0 && !(expected && sits === graded)) return [];
     const submitted = own.filter(({ submittedAt }) => submittedAt !== null);
-    const open = own.find(({ submittedAt }) => submittedAt === null);
-    const awaitsMarking = gradeAwaitsMarking(own, quiz);
+    const shown = quiz.formOf ? own : all;
+    const open = shown.find(({ submittedAt }) => submittedAt === null);
+    const awaitsMarking = gradeAwaitsMarking(own, graded);
+    const replaced = { ...DETACHED, reason: `Their grade comes from “${counts.title}”.` };
+    const delivery = counts === graded ? deliveryOf.get(key)?.[0] : replaced;
     return [
       {
         member,
         name: displayName(member),
+        otherForm: sits.id === quiz.id ? null : { id: sits.id, title: sits.title },
+        gradedOn: graded.id,
         attemptsSubmitted: submitted.length,
         submittedAt: submitted.at(-1)?.submittedAt ?? null,
         taking: open ? { answered: answeredCount(open), of: open.shown.length } : null,
         hasLateAnswers: own.some(({ lateAnswers }) => lateAnswers.length > 0),
         isReopened: Boolean(open?.firstSubmittedAt),
         awaitsMarking,
-        isRescoring: [quiz, ...own].some(({ rescoreId }) => Boolean(rescoreId)),
-        share: awaitsMarking ? null : gradeOf(own, quiz),
-        delivery: link.quizId === quiz.id ? deliveryOf.get(key)?.[0] : DETACHED,
+        isRescoring: [graded, ...own].some(({ rescoreId }) => Boolean(rescoreId)),
+        share: awaitsMarking ? null : gradeOf(own, graded),
+        delivery: link.quizId === original.id ? delivery : DETACHED,
       },
     ];
   };

@@ -37,6 +37,8 @@ async function* questions(course: Course): AsyncIterable<Cell[][]> {
 
 async function* grades(course: Course): AsyncIterable<Cell[][]> {
   for (const quiz of await quizzesOf(course)) {
+    // The original's sheet has the grades of all its forms.
+    if (quiz.formOf) continue;
     const { points } = quiz.settings;
     for (const { link, rows } of await gradeSheets(quiz)) {
       yield rows.map(({ name, member, attemptsSubmitted, share, delivery }) => [

@@ -192,6 +192,17 @@ export const HOLDINGS: Record<string, Holding> = {
         remove: (personId) => ({ $pull: { allowances: { personId } } }),
       },
       {
+        field: 'sitters.personId',
+        label: 'Make-ups',
+        shown: (id) => ({
+          courseId: 1,
+          quizId: {
+            $getField: { field: 'quizId', input: { $first: own('sitters', 'personId', id) } },
+          },
+        }),
+        remove: (personId) => ({ $pull: { sitters: { personId } } }),
+      },
+      {
         field: 'regrades.by',
         label: 'Quizzes that they regraded',
         shown: (id) => ({
@@ -208,8 +219,8 @@ export const HOLDINGS: Record<string, Holding> = {
     ],
     courses: [{ field: 'copiedFrom.courseId', remove: set('copiedFrom', null) }],
     students: {
-      where: { 'allowances.0': { $exists: true } },
-      update: { $set: { allowances: [] } },
+      where: { $or: [{ 'allowances.0': { $exists: true } }, { 'sitters.0': { $exists: true } }] },
+      update: { $set: { allowances: [], sitters: [] } },
     },
   },
   itemVersions: {

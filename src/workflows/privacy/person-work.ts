@@ -1,3 +1,4 @@
+import { formThatCounts, originalIdOf } from '../../domain/forms.js';
 import { groupBy } from '../../domain/grouping.js';
 import { limitsFor } from '../../domain/limits.js';
 import type { Released } from '../../domain/release.js';
@@ -34,8 +35,12 @@ export async function* workOf(scope: Scope, personId: string): AsyncGenerator<As
       ...onLink.map(({ quizId }) => quizId),
       ...(link.quizId ? [link.quizId] : []),
     ]);
-    for (const quizId of quizIds) {
-      const quiz = await loadQuiz(first, quizId);
+    const quizzes = await Promise.all([...quizIds].map((id) => loadQuiz(first, id)));
+    const formIds = quizzes.filter((one) => originalIdOf(one) === link.quizId).map(({ id }) => id);
+    const sat = onLink.filter(({ quizId }) => formIds.includes(quizId));
+    const gradedOn = link.quizId && formThatCounts({ id: link.quizId }, sat);
+    for (const quiz of quizzes) {
+      const quizId = quiz.id;
       // Without a launch the LMS's limit on attempts is unknown, which can only hold a key back.
       const lms = { opensAt: null, dueAt: null, closesAt: null, attempts: null };
       const student = { ...first, link: { id: linkId, limits: lms }, masquerading: false };
@@ -49,7 +54,7 @@ export async function* workOf(scope: Scope, personId: string): AsyncGenerator<As
         assignment: link.title,
         quiz,
         attempts: progress.attempts,
-        grade: quizId === link.quizId ? grade : undefined,
+        grade: quizId === gradedOn ? grade : undefined,
         released: await releasedTo(student, progress),
       };
     }

@@ -7,24 +7,27 @@ import { faultsFound } from '../../store/item-reviews.js';
 import { asNextVersionIn, insertItems, loadItems } from '../../store/items.js';
 import { Links, type Link } from '../../store/links.js';
 import { inCourse, type InCourse } from '../../store/model.js';
-import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { loadForms, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { bankCourses } from '../bank/bank.js';
 
-/** No link can rightly name a draft. */
-const WAS_SENT = [{ publishedAt: { $ne: null } }, { assignmentRequestedAt: { $ne: null } }];
+/** No link can rightly name a draft, or a form of another quiz. */
+const WAS_SENT = [
+  { publishedAt: { $ne: null }, formOf: null },
+  { assignmentRequestedAt: { $ne: null } },
+];
 
 /** Links keep naming the first quiz through any chain of copies, so each copy's id derives from it. */
 export const copyIdIn = (courseId: string, namedQuizId: string): string =>
   derivedId('copy', courseId, namedQuizId);
 
 /** The questions, corrected keys and settings come along. Attempts, dates and extensions do not. */
-async function copyInto(
+async function copyAs(
   target: InCourse,
-  namedQuizId: string,
+  id: string,
   source: StoredQuiz,
-): Promise<string> {
+  differences: Partial<StoredQuiz>,
+): Promise<void> {
   const { institutionId, courseId } = target;
-  const id = copyIdIn(courseId, namedQuizId);
   const faults = await faultsFound(institutionId);
   const items = await Promise.all(
     (await loadItems(source, source.entries)).map((item) =>
@@ -43,6 +46,7 @@ async function copyInto(
     title: source.title,
     isPretest: source.isPretest,
     sections: source.sections,
+    blueprint: source.blueprint,
     entries,
     settings: { ...source.settings, opensAt: null, closesAt: null },
     awaitsDates:
@@ -52,8 +56,31 @@ async function copyInto(
     assignmentFoundAt: new Date(),
     createdAt: new Date(),
     copiedFrom: { courseId: source.courseId, quizId: source.id },
+    ...differences,
   };
   await Quizzes.updateOne({ institutionId, id }, { $setOnInsert: copy }, { upsert: true });
+}
+
+/** Its forms come too. A make-up is a draft again, with no students. */
+async function copyInto(
+  target: InCourse,
+  namedQuizId: string,
+  source: StoredQuiz,
+): Promise<string> {
+  const id = copyIdIn(target.courseId, namedQuizId);
+  const [, ...others] = await loadForms(source);
+  const forms = others.map((form) => ({
+    quizId: copyIdIn(target.courseId, form.id),
+    role: form.formOf!.role,
+  }));
+  if (forms.length > 0 && (await Quizzes.exists({ ...inCourse(target), id }))) return id;
+  for (const [at, { quizId, role }] of forms.entries()) {
+    await copyAs(target, quizId, others[at]!, {
+      formOf: { quizId: id, role },
+      ...(role === 'make-up' && { publishedAt: null, assignmentFoundAt: null, awaitsDates: false }),
+    });
+  }
+  await copyAs(target, id, source, { forms, dealsVersions: source.dealsVersions });
   return id;
 }
 

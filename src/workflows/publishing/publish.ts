@@ -9,6 +9,7 @@ import { checkPoints } from '../../lms/gradebook/assignment-rules.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import {
+  bothVersions,
   loadQuiz,
   noteAssignmentFound,
   quizFilter,
@@ -23,6 +24,8 @@ import { lineItemTag } from './tags.js';
 const CREATION_LOCK_MS = 120_000;
 
 function assignmentFor(course: Course, quiz: StoredQuiz): Assignment {
+  if (quiz.formOf)
+    throw new Problem('conflict', "A form is taken through its original's assignment.");
   if (approvedEntries(quiz).length === 0) {
     throw new Problem('conflict', 'Approve at least one question before you publish.');
   }
@@ -33,7 +36,7 @@ function assignmentFor(course: Course, quiz: StoredQuiz): Assignment {
 
 async function notePublished(actor: Actor, quiz: StoredQuiz): Promise<void> {
   const history = historyEntry(actor, quiz.id, 'Sent the quiz to the LMS as an assignment.');
-  await updateWithHistory(history, Quizzes, quizFilter(quiz), {
+  await updateWithHistory(history, Quizzes, bothVersions(quiz), {
     $set: { publishedAt: quiz.publishedAt ?? new Date() },
   });
 }

@@ -34,10 +34,18 @@ export async function deleteDraft(actor: Actor, quizId: string): Promise<void> {
   if (await Institutions.exists({ id: quiz.institutionId, 'pretest.quizId': quiz.id })) {
     throw new Problem('conflict', "This is the institution's pre-test, so it cannot be deleted.");
   }
+  if (quiz.forms.length > 0 && quiz.publishedAt === null)
+    throw new Problem('conflict', 'Delete its make-ups and its version B first.');
   await keepApproval(quiz, quiz.entries);
   const unsent = { ...quizFilter(quiz), publishedAt: null, assignmentRequestedAt: null };
   if ((await Quizzes.deleteOne(unsent)).deletedCount === 0) {
     throw new Problem('conflict', 'A published quiz cannot be deleted, because grades rest on it.');
+  }
+  if (quiz.formOf) {
+    await Quizzes.updateOne(quizFilter({ ...quiz, id: quiz.formOf.quizId }), {
+      $pull: { forms: { quizId } },
+      ...(quiz.formOf.role === 'version' && { $set: { dealsVersions: false } }),
+    });
   }
   await WritingJobs.updateMany(
     { ...ofQuiz(quiz), state: 'running' },

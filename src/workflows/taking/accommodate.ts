@@ -1,3 +1,4 @@
+import { versionIdsOf } from '../../domain/forms.js';
 import { deadlineOf, isSameMinute, latest, limitsFor } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
 import type { Accommodation } from '../../domain/quiz.js';
@@ -19,11 +20,14 @@ import {
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { loadMember, Members, withExtraTime } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
-import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { bothVersions, loadQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 
 /** Works out the deadline of each attempt under way again, after the limits changed. */
 export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Promise<void> {
-  const open = await openAttempts({ ...ofQuiz(quiz), ...(onlyOf && { personId: onlyOf }) });
+  const whose = { ...inCourse(quiz), ...(onlyOf && { personId: onlyOf }) };
+  const open = (
+    await Promise.all(versionIdsOf(quiz).map((quizId) => openAttempts({ ...whose, quizId })))
+  ).flat();
   if (open.length === 0) return;
   const given = await withExtraTime(quiz);
   const now = new Date();
@@ -44,10 +48,9 @@ export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Pro
 /** Ends reopened attempts and extra time too. Gives how many students an extension spares. */
 export async function endAttemptsNow(quiz: StoredQuiz): Promise<number> {
   const extended = quiz.allowances.filter(({ closesAt }) => closesAt && closesAt > new Date());
-  await endOpenAttempts(
-    ofQuiz(quiz),
-    extended.map(({ personId }) => personId),
-  );
+  const sparedIds = extended.map(({ personId }) => personId);
+  for (const quizId of versionIdsOf(quiz))
+    await endOpenAttempts({ ...inCourse(quiz), quizId }, sparedIds);
   return extended.length;
 }
 
@@ -99,7 +102,7 @@ export async function storeAccommodation(
   await updateWithHistory(
     historyEntry(actor, quiz.id, summary, personId),
     Quizzes,
-    quizFilter(quiz),
+    bothVersions(quiz),
     [
       {
         $set: {

@@ -13,7 +13,7 @@ import { attemptsOf, isAnyOpen } from '../../store/attempts.js';
 import type { Actor } from '../../store/audit.js';
 import { Links } from '../../store/links.js';
 import { Members } from '../../store/members.js';
-import { ofQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { assignmentsOf, ofQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import type { Progress, Student } from './progress.js';
 import { quizzesSharing, type Sharing } from './shared-questions.js';
 
@@ -24,7 +24,7 @@ async function factsOf(
   launched?: { linkId: string; attempts: number },
 ): Promise<ReleaseFacts> {
   const [links, own, anyoneStillTaking] = await Promise.all([
-    Links.find(ofQuiz(quiz)).lean(),
+    Links.find(assignmentsOf(quiz)).lean(),
     attemptsOf({ ...ofQuiz(quiz), personId }),
     isAnyOpen(ofQuiz(quiz)),
   ]);
@@ -81,7 +81,10 @@ export async function heldFrom(
 }
 
 /** What this student may see of their submitted attempts. Read it through `partsOfQuestion`. */
-export async function releasedTo(student: Student, progress: Progress): Promise<Released> {
+export async function releasedTo(
+  student: Student,
+  progress: Omit<Progress, 'otherAttempts'>,
+): Promise<Released> {
   const { quiz, limits, attempts } = progress;
   const launched = { linkId: student.link.id, attempts: limits.attempts };
   const released = releasedParts(quiz, await factsOf(quiz, student.personId, launched));

@@ -1,6 +1,7 @@
 import type { Conversion } from '../conversion.js';
 import { attemptConversions } from './attempts.js';
 import { bankImportConversions } from './bank-imports.js';
+import { formConversions } from './forms.js';
 import { gradeConversions } from './grades.js';
 import { historyConversions } from './history.js';
 import { itemConversions } from './items.js';
@@ -14,6 +15,7 @@ export const toFormat2: Conversion[] = [
   ...itemConversions,
   ...bankImportConversions,
   ...quizConversions,
+  ...formConversions,
   ...attemptConversions,
   ...gradeConversions,
   ...historyConversions,

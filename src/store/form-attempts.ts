@@ -1,0 +1,45 @@
+// Attempts at a quiz and at its other forms.
+import { formIdsOf } from '../domain/forms.js';
+import { Attempts, SUBMITTED, type AttemptWithoutHistory } from './attempts.js';
+import { inCourse } from './model.js';
+import type { StoredQuiz } from './quizzes.js';
+
+type Whose = { personId?: string; linkId?: string };
+
+const atAnyForm = (original: StoredQuiz, whose: Whose): object => ({
+  ...inCourse(original),
+  quizId: { $in: formIdsOf(original) },
+  ...whose,
+});
+
+/** In order of their numbers, which start again with each form. */
+export const attemptsAtAnyForm = (
+  original: StoredQuiz,
+  whose: Whose = {},
+): Promise<AttemptWithoutHistory[]> =>
+  Attempts.find(atAnyForm(original, whose), '-history').sort('number').lean();
+
+export type Sitting = Pick<
+  AttemptWithoutHistory,
+  'quizId' | 'linkId' | 'personId' | 'startedAt' | 'submittedAt' | 'firstSubmittedAt' | 'keysSeenAt'
+>;
+
+/** Who began which form and when, without their answers. */
+export const sittingsOf = (original: StoredQuiz, whose: Whose = {}): Promise<Sitting[]> =>
+  Attempts.find(
+    atAnyForm(original, whose),
+    'quizId linkId personId startedAt submittedAt firstSubmittedAt keysSeenAt',
+  ).lean();
+
+/** How many students have submitted any form on an assignment, and how many are taking one. */
+export async function turnoutOn(
+  original: StoredQuiz,
+  linkId: string,
+): Promise<{ submitted: number; taking: number }> {
+  const filter = atAnyForm(original, { linkId });
+  const [done, taking] = await Promise.all([
+    Attempts.distinct('personId', { ...filter, ...SUBMITTED }),
+    Attempts.countDocuments({ ...filter, submittedAt: null }),
+  ]);
+  return { submitted: done.length, taking };
+}
