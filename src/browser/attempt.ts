@@ -2,10 +2,12 @@
 import { askServer, pause, retryPause } from './ask-server.js';
 import { Clock, type Timing } from './clock.js';
 import { clear, fieldsOf, fill, isTouched } from './fieldset.js';
+import { toggleFlag } from './flags.js';
 import { Outbox } from './outbox.js';
+import { questions, showProgress } from './pages.js';
 import { questionOf, showReceipt, showWaiting } from './save-status.js';
 import { say } from './say.js';
-import { listUnanswered, openSubmitStep } from './submit-step.js';
+import { isOnSubmitStep, openSubmitStep, summarise } from './submit-step.js';
 
 /** Typing is sent this often, and anything else at once. */
 const TYPING_MS = 2000;
@@ -17,7 +19,6 @@ const {
   clock: clockAddress = '',
   timing = '',
 } = form.dataset;
-const questions = [...form.querySelectorAll<HTMLFieldSetElement>('[data-question]')];
 
 const outbox = new Outbox(attempt, saveAddress, {
   confirmed(answer, receipt) {
@@ -41,13 +42,13 @@ function lock(isLocked: boolean): void {
   void outbox.flush();
 }
 
-function save(question: HTMLElement, delayMs = 0): void {
+function save(question: HTMLFieldSetElement, delayMs = 0): void {
   // Later than the answer it replaces, even if the device's clock was just set back.
   const answeredAt = Math.max(clock.now, Number(question.dataset.answeredAt) + 1);
   question.dataset.answeredAt = String(answeredAt);
   const itemId = question.dataset.question ?? '';
   outbox.add({ itemId, fields: fieldsOf(question), answeredAt }, delayMs);
-  listUnanswered();
+  showProgress(question);
 }
 
 /** Takes up what an earlier page could not send, and what was answered before this script ran. */
@@ -59,12 +60,14 @@ function resume(): void {
     question.dataset.answeredAt = String(answer.answeredAt);
     fill(question, answer.fields);
   }
+  questions.forEach(showProgress);
+  summarise();
   if (outbox.answers.length > 0) showWaiting(outbox);
 }
 
 const tell = (text: string): void => say(document.getElementById('submit-status'), text);
 const NOT_YET =
-  'Not submitted yet: there is no connection. Keep this page open, and it is submitted when that returns.';
+  'Not submitted yet: there is no connection. Stay on this page, and it is submitted when that returns.';
 let isSubmitting = false;
 
 /** By a request of its own, since a form that cannot be sent leaves only the browser's error page. */
@@ -75,6 +78,12 @@ async function submit(): Promise<void> {
   const slow = setTimeout(tell, 3000, NOT_YET);
   for (; ; await pause(retryPause())) {
     await outbox.flush();
+    // Going back to the questions withdraws a submission that was still waiting.
+    if (!isOnSubmitStep()) {
+      clearTimeout(slow);
+      isSubmitting = false;
+      return tell('');
+    }
     const result = outbox.trouble ?? (await askServer(form.action, { method: 'POST' }));
     if (result.kind === 'stalled') continue;
     clearTimeout(slow);
@@ -84,7 +93,7 @@ async function submit(): Promise<void> {
   }
 }
 
-const questionAround = (target: EventTarget | null): HTMLElement | null =>
+const questionAround = (target: EventTarget | null): HTMLFieldSetElement | null =>
   target instanceof Element ? target.closest('[data-question]') : null;
 
 form.addEventListener('input', (event) => {
@@ -98,10 +107,11 @@ form.addEventListener('change', ({ target }) => {
 form.addEventListener('submit', (event) => {
   event.preventDefault();
   const { submitter } = event;
-  const cleared = questionAround(submitter);
-  if (cleared) {
-    clear(cleared);
-    save(cleared);
+  const question = questionAround(submitter);
+  if (question && submitter?.matches('.flag')) toggleFlag(question);
+  else if (question) {
+    clear(question);
+    save(question);
   } else if (submitter?.id === 'confirm-submit') void submit();
   else {
     void outbox.flush();

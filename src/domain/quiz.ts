@@ -18,8 +18,16 @@ export interface QuizSettings {
   countedAttempt: CountedAttempt;
   shuffleQuestions: boolean;
   shuffleOptions: boolean;
+  /** Markdown, shown before an attempt and during it. */
+  instructions: string;
+  /** What a student types to start an attempt. No page of theirs may hold it. */
+  accessCode: string | null;
+  /** Null puts them all on one page. */
+  questionsPerPage: number | null;
   release: { score: Release; questions: Release; key: Release; explanations: Release };
 }
+
+export const LONGEST_ACCESS_CODE = 50;
 
 export const DEFAULT_SETTINGS: QuizSettings = {
   points: 10,
@@ -30,6 +38,9 @@ export const DEFAULT_SETTINGS: QuizSettings = {
   countedAttempt: 'highest',
   shuffleQuestions: false,
   shuffleOptions: true,
+  instructions: '',
+  accessCode: null,
+  questionsPerPage: 10,
   release: {
     score: 'on-submit',
     questions: 'after-close',

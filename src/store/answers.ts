@@ -122,6 +122,19 @@ export async function storeLateAnswer(offered: OfferedAnswer): Promise<void> {
   );
 }
 
+/** Flags an open attempt's question, or unflags it. False if there is no such attempt or question. */
+export async function storeFlag(
+  attempt: OfferedAnswer['attempt'],
+  itemId: string,
+  flagged: boolean,
+): Promise<boolean> {
+  const { matchedCount } = await Attempts.collection.updateOne(
+    { ...attempt, ...OPEN, 'shown.itemId': itemId },
+    { [flagged ? '$addToSet' : '$pull']: { flagged: itemId } },
+  );
+  return matchedCount === 1;
+}
+
 export type WithLateAnswers = Omit<StoredAttempt, 'shown' | 'history'>;
 
 export const submittedWithLateAnswers = (which: Attempted): Promise<WithLateAnswers[]> =>

@@ -22,6 +22,8 @@ export interface StoredAttempt extends InCourse, Attempt {
   history: ReceivedAnswer[];
   /** Answers that arrived after the attempt closed, until an instructor accepts them. */
   lateAnswers: ReceivedAnswer[];
+  /** The items that the student has flagged to come back to. */
+  flagged: string[];
   /** The closing time that the LMS gave this student, kept so the deadline can be worked out again. */
   lmsClosesAt: Date | null;
   /** An instructor reopened it until then, whatever the settings say. */
@@ -52,6 +54,7 @@ export const Attempts = defineOwnedModel<StoredAttempt>(
     firstSubmittedAt: optionalDate,
     history: [embedded],
     lateAnswers: [embedded],
+    flagged: [String],
     lmsClosesAt: optionalDate,
     reopenedUntil: optionalDate,
     keysSeenAt: optionalDate,
@@ -171,6 +174,18 @@ export async function findShown(
     'shown',
   ).lean();
   return attempt?.shown.find((item) => item.wordingId === wordingId);
+}
+
+/** The questions for which these attempts drew numbers of their own, by attempt id. */
+export async function numbersDrawn(
+  scope: InCourse,
+  ids: string[],
+): Promise<Map<string, ShownItem[]>> {
+  const found = await Attempts.aggregate<Pick<Attempt, 'id' | 'shown'>>([
+    { $match: { ...inCourse(scope), id: { $in: ids } } },
+    { $project: { id: 1, shown: { $filter: { input: '$shown', cond: '$$this.values' } } } },
+  ]);
+  return new Map(found.map(({ id, shown }) => [id, shown]));
 }
 
 /** The latest version of each wording that the attempts showed. */

@@ -31,6 +31,8 @@ export interface Member extends InCourse {
   sectionsOnly: boolean;
   /** An accommodation: every time limit in this course is multiplied by it. */
   timeMultiplier: number;
+  /** When they last typed wrong access codes, oldest first. */
+  accessCodeTries: Date[];
   /** Staff: when they last dismissed the news of changed reports. */
   newsSeenAt: Date | null;
   /** Staff: where their digest goes, how far it has reported, and the last night it was due. */
@@ -61,6 +63,7 @@ export const Members = defineOwnedModel<Member>(
     sectionIds: { type: [String], default: [] },
     sectionsOnly: { type: Boolean, default: false },
     timeMultiplier: { type: Number, default: 1 },
+    accessCodeTries: { type: [Date], default: [] },
     newsSeenAt: Date,
     digestTo: String,
     digestedAt: Date,

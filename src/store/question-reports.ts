@@ -9,6 +9,8 @@ export interface QuestionReport extends InCourse, VersionRef {
   id: string;
   quizId: string;
   personId: string;
+  /** The attempt that it was made from, if that is known. */
+  attemptId: string | null;
   message: string;
   reply: string | null;
   at: Date;
@@ -21,6 +23,7 @@ export const QuestionReports = defineOwnedModel<QuestionReport>(
     id: text,
     quizId: text,
     personId: text,
+    attemptId: optionalText,
     itemId: text,
     version: Number,
     message: text,

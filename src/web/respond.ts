@@ -41,6 +41,8 @@ function frameOf(response: Response): object {
   return {
     base,
     proof: session.browser.storage && session.browser.secret,
+    // A frame without cookies has a script fetch each page.
+    framed: ['iframe', 'empty'].includes(response.req.get('sec-fetch-dest') ?? ''),
     timeZone: session.timeZone,
     lmsName: LMS_NAMES[session.lms],
     menu: {

@@ -82,10 +82,13 @@ test('maths in an option is spoken, right-to-left text runs so, and the keyboard
       .evaluate((stem) => getComputedStyle(stem).direction),
     'rtl',
   );
+  // Past the link to the navigator.
+  await page.keyboard.press('Tab');
   for (let question = 0; question < 5; question++) {
     await page.keyboard.press('Tab');
     await page.keyboard.press('Space');
-    // On to its Clear button.
+    // On to its Clear and Flag buttons.
+    await page.keyboard.press('Tab');
     await page.keyboard.press('Tab');
   }
   for (const key of ['Tab', 'Enter', 'Tab', 'Enter']) await page.keyboard.press(key);

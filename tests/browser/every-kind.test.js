@@ -88,11 +88,9 @@ async function answerByKeyboard(t, person, scripts) {
 
   const unanswered = () => tool.locator('#unanswered li:visible').allInnerTexts();
   assert.deepEqual(await unanswered(), ['Question 5', 'Part of Question 8']);
-  await field(8, 1).focus();
-  await keyboard.type('F');
-  await tabTo(tool.locator('#submit-attempt'));
+  await tool.getByRole('link', { name: 'Part of Question 8' }).focus();
   await enter();
-  assert.deepEqual(await unanswered(), ['Question 5']);
+  await type(field(8, 1), 'F');
   assert.match(await question(9).locator('legend').innerText(), /4 marks/);
   const box = await tool.locator('#attempt').boundingBox();
   for (const control of await tool.locator('#attempt :is(input, select, textarea):visible').all()) {
@@ -100,6 +98,9 @@ async function answerByKeyboard(t, person, scripts) {
     assert.ok(x + width <= Math.min(box.x + box.width, 320));
   }
   await screenshot(page, name);
+  await tabTo(tool.locator('#submit-attempt'));
+  await enter();
+  assert.deepEqual(await unanswered(), ['Question 5']);
   assert.equal((await stored()).submittedAt, null);
 
   await tabTo(tool.locator('#confirm-submit'));

@@ -5,6 +5,7 @@ import type { Page } from './browser.js';
 import { parseHtml, textIn, type Element } from './html.js';
 
 export const answerKey = z.object({
+  accessCode: z.string().default(''),
   items: z.array(
     z.object({
       id: z.string(),

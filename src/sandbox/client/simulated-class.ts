@@ -57,7 +57,10 @@ export function startClass(
     if (run.state !== 'running') return;
     let page = accepted(await launch(site, { person, activity }));
     if (page.document.querySelector('#start-attempt')) {
-      page = accepted(await page.submit('#start-attempt'), '#attempt');
+      page = accepted(
+        await page.submit('#start-attempt', { accessCode: keys.accessCode }),
+        '#attempt',
+      );
     } else if (page.document.querySelector('#continue-attempt')) {
       page = accepted(await page.follow('#continue-attempt'), '#attempt');
     }

@@ -1,7 +1,13 @@
 import { z } from 'zod';
+import { withValues } from '../../domain/kinds/calculated.js';
+import { numbersDrawn } from '../../store/attempts.js';
 import { withVersions } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
-import { loadQuestionReport, questionReportsOn } from '../../store/question-reports.js';
+import {
+  loadQuestionReport,
+  questionReportsOn,
+  type QuestionReport,
+} from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import { questionNumber } from '../../workflows/quizzes/entries.js';
@@ -32,9 +38,19 @@ export const questionReportRoutes = [
       studentsSeenBy(session),
     ]);
     const reports = all.filter(({ personId }) => seen.has(personId));
+    const drawn = await numbersDrawn(
+      quiz,
+      reports.flatMap(({ attemptId }) => attemptId ?? []),
+    );
+    const asShown = (text: string, { attemptId, itemId }: QuestionReport): string => {
+      const shown = drawn.get(attemptId ?? '')?.find((item) => item.itemId === itemId);
+      return shown ? withValues(text, shown) : text;
+    };
     const rows = (await withVersions(quiz, reports))
       .map((report) => ({
         ...report,
+        stem: asShown(report.item.stem, report),
+        stimulus: asShown(report.item.stimulus?.text ?? '', report),
         stored: { message: report.reply },
         student: nameOf(report.personId),
         question: questionNumber(quiz, report.itemId),

@@ -116,6 +116,7 @@ async function regradePage(
     quiz,
     item,
     inQuiz: number > 0,
+    byHand: kindOf(item).guide !== undefined,
     question: options.length === 0 && keyedView(item),
     form: { ...form, rule: form.rule ?? 'accept' },
     error: form.rule && !request ? nothingProposed(options.length > 0) : undefined,

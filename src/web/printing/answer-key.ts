@@ -18,6 +18,7 @@ export const answerKeyRoutes = [
       const rightAnswer = kindOf(item).rightAnswer(key, sampleLayout(item));
       return { id, kind, stem, options, keyIds, body, key, rightAnswer };
     });
-    return { download: 'answer-key.json', content: JSON.stringify({ items }, null, 2) };
+    const key = { items, accessCode: quiz.settings.accessCode ?? undefined };
+    return { download: 'answer-key.json', content: JSON.stringify(key, null, 2) };
   }),
 ];

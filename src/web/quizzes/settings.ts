@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { COUNTED_ATTEMPTS, RELEASES, type QuizSettings } from '../../domain/quiz.js';
+import {
+  COUNTED_ATTEMPTS,
+  LONGEST_ACCESS_CODE,
+  RELEASES,
+  type QuizSettings,
+} from '../../domain/quiz.js';
 import { waitsOf } from '../../domain/release.js';
 import { counted } from '../../domain/wording.js';
 import { countOpenSharing, loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
@@ -11,6 +16,7 @@ import {
   type FlatSettings,
 } from '../../workflows/quizzes/setting-words.js';
 import { changeSettings, setDraw } from '../../workflows/quizzes/settings.js';
+import { bareCode } from '../../workflows/taking/access-code.js';
 import { endAttemptsNow } from '../../workflows/taking/accommodate.js';
 import { quizzesHolding } from '../../workflows/taking/release.js';
 import { staff } from '../access.js';
@@ -18,6 +24,7 @@ import {
   blankOr,
   checkbox,
   quizTitleField,
+  textField,
   timeField,
   timeInput,
   typedValues,
@@ -43,6 +50,14 @@ function settingsForm(
       countedAttempt: z.enum(COUNTED_ATTEMPTS),
       shuffleQuestions: checkbox,
       shuffleOptions: checkbox,
+      instructions: textField('The instructions', 5000),
+      accessCode: textField('The access code', LONGEST_ACCESS_CODE)
+        .refine(
+          (code) => code === '' || bareCode(code).length >= 4,
+          'An access code needs at least 4 characters, or it could be guessed.',
+        )
+        .transform((code) => code || null),
+      questionsPerPage: blankOr(wholeNumberField('Questions to a page', 1, MOST_QUESTIONS)),
       draw: blankOr(wholeNumberField('The number of questions drawn', 1, MOST_QUESTIONS)),
       score: release,
       questions: release,

@@ -2,19 +2,27 @@
 import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import type { AttemptTiming } from '../../store/attempt-changes.js';
-import { saveAnswer, type SaveOutcome } from '../../workflows/taking/answer.js';
+import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
+import { saveAnswer, saveFlags, type SaveOutcome } from '../../workflows/taking/answer.js';
 import { submitAttempt, timingFor } from '../../workflows/taking/submit.js';
 import { students, type StudentSession } from '../access.js';
 import { arrivalOf, throughOutage } from '../arrival.js';
-import { typedValues } from '../fields.js';
+import { repeated, typedValues } from '../fields.js';
 import { get, parseForm, post, type PageRequest } from '../route.js';
 import { spellTime } from '../templates.js';
 import { fieldsetsIn, fingerprintOfSent, type Fieldset } from './answer-form.js';
+import { numberField } from './pages.js';
 
 type Sending = PageRequest<StudentSession, { attemptId: string }>;
 
 /** The time of each answer that comes without its own. */
 const timeForm = z.object({ answeredAt: z.coerce.number().nonnegative().optional() });
+
+const itemIds = repeated.refine((ids) => ids.length <= MOST_QUESTIONS, 'Too many flags were sent.');
+const flagForm = z.object({ flag: itemIds, unflag: itemIds });
+
+/** `place` is the page that was on show, and `question` the one asked for. */
+const placeForm = z.object({ place: numberField, question: numberField });
 
 /** One that is refused does not keep the others from being stored. */
 async function saveAll(
@@ -70,14 +78,26 @@ export const answerRoutes = [
     return { json: { outcome: isLate ? 'late' : 'saved', receipts } };
   }),
 
-  // Without scripts: Enter, Save, Clear and Finish. The page comes back where the student was.
+  post('/take/:attemptId/flags', students, async ({ session, params, body }) => {
+    await saveFlags(session, params.attemptId, parseForm(flagForm, body));
+    return { json: { receipts: {} } };
+  }),
+
+  // Without scripts: Enter, and every button but Submit. The page comes back where the student was.
   post('/take/:attemptId/save', students, async (request) => {
     const changed = changedIn(request.body);
     await saveAll(request, changed);
-    const { finish, clear } = typedValues(request.body);
-    if (finish) return { redirect: `${pageOf(request)}?finish#last-step` };
-    const itemId = typeof clear === 'string' ? clear : changed.at(-1)?.itemId;
-    return { redirect: pageOf(request) + (itemId ? `#question-${itemId}` : '') };
+    const { session, params, body } = request;
+    const flags = parseForm(flagForm, body);
+    const flagged = flags.flag[0] ?? flags.unflag[0];
+    if (flagged) await saveFlags(session, params.attemptId, flags);
+    const { finish, clear } = typedValues(body);
+    const { place = 1, question } = parseForm(placeForm, body);
+    const page = `${pageOf(request)}?question=${question ?? place}`;
+    if (finish) return { redirect: `${page}&finish#last-step` };
+    if (question) return { redirect: `${page}#number-${question}` };
+    const itemId = typeof clear === 'string' ? clear : (flagged ?? changed.at(-1)?.itemId);
+    return { redirect: page + (itemId ? `#question-${itemId}` : '') };
   }),
 
   post('/take/:attemptId', students, async (request) => {

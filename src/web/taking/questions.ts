@@ -14,7 +14,7 @@ import { citablePaths } from '../../workflows/materials/citing.js';
 import { presented } from '../questions/views.js';
 import { fingerprintOf } from './answer-form.js';
 
-type Answered = Pick<Attempt, 'shown' | 'answers' | 'marks'>;
+export type Answered = Pick<Attempt, 'shown' | 'answers' | 'marks'> & { flagged?: string[] };
 
 /**
  * An attempt's questions for its page. Only what has been released is put in, so that no
@@ -24,7 +24,8 @@ export async function questionsFor(
   quiz: StoredQuiz,
   attempt: Answered,
   ofQuiz: Released,
-): Promise<{ answered: boolean; unfinished?: boolean }[]> {
+  opensPage: (position: number) => boolean = () => false,
+): Promise<{ answered: boolean; unfinished?: boolean; flagged?: boolean }[]> {
   const asShown = await withVersions(quiz, attempt.shown);
   // A better explanation of the same words reaches earlier attempts too.
   const current = ofQuiz.explanations ? await loadVersions(quiz, quiz.entries) : [];
@@ -41,23 +42,27 @@ export async function questionsFor(
     const response = answer?.response ?? null;
     const released = partsOfQuestion(ofQuiz, itemId);
     const isHeld = released.questions !== ofQuiz.questions || released.key !== ofQuiz.key;
-    if (!released.questions)
-      return { itemId, points: shown.points, answered: response !== null, hidden: true, isHeld };
+    const own = {
+      itemId,
+      points: shown.points,
+      answered: response !== null,
+      ...(attempt.flagged?.includes(itemId) && { flagged: true }),
+      isHeld,
+    };
+    if (!released.questions) return { ...own, hidden: true };
     const credit = creditOf(attempt, shown, quiz.regrades);
     const mark = released.score ? markInForce(attempt, itemId) : undefined;
     const before = entries[at - 1];
     const opensStimulus =
       stimulus !== null &&
-      (stimulus.id !== before?.item.stimulus?.id ||
+      (opensPage(at) ||
+        stimulus.id !== before?.item.stimulus?.id ||
         !partsOfQuestion(ofQuiz, before.itemId).questions);
     return {
-      itemId,
-      points: shown.points,
+      ...own,
       section: sectionOpenedBy(quiz, attempt.shown, at),
       ...(opensStimulus && { stimulus: withValues(stimulus.text, shown) }),
-      answered: response !== null,
       unfinished: response !== null && Boolean(kindOf(item).isUnfinished?.(response, item.body)),
-      isHeld,
       answeredAt: answer?.answeredAt,
       fingerprint: fingerprintOf(response),
       ...presented(item, {

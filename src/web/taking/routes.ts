@@ -1,6 +1,7 @@
-import { answeredCount, type ShownItem } from '../../domain/attempt.js';
+import { z } from 'zod';
+import { answeredCount } from '../../domain/attempt.js';
 import { barrierTo, deadlineOf } from '../../domain/limits.js';
-import { questionsPerAttempt } from '../../domain/quiz.js';
+import { LONGEST_ACCESS_CODE, questionsPerAttempt } from '../../domain/quiz.js';
 import { isScoreReleased, waitsOf } from '../../domain/release.js';
 import { awaitsMarking, gradeAwaitsMarking, gradeOf, scoreAttempt } from '../../domain/scoring.js';
 import { noteKeysSeen, type AttemptWithoutHistory } from '../../store/attempts.js';
@@ -14,13 +15,12 @@ import { progressOf, type Progress } from '../../workflows/taking/progress.js';
 import { releasedTo } from '../../workflows/taking/release.js';
 import { BARRIERS, drawItems, startAttempt } from '../../workflows/taking/start.js';
 import { staff, students, type StudentSession } from '../access.js';
-import { typedValues } from '../fields.js';
-import { get, post, type View } from '../route.js';
+import { textField } from '../fields.js';
+import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 import { isJustLaunched } from '../session.js';
 import { answerRoutes, timingView } from './answering.js';
-import { NOTHING, questionsFor, unanswered } from './questions.js';
-
-const isWeighted = (shown: ShownItem[]): boolean => shown.some(({ points }) => points !== 1);
+import { pagesOf } from './pages.js';
+import { questionsFor, unanswered } from './questions.js';
 
 /** What has come of a student's submissions: replies to their reports, and a teacher's own grade. */
 async function followUpsFor(
@@ -68,85 +68,94 @@ async function resultPage(
   return { view: 'taking/result', data };
 }
 
+async function overviewPage(session: StudentSession, progress: Progress): Promise<View> {
+  const { quiz, limits, attempts } = progress;
+  const { reports, replaced } = await followUpsFor(session, progress);
+  const now = new Date();
+  const { points } = quiz.settings;
+  const scored = isScoreReleased(quiz, now);
+  const barrier = barrierTo(limits, attempts.length, now);
+  const minutesLeft = ((deadlineOf(limits, now)?.getTime() ?? Infinity) - now.getTime()) / 60_000;
+  const pending = gradeAwaitsMarking(attempts, quiz);
+  const grade = scored && !pending && !replaced ? gradeOf(attempts, quiz) : null;
+  const data = {
+    title: quiz.title,
+    scripts: ['kept-answers'],
+    attempts,
+    limits,
+    points,
+    shortOfTime: limits.minutes !== null &&
+      minutesLeft < limits.minutes - 0.01 && { minutes: Math.floor(minutesLeft) },
+    dueAt: session.link.limits.dueAt,
+    questions: questionsPerAttempt(quiz),
+    instructions: quiz.settings.instructions,
+    needsCode: quiz.settings.accessCode !== null,
+    countedAttempt: quiz.settings.countedAttempt,
+    openId: attempts.find(({ submittedAt }) => submittedAt === null)?.id,
+    barrier: barrier && BARRIERS[barrier],
+    masquerading: session.masquerading,
+    scored,
+    pending,
+    replaced,
+    grade: grade === null ? null : { points: grade * points },
+    submitted: attempts
+      .filter(({ submittedAt }) => submittedAt !== null)
+      .map((attempt) => ({
+        ...attempt,
+        pending: awaitsMarking(attempt, quiz.regrades),
+        replies: repliesOn(attempt, reports),
+        score: scored && scoreAttempt(attempt, quiz.regrades) * points,
+      })),
+  };
+  return { view: 'taking/overview', data };
+}
+
+const startForm = z.object({ accessCode: textField('The access code', LONGEST_ACCESS_CODE) });
+
 export const takeRoutes = [
   get('/take', students, async ({ session }) => {
     const found = await progressOf(session);
     const extended = isJustLaunched(session) && (await takeOverLmsExtension(session, found.quiz));
-    const progress = extended ? await progressOf(session) : found;
-    const { quiz, limits, attempts } = progress;
-    const { reports, replaced } = await followUpsFor(session, progress);
-    const now = new Date();
-    const { points } = quiz.settings;
-    const scored = isScoreReleased(quiz, now);
-    const barrier = barrierTo(limits, attempts.length, now);
-    const minutesLeft = ((deadlineOf(limits, now)?.getTime() ?? Infinity) - now.getTime()) / 60_000;
-    const pending = gradeAwaitsMarking(attempts, quiz);
-    const grade = scored && !pending && !replaced ? gradeOf(attempts, quiz) : null;
-    const data = {
-      title: quiz.title,
-      scripts: ['kept-answers'],
-      attempts,
-      limits,
-      points,
-      shortOfTime: limits.minutes !== null &&
-        minutesLeft < limits.minutes - 0.01 && { minutes: Math.floor(minutesLeft) },
-      dueAt: session.link.limits.dueAt,
-      questions: questionsPerAttempt(quiz),
-      countedAttempt: quiz.settings.countedAttempt,
-      openId: attempts.find(({ submittedAt }) => submittedAt === null)?.id,
-      barrier: barrier && BARRIERS[barrier],
-      masquerading: session.masquerading,
-      scored,
-      pending,
-      replaced,
-      grade: grade === null ? null : { points: grade * points },
-      submitted: attempts
-        .filter(({ submittedAt }) => submittedAt !== null)
-        .map((attempt) => ({
-          ...attempt,
-          pending: awaitsMarking(attempt, quiz.regrades),
-          replies: repliesOn(attempt, reports),
-          score: scored && scoreAttempt(attempt, quiz.regrades) * points,
-        })),
-    };
-    return { view: 'taking/overview', data };
+    return overviewPage(session, extended ? await progressOf(session) : found);
   }),
 
-  post('/take', students, async ({ session }) => ({
-    redirect: `/take/${await startAttempt(session)}`,
-  })),
+  post('/take', students, ({ session, body }) =>
+    orShowAgain(
+      async () => {
+        const { accessCode } = parseForm(startForm, body);
+        return { redirect: `/take/${await startAttempt(session, accessCode)}` };
+      },
+      async () => overviewPage(session, await progressOf(session)),
+    ),
+  ),
 
   get('/take/:attemptId', students, async ({ session, params, query }) => {
     const progress = await progressOf(session);
     const attempt = progress.attempts.find(({ id }) => id === params.attemptId);
     if (attempt === undefined) throw noSuchAttempt();
     if (attempt.submittedAt !== null) return resultPage(session, progress, attempt);
-    const questions = await questionsFor(progress.quiz, attempt, NOTHING);
     const data = {
       title: progress.quiz.title,
       scripts: ['attempt'],
       styles: ['taking'],
       attempt,
       timing: JSON.stringify(timingView(attempt, session.timeZone)),
-      finishing: typedValues(query).finish !== undefined,
-      complete: questions.every(({ answered, unfinished }) => answered && !unfinished),
-      weighted: isWeighted(attempt.shown),
-      questions,
+      ...(await pagesOf(progress.quiz, attempt, query)),
     };
     return { view: 'taking/attempt', data };
   }),
 
   ...answerRoutes,
 
-  get('/quizzes/:quizId/preview', staff, async ({ session, params }) => {
+  get('/quizzes/:quizId/preview', staff, async ({ session, params, query }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const shown = await drawItems(quiz);
     const data = {
       title: quiz.title,
       styles: ['taking'],
+      scripts: ['pages'],
       quiz,
-      weighted: isWeighted(shown),
-      questions: await questionsFor(quiz, unanswered(shown), NOTHING),
+      ...(await pagesOf(quiz, unanswered(shown), query)),
     };
     return { view: 'taking/preview', data };
   }),

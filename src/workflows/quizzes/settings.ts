@@ -7,7 +7,7 @@ import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.j
 import { loadCourse } from '../../store/courses.js';
 import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { retimeOpenAttempts } from '../taking/accommodate.js';
-import { flatSettings, SETTING_NAMES, settingInWords, type FlatSettings } from './setting-words.js';
+import { changeInWords, flatSettings, SETTING_NAMES, type FlatSettings } from './setting-words.js';
 
 const JUST_NOW_MS = 30_000;
 
@@ -39,10 +39,7 @@ export async function changeSettings(
   const rescores = changed.some(
     (name) => name in settings.release || ['countedAttempt', 'closesAt'].includes(name),
   );
-  const changes = changed.map(
-    (name) =>
-      `${SETTING_NAMES[name]} from ${settingInWords(before, name)} to ${settingInWords(after, name)}`,
-  );
+  const changes = changed.map((name) => changeInWords(before, after, name));
   await updateWithHistory(
     changes.length > 0 ? historyEntry(actor, quiz.id, `Changed ${changes.join('; ')}.`) : null,
     Quizzes,

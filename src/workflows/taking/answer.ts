@@ -8,10 +8,12 @@ import {
   answersBeside,
   layoutOf,
   storeAnswer,
+  storeFlag,
   storeLateAnswer,
   storeOvertakenAnswer,
   type OfferedAnswer,
 } from '../../store/answers.js';
+import { timingOf } from '../../store/attempt-changes.js';
 import type { StoredAttempt } from '../../store/attempts.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import type { Student } from './progress.js';
@@ -85,6 +87,20 @@ export async function saveAnswer(
     ...kind.remarksByPart?.(response),
   };
   return { outcome: 'saved', remarks };
+}
+
+/** A flag means nothing once the attempt is over, so one that comes then is dropped. */
+export async function saveFlags(
+  student: Student,
+  attemptId: string,
+  { flag, unflag }: { flag: string[]; unflag: string[] },
+): Promise<void> {
+  refuseMasquerade(student);
+  const attempt = ownAttempt(student, attemptId);
+  let isStored = false;
+  for (const itemId of [...flag, ...unflag])
+    isStored = await storeFlag(attempt, itemId, flag.includes(itemId));
+  if (!isStored && (await timingOf(attempt)) === null) throw noSuchAttempt();
 }
 
 /** False for an answer that only repeats, or is older than, the one that the attempt has. */

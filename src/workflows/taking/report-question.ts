@@ -26,6 +26,7 @@ export async function reportQuestion(
         courseId,
         quizId,
         personId,
+        attemptId,
         itemId,
         version: shown.version,
         message,

@@ -9,6 +9,7 @@ import { derivedId } from '../../plumbing/ids.js';
 import { insertAttempt } from '../../store/attempt-changes.js';
 import { withVersions } from '../../store/items.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import { checkAccessCode } from './access-code.js';
 import { refuseMasquerade } from './answer.js';
 import { NOT_READY, progressOf, type Student } from './progress.js';
 
@@ -41,7 +42,7 @@ export async function drawItems(
 }
 
 /** The id of the attempt under way, which is started if there is none. */
-export async function startAttempt(student: Student): Promise<string> {
+export async function startAttempt(student: Student, accessCode: string): Promise<string> {
   refuseMasquerade(student);
   const { quiz, limits, attempts } = await progressOf(student);
   const open = attempts.find((attempt) => attempt.submittedAt === null);
@@ -49,6 +50,7 @@ export async function startAttempt(student: Student): Promise<string> {
   const startedAt = new Date();
   const barrier = barrierTo(limits, attempts.length, startedAt);
   if (barrier) throw new Problem('conflict', BARRIERS[barrier]);
+  await checkAccessCode(student, quiz.settings.accessCode, accessCode);
 
   const shown = await drawItems(quiz);
   if (shown.length === 0) throw new Problem('conflict', NOT_READY);

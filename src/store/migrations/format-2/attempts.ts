@@ -1,5 +1,5 @@
 // In format 1 an attempt held choices of options, where it now holds answers of any kind.
-import { convertEach } from '../conversion.js';
+import { addField, convertEach } from '../conversion.js';
 
 interface OldChoice {
   optionId: string;
@@ -36,9 +36,11 @@ export const attemptConversions = [
         Object.entries(choices).map(([itemId, choice]) => [itemId, asAnswer(choice)]),
       ),
       marks: [],
+      flagged: [],
       keysSeenAt: null,
       history: history.map(asAnswer),
       lateAnswers: lateChoices.map(asAnswer),
     }),
   ),
+  addField('questionReports', 'attemptId', null),
 ];

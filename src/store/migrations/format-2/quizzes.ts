@@ -33,7 +33,13 @@ export const quizConversions = [
     const { draw, ...settings } = quiz.settings;
     return {
       ...quiz,
-      settings: { ...settings, release: { ...settings.release, questions: 'after-close' } },
+      settings: {
+        ...settings,
+        instructions: '',
+        accessCode: null,
+        questionsPerPage: 10,
+        release: { ...settings.release, questions: 'after-close' },
+      },
       sections: [{ id: 'first', title: '', draw }],
       entries: quiz.entries.map((entry) => ({ ...entry, sectionId: 'first', points: 1 })),
       regrades: await Promise.all(quiz.regrades.map((regrade) => convertRegrade(quiz, regrade))),
