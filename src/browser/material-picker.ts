@@ -6,8 +6,29 @@ const boxesIn = (root: Element): HTMLInputElement[] => [
 
 const isUnmarked = ({ dataset }: HTMLInputElement): boolean => dataset.marked === undefined;
 
+/** One press for the weekly quiz: this module's files, and its name unless one was typed. */
+function onlyButton(
+  section: HTMLElement,
+  picker: Element,
+  wanted: HTMLInputElement[],
+): HTMLElement {
+  const button = Object.assign(document.createElement('button'), {
+    type: 'button',
+    className: 'quiet',
+    textContent: 'Only these',
+  });
+  button.addEventListener('click', () => {
+    for (const box of boxesIn(picker)) box.checked = wanted.includes(box);
+    const title = picker.closest('form')?.querySelector<HTMLInputElement>('[name="title"]');
+    // The field shows its default value for as long as nobody has typed in it.
+    if (title) title.defaultValue = section.dataset.quizTitle ?? title.defaultValue;
+    picker.dispatchEvent(new Event('change'));
+  });
+  return button;
+}
+
 /** "All" passes over an answer key among lectures, but can tick a whole unpublished module. */
-function enhanceSection(section: Element, picker: Element): void {
+function enhanceSection(section: HTMLElement, picker: Element): void {
   const boxes = boxesIn(section);
   const usual = boxes.some(isUnmarked) ? boxes.filter(isUnmarked) : boxes;
   const all = Object.assign(document.createElement('input'), { type: 'checkbox' });
@@ -22,6 +43,8 @@ function enhanceSection(section: Element, picker: Element): void {
   });
   picker.addEventListener('change', show);
   show();
+  if (usual.length > 0 && boxes.length < boxesIn(picker).length)
+    section.querySelector('legend')?.after(onlyButton(section, picker, usual));
   if (usual.length < 2) return;
   const label = Object.assign(document.createElement('label'), { className: 'tick muted' });
   label.append(all, usual.length < boxes.length ? 'All without a warning' : 'All');
@@ -52,7 +75,8 @@ async function reload(picker: HTMLElement): Promise<void> {
 }
 
 function enhance(picker: HTMLElement): void {
-  for (const section of picker.querySelectorAll('.materials')) enhanceSection(section, picker);
+  for (const section of picker.querySelectorAll<HTMLElement>('.materials'))
+    enhanceSection(section, picker);
   enhanceShortcuts(picker);
   whenConnected(() => void reload(picker));
 }

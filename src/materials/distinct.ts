@@ -6,8 +6,11 @@ import { MATHS, words } from './words.js';
 
 /** The share of a document's phrases that another must hold for it to be a copy. */
 const COPY_SHARE = 0.85;
-/** Formats lose different things, so namesakes (`week1.tex`, `week1.pdf`) need less in common. */
-const NAMESAKE_SHARE = 0.6;
+/**
+ * Formats lose different things, so less is asked of namesakes (`week1.tex`, `week1.pdf`), and of
+ * two formats that each hold this much of the other.
+ */
+const FORMAT_SHARE = 0.6;
 /** A PDF must hold this much more than its source to be kept instead, as it reads less cleanly. */
 const PDF_HANDICAP = 1.5;
 
@@ -28,6 +31,9 @@ export function distinctDocuments<Document extends CourseDocument>(
   });
   // A lecture is never dropped in favour of an answer key that quotes it.
   candidates.sort((a, b) => Number(b.teaches) - Number(a.teaches) || b.worth - a.worth);
+  const sizes = new Map<CourseDocument, number>(
+    candidates.map(({ document, phrases }) => [document, phrases.size]),
+  );
   const owners = new Map<number, CourseDocument[]>();
   const originals = new Map<CourseDocument, CourseDocument>();
   for (const { document, phrases } of candidates) {
@@ -36,8 +42,11 @@ export function distinctDocuments<Document extends CourseDocument>(
       for (const owner of owners.get(phrase) ?? []) shared.set(owner, (shared.get(owner) ?? 0) + 1);
     }
     const original = [...shared].find(([owner, count]) => {
-      const needed = areNamesakes(owner.path, document.path) ? NAMESAKE_SHARE : COPY_SHARE;
-      return count >= needed * phrases.size;
+      const isConverted =
+        areNamesakes(owner.path, document.path) ||
+        (formatOf(owner.path) !== formatOf(document.path) &&
+          count >= FORMAT_SHARE * sizes.get(owner)!);
+      return count >= (isConverted ? FORMAT_SHARE : COPY_SHARE) * phrases.size;
     })?.[0];
     if (original) originals.set(document, original);
     else for (const phrase of phrases) own(owners, phrase, document);

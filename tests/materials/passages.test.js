@@ -128,3 +128,44 @@ test('keys, set work and syllabuses are told from lectures that only sound like 
     assert.equal(documentPurpose(documentOf(path, 'Some text.')), purpose, path);
   }
 });
+
+const numbered = (line) => [1, 2, 3, 4].map(line).join('\n');
+const CHOICES = (n) => `${n}. Which rock is number ${n}?\n\nA. Basalt\n\nB. Shale`;
+const LECTURE = `Rocks are grouped by how they form. ${prose('rock')}`;
+
+for (const [path, text, purpose] of [
+  ['Test 1.pdf', LECTURE, 'assessment'],
+  ['PS2.pdf', `## Problem Set 2\n\nSolutions\n\n${LECTURE}`, 'answer-key'],
+  ['week4.pdf', `# Geology Exam 2: Solutions\n${LECTURE}`, 'answer-key'],
+  ['week4.pdf', `GEOL 101\n\nSolutions to Homework 3\n\n${LECTURE}`, 'answer-key'],
+  ['week4.pdf', `GEOL 101, Spring 2020\n\n**Final Examination**\n\n${LECTURE}`, 'assessment'],
+  ['week4.pdf', `Rocks\n\nName: \\_\\_\\_\\_\\_\n\n${LECTURE}`, 'assessment'],
+  ['week4.pdf', numbered((n) => `Describe bed ${n} in full. (5 points)`), 'assessment'],
+  ['week4.pdf', numbered(CHOICES), 'assessment'],
+  ['week4.pdf', numbered((n) => `${CHOICES(n)}\n\n**Answer:** B`), 'answer-key'],
+  ['week4.pdf', numbered((n) => `${n}. C`), 'answer-key'],
+  ['week4.pdf', `# Lecture 5: Rocks\n\nHomework 2 solutions\n\n${LECTURE}`, 'teaching'],
+  ['week4.pdf', `# Rocks\n\nExam 2 is on Friday\n\n${LECTURE}`, 'teaching'],
+  ['week4.pdf', `# Exam 2 review\n${LECTURE}`, 'teaching'],
+  ['week4.pdf', `# Chapter 11\n\nSolutions\n\n${LECTURE}`, 'teaching'],
+  ['week4.pdf', `# The neurological exam\n${LECTURE}`, 'teaching'],
+  ['week4.pdf', `# Variables and assignment\n${LECTURE}`, 'teaching'],
+  ['week4.pdf', `${LECTURE}\n${numbered((n) => `${CHOICES(n)}\nSolution: B`)}`, 'teaching'],
+  ['week4.pdf', `Problem Set 3 (due 4 May)\n\n${LECTURE}`, 'assessment'],
+  ['week4.pdf', `# Rocks\n\nHomework 2 due Friday\n\n${LECTURE}`, 'teaching'],
+  ['The Turing test.pdf', LECTURE, 'teaching'],
+]) {
+  test(`${path}, opening ${JSON.stringify(text.slice(0, 40))}, is ${purpose}`, () => {
+    assert.equal(documentPurpose(documentOf(path, text)), purpose);
+  });
+}
+
+test('a lecture and its PDF count once under different names, but two drafts both stay', () => {
+  const [slides, extra] = [prose('wind'), prose('footer').slice(0, 180)];
+  const kept = (path) =>
+    distinctDocuments([
+      documentOf('Lecture 3.pptx', `${slides} ${extra.replaceAll('footer', 'spoken')}`),
+      documentOf(path, `${slides} ${extra}`),
+    ]).documents.length;
+  assert.deepEqual([kept('wind-handout.pdf'), kept('Lecture 4.pptx')], [1, 2]);
+});

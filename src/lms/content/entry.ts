@@ -13,6 +13,8 @@ export interface ContentEntry {
   title: string;
   /** The module or section that shows it, if any. */
   section: string | null;
+  /** Where the LMS also names that module when a quiz is added to it. */
+  sectionId?: string;
   /** Its folders within that section, then a file name whose extension gives the format. */
   place: string[];
   /** In bytes, or 0 where the LMS does not say. */

@@ -21,6 +21,8 @@ export const pickerSettings = z.object({
   deep_link_return_url: webUrl,
   accept_types: z.array(z.string()),
   data: z.unknown().optional(),
+  /** What the teacher has already called the activity, or else the tool's name. */
+  title: z.string().optional().catch(undefined),
 });
 export type PickerSettings = z.infer<typeof pickerSettings>;
 

@@ -1,5 +1,6 @@
+import { decodeJwt } from 'jose';
 import type { LmsLimits, Sections } from '../../domain/launch.js';
-import { customValue, type Claims } from '../launch/claims.js';
+import { customValue, type Claims, type PickerSettings } from '../launch/claims.js';
 import { reviewUrl } from '../tool.js';
 import { CANVAS, isSharedIssuer, placements, schoolOf, site } from './canvas-install.js';
 import { CANVAS_PARAMETERS } from './parameters.js';
@@ -39,6 +40,16 @@ function courseId(claims: Claims): string | null {
   );
 }
 
+/** Canvas keeps it in the return address for its own use, so it is only a hint. */
+function moduleOf({ deep_link_return_url: address }: PickerSettings): string | null {
+  try {
+    const id = decodeJwt(new URL(address).searchParams.get('data') ?? '').context_module_id;
+    return typeof id === 'string' || typeof id === 'number' ? String(id) : null;
+  } catch {
+    return null;
+  }
+}
+
 export const canvas: ProductProfile = {
   ...standard,
 
@@ -55,6 +66,7 @@ export const canvas: ProductProfile = {
   isMasquerade: (claims) => /^\d/.test(String(claims.custom.canvas_masquerading_user_id)),
   // Canvas launches any address for anyone, lending it the course's id.
   isPlacedLink: ({ link, context }) => link?.id !== context?.id,
+  moduleOf,
   launchesApartFromAssignment: true,
 
   // Only a roster for a link has custom values, and the course's own id serves as a link to everyone.

@@ -2,7 +2,7 @@ import type { ContentAccess } from '../../domain/content-access.js';
 import type { Platform } from '../../domain/platform.js';
 import type { Score } from '../gradebook/scores.js';
 import type { Configuration, RegistrationOffer } from '../install/openid.js';
-import type { Claims } from '../launch/claims.js';
+import type { Claims, PickerSettings } from '../launch/claims.js';
 import type { BankFormat } from '../../domain/bank.js';
 import type { LmsLimits, Sections } from '../../domain/launch.js';
 
@@ -41,6 +41,8 @@ export interface Profile {
   isMasquerade(claims: Claims): boolean;
   /** Whether the launch is of a link that somebody placed in the course. */
   isPlacedLink(claims: Claims): boolean;
+  /** The module that a Deep Linking request adds to, by the id that its listing gives. */
+  moduleOf(settings: PickerSettings): string | null;
   /** Whether a graded link can be launched apart from its assignment, with no line item or dates. */
   launchesApartFromAssignment: boolean;
 

@@ -17,6 +17,7 @@ export const standard: Profile = {
   sectionsOf: () => null,
   isMasquerade: () => false,
   isPlacedLink: () => true,
+  moduleOf: () => null,
   launchesApartFromAssignment: false,
 
   pointsFault: () => null,

@@ -29,15 +29,28 @@ export async function asChosen(
   }));
 }
 
-/** A file that was ticked unread, on its name alone, is left out if its text would have marked it. */
+/** A file that was ticked with no warning is left out if its text would have given one. */
 export async function withoutSurprises(job: WritingJob, pulled: Extraction): Promise<Extraction> {
-  const readSince = { ...inCourse(job), readAt: { $gte: job.createdAt } };
-  const unseen = new Set(await Materials.distinct('documentPaths', readSince));
-  const surprises = pulled.documents.flatMap(({ path, passages }) => {
-    if (!unseen.has(path) || documentPurpose({ path, passages: [] }) !== 'teaching') return [];
-    const mark = PURPOSE_MARKS[documentPurpose({ path, passages })];
-    return mark ? { path, reason: `${mark}. Tick it again to use it all the same.` } : [];
-  });
+  const unwarned = {
+    ...inCourse(job),
+    $or: [{ readAt: { $gte: job.createdAt } }, { purpose: 'teaching' }],
+  };
+  const unseen = new Set(await Materials.distinct('documentPaths', unwarned));
+  const surprises: SkippedFile[] = [];
+  for (const { path, passages } of pulled.documents) {
+    if (!unseen.has(path) || documentPurpose({ path, passages: [] }) !== 'teaching') continue;
+    const purpose = documentPurpose({ path, passages });
+    if (purpose === 'teaching') continue;
+    surprises.push({
+      path,
+      reason: `${PURPOSE_MARKS[purpose]}. Tick it again to use it all the same.`,
+    });
+    // An earlier version may have guessed otherwise.
+    await Materials.updateOne(
+      { ...inCourse(job), path, purpose: 'teaching' },
+      { $set: { purpose, readAt: new Date() } },
+    );
+  }
   return {
     documents: pulled.documents.filter(({ path }) => surprises.every((one) => one.path !== path)),
     skipped: [...pulled.skipped, ...surprises],

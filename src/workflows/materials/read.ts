@@ -1,8 +1,9 @@
+import type { CourseDocument, SkippedFile } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { MEGABYTE } from '../../domain/sizes.js';
 import { extractFiles, type Extraction } from '../../materials/extract.js';
 import { formatOf, type CourseFile } from '../../materials/file-types.js';
-import { documentPurpose } from '../../materials/purpose.js';
+import { documentPurpose, PURPOSE_MARKS } from '../../materials/purpose.js';
 import { quotable } from '../../materials/quotable.js';
 import type { Actor } from '../../store/audit.js';
 import { deleteDocuments, saveMaterials, type MaterialRecord } from '../../store/materials.js';
@@ -104,14 +105,19 @@ export class MaterialReader {
   }
 }
 
-/** A zip is ticked as a whole, so an answer key inside it was never anyone's choice. */
+const SET_WORK = new Set(['answer-key', 'assessment']);
+
+/** A zip is ticked as a whole, so an exam or a key inside it was never anyone's choice. */
 function partOf({ documents, skipped }: Extraction, material: Material): Extraction {
   const isInside = ({ path }: { path: string }): boolean => path.startsWith(`${material.path}/`);
   const belongs = (one: { path: string }): boolean => one.path === material.path || isInside(one);
-  const keys = documents.filter((one) => isInside(one) && documentPurpose(one) === 'answer-key');
-  const reason = 'Looks like an answer key. To use it, upload it on its own.';
+  const setWork = documents.filter((one) => isInside(one) && SET_WORK.has(documentPurpose(one)));
+  const leftOut = (one: CourseDocument): SkippedFile => ({
+    path: one.path,
+    reason: `${PURPOSE_MARKS[documentPurpose(one)]}. To use it, upload it on its own.`,
+  });
   return {
-    documents: documents.filter((one) => belongs(one) && !keys.includes(one)),
-    skipped: [...skipped.filter(belongs), ...keys.map(({ path }) => ({ path, reason }))],
+    documents: documents.filter((one) => belongs(one) && !setWork.includes(one)),
+    skipped: [...skipped.filter(belongs), ...setWork.map(leftOut)],
   };
 }

@@ -107,7 +107,15 @@ function arrange(
         locked: module.prerequisite_module_ids.length > 0 || mustBeEarned(module, position),
         opensAt: module.unlock_at,
       });
-      return [{ ...entry, section: module.name, place: entry.place.slice(-1), availability }];
+      return [
+        {
+          ...entry,
+          section: module.name,
+          sectionId: String(module.id),
+          place: entry.place.slice(-1),
+          availability,
+        },
+      ];
     }),
   );
   const now = new Date();
