@@ -10,6 +10,7 @@ import { queueOwedGrades } from '../workflows/grades/owe.js';
 import { checkStaff, staffJob } from '../workflows/grades/roster.js';
 import { learningJob, learnObjectives } from '../workflows/objectives/suggestions.js';
 import { nightJob, queueDueNights, runNight } from '../workflows/operations/nightly.js';
+import { outcomesJob, queueDueOutcomes, refreshOutcomes } from '../workflows/outcomes/refresh.js';
 import { analyseResults, pastResultsJob } from '../workflows/past-results/uploads.js';
 import { continueErasures } from '../workflows/privacy/erase.js';
 import { sendDueDigests } from '../workflows/reports/digest.js';
@@ -34,6 +35,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
   work(staffJob, checkStaff);
   work(pastResultsJob, analyseResults, 2);
   work(learningJob, learnObjectives);
+  work(outcomesJob, refreshOutcomes, 2);
   work(nightJob, runNight);
   workOnCalibration();
   await startWorking();
@@ -46,6 +48,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
     repeat(500, signal, () => deliverDueGrades(signal)),
     repeat(5000, signal, continueErasures),
     repeat(60_000, signal, queueDueNights),
+    repeat(60_000, signal, queueDueOutcomes),
     repeat(60_000, signal, sendDueDigests),
     repeat(60_000, signal, settlePendingEntries),
     repeat(60_000, signal, queueForgottenWriting),

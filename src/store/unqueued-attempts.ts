@@ -5,10 +5,10 @@ import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from './model.js';
 
 const KEY_FIELDS = 'institutionId courseId linkId personId';
 
-type Marked = GradeKey & Pick<StoredAttempt, 'id' | 'rescoreId'>;
+type Marked = GradeKey & Pick<StoredAttempt, 'id' | 'quizId' | 'rescoreId'>;
 
 export const attemptsToRescore = (most: number): Promise<Marked[]> =>
-  Attempts.find(AWAITS_RESCORE, `${KEY_FIELDS} id rescoreId`, ACROSS_INSTITUTIONS)
+  Attempts.find(AWAITS_RESCORE, `${KEY_FIELDS} id quizId rescoreId`, ACROSS_INSTITUTIONS)
     .limit(most)
     .lean();
 

@@ -12,6 +12,7 @@ import { materialRoutes } from './materials/routes.js';
 import { objectiveRoutes } from './objectives/routes.js';
 import { tagRoutes } from './objectives/tag.js';
 import { operationRoutes } from './operations/routes.js';
+import { outcomesRoutes } from './outcomes/routes.js';
 import { readingRoutes } from './past-results/routes.js';
 import { answerKeyRoutes } from './printing/answer-key.js';
 import { privacyRoutes } from './privacy/routes.js';
@@ -49,6 +50,7 @@ const declared: Route[] = [
   questionReportRoutes,
   materialRoutes,
   reportRoutes,
+  outcomesRoutes,
   newsRoutes,
   operationRoutes,
   privacyRoutes,

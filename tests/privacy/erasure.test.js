@@ -49,7 +49,15 @@ function testErasure(lms) {
 
     test('nothing is found of a student, also after a night on which the LMS lists them', async () => {
       const { subject, texts } = await tracesOf(lms, used.student);
-      const expected = ['attempts', 'audit', 'grades', 'members', 'questionReports', 'quizzes'];
+      const expected = [
+        'attempts',
+        'audit',
+        'grades',
+        'members',
+        'questionReports',
+        'quizCredits',
+        'quizzes',
+      ];
       assert.deepEqual(await collectionsHolding(texts), expected);
       const classmates = () =>
         everything({

@@ -27,6 +27,8 @@ const WIDE = {
     /^{distinct:(registrations|members),key,query:{institutionId(,name)?}}/,
   "the month's model tokens": /^{aggregate:modelCalls,pipeline:\[{\$match:{institutionId,at:/,
   "a night's active courses": /^{find:courses,filter:{institutionId,responsesChangedAt/,
+  "each course's summary of outcomes":
+    /^{\w+:courseOutcomes,(filter:|pipeline:\[{\$match:){institutionId}}/,
   'the courses to calibrate': /^{distinct:(attempts|courseCalibrations),key,query:{institutionId}}/,
   'how much there is to calibrate': /^{aggregate:attempts,.*{institutionId,submittedAt:{\$ne}}/,
   "the institution's summary":

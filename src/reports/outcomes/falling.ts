@@ -2,6 +2,7 @@
 // each result is taken as a place in the class.
 import { mean, NO_VARIANCE, sum, variance } from '../../psychometrics/arithmetic.js';
 import { normalQuantile } from '../../psychometrics/normal-quantile.js';
+import type { QuizResults } from './results.js';
 
 /** The share of steady students who may be listed, over all the spans tried. */
 const FALSE_ALARMS = 0.04;
@@ -10,12 +11,7 @@ const SPANS = [2, 4, 8];
 const FEWEST_BEFORE = 2;
 const FEWEST_STUDENTS = 5;
 
-/** A class's results on one quiz. */
-export interface QuizResults {
-  /** Each student's share of the marks, or NaN if they have none. */
-  shares: Float64Array;
-  questions: number;
-}
+type Scores = Pick<QuizResults, 'shares' | 'questions'>;
 
 export interface Period {
   quizzes: number;
@@ -29,13 +25,13 @@ export interface Fall {
   lately: Period;
 }
 
-interface Placed extends QuizResults {
+interface Placed extends Scores {
   /** Normal scores of the ranks, with mean 0 and variance 1. */
   places: Float64Array;
   classShare: number;
 }
 
-function placed(quiz: QuizResults): Placed[] {
+function placed(quiz: Scores): Placed[] {
   const sorted = quiz.shares.filter((share) => !Number.isNaN(share)).sort();
   const count = sorted.length;
   // Where most did not sit it, those who did are not the class.
@@ -53,7 +49,7 @@ function placed(quiz: QuizResults): Placed[] {
 }
 
 /** A quiz's correlation with ability, by Spearman and Brown. */
-const loadingOf = ({ questions }: QuizResults, perQuestion: number): number =>
+const loadingOf = ({ questions }: Scores, perQuestion: number): number =>
   Math.sqrt((questions * perQuestion) / (1 + questions * perQuestion));
 
 /**
@@ -83,7 +79,7 @@ function informationPerQuestion(quizzes: Placed[]): number {
 }
 
 /** For each student, their fall or null. The quizzes are in the order that they were sat. */
-export function fallsIn(results: QuizResults[], students: number): (Fall | null)[] {
+export function fallsIn(results: Scores[], students: number): (Fall | null)[] {
   const quizzes = results.flatMap(placed);
   const perQuestion = informationPerQuestion(quizzes);
 

@@ -1,9 +1,10 @@
 // What a student's answers say of their mastery of one objective: the share of its marks that they
 // would earn in the long run, beside the course's standard.
+import { DEFAULT_STANDARD } from '../../domain/outcomes.js';
 import { clamp, logistic, mean, variance } from '../../psychometrics/arithmetic.js';
 import { normalQuantile } from '../../psychometrics/normal-quantile.js';
 
-export const DEFAULT_STANDARD = 0.7;
+export { DEFAULT_STANDARD };
 export const FEWEST_ANSWERS = 4;
 /** How sure the answers must make us before we say weak or strong. */
 const SURE = normalQuantile(0.9);

@@ -1,6 +1,7 @@
 import { noteResponsesChanged } from '../../store/courses.js';
 import { gradeKey, Grades, type GradeKey } from '../../store/grades.js';
 import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from '../../store/model.js';
+import { noteCreditsChanged } from '../../store/quiz-credits.js';
 import { ofQuiz, quizFilter, Quizzes } from '../../store/quizzes.js';
 import {
   attemptsToRescore,
@@ -37,6 +38,7 @@ async function queueMarkedAttempts(): Promise<void> {
   await queueGrades(attempts);
   const courses = new Map(attempts.map((attempt) => [attempt.courseId, attempt]));
   await Promise.all([...courses.values()].map(noteResponsesChanged));
+  await noteCreditsChanged(attempts);
   await clearRescoreMarks(attempts);
 }
 
@@ -46,6 +48,7 @@ async function queueMarkedQuizzes(): Promise<void> {
     .lean()) {
     await queueGrades(await gradeKeysOf(ofQuiz(quiz)));
     await noteResponsesChanged(quiz);
+    await noteCreditsChanged([ofQuiz(quiz)]);
     await Quizzes.updateOne(
       { ...quizFilter(quiz), rescoreId: quiz.rescoreId },
       { $set: { rescoreId: null } },

@@ -9,6 +9,7 @@ import { enqueue } from '../../store/queue.js';
 import { requestNightlyCalibration } from '../calibration/request.js';
 import { requestCollection } from '../grades/collect.js';
 import { staffJob } from '../grades/roster.js';
+import { queueNightlyOutcomes } from '../outcomes/refresh.js';
 import { applyRetention } from '../privacy/retention.js';
 
 /** A course with no submission or regrade for this long is over, and its gradebook is left alone. */
@@ -49,6 +50,7 @@ export async function runNight({
   if (matchedCount === 0) return;
   await applyRetention(institutionId);
   await requestNightlyCalibration(institutionId);
+  await queueNightlyOutcomes(institutionId);
   const lately = { $gt: new Date(night.getTime() - ACTIVE_MS) };
   const coursesWhere = (filter: object): Promise<InCourse[]> =>
     Courses.find({ institutionId, ...filter }, 'institutionId courseId').lean();

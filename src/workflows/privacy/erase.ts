@@ -13,6 +13,7 @@ import { enqueue } from '../../store/queue.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { batchJob, requestCalibration } from '../calibration/request.js';
 import { disconnect, isConnected } from '../materials/consent.js';
+import { requestOutcomes } from '../outcomes/refresh.js';
 import {
   jobFailuresOf,
   removeAll,
@@ -48,7 +49,10 @@ async function removePerson(subject: Subject): Promise<void> {
   await removeRecords(subject);
   await removeAll([jobFailuresOf(subject)]);
   // Not noted as changed answers, which would have a finished course's gradebook read again.
-  for (const courseId of courseIds) await requestCalibration({ institutionId, courseId });
+  for (const courseId of courseIds) {
+    await requestCalibration({ institutionId, courseId });
+    await requestOutcomes({ institutionId, courseId });
+  }
 }
 
 async function pass(subject: Subject, erasedAt: Date): Promise<void> {

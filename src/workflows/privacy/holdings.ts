@@ -118,6 +118,13 @@ export const HOLDINGS: Record<string, Holding> = {
     people: [{ field: 'personId', label: 'Practice answers', shown: allBut('id') }],
     students: ALL,
   },
+  quizCredits: {
+    label: 'Working copies of marks',
+    owner: 'course',
+    omitted: ['personIds', 'packed'],
+    people: [{ field: 'personIds', label: 'Working copies of marks', shown: null }],
+    students: ALL,
+  },
   questionReports: {
     label: 'Reported questions',
     owner: 'course',
@@ -267,6 +274,7 @@ export const HOLDINGS: Record<string, Holding> = {
     omitted: ['answers'],
     students: { where: { students: { $lt: FEWEST_ANONYMOUS } } },
   },
+  courseOutcomes: { label: 'Standards and summaries of outcomes', owner: 'course' },
   itemReports: { label: 'Question statistics', owner: 'course' },
   itemParameters: { label: 'Estimates of questions', owner: 'course' },
   anchors: { label: 'Estimates of shared questions', owner: 'institution' },

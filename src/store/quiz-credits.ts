@@ -1,0 +1,143 @@
+// A copy of each quiz's credits, kept only for speed. Whatever changes an attempt's score marks the
+// attempt, and the copy is put out of date before that mark is cleared.
+import { mongo } from 'mongoose';
+import type { Credits, Submitted } from '../domain/credits.js';
+import { newId } from '../plumbing/ids.js';
+import { Attempts, OPEN, SUBMITTED, type Attempted, type StoredAttempt } from './attempts.js';
+import {
+  ACROSS_INSTITUTIONS,
+  AWAITS_RESCORE,
+  defineOwnedModel,
+  embedded,
+  inCourse,
+  optionalDate,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
+
+type OfQuiz = InCourse & { quizId: string };
+
+interface StoredCredits extends OfQuiz {
+  /** Stands for the rules that it was worked out by. Null once an attempt has changed. */
+  basis: string | null;
+  /** New with each change, so that a copy begun before one is not stored after it. */
+  changeId: string;
+  /** When a worker is to work it out again. */
+  dueAt: Date | null;
+  personIds: string[];
+  itemIds: string[];
+  packed: { submittedAt: mongo.Binary; answers: mongo.Binary } | null;
+}
+
+const IS_DUE = { dueAt: { $gte: new Date(0) } };
+/** Long enough that a class's submissions share one rebuilding. */
+const SETTLE_MS = 5 * 60_000;
+/** A record holds 16 MB. A larger quiz is read from its attempts each time. */
+const MOST_BYTES = 14e6;
+
+export const QuizCredits = defineOwnedModel<StoredCredits>(
+  'quizCredits',
+  {
+    courseId: text,
+    quizId: text,
+    basis: optionalText,
+    changeId: text,
+    dueAt: optionalDate,
+    personIds: [String],
+    itemIds: [String],
+    packed: { type: embedded, default: null },
+  },
+  [
+    [{ institutionId: 1, courseId: 1, quizId: 1 }, { unique: true }],
+    [{ institutionId: 1, personIds: 1 }],
+    [{ dueAt: 1 }, { partialFilterExpression: IS_DUE }],
+  ],
+);
+
+const keyOf = (quiz: OfQuiz): OfQuiz => ({ ...inCourse(quiz), quizId: quiz.quizId });
+
+export async function noteCreditsChanged(changed: OfQuiz[]): Promise<void> {
+  const quizzes = new Map(changed.map((one) => [one.quizId, keyOf(one)]));
+  const due = new Date(Date.now() + SETTLE_MS);
+  const $set = { basis: null, changeId: { $literal: newId() }, dueAt: { $min: ['$dueAt', due] } };
+  await QuizCredits.collection.bulkWrite(
+    [...quizzes.values()].map((filter) => ({
+      updateOne: { filter, update: [{ $set }], upsert: true },
+    })),
+  );
+}
+
+/** Takes a course with credits that are due, so that other workers pass it over. */
+export async function takeCourseDue(): Promise<InCourse | null> {
+  const due = { dueAt: { ...IS_DUE.dueAt, $lte: new Date() } };
+  const found = await QuizCredits.findOne(
+    due,
+    'institutionId courseId',
+    ACROSS_INSTITUTIONS,
+  ).lean();
+  if (found) await QuizCredits.updateMany({ ...inCourse(found), ...due }, { dueAt: null });
+  return found && inCourse(found);
+}
+
+const bytesOf = ({ buffer }: mongo.Binary): ArrayBuffer => new Uint8Array(buffer).buffer;
+
+/** Null unless it is up to date on that basis. */
+export async function storedCredits(quiz: OfQuiz, basis: string): Promise<Credits | null> {
+  const stored = await QuizCredits.findOne({ ...keyOf(quiz), basis }).lean<StoredCredits>();
+  if (!stored?.packed) return null;
+  return {
+    personIds: stored.personIds,
+    itemIds: stored.itemIds,
+    submittedAt: new Float64Array(bytesOf(stored.packed.submittedAt)),
+    answers: new Float32Array(bytesOf(stored.packed.answers)),
+  };
+}
+
+/** Stores what `read` gives, unless an attempt changed or a student was erased meanwhile. */
+export async function storeCredits(
+  quiz: OfQuiz,
+  basis: string,
+  read: () => Promise<Credits>,
+): Promise<Credits> {
+  const changeId = newId();
+  await QuizCredits.updateOne(keyOf(quiz), { changeId, basis: null }, { upsert: true });
+  const credits = await read();
+  const { personIds, itemIds, submittedAt, answers } = credits;
+  if (answers.byteLength > MOST_BYTES) return credits;
+  const binary = ({ buffer }: ArrayBufferView): mongo.Binary =>
+    new mongo.Binary(new Uint8Array(buffer));
+  const packed = { submittedAt: binary(submittedAt), answers: binary(answers) };
+  await QuizCredits.collection.updateOne(
+    { ...keyOf(quiz), changeId },
+    { $set: { basis, personIds, itemIds, packed } },
+  );
+  return credits;
+}
+
+export type Unsettled = Pick<
+  StoredAttempt,
+  'id' | 'quizId' | 'personId' | 'submittedAt' | 'firstSubmittedAt'
+>;
+
+/** The attempts at some quizzes that are open, or whose change no worker has taken note of yet. */
+export async function unsettledAttempts(scope: InCourse, quizIds: string[]): Promise<Unsettled[]> {
+  const where = (state: object): Promise<Unsettled[]> =>
+    Attempts.find(
+      { ...inCourse(scope), quizId: { $in: quizIds }, ...state },
+      'id quizId personId submittedAt firstSubmittedAt',
+    ).lean();
+  // In this order, or one that was submitted in between would be in neither.
+  const open = await where(OPEN);
+  return [...open, ...(await where({ ...AWAITS_RESCORE, ...SUBMITTED }))];
+}
+
+/** A student's attempts come together. Decoding a batch holds up the pages, so batches are small. */
+export const eachSubmitted = (which: Attempted): AsyncIterable<Submitted> =>
+  Attempts.find(
+    { ...which, ...SUBMITTED },
+    'personId linkId number shown answers marks submittedAt firstSubmittedAt',
+  )
+    .sort('personId')
+    .lean<Submitted>()
+    .cursor({ batchSize: 50 });
