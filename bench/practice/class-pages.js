@@ -1,0 +1,115 @@
+// What the pages about a whole class cost, with 1,000 students and 20 quizzes of 20 questions.
+import assert from 'node:assert/strict';
+import { gzipSync } from 'node:zlib';
+import { newId } from '#itemwise/plumbing/ids';
+import { estimateFrom, range } from '#itemwise/psychometrics/arithmetic';
+import { Attempts } from '#itemwise/store/attempts';
+import { Grades } from '#itemwise/store/grades';
+import { setTags } from '#itemwise/store/item-details';
+import { Members } from '#itemwise/store/members';
+import { inCourse } from '#itemwise/store/model';
+import { PracticeSteps } from '#itemwise/store/practice-steps';
+import { noteCreditsChanged } from '#itemwise/store/quiz-credits';
+import { ofQuiz } from '#itemwise/store/quizzes';
+import { refreshOutcomes } from '#itemwise/workflows/outcomes/refresh';
+import { seededRandom } from '#itemwise/domain/random';
+import { sessionOf } from '../../tests/launch/tool.js';
+import { confirmObjectives } from '../../tests/support/objectives.js';
+import { baseOf, courseApart, publishedQuiz, takeQuiz } from '../../tests/support/quiz.js';
+import { startStack } from '../../tests/support/stack.js';
+import { cpuSeconds } from '../cpu.js';
+
+const [STUDENTS, QUIZZES, QUESTIONS, OBJECTIVES, STEPS] = [1000, 20, 20, 12, 50];
+const VIEWS = 7;
+
+/** One student sits each quiz through its pages. The rest are copies with answers of their own. */
+async function largeCourse(lms) {
+  const [first] = lms.sample.students;
+  const course = courseApart(lms, [first]);
+  const home = await lms.launch({ person: lms.sample.instructor, course });
+  const scope = inCourse(sessionOf(home));
+  const texts = range(OBJECTIVES).map((at) => `Explain the ideas of chapter ${at + 1}`);
+  const objectiveIds = await confirmObjectives(home, texts);
+  const random = seededRandom(17);
+  const students = range(STUDENTS - 1).map(() => ({ personId: newId(), skill: random() }));
+  await Members.insertMany(
+    students.map(({ personId }) => ({
+      ...{ ...scope, personId, role: 'student', lmsId: newId(), name: `Student ${newId()}` },
+    })),
+  );
+  let quiz;
+  for (const week of range(QUIZZES)) {
+    quiz = await publishedQuiz(lms, { course, questions: QUESTIONS });
+    await takeQuiz(lms, quiz, first, QUESTIONS);
+    await Attempts.updateMany(scope, { rescoreId: null });
+    const real = await Attempts.findOne({ ...scope, quizId: quiz.id });
+    for (const [at, { itemId }] of real.shown.entries())
+      await setTags(scope, [itemId], { objectiveId: objectiveIds[(week + (at % 3)) % OBJECTIVES] });
+    const answersOf = (skill) =>
+      real.shown.map(({ itemId, order }) => {
+        const guess = { response: order[Math.floor(random() * order.length)] };
+        return [itemId, { ...real.answers[itemId], ...(random() > skill && guess) }];
+      });
+    const sitters = students.filter(() => random() > 0.02);
+    await Attempts.collection.insertMany(
+      sitters.map(({ personId, skill }) => ({
+        ...{ ...real, id: newId(), personId, answers: Object.fromEntries(answersOf(skill)) },
+      })),
+    );
+    const delivered = { ...scope, linkId: real.linkId, state: 'delivered', inGradebook: 0.5 };
+    const grade = new Grades(delivered).toObject();
+    delete grade._id;
+    await Grades.collection.insertMany(sitters.map(({ personId }) => ({ ...grade, personId })));
+  }
+  await PracticeSteps.collection.insertMany(
+    students.flatMap(({ personId }) =>
+      range(STEPS).map(() => ({ ...scope, personId, id: newId(), answeredAt: new Date() })),
+    ),
+  );
+  await refreshOutcomes(scope);
+  return { base: baseOf(home), scope, quiz, objectiveIds, personId: students[0].personId };
+}
+
+/** A block is the time between two ticks of a timer, or the CPU used then if the machine is busy. */
+async function costOf(url) {
+  const cpuNow = () => 1000 * cpuSeconds(process.cpuUsage());
+  const start = cpuNow();
+  let [cpu, clock, block] = [start, performance.now(), 0];
+  const tick = () => {
+    block = Math.max(block, Math.min(cpuNow() - cpu, performance.now() - clock));
+    [cpu, clock] = [cpuNow(), performance.now()];
+  };
+  const timer = setInterval(tick, 2);
+  const reply = await fetch(url);
+  const body = await reply.arrayBuffer();
+  tick();
+  clearInterval(timer);
+  assert.equal(reply.status, 200);
+  return { cpu: cpu - start, block, kB: gzipSync(body).length / 1000 };
+}
+
+export async function run(figure) {
+  const stack = await startStack({ worker: false });
+  try {
+    const { base, scope, quiz, objectiveIds, personId } = await largeCourse(
+      await stack.addLms('moodle'),
+    );
+    async function measure(label, path, atMost) {
+      const costs = [];
+      for (let view = 0; view < VIEWS; view++) costs.push(await costOf(base + path));
+      const median = (name) => estimateFrom(costs.map((cost) => cost[name])).median;
+      figure(`${label}, CPU`, median('cpu'), { atMost, unit: ' ms' });
+      figure('  its first view', costs[0].cpu, { unit: ' ms' });
+      figure('  longest block', median('block'), { atMost: 50, unit: ' ms' });
+      figure('  compressed', median('kB'), { atMost: 100, unit: ' kB' });
+    }
+    await measure('students page', '/students', 200);
+    await measure("a cell's answers", `/students/${personId}?objective=${objectiveIds[0]}`, 300);
+    await measure('outcomes report', '/outcomes', 300);
+    await measure('grades page', `/quizzes/${quiz.id}/grades`, 300);
+    await noteCreditsChanged([ofQuiz({ ...scope, id: quiz.id })]);
+    await measure('students page, just after a submission', '/students', 200);
+  } finally {
+    await stack.close();
+  }
+}
