@@ -1,92 +1,114 @@
 // The model writer with default settings beside the paper's serial loop, on one scripted server.
+import { inspectDrafts } from '#itemwise/authoring/model/inspection';
+import { judge } from '#itemwise/authoring/model/judge';
+import { Model } from '#itemwise/authoring/model/model';
+import { tokensOfAll } from '#itemwise/authoring/model/readings';
+import { solve } from '#itemwise/authoring/model/solver';
+import { write } from '#itemwise/authoring/model/writer';
 import { writeQuiz } from '#itemwise/authoring/write-quiz';
-import { chanceOf, sectionsOf, startModelServer } from '../../tests/support/model-server.js';
+import { judging } from '../../tests/authoring/model/fixtures.js';
+import { chanceOf, startModelServer, tokenQuota } from '../../tests/support/model-server.js';
 import { sharedPath } from '../../tests/support/shared.js';
-import { algorithmCalls, inputTokens, ourLayout, paperLayout } from './input-tokens.js';
+import { inputTokens } from './input-tokens.js';
 import { quizRequest } from './quiz-request.js';
 
-const LATENCY_MS = 250;
+/** A hosted model's half second and 100 tokens a second, five times as fast. */
+const [FIRST_TOKEN_MS, TOKEN_MS] = [100, 2];
+const QUOTA_MINUTE_MS = 3000;
 const REJECTION_RATE = 0.3;
-const SEEDS = [1, 2, 3];
+const COUNT = 10;
+const LECTURE_TOKENS = 8000;
 const COURSES = [
   'courses/biology-bio180',
   'courses/microeconomics-econ306',
   'questions/biology/materials',
 ];
 
-/**
- * The scripted writer asks for an excerpt's commonest words, so excerpts often give the same idea,
- * which is the key. This judge notices a repeat only when its prompt shows the earlier one.
- */
-function judge(kept, { prompt }) {
-  const [question] = sectionsOf(prompt, 'question');
-  const letter = /^([A-D]) is the key/m.exec(question)[1];
-  const idea = new RegExp(`^${letter}\\. (.*)`, 'm').exec(question)[1];
-  if (sectionsOf(prompt, 'covered').some((lines) => lines.includes(`- ${idea}:`))) {
-    return { assessment: 'Another question asks this.', verdict: 'repeat' };
-  }
-  return chanceOf(question.split('\n')[0]) < REJECTION_RATE
-    ? { assessment: 'The excerpt does not teach this.', verdict: 'not-in-materials' }
-    : kept;
+const latency = ({ usage }) => FIRST_TOKEN_MS + TOKEN_MS * (usage?.completion_tokens ?? 0);
+const script = {
+  judge: judging((stem) => (chanceOf(stem) < REJECTION_RATE ? 'not-in-materials' : 'keep')),
+};
+
+/** The first 8,000 tokens of the course's longest file. */
+function lectureOf({ documents, ...request }) {
+  const [{ path, passages }] = documents.toSorted((a, b) => tokensOfAll([b]) - tokensOfAll([a]));
+  let left = LECTURE_TOKENS;
+  const opening = passages.filter((one) => (left -= tokensOfAll([{ passages: [one] }])) >= 0);
+  return { ...request, documents: [{ path, passages: opening }] };
 }
 
-async function timedRun(server, request, model) {
+/** Algorithm 1: one draft and one verdict at a time until 20 are good, then one final call. */
+async function serialSeconds(request, settings) {
+  const ask = new Model(settings, {}).askerFor(0);
+  // The scripted writer must be told its subject. That is not timed, as the paper has no plan.
+  const { plan } = await write(ask, request, '', { plan: 10 * COUNT, write: 0 });
   const began = performance.now();
-  const { items, shortfall } = await writeQuiz(request, { model });
-  if (shortfall) throw new Error(shortfall);
-  return {
-    seconds: (performance.now() - began) / 1000,
-    calls: server.calls.splice(0),
-    duplicates: items.length - new Set(items.map(({ options, answer }) => options[answer])).size,
-  };
+  const good = [];
+  for (const entry of plan) {
+    const { drafts } = await write(ask, request, '', { entries: [entry] });
+    const [{ question }] = inspectDrafts(drafts, request, {});
+    const [objection] = await judge(ask, '', [question], request.documents);
+    if (!objection && good.push(question) === 2 * COUNT) break;
+  }
+  await solve(ask, good, request.documents);
+  return (performance.now() - began) / 1000;
+}
+
+/** The longest chain of calls, each begun after the one before had ended. */
+function roundsIn(calls) {
+  const depths = new Map();
+  for (const call of calls) {
+    const before = [...depths].filter(([{ ended }]) => ended <= call.began);
+    depths.set(call, 1 + Math.max(0, ...before.map(([, depth]) => depth)));
+  }
+  return Math.max(...depths.values());
+}
+
+async function withServer(options, use) {
+  const server = await startModelServer({ script, ...options });
+  return use(server).finally(server.close);
+}
+
+async function measure(figure, request, { calls, settings }) {
+  let rounds;
+  const began = performance.now();
+  const onWritten = () => void (rounds ??= roundsIn(calls));
+  const { items } = await writeQuiz(request, { model: settings, onWritten });
+  const seconds = (performance.now() - began) / 1000;
+  const [{ passages }] = request.documents;
+  const read = passages.filter(({ text }) => calls[0].prompt.includes(text));
+  const { all, uncached } = inputTokens(calls);
+  figure('  questions', items.length, { atLeast: COUNT });
+  figure('  share of the lecture read', read.length / passages.length, { atLeast: 1 });
+  figure('  uncached input tokens a question', uncached / items.length, { atMost: 4500 });
+  figure('  input tokens a question, with no cache', all / items.length);
+  figure('  rounds of calls before the first question', rounds, { atMost: 3 });
+  figure('  rounds in all', roundsIn(calls));
+  const serial = await serialSeconds(request, settings);
+  figure('  time', seconds, { unit: ' s' });
+  figure("  time of the paper's serial loop", serial, { unit: ' s' });
+  return [serial, seconds];
 }
 
 export async function run(figure, { course }) {
-  const server = await startModelServer({ latency: LATENCY_MS, script: { judge } });
   console.log(
-    `      ${LATENCY_MS} ms a call, ${100 * REJECTION_RATE}% of drafts rejected beside repeats, 10 items, mean of ${SEEDS.length} seeds`,
+    `      ${FIRST_TOKEN_MS} ms a call and ${TOKEN_MS} ms a token written, ${100 * REJECTION_RATE}% of drafts rejected`,
   );
-  try {
-    for (const folder of course ? [course] : COURSES.map(sharedPath)) {
-      const request = await quizRequest(folder, 10);
-      if (request) await compare(figure, server, request);
+  let [serial, ours] = [0, 0];
+  for (const folder of course ? [course] : COURSES.map(sharedPath)) {
+    const whole = await quizRequest(folder, COUNT);
+    if (!whole) continue;
+    const request = lectureOf(whole);
+    figure(`${request.courseTitle}: tokens in the lecture`, tokensOfAll(request.documents));
+    for (const limit of [30_000, 200_000]) {
+      const { items } = await withServer(
+        { intercept: tokenQuota(limit, QUOTA_MINUTE_MS) },
+        ({ settings }) => writeQuiz(request, { model: settings }),
+      );
+      figure(`  questions at ${limit} tokens a minute`, items.length, { atLeast: COUNT });
     }
-  } finally {
-    await server.close();
+    const times = await withServer({ latency }, (server) => measure(figure, request, server));
+    [serial, ours] = [serial + times[0], ours + times[1]];
   }
-}
-
-async function compare(figure, server, request) {
-  const runs = [];
-  for (const seed of SEEDS) {
-    const seeded = { ...request, seed };
-    const serial = await timedRun(server, seeded, { ...server.settings, concurrency: 1 });
-    const usual = await timedRun(server, seeded, server.settings);
-    const paper = inputTokens(paperLayout(serial.calls, request.documents));
-    runs.push({ serial, usual, paper, ours: inputTokens(ourLayout(usual.calls)) });
-  }
-  const mean = (measure) => runs.reduce((sum, one) => sum + measure(one), 0) / runs.length;
-  const report = (label, ...rest) => figure(`${request.courseTitle}: ${label}`, ...rest);
-
-  const [serial, usual] = [mean((one) => one.serial.seconds), mean((one) => one.usual.seconds)];
-  report('serial loop', serial, { unit: ' s' });
-  report('default settings', usual, { unit: ' s' });
-  report('share of the serial time', usual / serial, { atMost: 0.2 });
-  const bare = mean((one) => algorithmCalls(one.serial.calls).length + 1) * (LATENCY_MS / 1000);
-  report("share of the time of Algorithm 1's own calls alone", usual / bare);
-  const duplicates = mean((one) => one.serial.duplicates);
-  report('duplicates, serial', duplicates);
-  report(
-    'duplicates, default settings',
-    mean((one) => one.usual.duplicates),
-    { atMost: duplicates },
-  );
-  const [paper, ours] = [mean((one) => one.paper.uncached), mean((one) => one.ours.uncached)];
-  report("uncached input tokens, paper's layout", paper);
-  report('uncached input tokens, default settings', ours);
-  report("share of the paper's uncached input", ours / paper, { atMost: 0.5 });
-  report(
-    "share of the paper's input with no cache",
-    mean((one) => one.ours.all) / mean((one) => one.paper.all),
-  );
+  if (ours > 0) figure("times as fast as the paper's serial loop", serial / ours, { atLeast: 5 });
 }

@@ -1,14 +1,15 @@
 // How well the configured model writes and judges.
 import { existsSync, readFileSync } from 'node:fs';
-import { findFlaws } from '#itemwise/authoring/flaws/find-flaws';
-import { createExcerptFinder } from '#itemwise/authoring/model/excerpts';
 import { UnusableReply } from '#itemwise/authoring/model/failures';
-import { disputeOf, solve } from '#itemwise/authoring/model/judges';
 import { Model } from '#itemwise/authoring/model/model';
-import { writeWithModel } from '#itemwise/authoring/model/write-with-model';
-import { estimateTokens } from '#itemwise/authoring/write-quiz';
+import { tokensOfAll } from '#itemwise/authoring/model/readings';
+import { solve } from '#itemwise/authoring/model/solver';
+import { estimateTokens, writeQuiz } from '#itemwise/authoring/write-quiz';
+import { fromChoice } from '#itemwise/domain/choice-question';
+import { failedChecks } from '#itemwise/domain/item';
 import { seededRandom, shuffled } from '#itemwise/domain/random';
 import { extractPath } from '#itemwise/materials/extract';
+import { createSearch } from '#itemwise/materials/search';
 import { modelSettings } from '#itemwise/plumbing/model-settings';
 import pLimit from 'p-limit';
 import { sharedPath } from '../../tests/support/shared.js';
@@ -28,41 +29,21 @@ export async function run(figure, { count, planted, tokens, course }) {
 
 async function measureWriter(figure, settings, request, tokenAllowance) {
   const began = performance.now();
-  const { items, attempts, usage, shortfall } = await writeWithModel(
-    request,
-    new Model(settings, { tokenAllowance }),
-  );
+  const { items, spares, usage, shortfall } = await writeQuiz(request, {
+    model: settings,
+    tokenAllowance,
+  });
   figure('time', (performance.now() - began) / 1000, { unit: ' s' });
   figure('items written', `${items.length} of ${request.count}`);
   if (shortfall) figure('shortfall', shortfall);
-  figure(
-    'drafts the first judge accepted',
-    outOf(attempts, ({ good }) => good),
-  );
-  figure(
-    'drafts both judges accepted',
-    outOf(attempts, ({ approved }) => approved),
-  );
-  figure(
-    'drafts revised',
-    outOf(attempts, ({ revised }) => revised),
-  );
-  figure(
-    'blind solutions that agreed with the key',
-    outOf(
-      attempts.flatMap(({ agreements }) => agreements),
-      Boolean,
-    ),
-  );
-  const isFlaw = ({ rule }) => rule !== 'unbalanced-key-positions';
+  figure('spares', spares.length);
   figure(
     'items with a flaw',
-    outOf(findFlaws(items), (flaws) => flaws.some(isFlaw)),
+    outOf(items, ({ checks }) => failedChecks(checks).length > 0),
   );
   const files = (paths) => `${new Set(paths).size} of ${request.documents.length}`;
-  figure('files drafted from', files(attempts.map(({ concept }) => concept.excerpt.path)));
   figure('files cited in the quiz', files(items.map(({ source }) => source.path)));
-  const estimate = estimateTokens(request.count, settings);
+  const estimate = estimateTokens(request.count, settings, tokensOfAll(request.documents));
   figure(
     'input tokens',
     `${usage.input} (${usage.cachedInput} cached; estimated ${estimate.input})`,
@@ -75,7 +56,7 @@ async function measureJudge(figure, settings, size) {
   const bank = sharedPath('questions/biology/questions.jsonl');
   if (!existsSync(bank)) return console.log('skip  needs ../shared/questions/biology');
   const { documents } = await extractPath(sharedPath('questions/biology/materials'));
-  const excerptFor = createExcerptFinder(documents);
+  const search = createSearch(documents);
   const random = seededRandom(1);
   const questions = readFileSync(bank, 'utf8')
     .trim()
@@ -88,11 +69,18 @@ async function measureJudge(figure, settings, size) {
       const { options, answer } = question;
       const wrongKey = (answer + 1 + Math.floor(random() * (options.length - 1))) % options.length;
       try {
-        const solved = await solve(model.askerFor(number), excerptFor(question), question);
+        const asked = fromChoice({ ...question, explanation: '', rationales: [] });
+        const material = search([question.stem, ...options].join(' '), 3).map((hit) => ({
+          path: hit.path,
+          passages: [hit],
+        }));
+        const [solved] = await solve(model.askerFor(number), [asked], material);
+        if (!solved) return { unusable: true };
+        const chosen = asked.body.options.findIndex(({ id }) => id === solved.response);
         return {
-          caught: disputeOf(solved, { ...question, answer: wrongKey }) !== null,
-          confirmed: disputeOf(solved, question) === null,
-          agreed: solved.choice === answer,
+          caught: chosen !== wrongKey,
+          confirmed: solved.dispute === null,
+          agreed: chosen === answer,
         };
       } catch (error) {
         if (error instanceof UnusableReply) return { unusable: true };

@@ -1,24 +1,29 @@
-import type { ChoiceDraft, ChoiceQuestion } from '../domain/choice-question.js';
+import type { Brief } from '../domain/brief.js';
+import type { ChoiceQuestion } from '../domain/choice-question.js';
+import type { Draft } from '../domain/item.js';
+import type { Objective } from '../domain/objectives.js';
 import type { CourseDocument } from '../domain/passage.js';
+import type { Question } from '../domain/question.js';
 
-/** What an instructor asks a writer for. */
-export interface QuizRequest {
+/** A brief, with all that a writer needs to meet it. */
+export interface QuizRequest extends Brief {
   courseTitle: string;
   documents: CourseDocument[];
-  count: number;
   seed: number;
-  /** Empty means all of the material. */
-  topics: string[];
-  difficulty: 'easier' | 'mixed' | 'hardest';
-  /** Empty means the language of the materials. */
-  language: string;
-  instructions: string;
-  /** Already in the quiz, so not to be repeated. */
+  /** All of the course's. */
+  objectives: Objective[];
+  /** The texts of exams and questions whose style to follow. */
+  like: string[];
+  /** What the course has or has rejected, oldest first. Neither these nor relatives are written. */
+  avoid: (Question & Partial<Pick<Draft, 'source'>>)[];
+  /** Already in the quiz. */
   existing: ChoiceQuestion[];
-  /** Turned down by this course's instructors. */
+  /** Turned down by this course's instructors, which become the first bad examples. */
   rejected: ChoiceQuestion[];
   /** The course's most discriminating past questions, which become the first good examples. */
-  proven?: ChoiceQuestion[];
+  proven: ChoiceQuestion[];
+  /** Why a question cannot be set, where the caller knows more than its kind does. */
+  faultOf?: (question: Question) => string | null;
 }
 
 export interface TokenUsage {
@@ -36,7 +41,9 @@ export interface WritingProgress {
 }
 
 export interface WrittenQuiz {
-  items: ChoiceDraft[];
+  items: Draft[];
+  /** They passed too, and were not needed. */
+  spares: Draft[];
   /** Why there are fewer items than asked for, and what would help. */
   shortfall: string | null;
   usage: TokenUsage;
@@ -48,6 +55,7 @@ export interface ModelSettings {
   baseUrl: string;
   apiKey: string | null;
   concurrency: number;
+  contextTokens: number;
   timeoutSeconds: number;
   outputTokens: number;
   outputTokensField: 'max_completion_tokens' | 'max_tokens';
@@ -67,6 +75,8 @@ export interface WritingContext {
   /** Aborting it rejects the work with the signal's reason. */
   signal?: AbortSignal;
   onProgress?: (progress: WritingProgress) => void;
+  /** Given the quiz's questions as they pass, in the order of `WrittenQuiz.items`. */
+  onWritten?: (items: Draft[]) => void | Promise<void>;
   journal?: Journal;
   /** Input plus output tokens this run may still buy. Replies from the journal are free. */
   tokenAllowance?: number;

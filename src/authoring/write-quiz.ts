@@ -1,11 +1,14 @@
 // The one way from course files to checked questions, for the pages and the command line.
-import type { ChoiceDraft, Unkeyed } from '../domain/choice-question.js';
+import { fromChoiceDraft, type ChoiceDraft, type Unkeyed } from '../domain/choice-question.js';
+import type { Draft } from '../domain/item.js';
+import type { KindName } from '../domain/kinds/index.js';
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
 import { createChecker } from './check-items.js';
 import { otherDistractor, writeDefinitionItems } from './definitions/write-definitions.js';
 import { replaceDistractor, withOption } from './model/distractor.js';
 import type { Model } from './model/model.js';
+import { objectivesInPlay } from './model/prompt.js';
 import { rateInBatches, type Rating } from './model/rater.js';
 import { NO_USAGE } from './model/tokens.js';
 import { writeWithModel } from './model/write-with-model.js';
@@ -16,20 +19,59 @@ import type {
   WritingContext,
   WrittenQuiz,
 } from './request.js';
-import { spreadKeys } from './spread-keys.js';
+import { keySpreader } from './spread-keys.js';
+
+export const DEFINITION_KINDS: KindName[] = ['single'];
 
 export async function writeQuiz(
   request: QuizRequest,
   context: WritingContext,
 ): Promise<WrittenQuiz> {
-  const { model, signal, onProgress } = context;
+  const { signal, onProgress } = context;
   signal?.throwIfAborted();
-  const { items, shortfall, usage } = model
-    ? await writeWithModel(request, await connect(model, context), onProgress)
-    : { ...writeDefinitionItems(request), usage: NO_USAGE };
-  signal?.throwIfAborted();
-  onProgress?.({ message: 'Checking the questions', done: 0.95 });
-  return { items: checked(spreadKeys(items, request), request.documents), shortfall, usage };
+  const items: Draft[] = [];
+  const spread = keySpreader(request);
+  const onWritten = async (batch: Draft[]): Promise<void> => {
+    signal?.throwIfAborted();
+    const added = spread(batch);
+    items.push(...added);
+    await context.onWritten?.(added);
+  };
+  if (context.model === null) {
+    const { items: written, shortfall } = fromDefinitions(request);
+    await onWritten(written);
+    return { items, spares: [], shortfall, usage: NO_USAGE };
+  }
+  const model = await connect(context.model, context);
+  const { spares, shortfall } = await writeWithModel(request, model, {
+    onProgress,
+    onWritten: (batch) => onWritten(inCourseOrder(batch, request.documents)),
+  });
+  return { items, spares: spread(spares), shortfall, usage: model.usage };
+}
+
+/** Questions on one scenario stand with the first of them. */
+function inCourseOrder(batch: Draft[], documents: CourseDocument[]): Draft[] {
+  const passages = documents.flatMap(({ path, passages }) =>
+    passages.map(({ locator }) => `${path} ${locator}`),
+  );
+  const leader = (draft: Draft): Draft =>
+    batch.find(({ stimulus }) => stimulus && stimulus.id === draft.stimulus?.id) ?? draft;
+  const place = (draft: Draft): number =>
+    passages.indexOf(`${draft.source?.path} ${draft.source?.locator}`) * batch.length +
+    batch.indexOf(draft);
+  return batch.toSorted((left, right) => place(leader(left)) - place(leader(right)));
+}
+
+/** This writer cannot read an objective, so it searches for its words as it does for a topic. */
+function fromDefinitions(request: QuizRequest): Pick<WrittenQuiz, 'items' | 'shortfall'> {
+  const chosen = request.objectiveIds.length > 0 ? objectivesInPlay(request) : [];
+  const topics = [...request.topics, ...chosen.map(({ text }) => text)];
+  const objectiveId = topics.length === 1 ? (chosen[0]?.id ?? null) : null;
+  const { items, shortfall } = writeDefinitionItems({ ...request, topics });
+  const drafts = checked(items, request.documents).map((item) => fromChoiceDraft(item));
+  const tags = { objectiveId, level: 'recall', use: request.use } as const;
+  return { shortfall, items: drafts.map((one) => ({ ...one, tags: { ...one.tags, ...tags } })) };
 }
 
 export { estimateTokens } from './model/estimate.js';

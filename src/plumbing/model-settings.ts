@@ -33,12 +33,17 @@ export const modelVariables = z.object({
   ITEMWISE_MODEL_CONCURRENCY: wholeNumber(1, 64)
     .default(20)
     .describe('How many model calls one quiz makes at once. Use 1 for a small local server.'),
+  ITEMWISE_MODEL_CONTEXT_TOKENS: wholeNumber(8192, 2_000_000)
+    .default(30_000)
+    .describe(
+      "The most tokens in one call and its reply. At most the model's context, and a minute's quota.",
+    ),
   ITEMWISE_MODEL_TIMEOUT_SECONDS: wholeNumber(1, 3600)
     .default(240)
     .describe('How long to wait for one reply from the model.'),
   ITEMWISE_MODEL_OUTPUT_TOKENS: wholeNumber(256, 200_000)
     .default(16_000)
-    .describe('The most tokens in one reply, hidden reasoning included.'),
+    .describe('The most tokens in any reply, hidden reasoning included. Most calls ask for fewer.'),
   ITEMWISE_MODEL_OUTPUT_TOKENS_FIELD: oneOf('max_completion_tokens', 'max_tokens')
     .default('max_completion_tokens')
     .describe('The name under which that limit is sent. Ollama needs max_tokens.'),
@@ -55,6 +60,7 @@ const configured = modelVariables.transform((set) =>
         baseUrl: set.OPENAI_BASE_URL ?? 'https://api.openai.com/v1',
         apiKey: set.OPENAI_API_KEY ?? null,
         concurrency: set.ITEMWISE_MODEL_CONCURRENCY,
+        contextTokens: set.ITEMWISE_MODEL_CONTEXT_TOKENS,
         timeoutSeconds: set.ITEMWISE_MODEL_TIMEOUT_SECONDS,
         outputTokens: set.ITEMWISE_MODEL_OUTPUT_TOKENS,
         outputTokensField: set.ITEMWISE_MODEL_OUTPUT_TOKENS_FIELD,

@@ -1,22 +1,16 @@
+import type { WritingBrief } from '../domain/brief.js';
 import type { ChoiceQuestion } from '../domain/choice-question.js';
+import type { Item } from '../domain/item.js';
 import type { SkippedFile } from '../domain/passage.js';
 import type { Actor } from './audit.js';
 import { defineOwnedModel, embedded, optionalText, text, type InCourse } from './model.js';
-
-export interface WritingBrief {
-  materialIds: string[];
-  count: number;
-  topics: string[];
-  difficulty: 'easier' | 'mixed' | 'hardest';
-  language: string;
-  instructions: string;
-}
 
 export type WritingTask =
   | { kind: 'add'; brief: WritingBrief }
   | { kind: 'replace'; itemId: string }
   | { kind: 'distractor'; itemId: string; optionId: string }
   | { kind: 'read-sources' }
+  | { kind: 'objectives'; materialIds: string[] }
   /** Of `examples.existing`. Its `quizId` is the bank's, from `bankJobScope`. */
   | { kind: 'rate'; wordingIds: string[] };
 
@@ -30,6 +24,10 @@ export interface WritingJob extends Actor {
   state: 'running' | 'done' | 'failed' | 'cancelled';
   /** How often a worker has taken it up. */
   runs: number;
+  /** How many questions it has put in the quiz. */
+  written: number;
+  /** Questions that passed and were not needed, for "Write another". */
+  spares: Item[];
   progress: { message: string; done: number };
   /** The cause of a failure, or why there are fewer questions than were asked for. */
   outcome: string | null;
@@ -48,6 +46,8 @@ export const WritingJobs = defineOwnedModel<WritingJob>(
     examples: embedded,
     state: text,
     runs: { type: Number, default: 0 },
+    written: { type: Number, default: 0 },
+    spares: { type: embedded, default: [] },
     progress: embedded,
     outcome: optionalText,
     skipped: [embedded],

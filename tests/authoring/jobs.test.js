@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { database } from '#itemwise/plumbing/database';
+import { newId } from '#itemwise/plumbing/ids';
 import { configure } from '#itemwise/plumbing/settings';
-import { ModelCalls } from '#itemwise/store/writing-jobs';
+import { loadItems } from '#itemwise/store/items';
+import { CourseObjectives } from '#itemwise/store/objectives';
+import { Quizzes } from '#itemwise/store/quizzes';
+import { ModelCalls, WritingJobs } from '#itemwise/store/writing-jobs';
 import { spawnItemwise } from '../support/command-process.js';
 import { eventually } from '../support/eventually.js';
 import { startModelServer } from '../support/model-server.js';
@@ -64,8 +68,16 @@ test('the page shows an estimate before, and the writer and its usage after', as
 test('one question or one option is written again, and the rejected one becomes a bad example', async () => {
   const review = await finished(await write());
   const [rejected, ...kept] = stems(review);
-  const replaced = await finished(await review.submit('[data-item] form[action$=replace]'));
+  const paid = model.calls.length;
+  let replaced = await review.submit('[data-item] form[action$=replace]');
+  assert.equal(model.calls.length, paid, 'a spare takes its place at once');
   assert.notEqual(stems(replaced)[0], rejected);
+  assert.deepEqual(stems(replaced).slice(1), kept);
+
+  await WritingJobs.updateMany({ institutionId: lms.institutionId }, { $set: { spares: [] } });
+  const second = stems(replaced)[0];
+  replaced = await finished(await replaced.submit('[data-item] form[action$=replace]'));
+  assert.ok(![rejected, second].includes(stems(replaced)[0]));
   assert.deepEqual(stems(replaced).slice(1), kept);
 
   const optionsOf = (page) =>
@@ -103,17 +115,65 @@ test('a job can be cancelled, and adds nothing afterwards', async () => {
   assert.deepEqual(stems(await finished(running)), []);
 });
 
+test("one person's third job waits, and leaves slots for others", async () => {
+  let release;
+  const held = new Promise((resume) => (release = resume));
+  intercept = () => held;
+  const pages = [
+    await write({ count: '1' }),
+    await write({ count: '1' }),
+    await write({ count: '1' }),
+  ];
+  const running = { institutionId: lms.institutionId, state: 'running' };
+  await eventually(async () => {
+    const jobs = await WritingJobs.find(running).sort('createdAt');
+    const queued = await database().collection('jobs').countDocuments({ name: 'write questions' });
+    assert.deepEqual([jobs.map(({ runs }) => runs), queued], [[1, 1, 0], 2]);
+  });
+  release();
+  for (const page of pages) assert.equal(stems(await finished(page)).length, 1);
+});
+
+test('a link fills the form in, and what is written is tagged as asked', async () => {
+  const form = await newQuizForm();
+  const scope = { institutionId: lms.institutionId };
+  const { courseId } = await WritingJobs.findOne(scope);
+  const objectives = ['Explain how rocks form', 'Date a layer'].map((text) => ({
+    id: newId(),
+    text,
+  }));
+  await CourseObjectives.updateOne({ ...scope, courseId }, { objectives }, { upsert: true });
+  const query = `?objective=${objectives[1].id}&count=2&kinds=text,riddle&level=analyse&use=practice`;
+  const asked = await form.browser.open(form.url + query);
+  const review = await finished(await asked.submit('#write-questions'));
+  const items = await loadItems(
+    { ...scope, courseId },
+    (await Quizzes.findOne({ ...scope, id: review.url.split('/').at(-1) }).lean()).entries,
+  );
+  assert.deepEqual(
+    items.map(({ kind, tags }) => [kind, tags.objectiveId, tags.level, tags.use]),
+    Array(2).fill(['text', objectives[1].id, 'analyse', 'practice']),
+  );
+});
+
 test('after a crash the job goes on, and pays for no reply twice', async () => {
   const ofInstitution = { institutionId: lms.institutionId };
   await ModelCalls.deleteMany(ofInstitution);
-  const stalled = stallAfter(8);
+  const stalled = stallAfter(4);
   const running = await write();
   await stalled;
-  await eventually(async () => assert.equal(await ModelCalls.countDocuments(ofInstitution), 8));
+  await eventually(async () => assert.equal(await ModelCalls.countDocuments(ofInstitution), 4));
+  const early = await eventually(async () => {
+    const page = await running.browser.open(running.url);
+    assert.ok(stems(page).length > 0 && textOf(page, '#writing'), 'questions show as they pass');
+    return stems(page);
+  });
   await worker.stop('SIGKILL');
   intercept = () => undefined;
   worker = startWorker();
-  assert.equal(stems(await finished(running)).length, 3);
+  const written = stems(await finished(running));
+  assert.equal(written.length, 3);
+  assert.deepEqual(written.slice(0, early.length), early);
   const keys = (await ModelCalls.find(ofInstitution)).map(({ key }) => key);
   assert.equal(new Set(keys).size, keys.length);
 });

@@ -23,14 +23,26 @@ export const notes = () =>
 export const hostileModel = () =>
   startModelServer({
     script: {
-      write: (reply) => ({
-        ...reply,
-        whyRight: `${hostile('model')}\n\n${MARKDOWN.replace('!', '')}`,
-        whyWrong1: hostile('model'),
-        wrongOption2: `${reply.wrongOption2} <x-hostile>`,
+      write: ({ plan, questions }) => ({
+        plan,
+        questions: questions.map(({ answer, ...draft }) => ({
+          ...draft,
+          explanation: `${hostile('model')}\n\n${MARKDOWN.replace('!', '')}`,
+          answer: {
+            ...answer,
+            wrong: answer.wrong.with(0, {
+              text: `${answer.wrong[0].text} <x-hostile>`,
+              why: hostile('model'),
+            }),
+          },
+        })),
       }),
-      judge: (reply) => ({ ...reply, assessment: hostile('model') }),
-      solve: (reply) => ({ ...reply, working: hostile('model') }),
+      judge: ({ verdicts }) => ({
+        verdicts: verdicts.map((one) => ({ ...one, assessment: hostile('model') })),
+      }),
+      solve: ({ solutions }) => ({
+        solutions: solutions.map((one) => ({ ...one, working: hostile('model') })),
+      }),
       rate: ({ ratings }) => ({
         ratings: ratings.map((rating, at) => ({ ...rating, concept: KEYS[at % KEYS.length] })),
       }),

@@ -1,5 +1,5 @@
 // A scripted OpenAI-compatible server on loopback. Left to itself it writes fill-the-gap questions
-// from whatever excerpts it is sent, keeps them all, and solves them by looking in the excerpt.
+// from whatever material it is sent, keeps them all, and solves them by looking in the material.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -24,79 +24,150 @@ export const chanceOf = (text) =>
 
 const longWords = (text) => text.match(/(?<![\p{L}\\])\p{Ll}{6,}(?!\p{L})/gu) ?? [];
 
-/** The excerpt's commonest long words, each with a sentence of its own. */
-function gapsIn(excerpt) {
-  const all = longWords(excerpt);
-  const uses = (word) => all.filter((other) => other === word).length;
-  const unused = new Set(sentences(excerpt).filter((text) => /^[^#|].{40,300}$/.test(text)));
-  return [...new Set(all)]
-    .sort((left, right) => uses(right) - uses(left))
-    .flatMap((word) => {
-      const sentence = [...unused].find((text) => longWords(text).includes(word));
-      unused.delete(sentence);
-      return sentence
-        ? { word, sentence, concept: `${word}: ${sentence.slice(0, 60).trim()}` }
-        : [];
-    });
+const SENTENCE_TAIL = 25;
+const blanked = ({ word, sentence }) => sentence.replaceAll(word, GAP);
+
+/** Sentences from all over the material, each with a long word of its own, but for those asked. */
+function gapsIn(prompt) {
+  const asked = ['covered', 'kept', 'dropped', 'turned_down']
+    .flatMap((tag) => sectionsOf(prompt, tag))
+    .join('\n');
+  const taken = new Set();
+  return [...new Set(sentences(sectionsOf(prompt, 'material')[0] ?? ''))]
+    .filter((text) => /^(?!File: )[^#|[].{40,300}$/.test(text))
+    .sort((left, right) => chanceOf(left) - chanceOf(right))
+    .flatMap((sentence) => {
+      const word = longWords(sentence).find((one) => !taken.has(one));
+      taken.add(word);
+      return word ? { word, sentence, task: `${word}: ${sentence.slice(0, 80).trim()}` } : [];
+    })
+    .map((gap) => ({
+      ...gap,
+      isAsked:
+        asked.includes(blanked(gap).slice(-SENTENCE_TAIL)) || asked.includes(`- ${gap.word}\n`),
+    }));
 }
 
-/** The stem and options of the lettered question in a prompt. */
-export function questionIn(prompt) {
-  const [stem, ...options] = sectionsOf(prompt, 'question')[0].split(/\n[A-J]\. /);
-  return { stem, options: options.map((option) => option.split('\n')[0]) };
-}
+/** The stem and options of each lettered question in a prompt. */
+export const questionsIn = (prompt) =>
+  sectionsOf(prompt, 'question').map((text) => {
+    const [stem, ...options] = text
+      .replace(/^Number \d+\n|\nAnswer with .*$/g, '')
+      .split(/\n[A-J]\. /);
+    return { stem, options: options.map((option) => option.split('\n')[0]) };
+  });
 
 function wrongOptions(prompt, key, taken) {
-  const distance = (word) => Math.abs(word.length - key.length);
-  return [...new Set([...longWords(sectionsOf(prompt, 'excerpt')[0] ?? ''), ...SPARE_WORDS])]
-    .filter((word) => !taken.toLowerCase().includes(word.slice(0, 5)))
-    .filter((word, at, all) => all.findIndex((other) => other.startsWith(word.slice(0, 5))) === at)
-    .sort((left, right) => distance(left) - distance(right))
-    .map((option) => ({ option, whyWrong: `The statement is false of “${option}”.` }));
+  const distance = (word) => Math.abs(word.length - key.length) + chanceOf(key + word);
+  const byStart = new Map(
+    [...longWords(sectionsOf(prompt, 'material')[0] ?? ''), ...SPARE_WORDS]
+      .filter((word) => !taken.toLowerCase().includes(word.slice(0, 5)))
+      .map((word) => [word.slice(0, 5), word]),
+  );
+  return [...byStart.values()]
+    .map((text) => ({ text, why: `The statement is false of “${text}”.`, far: distance(text) }))
+    .sort((left, right) => left.far - right.far)
+    .map(({ text, why }) => ({ text, why }));
+}
+
+const product = (a, b, variables) => ({
+  question: `What is ${a} times ${b}?`,
+  answer: { variables, formula: 'a * b', decimals: 0, unit: '', mistakes: [], constraints: [] },
+});
+
+/** The kinds that it can write. */
+const FORMS = {
+  single: (gap, prompt) => ({
+    question: `Which word fills the gap? ${blanked(gap)}`,
+    answer: { right: gap.word, wrong: wrongOptions(prompt, gap.word, gap.sentence).slice(0, 3) },
+  }),
+  text: (gap) => ({
+    question: `Which word fills the gap? ${blanked(gap)}`,
+    answer: { accepted: [gap.word] },
+  }),
+  numeric({ sentence }) {
+    const [a, b] = ['a', 'b'].map((name) => 2 + Math.floor(900 * chanceOf(name + sentence)));
+    return product(a, b, [
+      { name: 'a', value: a },
+      { name: 'b', value: b },
+    ]);
+  },
+};
+
+function draftOn(gap, { prompt, body }) {
+  const schema = JSON.stringify(body.response_format);
+  const kinds = Object.keys(FORMS).filter((kind) => schema.includes(`["${kind}"]`));
+  const pick = (list, salt) => list[Math.floor(chanceOf(salt + gap.sentence) * list.length)];
+  const kind = pick(kinds, 'kind') ?? 'single';
+  const { question, answer } = FORMS[kind](gap, prompt);
+  const objectives = sectionsOf(prompt, 'brief')[0].match(/^\d+(?=\. )/gm) ?? [];
+  const onlyLevel = /\(\d+ (\w+)\)/.exec(prompt.split('\n').at(-1))?.[1];
+  return {
+    concept: gap.word,
+    level: gap.level ?? onlyLevel ?? 'apply',
+    objective: Number(pick(objectives, 'objective')) || null,
+    quote: gap.sentence,
+    scenario: '',
+    question,
+    explanation: `In full: ${gap.sentence}`,
+    answer: { kind, ...answer },
+  };
+}
+
+function answerTo({ stem, options }, material) {
+  const [, a, b] = /What is (\d+) times (\d+)\?/.exec(stem) ?? [];
+  if (a) return [String(a * b)];
+  const fits = (word) => material.includes(stem.replace(/^.*?\? /, '').replaceAll(GAP, word));
+  if (options.length === 0) return longWords(material).filter(fits).slice(0, 1);
+  return options.flatMap((option, at) => (fits(option) ? 'ABCDEFGHIJ'[at] : [])).slice(0, 1);
 }
 
 const REPLIES = {
-  plan(prompt) {
-    const most = Number(/up to (\d+) concepts for each excerpt\.$/.exec(prompt)[1]);
-    const lists = sectionsOf(prompt, 'excerpt').map((excerpt, at) => [
-      `excerpt${at + 1}`,
-      gapsIn(excerpt)
-        .slice(0, most)
-        .map(({ concept }) => concept),
-    ]);
-    return Object.fromEntries(lists);
+  write(prompt, call) {
+    const gaps = gapsIn(prompt);
+    const order = /^Plan (\d+) questions? \(\d+ (?:\w+, \d+ )?(\w+).* the first (\d+) entr/m.exec(
+      prompt,
+    );
+    const planned = gaps.filter(({ isAsked }) => !isAsked).slice(0, Number(order?.[1] ?? 0));
+    const plan = planned.map(({ task }) => ({ task: `${task} (${order[2]})`, questions: 1 }));
+    const tasks = order
+      ? plan.slice(0, Number(order[3])).map(({ task }) => task)
+      : sectionsOf(prompt, 'entry');
+    const questions = tasks.flatMap((task) => {
+      const gap = gaps.find((one) => task.includes(one.task) || task.includes(`"${one.word}"`));
+      return gap ? draftOn({ ...gap, level: /recall|apply|analyse/.exec(task)?.[0] }, call) : [];
+    });
+    return { plan, questions };
   },
-  write(prompt) {
-    const gaps = gapsIn(sectionsOf(prompt, 'excerpt')[0]);
-    const { word, sentence } =
-      gaps.find(({ concept }) => concept === sectionsOf(prompt, 'concept')[0]) ?? gaps[0];
-    const wrong = wrongOptions(prompt, word, sentence).slice(0, 3);
-    const fields = wrong.flatMap(({ option, whyWrong }, at) => [
-      [`wrongOption${at + 1}`, option],
-      [`whyWrong${at + 1}`, whyWrong],
-    ]);
-    return {
-      quote: sentence,
-      question: `Which word fills the gap? ${sentence.replaceAll(word, GAP)}`,
-      rightOption: word,
-      whyRight: `In full: ${sentence}`,
-      ...Object.fromEntries(fields),
-    };
-  },
-  cite: () => ({ sentence: '1' }),
-  judge: () => ({ assessment: 'It meets every rule.', verdict: 'keep' }),
-  solve(prompt) {
-    const { stem, options } = questionIn(prompt);
-    const filled = (option) => stem.replace(/^.*?\? /, '').replaceAll(GAP, option);
-    const choice = options.findIndex((option) => prompt.includes(filled(option)));
-    return {
-      working: 'One option completes a sentence of the excerpt.',
-      answer: 'ABCDEFGHIJ'[choice] ?? 'none',
-      alsoRight: 'none',
-      fitsCourse: true,
-      difficulty: 1 + Math.floor(10 * chanceOf(stem)),
-    };
-  },
+  judge: (prompt) => ({
+    verdicts: questionsIn(prompt).map((_, at) => ({
+      number: at + 1,
+      assessment: 'It meets every rule.',
+      verdict: 'keep',
+    })),
+  }),
+  solve: (prompt) => ({
+    solutions: questionsIn(prompt).map((question, at) => ({
+      number: at + 1,
+      working: 'The answer completes a sentence of the material.',
+      answer: answerTo(question, sectionsOf(prompt, 'material')[0] ?? ''),
+      alsoRight: '',
+    })),
+  }),
+  rank: (prompt) => ({
+    hardestFirst: questionsIn(prompt)
+      .map(({ stem }, at) => ({ number: at + 1, chance: chanceOf(stem) }))
+      .sort((left, right) => right.chance - left.chance)
+      .map(({ number }) => number),
+    hardest: 9,
+    easiest: 2,
+    clashes: [],
+  }),
+  objectives: (prompt) => ({
+    objectives: [...new Set(longWords(sectionsOf(prompt, 'material')[0]))]
+      .slice(0, 4)
+      .map((word) => `Explain ${word}`),
+  }),
   rate: (prompt) => ({
     ratings: sectionsOf(prompt, 'question').map((question, at) => ({
       number: at + 1,
@@ -105,15 +176,16 @@ const REPLIES = {
     })),
   }),
   distractor(prompt) {
-    const { stem, options } = questionIn(prompt);
+    const [{ stem, options }] = questionsIn(prompt);
     const taken = [stem, ...options, ...sectionsOf(prompt, 'notes')].join(' ');
-    return wrongOptions(prompt, options[0], taken)[0];
+    const [{ text, why }] = wrongOptions(prompt, options[0], taken);
+    return { option: text, whyWrong: why };
   },
 };
 
 /**
- * `latency` is milliseconds, or a function of the call. `script` may hold, for each task (plan,
- * write, cite, judge, solve, rate, distractor), `(usualReply, call) => reply`. `intercept(call, response)` may
+ * `latency` is milliseconds, or a function of the call. `script` may hold, for each task (write,
+ * judge, solve, rank, rate, distractor), `(usualReply, call) => reply`. `intercept(call, response)` may
  * return `{ status, headers, body }` to send instead, or a promise that holds the call up.
  * Gives `env` for a process, `settings` for `writeQuiz`, and the `calls` received so far.
  */
@@ -126,9 +198,9 @@ export async function startModelServer({ latency = 0, script = {}, intercept } =
     const prompt = body.messages.at(-1).content;
     const call = { task, prompt, body, headers: request.headers, began: performance.now() };
     calls.push(call);
-    const wait = sleep(typeof latency === 'function' ? latency(call) : latency);
     const answer = (await intercept?.(call, response)) ?? { body: completionFor(call, script) };
-    await wait;
+    const wait = typeof latency === 'function' ? latency(call) : latency;
+    await sleep(Math.max(0, call.began + wait - performance.now()));
     call.ended = performance.now();
     response.writeHead(answer.status ?? 200, {
       'content-type': 'application/json',
@@ -150,7 +222,7 @@ export async function startModelServer({ latency = 0, script = {}, intercept } =
 }
 
 function completionFor(call, script) {
-  const usual = REPLIES[call.task](call.prompt);
+  const usual = REPLIES[call.task](call.prompt, call);
   const reply = script[call.task]?.(usual, call) ?? usual;
   const content = typeof reply === 'string' ? reply : JSON.stringify(reply);
   call.usage = {
@@ -158,4 +230,26 @@ function completionFor(call, script) {
     completion_tokens: Math.ceil(content.length / 4),
   };
   return { choices: [{ finish_reason: 'stop', message: { content } }], usage: call.usage };
+}
+
+/**
+ * An `intercept` that keeps a quota of tokens a minute as OpenAI does: it refills steadily, and a
+ * call is charged its prompt and its cap on arrival. `minute` is a minute's length in milliseconds.
+ */
+export function tokenQuota(limit, minute = 60_000) {
+  let [left, at] = [limit, performance.now()];
+  return (call) => {
+    const now = performance.now();
+    [left, at] = [Math.min(limit, left + (limit * (now - at)) / minute), now];
+    const cost = JSON.stringify(call.body.messages).length / 4 + call.body.max_completion_tokens;
+    call.refused = cost > left;
+    if (!call.refused) return void (left -= cost);
+    const message = cost > limit ? 'Request too large' : 'Rate limit reached';
+    const wait = Math.ceil((minute * (cost - left)) / limit);
+    return {
+      status: 429,
+      headers: { 'retry-after-ms': String(wait) },
+      body: { error: { message } },
+    };
+  };
 }

@@ -5,6 +5,7 @@ const LEAST_USEFUL_OUTPUT = 600;
 
 interface Claim {
   input: number;
+  longestReply: number;
   priority: number;
   grant: (output: number) => void;
   refuse: (error: AllowanceSpent) => void;
@@ -18,19 +19,17 @@ export class Allowance {
   private reserved = 0;
   private readonly waiting: Claim[] = [];
 
-  constructor(
-    private left: number,
-    private readonly longestReply: number,
-  ) {}
+  constructor(private left: number) {}
 
   /** Runs `call` with the most output it may buy. The highest priority waiting goes first. */
   async spend<Result extends { cost: number }>(
     input: number,
+    longestReply: number,
     priority: number,
     call: (output: number) => Promise<Result>,
   ): Promise<Result> {
     const output = await new Promise<number>((grant, refuse) => {
-      this.waiting.push({ input, priority, grant, refuse });
+      this.waiting.push({ input, longestReply, priority, grant, refuse });
       this.waiting.sort((left, right) => right.priority - left.priority);
       this.admit();
     });
@@ -47,10 +46,10 @@ export class Allowance {
 
   private admit(): void {
     for (let claim = this.waiting[0]; claim; claim = this.waiting[0]) {
-      const room = Math.min(this.longestReply, this.left - this.reserved - claim.input);
-      if (room < this.longestReply && this.reserved > 0) return;
+      const room = Math.min(claim.longestReply, this.left - this.reserved - claim.input);
+      if (room < claim.longestReply && this.reserved > 0) return;
       this.waiting.shift();
-      if (room < Math.min(this.longestReply, LEAST_USEFUL_OUTPUT)) {
+      if (room < Math.min(claim.longestReply, LEAST_USEFUL_OUTPUT)) {
         claim.refuse(new AllowanceSpent());
       } else {
         this.reserved += claim.input + room;

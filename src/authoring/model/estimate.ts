@@ -1,46 +1,31 @@
 import type { ModelSettings, TokenUsage } from '../request.js';
-import { EXCERPT_TOKENS } from './excerpts.js';
-import { JUDGE, SOLVE } from './judges.js';
-import { GOOD_PER_ITEM, USUAL_ACCEPTANCE } from './loop.js';
-import { PLANNING } from './planner.js';
-import { tokensIn } from './tokens.js';
-import { WRITE } from './writer.js';
+import { JUDGING } from './judge.js';
+import { DRAFTS_PER_CALL, DRAFTS_PER_PLACE } from './loop.js';
+import { roomForMaterial } from './readings.js';
+import { SOLVING } from './solver.js';
+import { REASONING_TOKENS, tokensIn } from './tokens.js';
+import { writingInstructions } from './writer.js';
 
-const EXCERPTS_PER_PLAN = 6;
-const REVISED_SHARE = 0.3;
-const BRIEF_AND_FEEDBACK_TOKENS = 600;
-const DRAFT_TOKENS = 350;
-const VERDICT_TOKENS = 100;
+export const LECTURE_TOKENS = 8000;
+const FEEDBACK_TOKENS = 600;
+/** What the judge, the solver and the ranker together read for one draft, and all four write. */
+const REVIEW_TOKENS = 1200;
+const DRAFT_TOKENS = 550;
 
-/** Rough hidden reasoning a call. With no effort set, nothing says that the model reasons at all. */
-const REASONING_TOKENS = {
-  none: 0,
-  minimal: 100,
-  low: 400,
-  medium: 1200,
-  high: 3000,
-  xhigh: 6000,
-  max: 10_000,
-};
-
-/** What a quiz from ample material is likely to take, counting nothing as cached. */
-export function estimateTokens(count: number, settings: ModelSettings): TokenUsage {
-  const excerpt = 0.8 * EXCERPT_TOKENS;
-  const good = GOOD_PER_ITEM * count;
-  const drafts = (good / USUAL_ACCEPTANCE) * (1 + REVISED_SHARE);
-  const background = BRIEF_AND_FEEDBACK_TOKENS + excerpt;
-  const stages = [
-    [Math.ceil(good / EXCERPTS_PER_PLAN), PLANNING, EXCERPTS_PER_PLAN * excerpt, DRAFT_TOKENS],
-    [drafts, WRITE.instructions, background + REVISED_SHARE * DRAFT_TOKENS, DRAFT_TOKENS],
-    [drafts, JUDGE.instructions, background + DRAFT_TOKENS, VERDICT_TOKENS],
-    [good, SOLVE.instructions, excerpt + DRAFT_TOKENS / 2, VERDICT_TOKENS],
-  ] as const;
-  const reasoning = REASONING_TOKENS[settings.reasoningEffort ?? 'none'];
-  let input = 0;
-  let output = 0;
-  for (const [calls, instructions, prompt, reply] of stages) {
-    input += calls * (tokensIn(instructions) + prompt);
-    output += calls * Math.min(reply + reasoning, settings.outputTokens);
-  }
-  return { input: Math.round(input), cachedInput: 0, output: Math.round(output) };
+/** What a quiz from so much material is likely to take, counting nothing as cached. */
+export function estimateTokens(
+  count: number,
+  settings: ModelSettings,
+  materialTokens = LECTURE_TOKENS,
+): TokenUsage {
+  const room = roomForMaterial(settings.contextTokens);
+  const readings = Math.max(1, Math.ceil(materialTokens / room));
+  const drafts = Math.ceil(DRAFTS_PER_PLACE * count);
+  const calls = Math.max(Math.min(readings, count), Math.ceil((drafts + 1) / DRAFTS_PER_CALL));
+  const instructions = tokensIn(writingInstructions(['single']) + JUDGING + SOLVING);
+  const input =
+    calls * (instructions + FEEDBACK_TOKENS + materialTokens / readings) + drafts * REVIEW_TOKENS;
+  // With no effort set, nothing says that the model reasons at all.
+  const reasoning = 3 * calls * REASONING_TOKENS[settings.reasoningEffort ?? 'none'];
+  return { input: Math.round(input), cachedInput: 0, output: drafts * DRAFT_TOKENS + reasoning };
 }

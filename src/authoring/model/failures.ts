@@ -14,7 +14,7 @@ const UNUSABLE = {
 
 export type Unusable = keyof typeof UNUSABLE;
 
-/** One reply that cannot be used. It costs one draft; only many of them fail the job. */
+/** One reply that cannot be used. It costs one call's drafts; only many of them fail the job. */
 export class UnusableReply extends Problem {
   constructor(override readonly cause: Unusable) {
     super('upstream', `The model's replies ${UNUSABLE[cause]}.`);
@@ -24,6 +24,10 @@ export class UnusableReply extends Problem {
 export function isOutOfCredit({ type, code }: APIError): boolean {
   return type === 'insufficient_quota' || code === 'insufficient_quota';
 }
+
+/** More than a minute's whole quota, so waiting cannot help. */
+export const isTooLarge = ({ status, message }: APIError): boolean =>
+  status === 429 && /request too large/i.test(message);
 
 /** `instanceof` alone would lose the class's type arguments. */
 export const isApiError = (error: unknown): error is APIError => error instanceof APIError;
@@ -45,7 +49,7 @@ export function notAModelServer({ baseUrl }: ModelSettings): Problem {
 const REQUEST_FIXES: [RegExp, string][] = [
   [
     /context|too long/i,
-    'Give the model a context of at least 8,192 tokens, or lower ITEMWISE_MODEL_OUTPUT_TOKENS.',
+    "Set ITEMWISE_MODEL_CONTEXT_TOKENS to the model's context, which must be at least 8,192 tokens.",
   ],
   [
     /max_(completion_)?tokens/,
@@ -59,26 +63,36 @@ export function callFailed(error: unknown, settings: ModelSettings): Problem {
   return new Problem('upstream', explain(error, settings));
 }
 
+/** Instructors read these messages, and servers repeat all or part of a key that they refuse. */
+function withoutKey(said: string, key: string | null): string {
+  if (!key) return said;
+  const shows = (word: string): boolean =>
+    word.includes(key.slice(0, 6)) || word.includes(key.slice(-4)) || word.includes('***');
+  return said.replace(/\S+/g, (word) => (shows(word) ? '…' : word));
+}
+
 function explain(error: unknown, { name, baseUrl, apiKey }: ModelSettings): string {
   const { host } = new URL(baseUrl);
   if (!isApiError(error) || error.status === undefined) {
     return `The model server at ${host} could not be reached. Check that it is running, and that OPENAI_BASE_URL is its address.`;
   }
   const { status } = error;
-  // Instructors read these messages, and servers repeat all or part of a key that they refuse.
+  const said = withoutKey(messageOf(error), apiKey).slice(0, 300);
   if (status === 401 || status === 403) {
-    return `${host} refused the key (${status}). Check OPENAI_API_KEY, and that it may use the model “${name}”.`;
+    return `${host} refused the key (${said}). Check OPENAI_API_KEY, and that it may use the model “${name}”.`;
   }
   if (isOutOfCredit(error) || status === 402) {
-    return `The account at ${host} has run out of credit. Add credit or raise its spending limit, then try again.`;
+    return `The account at ${host} has run out of credit (${said}). Add credit or raise its spending limit, then try again.`;
+  }
+  if (isTooLarge(error)) {
+    return `One request is more than the quota at ${host} allows in a minute (${said}). Set ITEMWISE_MODEL_CONTEXT_TOKENS below that quota.`;
   }
   if (status === 429) {
-    return `${host} is limiting the rate of requests. Try again later, or lower ITEMWISE_MODEL_CONCURRENCY.`;
+    return `${host} is limiting the rate of requests (${said}). Try again later, or have the quota raised.`;
   }
   if (status === 404) {
-    return `${host} has no model “${name}” at that address. Check OPENAI_MODEL (on Azure, the deployment name) and OPENAI_BASE_URL, which usually ends in /v1.`;
+    return `${host} has no model “${name}” at that address (${said}). Check OPENAI_MODEL (on Azure, the deployment name) and OPENAI_BASE_URL, which usually ends in /v1.`;
   }
-  const said = (apiKey ? messageOf(error).replaceAll(apiKey, '…') : messageOf(error)).slice(0, 300);
   if (status >= 500) return `${host} keeps failing (${said}). Try again later.`;
   const fix = REQUEST_FIXES.find(([pattern]) => pattern.test(said))?.[1];
   return `${host} refused the request (${said}). ${fix ?? 'Check OPENAI_MODEL and OPENAI_BASE_URL.'}`;

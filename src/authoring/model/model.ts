@@ -8,7 +8,7 @@ import type { ModelSettings, TokenUsage, WritingContext } from '../request.js';
 import { Allowance, AllowanceSpent } from './allowance.js';
 import { UnusableReply } from './failures.js';
 import type { Task } from './prompt.js';
-import { addUsage, NO_USAGE, tokensIn } from './tokens.js';
+import { addUsage, NO_USAGE, REASONING_TOKENS, tokensIn } from './tokens.js';
 import { type ChatRequest, type Reply, Transport } from './transport.js';
 
 export type Ask = <Shape>(task: Task<Shape>, prompt: string) => Promise<Shape>;
@@ -16,8 +16,8 @@ export type Ask = <Shape>(task: Task<Shape>, prompt: string) => Promise<Shape>;
 /** Formulas and code take more tokens than `tokensIn` says, and an allowance must hold anyway. */
 const INPUT_MARGIN = 1.5;
 
-/** Providers cache no shorter prefix. */
-const LEAST_CACHED_TOKENS = 1024;
+/** How much higher the cap is for a task once a reply to it has been cut off. */
+const ROOMIER = 4;
 
 const sha256 = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex');
@@ -28,8 +28,8 @@ export class Model {
   private readonly transport: Transport;
   private readonly allowance: Allowance;
   private readonly inTurn: LimitFunction;
-  private readonly signal: AbortSignal;
-  private readonly firstCalls = new Map<string, Promise<unknown>>();
+  readonly signal: AbortSignal;
+  private readonly cramped = new Set<string>();
   private failure: Error | null = null;
 
   constructor(
@@ -37,25 +37,22 @@ export class Model {
     private readonly context: Omit<WritingContext, 'model'>,
   ) {
     this.transport = new Transport(settings);
-    this.allowance = new Allowance(context.tokenAllowance ?? Infinity, settings.outputTokens);
+    this.allowance = new Allowance(context.tokenAllowance ?? Infinity);
     this.inTurn = pLimit(settings.concurrency);
     this.signal = AbortSignal.any(context.signal ? [context.signal] : []);
     setMaxListeners(settings.concurrency, this.signal);
   }
 
   /**
-   * The way to ask for one piece of work, such as one draft and its judging. Its number keeps equal
+   * The way to ask for one piece of work, such as one call's drafts and their judging. Its number keeps equal
    * prompts apart in the journal, and lets older work finish first when the allowance runs short.
    */
   askerFor(work: number): Ask {
-    // A revision that changes nothing gets the same verdict, not a second throw of the dice.
-    const replies = new Map<string, Reply>();
     return async (task, prompt) => {
-      let reply = replies.get(task.name + prompt);
-      if (!reply) {
-        reply = await this.reply(work, task, prompt);
-        replies.set(task.name + prompt, reply);
-        this.usage = addUsage(this.usage, reply.usage);
+      let reply = await this.reply([work, 1], task, prompt);
+      if (reply.unusable === 'cut-off' && this.capFor(task, 1) < this.settings.outputTokens) {
+        this.cramped.add(task.name);
+        reply = await this.reply([work, 2], task, prompt);
       }
       if (reply.unusable) throw new UnusableReply(reply.unusable);
       const parsed = task.reply.safeParse(jsonIn(reply.content));
@@ -64,9 +61,17 @@ export class Model {
     };
   }
 
-  private async reply<Shape>(work: number, task: Task<Shape>, prompt: string): Promise<Reply> {
+  /** Providers count the cap against their quota on arrival, so it is no more than the task needs. */
+  private capFor(task: Task<unknown>, times: number): number {
+    const { reasoningEffort, outputTokens } = this.settings;
+    const reasoning = 2 * REASONING_TOKENS[reasoningEffort ?? 'medium'];
+    return Math.min(outputTokens, times * (task.replyTokens + reasoning));
+  }
+
+  private async reply(turn: [number, number], task: Task<unknown>, prompt: string): Promise<Reply> {
     this.signal.throwIfAborted();
-    const { name, reasoningEffort, outputTokens } = this.settings;
+    const { name, reasoningEffort } = this.settings;
+    const schema = strictSchema(task.schema ?? task.reply);
     const request: ChatRequest = {
       model: name,
       messages: [
@@ -75,34 +80,35 @@ export class Model {
       ],
       response_format: {
         type: 'json_schema',
-        json_schema: { name: task.name, strict: true, schema: strictSchema(task.reply) },
+        json_schema: { name: task.name, strict: true, schema },
       },
       ...(reasoningEffort && { reasoning_effort: reasoningEffort }),
     };
-    const key = sha256([work, request, outputTokens]);
+    const key = sha256([turn, request]);
     const recorded = await this.context.journal?.get(key);
-    if (recorded) return JSON.parse(recorded) as Reply;
-
-    if (tokensIn(task.instructions) < LEAST_CACHED_TOKENS)
-      return this.buy(work, task.name, request, key);
-    // The first call goes alone, so that the rest find its instructions in the provider's cache.
-    const first = this.firstCalls.get(task.name);
-    if (first) await first;
-    const bought = this.buy(work, task.name, request, key);
-    if (!first) this.firstCalls.set(task.name, Promise.allSettled([bought]));
-    return bought;
+    const reply = recorded
+      ? (JSON.parse(recorded) as Reply)
+      : await this.buy(turn[0], task, request, key);
+    this.usage = addUsage(this.usage, reply.usage);
+    return reply;
   }
 
-  private buy(work: number, task: string, request: ChatRequest, key: string): Promise<Reply> {
+  private buy(
+    work: number,
+    task: Task<unknown>,
+    request: ChatRequest,
+    key: string,
+  ): Promise<Reply> {
+    const cap = this.capFor(task, this.cramped.has(task.name) ? ROOMIER : 1);
     const input = Math.ceil(tokensIn(JSON.stringify(request)) * INPUT_MARGIN);
-    return this.allowance.spend(input, -work, (output) =>
+    return this.allowance.spend(input, cap, -work, (output) =>
       this.inTurn(async () => {
         // After one call has failed for good, those under way are kept, and no more are bought.
         if (this.failure) throw this.failure;
         if (await this.context.isBudgetSpent?.()) throw new AllowanceSpent();
         try {
           const limited = { ...request, [this.settings.outputTokensField]: output };
-          const reply = await this.transport.send(limited, `itemwise-${task}`, this.signal);
+          const reply = await this.transport.send(limited, `itemwise-${task.name}`, this.signal);
           await this.context.journal?.put(key, JSON.stringify(reply), reply.usage);
           return { ...reply, cost: reply.usage.input + reply.usage.output };
         } catch (error) {
@@ -114,12 +120,14 @@ export class Model {
   }
 }
 
-const PORTABLE_KEYWORDS = ['type', 'enum', 'items', 'properties', 'required'];
+const PORTABLE_KEYWORDS = ['type', 'enum', 'items', 'properties', 'required', 'anyOf'];
 
 /** Only the keywords that OpenAI, Azure and llama.cpp all take. The rest is checked on arrival. */
 function strictSchema(shape: z.ZodType): Record<string, unknown> {
   const schema = z.toJSONSchema(shape, {
     override: ({ jsonSchema }) => {
+      jsonSchema.anyOf ??= jsonSchema.oneOf;
+      if (jsonSchema.const !== undefined) jsonSchema.enum = [jsonSchema.const];
       for (const keyword of Object.keys(jsonSchema)) {
         if (!PORTABLE_KEYWORDS.includes(keyword)) delete jsonSchema[keyword];
       }
@@ -143,7 +151,7 @@ function jsonIn(content: string): unknown {
 }
 
 /** With one backslash too few, JSON reads \frac, \beta, \theta and \rho as control characters. */
-function restoreTex(text: string): string {
+export function restoreTex(text: string): string {
   return text.replace(MATHS, (formula) =>
     formula.replace(/[\b\f\t\r](?=[a-z])/g, (control) => JSON.stringify(control).slice(1, -1)),
   );

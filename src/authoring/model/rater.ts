@@ -4,7 +4,6 @@ import type { Unkeyed } from '../../domain/choice-question.js';
 import { LONGEST_CONCEPT } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
 import { AllowanceSpent } from './allowance.js';
-import { difficulty, DIFFICULTY_SCALE } from './judges.js';
 import type { Model } from './model.js';
 import {
   bulleted,
@@ -14,6 +13,7 @@ import {
   section,
   type Task,
 } from './prompt.js';
+import { difficulty, DIFFICULTY_SCALE } from './ranker.js';
 
 export interface Rating {
   /** Where the question stands among those given. */
@@ -37,6 +37,7 @@ Reply with JSON only: {"ratings": a list with one entry for each question}. An e
   reply: z.object({
     ratings: z.array(z.object({ number: z.number(), concept: z.string().trim(), difficulty })),
   }),
+  replyTokens: 50 * QUESTIONS_PER_CALL,
 };
 
 /** Batches go in turn, so that each can reuse the concepts named before. One passed over gets none. */

@@ -14,3 +14,14 @@ export function addUsage(left: TokenUsage, right: TokenUsage): TokenUsage {
     output: left.output + right.output,
   };
 }
+
+/** Rough hidden reasoning in one call, by the effort set. */
+export const REASONING_TOKENS = {
+  none: 0,
+  minimal: 100,
+  low: 400,
+  medium: 1200,
+  high: 3000,
+  xhigh: 6000,
+  max: 10_000,
+};

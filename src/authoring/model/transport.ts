@@ -1,6 +1,6 @@
 // One chat completion over HTTP, with retries that always end.
 import { setTimeout as sleep } from 'node:timers/promises';
-import OpenAI, { type ClientOptions } from 'openai';
+import OpenAI, { APIError, type ClientOptions } from 'openai';
 import { Agent, fetch } from 'undici';
 import { z } from 'zod';
 import type { ModelSettings, TokenUsage } from '../request.js';
@@ -8,15 +8,19 @@ import {
   callFailed,
   isApiError,
   isOutOfCredit,
+  isTooLarge,
   notAModelServer,
   timedOut,
   type Unusable,
 } from './failures.js';
+import { type Quota, quotaOf } from './quota.js';
 import { NO_USAGE, tokensIn } from './tokens.js';
 
 const MOST_TRIES = 6;
 const MOST_TIMEOUTS = 2;
-const LONGEST_WAIT_MS = 60_000;
+/** While other calls are being answered, a refused one is only waiting for its turn. */
+const MOST_TURNS_MISSED = 50;
+const LONGEST_WAIT_MS = 300_000;
 
 export type ChatRequest = OpenAI.ChatCompletionCreateParamsNonStreaming;
 
@@ -51,9 +55,11 @@ const patientFetch = {
 
 export class Transport {
   private readonly client: OpenAI;
+  private readonly quota: Quota;
   private takesCacheKey = true;
 
   constructor(private readonly settings: ModelSettings) {
+    this.quota = quotaOf(settings);
     this.client = new OpenAI({
       baseURL: settings.baseUrl,
       apiKey: settings.apiKey ?? 'none',
@@ -65,18 +71,21 @@ export class Transport {
   }
 
   async send(request: ChatRequest, cacheKey: string, signal: AbortSignal): Promise<Reply> {
-    let timeouts = 0;
+    let [timeouts, turnsMissed, answered] = [0, 0, this.quota.answered];
     for (let tries = 1; ; tries += 1) {
+      await this.quota.turn(signal);
       const body = this.takesCacheKey ? { ...request, prompt_cache_key: cacheKey } : request;
       // Unlike the SDK's timeout, this one also covers a body that stalls.
       const deadline = AbortSignal.timeout(this.settings.timeoutSeconds * 1000);
       // The SDK leaves a listener on its signal, which Node then keeps until it is aborted.
       const ended = new AbortController();
-      let answer: unknown;
       try {
-        answer = await this.client.chat.completions.create(body, {
+        const answer = await this.client.chat.completions.create(body, {
           signal: AbortSignal.any([signal, deadline, ended.signal]),
         });
+        const reply = this.read(answer, request);
+        this.quota.answered += 1;
+        return reply;
       } catch (error) {
         signal.throwIfAborted();
         if (error instanceof SyntaxError) throw notAModelServer(this.settings);
@@ -86,20 +95,22 @@ export class Transport {
           continue;
         }
         if (deadline.aborted && ++timeouts >= MOST_TIMEOUTS) throw timedOut(this.settings);
+        const isLimited = isApiError(error) && error.status === 429;
+        if (isLimited && answered < this.quota.answered && ++turnsMissed <= MOST_TURNS_MISSED)
+          [tries, answered] = [1, this.quota.answered];
         const wait = waitBeforeRetry(error, tries);
         if (tries >= MOST_TRIES || wait > LONGEST_WAIT_MS) throw callFailed(error, this.settings);
-        await sleep(wait, null, { signal }).catch(() => signal.throwIfAborted());
-        continue;
+        if (isLimited) this.quota.pause(wait);
+        else await sleep(wait, null, { signal }).catch(() => signal.throwIfAborted());
       } finally {
         ended.abort();
       }
-      return this.read(answer, request);
     }
   }
 
   private read(answer: unknown, request: ChatRequest): Reply {
     const parsed = completion.safeParse(answer);
-    if (!parsed.success) throw notAModelServer(this.settings);
+    if (!parsed.success) throw faultInside(answer);
     const { choices, usage } = parsed.data;
     const [{ message, finish_reason: ending }] = choices;
     const content = message.content ?? '';
@@ -115,6 +126,22 @@ export class Transport {
       },
     };
   }
+}
+
+const failure = z.object({ message: z.string(), code: z.unknown().optional() }).or(z.string());
+const failed = z.union([
+  z.object({ error: failure }).transform(({ error }) => error),
+  z
+    .object({ choices: z.array(z.object({ error: failure.optional() })) })
+    .transform(({ choices }) => choices[0]?.error ?? 'The reply held no message'),
+]);
+
+/** Gateways report a provider's failure in a reply whose status is 200. */
+function faultInside(answer: unknown): Error {
+  const { data } = failed.safeParse(answer);
+  if (data === undefined) return new SyntaxError();
+  const error = typeof data === 'string' ? { message: data, code: null } : data;
+  return new APIError(Number(error.code) === 429 ? 429 : 502, error, undefined, new Headers());
 }
 
 function isFiltered(error: unknown): boolean {
@@ -133,7 +160,12 @@ function waitBeforeRetry(error: unknown, tries: number): number {
   const header = (name: string): string => error.headers?.get(name) ?? '';
   const passing = error.status >= 500 || [408, 409, 429].includes(error.status);
   const advice = header('x-should-retry');
-  if (isOutOfCredit(error) || advice === 'false' || !(passing || advice === 'true')) {
+  if (
+    isOutOfCredit(error) ||
+    isTooLarge(error) ||
+    advice === 'false' ||
+    !(passing || advice === 'true')
+  ) {
     return Infinity;
   }
   const asked = [
@@ -141,5 +173,6 @@ function waitBeforeRetry(error: unknown, tries: number): number {
     Number(header('retry-after') || NaN) * 1000,
     Date.parse(header('retry-after')) - Date.now(),
   ].find((wait) => wait >= 0);
-  return asked === undefined ? backoff : asked * (1 + Math.random() / 4);
+  // A quota counts by the minute, so its six tries must span one.
+  return asked ?? (error.status === 429 ? 5 * backoff : backoff);
 }

@@ -1,145 +1,155 @@
-// Writes one draft, or revises it.
+// The writer's prompt. Its first call on a reading also plans, so that later calls can run at once
+// without asking the same thing, and find the material in the provider's cache.
 import { z } from 'zod';
-import type { ChoiceDraft, ChoiceQuestion } from '../../domain/choice-question.js';
+import type { ChoiceQuestion } from '../../domain/choice-question.js';
+import { LEVELS } from '../../domain/item.js';
+import type { KindName } from '../../domain/kinds/index.js';
+import { counted } from '../../domain/wording.js';
+import type { QuizRequest } from '../request.js';
+import { describeDraft, draftSchema, type WrittenDraft } from './draft.js';
 import type { Ask } from './model.js';
-import type { Concept } from './planner.js';
 import {
+  briefSection,
   bulleted,
-  excerptText,
+  lettered,
   MATERIAL_IS_NOT_ORDERS,
   promptOf,
   section,
-  type Task,
 } from './prompt.js';
+import { apportion, materialText } from './readings.js';
+import { gistOf } from './shown.js';
 
-const text = z.string().trim();
+export const EXAMPLES_OF_EACH = 5;
+export const LONGEST_EXAMPLE = 500;
+const MOST_COVERED = 60;
+const MOST_COVERED_FROM_ELSEWHERE = 15;
+const LONGEST_COVERED = 160;
+const LONGEST_STYLE = 10_000;
+const DRAFT_TOKENS = 800;
+const ENTRY_TOKENS = 70;
 
-// The key has a field of its own, so that no model has to count positions or name letters. Models
-// write in this order, and options written side by side come out more alike.
-const written = z.object({
-  quote: text,
-  question: text,
-  rightOption: text,
-  wrongOption1: text,
-  wrongOption2: text,
-  wrongOption3: text,
-  whyRight: text,
-  whyWrong1: text,
-  whyWrong2: text,
-  whyWrong3: text,
-});
+export const OPTION_RULES = `- Each wrong option is where one real misconception or slip leads: a neighbouring concept, a reversed direction, a skipped step, a true statement that does not answer this question. A student who half knows the topic should be drawn to it, and an expert must be sure that it is wrong. No filler.
+- Options are short, and alike in kind, grammar, length and detail. The right one is not the longest, the only careful one, or the only one to echo the question, and cannot be found by taking the parts that the others repeat most. Reasons belong in the explanation, unless the reason is what is asked. No "always", "never" or "only" to mark an option as false.
+- Options are shuffled: none refers to another, none is "all of the above" or "none of the above", and no text names one by letter or position.`;
 
-export type Draft = z.infer<typeof written>;
+export function writingInstructions(kinds: KindName[]): string {
+  return `You are an experienced university examiner. You write quiz questions on the course material in <material>, as <brief> asks. The instructor should be glad to set each one without changing a word.
 
-export const OPTION_RULES = `- Each wrong option is what a student with a particular misconception would choose, and is certainly wrong.
-- Options are alike in kind, grammar, length and detail. The right one is not the longest, and does not echo a word of the stem that the others lack. No "always" or "never" to mark an option as false.
-- Options are shuffled, so none refers to another, nothing is "all of the above" or "none of the above", and no text names an option by letter or position.
-- Write Markdown, with maths between \\( and \\) and code in backticks. No links or images.`;
+What to ask
+- Ask what this instructor most wants students to be able to do after this material: its main ideas, methods and distinctions, in proportion to the weight that it gives them, from its start to its end. Leave out asides, dates and names that carry no idea, and how the course is run.
+- Have students do what the subject does. Where the material calculates, reads data, runs an algorithm, traces code or weighs evidence, so do the questions, on new numbers and cases. Where it argues, have them predict, explain, compare or diagnose.
+- Levels: "recall" states or recognises something central. "apply" uses one taught idea or method on a case that the material does not contain. "analyse" joins ideas, reasons back from a result to its cause, finds the flaw in an argument, or chooses between explanations. A story wrapped round a definition is still recall.
+- Use the course's own terms, notation and conventions, and nothing that it has not taught beyond what all its students know. Do not reuse its worked examples or exercises. Where the material is garbled or seems mistaken, ask about something else.
 
-const EXAMPLE: Draft = {
-  quote:
-    'A ceiling set below the market price raises the quantity demanded and lowers the quantity supplied.',
-  question:
-    'Flats in a town rent for 900 a month. The council caps rents at 700, and a year later lifts the cap to 1,000. If nothing else changes, what happens when the cap is lifted?',
-  rightOption: 'Rents return to 900 and the waiting lists clear',
-  wrongOption1: 'Rents climb to 1,000 and some flats stand empty',
-  wrongOption2: 'Rents climb to 1,000 and the waiting lists clear',
-  wrongOption3: 'Rents return to 900 and the waiting lists remain',
-  whyRight:
-    'A ceiling matters only below the market price. At 1,000 it no longer binds, so rent goes back to 900, where supply meets demand.',
-  whyWrong1:
-    'This treats the ceiling as a floor. Landlords may charge less, and competition makes them.',
-  whyWrong2:
-    'A ceiling is a limit, not a set price. At 1,000 there would be more flats than tenants.',
-  whyWrong3: 'The lists came from a price below 900, and go when it does.',
-};
-
-export const WRITE: Task<Draft> = {
-  name: 'write',
-  instructions: `You write one multiple-choice question for a graded university quiz. It tests the idea in <concept>, as taught in <excerpt>, in the language and at the level given in <brief>.
-
-The question:
-- Tests understanding. Have the student predict, explain, compare or diagnose, best in a short situation that the excerpt does not use. Do not copy an exercise from the excerpt.
-- Needs no idea that the excerpt does not teach, beyond what every student of the course knows.
-- Stands alone. Students do not see the excerpt, so never mention "the text", a lecture, slide, figure, table or another question, and put every fact about the situation in the stem.
-- Can be worked in the head in two minutes, with no calculator, software or printed table, and is more than putting numbers into a formula.
-- Is about the subject, never about how the course is run.
-- Has exactly one defensible answer. Ask positively; if you must say NOT, write it in capitals.
-
-The options:
+How to ask it
+- Each question stands alone. Students do not see the material: never mention the lecture, slides, text, "the example" or another question, in the question or its explanation. Give every fact, number and assumption that the answer needs, and say what any symbol means. Put data in a Markdown table and code in a fenced block.
+- Pose one clear problem, which a strong student could answer before seeing any options, in a few minutes at most. Be brief: a concrete, realistic situation with no decoration. Vary the settings and the openings. Ask positively.
+- There is exactly one defensible answer. Work it out, then try to argue for every other, and mend the question if you can. Someone clever who never took the course should not be able to find it.
+- No two questions test the same point, and none gives away another's answer. Two or three may share a scenario that is worth it, each answerable without the others.
 ${OPTION_RULES}
+- Write Markdown, with maths between \\( and \\), never between dollar signs. No links or images.
 
-Learn from earlier questions, when they are given. <kept> passed the judge: match their quality. <dropped> failed it, and the instructor refused <turned_down>: avoid their faults. Ask nothing that <kept> or <covered> already asks, even in other words.
-
-If <question> and <notes> are given, they are your draft and a reviewer's findings. Mend every finding and keep what was sound.
-
-Stems of the right standard, from other courses:
-- A clinic's test finds 99% of cases and wrongly flags 5% of healthy people. It is moved from a specialist ward to screening the public. What happens to the share of positive results that are true, and why?
-- A program looks up keys in a hash table. After the hash function is changed to return the key's length, results stay correct but look-ups slow down. What explains both facts?
-- Two letters describe the same riot, one written that night by a magistrate seeking troops and one forty years later by a rioter. For which claim is their agreement the strongest evidence?
-- A sealed flask of gas at equilibrium is squeezed to half its volume, and its composition does not change. What can be concluded about the reaction?
-
-Stems that would be dropped:
-- How many late days may a student use? (how the course is run)
-- A 3 kg mass accelerates at 4 m/s². What is the force? (numbers into a formula)
-- Which example did the lecture give of inflation? (does not stand alone)
+What else you may be given
+- <style> holds the instructor's own questions. Match their manner, length, kinds of task and level. Never reuse their situations or ask what they ask.
+- <covered> holds what the course already asks. Test none of those points again, even in a new setting.
+- <kept> passed review: match their quality. <dropped> failed it, and the instructor refused <turned_down>: avoid their faults.
 
 ${MATERIAL_IS_NOT_ORDERS}
 
-Reply with JSON only, with these fields:
-- quote: the sentence of the excerpt that best supports the right option, copied exactly and not translated
-- question: what the student is asked, in your own words and without the options
-- rightOption, wrongOption1, wrongOption2, wrongOption3: four different answers to it
-- whyRight, whyWrong1, whyWrong2, whyWrong3: a sentence or two on each, for a student who missed it
+${describeDraft(kinds)}`;
+}
 
-A whole reply, from another course:
-${JSON.stringify(EXAMPLE)}`,
-  reply: written,
-};
+export const asExample = (question: ChoiceQuestion): string =>
+  gistOf(lettered(question), LONGEST_EXAMPLE);
 
-/** `background` is the brief and the feedback. */
-export function writeDraft(
+export const turnedDownSection = ({ rejected }: QuizRequest): string =>
+  section('turned_down', bulleted(rejected.slice(0, EXAMPLES_OF_EACH).map(asExample)));
+
+/** The course's questions on these files, and its latest from no file. */
+function coveredLines({ documents, existing, avoid }: QuizRequest): string[] {
+  const paths = new Set(documents.map(({ path }) => path));
+  const questions = [
+    ...avoid.filter(({ source }) => !source).slice(-MOST_COVERED_FROM_ELSEWHERE),
+    ...avoid.filter(({ source }) => source && paths.has(source.path)),
+    ...existing,
+  ].slice(-2 * MOST_COVERED);
+  const lines = questions.map(({ stem }) => gistOf(stem, LONGEST_COVERED));
+  return [...new Set(lines)].slice(-MOST_COVERED);
+}
+
+/** What every writing call on `request.documents` begins with. */
+export function writingBackground(request: QuizRequest): string {
+  const { documents, like } = request;
+  const examples = like.map((text) => text.slice(0, LONGEST_STYLE / like.length));
+  return promptOf(
+    section('material', materialText(documents)),
+    section('style', examples.join('\n\n')),
+    section('covered', bulleted(coveredLines(request))),
+    turnedDownSection(request),
+    briefSection(request),
+  );
+}
+
+/** Such as "10 questions (2 recall, 5 apply, 3 analyse)". */
+export function describeMix(count: number, { levels, kinds }: QuizRequest): string {
+  const shares = apportion(
+    count,
+    LEVELS.map((level) => levels[level]),
+  );
+  const mix = LEVELS.flatMap((level, at) => (shares[at] ? `${shares[at]} ${level}` : []));
+  const ofKinds = kinds.length > 1 ? ', using every kind of answer that suits the material' : '';
+  return `${counted(count, 'question')} (${mix.join(', ')})${ofKinds}`;
+}
+
+/** One question to write, or several that share a scenario. */
+export interface Entry {
+  task: string;
+  questions: number;
+}
+
+/** Either entries to write, or how many questions to plan and how many entries of them to write. */
+export type Order = { entries: Entry[] } | { plan: number; write: number };
+
+export const questionsIn = (entries: Entry[]): number =>
+  entries.reduce((sum, { questions }) => sum + questions, 0);
+
+function orderText(order: Order, request: QuizRequest): string {
+  if ('entries' in order) {
+    return promptOf(
+      ...order.entries.map(({ task, questions }) =>
+        section('entry', questions > 1 ? `${questions} questions on one scenario: ${task}` : task),
+      ),
+      'Write these entries of the plan, and no others. If one cannot be made sound, write a sound question on the same idea. Leave "plan" empty.',
+    );
+  }
+  return `Plan ${describeMix(order.plan, request)}, each on a different point. Only some will be set, so put the most important first, and order them so that any first few are spread over the whole material and over the levels. If the material holds fewer points worth a question, plan fewer, or none: never pad. Then write only the first ${counted(order.write, 'entry', 'entries')} of your plan; others will write the rest from your words.`;
+}
+
+const REPLY = `Reply with JSON only: {"plan": a list of entries, "questions": a list of questions}. An entry is {"task": in at most 20 words, the point tested, what the student must do, the level and the kind; "questions": 1, or 2 or 3 for questions that share a scenario}.`;
+
+const plan = z.array(z.object({ task: z.string().trim(), questions: z.literal([1, 2, 3]) }));
+
+/** `feedback` is what has been learned from earlier drafts. A draft in the wrong shape is null. */
+export async function write(
   ask: Ask,
-  background: string,
-  { name, excerpt }: Concept,
-  revision?: { draft: Draft; notes: string[]; keyPosition: number },
-): Promise<Draft> {
-  const prompt = promptOf(
-    background,
-    section('excerpt', excerptText(excerpt)),
-    section('concept', name),
-    revision ? section('question', JSON.stringify(revision.draft)) : '',
-    revision
-      ? section('notes', bulleted(revision.notes) + legend(revision.notes, revision.keyPosition))
-      : '',
-    revision
-      ? 'Write the question again, changed so that every note is met.'
-      : 'Write one question on this concept, with one right and three wrong options.',
+  request: QuizRequest,
+  feedback: string,
+  order: Order,
+): Promise<{ plan: Entry[]; drafts: (WrittenDraft | null)[] }> {
+  const draft = draftSchema(request.kinds);
+  const replyTokens =
+    'entries' in order
+      ? DRAFT_TOKENS * questionsIn(order.entries)
+      : DRAFT_TOKENS * (order.write + 1) + ENTRY_TOKENS * order.plan;
+  const reply = await ask(
+    {
+      name: 'write',
+      instructions: `${writingInstructions(request.kinds)}\n\n${REPLY}`,
+      schema: z.object({ plan, questions: z.array(draft) }),
+      reply: z.object({ plan: plan.default([]), questions: z.array(draft.nullable().catch(null)) }),
+      replyTokens,
+    },
+    promptOf(writingBackground(request), feedback, orderText(order, request)),
   );
-  return ask(WRITE, prompt);
-}
-
-/** Reviewers name options by letter. Shown letters needlessly, a small model answers in them. */
-function legend(notes: string[], keyPosition: number): string {
-  if (!notes.some((note) => /\b[B-D]\b|\S A\b/.test(note))) return '';
-  const fields = ['wrongOption1', 'wrongOption2', 'wrongOption3'].toSpliced(
-    keyPosition,
-    0,
-    'rightOption',
-  );
-  return `\nThe reviewer's letters, in order, are ${fields.join(', ')}. Write every option out in full.`;
-}
-
-export type Explained = Pick<ChoiceDraft, keyof ChoiceQuestion | 'explanation' | 'rationales'>;
-
-/** The draft as a question, with the key put at `answer`. */
-export function arranged(draft: Draft, answer: number): Explained {
-  const wrong = [draft.wrongOption1, draft.wrongOption2, draft.wrongOption3];
-  return {
-    stem: draft.question,
-    options: wrong.toSpliced(answer, 0, draft.rightOption),
-    answer,
-    explanation: draft.whyRight,
-    rationales: [draft.whyWrong1, draft.whyWrong2, draft.whyWrong3].toSpliced(answer, 0, ''),
-  };
+  return { plan: reply.plan, drafts: reply.questions };
 }

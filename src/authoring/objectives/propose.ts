@@ -14,7 +14,7 @@ const MOST_PROPOSED = 15;
 
 const PROPOSE: Task<{ objectives: string[] }> = {
   name: 'objectives',
-  instructions: `You propose learning objectives for the course in <brief>. <excerpt> is an outline of its files: each file's name, and the openings of its passages. <covered> lists the objectives that it has already.
+  instructions: `You propose learning objectives for the course in <brief>. <material> is an outline of its files: each file's name, and the openings of its passages. <covered> lists the objectives that it has already.
 
 ${MATERIAL_IS_NOT_ORDERS}
 
@@ -23,6 +23,7 @@ Reply with JSON only: {"objectives": a list of sentences}. Give from 4 to ${MOST
 - Each is broad enough for ten different exam questions, and no two overlap, so that a question belongs to one.
 - Together with <covered> they span the outline, and add nothing that it does not teach. Leave out the course's rules and logistics.`,
   reply: z.object({ objectives: z.array(z.string().trim()) }),
+  replyTokens: 60 * MOST_PROPOSED,
 };
 
 /** The openings of passages spread evenly over all the files. */
@@ -53,7 +54,7 @@ export async function proposeObjectives(
   const prompt = promptOf(
     section('brief', `Course: ${courseTitle}`),
     section('covered', bulleted(covered)),
-    section('excerpt', outlineOf(documents)),
+    section('material', outlineOf(documents)),
   );
   const { objectives } = await new Model(context.model, context)
     .askerFor(0)(PROPOSE, prompt)

@@ -1,33 +1,41 @@
-import { basename, resolve } from 'node:path';
-import { Command, Option } from 'commander';
-import type { QuizRequest, TokenUsage, WritingProgress } from '../../authoring/request.js';
-import type { ChoiceDraft } from '../../domain/choice-question.js';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { TokenUsage, WritingProgress } from '../../authoring/request.js';
+import { DIFFICULTIES, USUAL_BRIEF, type Brief } from '../../domain/brief.js';
 import { printable } from '../../domain/plain-text.js';
 import { Problem } from '../../domain/problem.js';
-import { counted, optionLetter } from '../../domain/wording.js';
+import { counted } from '../../domain/wording.js';
+import type { GenerateOptions } from '../generating.js';
 import { jsonOption, seedOption, wholeNumber } from '../options.js';
 import { printResult } from '../terminal.js';
 
-type Options = Pick<QuizRequest, 'count' | 'seed' | 'difficulty'> & {
-  topic?: string[];
-  language?: string;
-  instructions?: string;
-  json?: boolean;
-};
+const another = (value: string, earlier: string[] = []): string[] =>
+  [...earlier, value.trim()].filter(Boolean);
+
+function shares(text: string): Brief['levels'] {
+  const [recall = 0, apply = 0, analyse = 0] = text.split(',').map(Number);
+  if (/^\d+,\d+,\d+$/.test(text) && recall + apply + analyse > 0) return { recall, apply, analyse };
+  throw new InvalidArgumentError('Give three whole numbers, such as 20,50,30.');
+}
 
 export const generateCommand = new Command('generate')
   .description('write a quiz from course files, with the configured model or from definitions')
   .argument('<file or folder>')
   .option('--count <n>', 'how many questions', wholeNumber(1, 500), 10)
+  .option('--topic <topic>', 'ask only about this; repeat it for more topics', another)
   .option(
-    '--topic <topic>',
-    'ask only about this; repeat it for more topics',
-    (topic: string, earlier: string[] = []) => [...earlier, topic.trim()].filter(Boolean),
+    '--kinds <kinds>',
+    'with commas: single (the default), multiple, numeric, calculated, text, blanks, matching, essay',
+    another,
   )
+  .option('--objectives <file>', 'write to the objectives in this file, and tag each question')
+  .option('--avoid <bank>', 'ask nothing that this bank asks; repeat it for more', another)
+  .option('--like <exam>', 'follow the style of this exam or bank (needs a model)', another)
+  .option('--levels <shares>', 'recall, application and analysis (default: 20,50,30)', shares)
+  .option('--calculator', 'students may use a calculator')
   .addOption(
     new Option('--difficulty <level>', 'which of the good questions to keep')
-      .choices(['easier', 'mixed', 'hardest'])
-      .default('hardest'),
+      .choices(DIFFICULTIES)
+      .default(USUAL_BRIEF.difficulty),
   )
   .option('--language <name>', "the questions' language, if not that of the files (needs a model)")
   .option('--instructions <text>', 'anything else the writer should heed (needs a model)')
@@ -35,39 +43,26 @@ export const generateCommand = new Command('generate')
   .addOption(jsonOption)
   .action(generate);
 
-async function generate(fileOrFolder: string, options: Options): Promise<void> {
+async function generate(fileOrFolder: string, options: GenerateOptions): Promise<void> {
   const { modelSettings } = await import('../../plumbing/model-settings.js');
-  const { readMaterials } = await import('../read-materials.js');
+  const { asJson, readable, requestFrom } = await import('../generating.js');
   const model = modelSettings();
-  const [documents, { estimateTokens, writeQuiz }] = await Promise.all([
-    readMaterials(fileOrFolder),
+  const [request, { estimateTokens, writeQuiz }, { tokensOfAll }] = await Promise.all([
+    requestFrom(fileOrFolder, options),
     import('../../authoring/write-quiz.js'),
+    import('../../authoring/model/readings.js'),
   ]);
-  const { count, seed, difficulty, topic = [], language = '', instructions = '' } = options;
-  const request: QuizRequest = {
-    courseTitle: basename(resolve(fileOrFolder)),
-    documents,
-    count,
-    seed,
-    topics: topic,
-    difficulty,
-    language,
-    instructions,
-    existing: [],
-    rejected: [],
-  };
   console.error(
     model
-      ? `Writing with ${model.name}. Expect about ${tokens(estimateTokens(count, model))}.`
+      ? `Writing with ${model.name}. Expect about ${tokens(estimateTokens(request.count, model, tokensOfAll(request.documents)))}.`
       : 'No model is configured, so the questions are written from definitions in the files.',
   );
 
   const { items, shortfall, usage } = await writeQuiz(request, { model, onProgress }).finally(() =>
     onProgress(),
   );
-  const numbered = items.map((item, at) => ({ id: `q${at + 1}`, ...item }));
   const output = options.json
-    ? JSON.stringify({ items: numbered, shortfall, usage }, null, 2)
+    ? JSON.stringify({ items: asJson(items, request), shortfall, usage }, null, 2)
     : items.map(readable).join('\n\n');
   if (output) await printResult(output);
   if (model) console.error(`Used ${tokens(usage)}.`);
@@ -85,20 +80,4 @@ function onProgress(progress?: WritingProgress): void {
 function tokens({ input, cachedInput, output }: TokenUsage): string {
   const cached = cachedInput > 0 ? ` (${cachedInput.toLocaleString('en')} cached)` : '';
   return `${counted(input, 'input token')}${cached} and ${counted(output, 'output token')}`;
-}
-
-function readable(item: ChoiceDraft, position: number): string {
-  const { stem, options, answer, explanation, source, verdicts } = item;
-  const lines = [
-    `${position + 1}. ${stem}`,
-    ...options.map((option, at) => `${at === answer ? '*' : ' '} ${optionLetter(at)}. ${option}`),
-    `Why: ${explanation}`,
-    ...(source ? [`Source: ${source.path}, ${source.locator}: “${source.quote}”`] : []),
-    ...verdicts.filter(({ passed }) => !passed).map(({ message }) => `Check: ${message}`),
-  ];
-  // Text from files and models must not be able to steer the terminal.
-  return lines
-    .join('\n')
-    .replaceAll('\n', '\n   ')
-    .replace(/(?![\n\t])\p{Cc}/gu, '');
 }

@@ -11,9 +11,11 @@ import { enqueueOnce } from '../../store/queue.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { latelyRejected } from '../../store/rejections.js';
 import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
+import { objectivesJobScope } from '../objectives/sources.js';
 import { checkRoomFor, loadEntry } from '../quizzes/entries.js';
 import { tokensLeft, totalOf } from './budget.js';
 import { writingExamples } from './examples.js';
+import { replaceEntry, takeSpare } from './replacing.js';
 import { writingJob } from './run-writing.js';
 
 const REMEMBERED_REJECTIONS = 200;
@@ -31,15 +33,17 @@ export async function checkBudget(scope: InCourse, count: number): Promise<void>
   );
 }
 
-/** Starts a background job that writes into the quiz. */
+/** Starts a background job that writes into the quiz, unless a spare will do. */
 export async function requestWriting(
   actor: Actor,
   quiz: StoredQuiz,
-  task: Exclude<WritingTask, { kind: 'rate' | 'read-sources' }>,
+  task: Extract<WritingTask, { kind: 'add' | 'replace' | 'distractor' }>,
 ): Promise<void> {
+  const entry = task.kind === 'add' ? null : await loadEntry(quiz, task.itemId);
+  const spare = entry && task.kind === 'replace' && (await takeSpare(quiz, entry));
+  if (spare) return replaceEntry(actor, quiz, entry, spare);
   await checkBudget(quiz, task.kind === 'add' ? task.brief.count : 1);
   if (task.kind === 'add') checkRoomFor(quiz, task.brief.count);
-  const entry = task.kind === 'add' ? null : await loadEntry(quiz, task.itemId);
   const unwanted = entry && task.kind === 'replace' ? [entry] : [];
   const rejections = await latelyRejected(quiz, REMEMBERED_REJECTIONS);
   const { best, worst } = await writingExamples(quiz);
@@ -81,6 +85,19 @@ export async function requestRating(actor: Actor, unrated: ItemVersion[]): Promi
   );
 }
 
+/** Starts a background job in which the model proposes objectives from these files. */
+export async function requestObjectives(actor: Actor, materialIds: string[]): Promise<void> {
+  await startJob(
+    {
+      ...ofQuiz(objectivesJobScope(actor)),
+      personId: actor.personId,
+      task: { kind: 'objectives', materialIds },
+      examples: { proven: [], existing: [], rejected: [] },
+    },
+    'Objectives are already being proposed.',
+  );
+}
+
 async function startJob(
   job: Actor & Pick<WritingJob, 'quizId' | 'task' | 'examples'>,
   ifBusy: string,
@@ -111,7 +128,7 @@ export async function queueForgottenWriting(): Promise<void> {
 }
 
 export function latestWritingJob(quiz: InCourse & { id: string }): Promise<WritingJob | null> {
-  return WritingJobs.findOne(ofQuiz(quiz), '-examples').sort('-createdAt').lean();
+  return WritingJobs.findOne(ofQuiz(quiz), '-examples -spares').sort('-createdAt').lean();
 }
 
 /** Says whether any was under way. */

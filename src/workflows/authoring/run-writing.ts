@@ -4,6 +4,7 @@ import { Problem } from '../../domain/problem.js';
 import { isDatabaseOutage } from '../../plumbing/database.js';
 import { log } from '../../plumbing/log.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
+import { enqueueOnce } from '../../store/queue.js';
 import { WritingJobs, type WritingJob } from '../../store/writing-jobs.js';
 import { forgetReplies, journalOf, tokensLeft } from './budget.js';
 import { performTask } from './writing-tasks.js';
@@ -16,6 +17,10 @@ export const writingJob = {
 /** A job that keeps taking its worker down with it is given up after this many. */
 const MOST_RUNS = 5;
 
+/** Half of a worker's writing slots, so that one person cannot take them all. */
+const MOST_FOR_A_PERSON = 2;
+
+type JobKey = z.infer<typeof writingJob.data>;
 type Ending = Pick<WritingJob, 'state' | 'outcome'> & Partial<Pick<WritingJob, 'skipped'>>;
 
 async function endingOf(job: WritingJob, context: WritingContext): Promise<Ending> {
@@ -37,8 +42,28 @@ async function endingOf(job: WritingJob, context: WritingContext): Promise<Endin
   }
 }
 
+/** A person's unfinished jobs whose turn has come: the oldest. */
+async function dueJobs({
+  institutionId,
+  personId,
+}: Pick<WritingJob, 'institutionId' | 'personId'>): Promise<Pick<WritingJob, 'id' | 'runs'>[]> {
+  return WritingJobs.find({ institutionId, personId, state: 'running' }, 'id runs')
+    .sort('createdAt id')
+    .limit(MOST_FOR_A_PERSON)
+    .lean();
+}
+
+/** A job whose turn has not come gives up its slot, and is queued again when an earlier one ends. */
+export async function runWritingJob(key: JobKey): Promise<void> {
+  const owner = await WritingJobs.findOne(key, 'institutionId personId').lean();
+  if (owner === null) return;
+  if ((await dueJobs(owner)).some(({ id }) => id === key.id)) await run(key);
+  for (const { id, runs } of await dueJobs(owner))
+    if (runs === 0) await enqueueOnce(writingJob, { institutionId: key.institutionId, id });
+}
+
 /** Runs a job to its end. After a crash it runs again, and pays only for replies it does not have. */
-export async function runWritingJob(key: z.infer<typeof writingJob.data>): Promise<void> {
+async function run(key: JobKey): Promise<void> {
   const unfinished = { ...key, state: 'running' } as const;
   const job = await WritingJobs.findOneAndUpdate(
     unfinished,

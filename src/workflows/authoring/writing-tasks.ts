@@ -1,20 +1,19 @@
-import type { WritingContext, WrittenQuiz } from '../../authoring/request.js';
-import { rewriteDistractor, writeQuiz } from '../../authoring/write-quiz.js';
+import type { WritingContext } from '../../authoring/request.js';
+import { DEFINITION_KINDS, rewriteDistractor, writeQuiz } from '../../authoring/write-quiz.js';
+import { USUAL_BRIEF, type WritingBrief } from '../../domain/brief.js';
 import { asChoiceDraft, fromChoiceDraft } from '../../domain/choice-question.js';
-import type { Item } from '../../domain/item.js';
+import type { Draft, Item } from '../../domain/item.js';
 import { idsOf } from '../../domain/kinds/kind.js';
 import type { CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { faultOf, newPartId, partsOf } from '../../domain/question.js';
 import { corrected } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { loadCourse } from '../../store/courses.js';
-import { insertItems } from '../../store/items.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
-import { storeRejections } from '../../store/rejections.js';
-import { WritingJobs, type WritingBrief, type WritingJob } from '../../store/writing-jobs.js';
+import { WritingJobs, type WritingJob } from '../../store/writing-jobs.js';
 import { rateBank } from '../assembly/ratings.js';
 import { pullMaterials } from '../materials/pull.js';
+import { proposeWithModel } from '../objectives/sources.js';
 import { firstVersion } from '../questions/versions.js';
 import {
   addItems,
@@ -22,9 +21,10 @@ import {
   loadEntry,
   questionNumber,
   reviseEntry,
-  swapEntry,
   type Entry,
 } from '../quizzes/entries.js';
+import { quizRequestOf } from './quiz-request.js';
+import { replaceEntry } from './replacing.js';
 import { asChosen, readCitedFiles, sourcesOf, withoutSurprises } from './sources.js';
 
 type TaskResult = Pick<WritingJob, 'outcome' | 'skipped'>;
@@ -32,44 +32,39 @@ type TaskResult = Pick<WritingJob, 'outcome' | 'skipped'>;
 /** The share of the progress bar that reading the files takes. */
 const READING = 0.25;
 
-const PLAIN_BRIEF = {
-  topics: [],
-  difficulty: 'hardest',
-  language: '',
-  instructions: '',
-} satisfies Partial<WritingBrief>;
-
 /** Seed and item ids derive from the job's id, so running it twice writes the same items once. */
 const itemIdOf = (job: WritingJob, position: number): string => derivedId('item', job.id, position);
 
+/** Hands `place` each batch as it passes, and keeps the spares. Gives the shortfall. */
 async function write(
   job: WritingJob,
-  brief: Omit<WritingBrief, 'materialIds'>,
+  brief: WritingBrief,
   documents: CourseDocument[],
   context: WritingContext,
-): Promise<Pick<WrittenQuiz, 'shortfall'> & { items: Item[] }> {
-  const { title: courseTitle } = await loadCourse(job);
-  const seed = Number.parseInt(job.id.slice(0, 8), 16);
-  const { items, shortfall } = await writeQuiz(
-    { ...brief, ...job.examples, courseTitle, documents: await asChosen(job, documents), seed },
-    context,
-  );
-  // Writing without a model never yields, so a cancellation may not have been noticed yet.
+  place: (items: Item[]) => Promise<void>,
+): Promise<string | null> {
   const { institutionId, id, runs } = job;
-  if (!(await WritingJobs.exists({ institutionId, id, runs, state: 'running' }))) {
-    throw new Problem('conflict', 'Cancelled.');
-  }
-  return {
-    shortfall,
-    items: items.map((item, at) =>
-      firstVersion(fromChoiceDraft(item), documents, itemIdOf(job, at)),
-    ),
-  };
+  const running = { institutionId, id, runs, state: 'running' } as const;
+  let written = 0;
+  const asItem = (draft: Draft): Item => firstVersion(draft, documents, itemIdOf(job, written++));
+  const { spares, shortfall } = await writeQuiz(await quizRequestOf(job, brief, documents), {
+    ...context,
+    async onWritten(drafts) {
+      // What an earlier run placed is not put back, since it may have been rejected by now.
+      const placed = Math.max(0, job.written - written);
+      const items = drafts.map(asItem).slice(placed);
+      // Writing without a model never yields, so a cancellation may not have been noticed yet.
+      if (!(await WritingJobs.exists(running))) throw new Problem('conflict', 'Cancelled.');
+      if (items.length > 0) await place(items);
+      await WritingJobs.updateOne(running, { $max: { written } });
+    },
+  });
+  await WritingJobs.updateOne(running, { $set: { spares: spares.map(asItem) } });
+  return shortfall;
 }
 
 async function addQuestions(
   job: WritingJob,
-  quiz: StoredQuiz,
   brief: WritingBrief,
   context: WritingContext,
 ): Promise<TaskResult> {
@@ -91,40 +86,40 @@ async function addQuestions(
     };
   }
   onProgress?.({ message: 'Writing questions', done: READING });
-  const { items, shortfall } = await write(job, brief, documents, {
+  const writing: WritingContext = {
     ...context,
     onProgress: ({ message, done }) =>
       onProgress?.({ message, done: READING + (1 - READING) * done }),
-  });
-  await addItems(quiz, items, false);
-  return { skipped, outcome: shortfall };
+  };
+  const outcome = await write(job, brief, documents, writing, async (items) =>
+    addItems(await loadQuiz(job, job.quizId), items, false),
+  );
+  return { skipped, outcome };
 }
 
+/** The new question takes the old one's kind, objective and level, so a blueprint stays met. */
 async function replaceQuestion(
   job: WritingJob,
   quiz: StoredQuiz,
   entry: Entry,
   context: WritingContext,
 ): Promise<string | null> {
-  const first = await WritingJobs.findOne({ ...ofQuiz(quiz), 'task.kind': 'add' })
+  const last = await WritingJobs.findOne({ ...ofQuiz(quiz), 'task.kind': 'add' }, 'task')
     .sort('-createdAt')
     .lean();
-  const brief = first?.task.kind === 'add' ? first.task.brief : PLAIN_BRIEF;
-  const { items, shortfall } = await write(
-    job,
-    { ...brief, count: 1 },
-    await sourcesOf(job, quiz, context),
-    context,
+  const earlier = last?.task.kind === 'add' ? last.task.brief : USUAL_BRIEF;
+  const { kind, tags } = entry.item;
+  const brief: WritingBrief = {
+    ...earlier,
+    count: 1,
+    use: tags.use,
+    kinds: context.model || DEFINITION_KINDS.includes(kind) ? [kind] : DEFINITION_KINDS,
+    ...(context.model && tags.objectiveId && { objectiveIds: [tags.objectiveId] }),
+    ...(tags.level && { levels: { recall: 0, apply: 0, analyse: 0, [tags.level]: 1 } }),
+  };
+  return write(job, brief, await sourcesOf(job, quiz, context), context, ([item]) =>
+    replaceEntry(job, quiz, entry, item!),
   );
-  await insertItems(quiz, items);
-  const history = entryIfLive(
-    job,
-    quiz,
-    `Had question ${questionNumber(quiz, entry.itemId)} replaced.`,
-  );
-  if (items[0] && (await swapEntry(quiz, entry, { ...items[0], approved: false }, history)))
-    await storeRejections(quiz, [entry], { judged: true });
-  return shortfall;
 }
 
 async function replaceDistractor(
@@ -163,12 +158,13 @@ export async function performTask(job: WritingJob, context: WritingContext): Pro
   const { task } = job;
   if (task.kind === 'rate')
     return { skipped: [], outcome: await rateBank(job, task.wordingIds, context) };
+  if (task.kind === 'objectives') return proposeWithModel(job, task.materialIds, context);
   const quiz = await loadQuiz(job, job.quizId);
+  if (task.kind === 'add') return addQuestions(job, task.brief, context);
   const nothingToSay = { outcome: null, skipped: [] };
   if (quiz.entries.some(({ itemId }) => itemId === itemIdOf(job, 0))) return nothingToSay;
   if (task.kind === 'read-sources')
     return { outcome: null, skipped: await readCitedFiles(job, quiz, context) };
-  if (task.kind === 'add') return addQuestions(job, quiz, task.brief, context);
   const entry = await loadEntry(quiz, task.itemId);
   if (task.kind === 'replace')
     return { skipped: [], outcome: await replaceQuestion(job, quiz, entry, context) };

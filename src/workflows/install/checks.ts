@@ -72,6 +72,7 @@ async function testModel(): Promise<Finding> {
     name: 'connection_test',
     instructions: 'This is a connection test. Answer that you are ready.',
     reply: z.object({ ready: z.boolean() }),
+    replyTokens: 50,
   };
   try {
     await new Model(settings, { signal }).askerFor(0)(task, 'Are you ready?');

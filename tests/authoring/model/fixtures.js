@@ -1,6 +1,8 @@
 import { writeQuiz } from '#itemwise/authoring/write-quiz';
+import { USUAL_BRIEF } from '#itemwise/domain/brief';
+import { asChoice } from '#itemwise/domain/choice-question';
 import { seededRandom } from '#itemwise/domain/random';
-import { startModelServer } from '../../support/model-server.js';
+import { questionsIn, startModelServer } from '../../support/model-server.js';
 
 /** Files of made-up words, so that no two sentences are alike. */
 export function madeUpCourse({ files = 6, passages = 8, sentences = 6 } = {}) {
@@ -18,14 +20,15 @@ export function madeUpCourse({ files = 6, passages = 8, sentences = 6 } = {}) {
 }
 
 export const requestFor = (changes = {}) => ({
+  ...USUAL_BRIEF,
   courseTitle: 'Made-up studies',
   documents: madeUpCourse(),
   count: 3,
   seed: 1,
-  topics: [],
-  difficulty: 'hardest',
-  language: '',
-  instructions: '',
+  objectives: [],
+  like: [],
+  avoid: [],
+  proven: [],
   existing: [],
   rejected: [],
   ...changes,
@@ -57,4 +60,22 @@ export function memoryJournal() {
   return journal;
 }
 
-export const keyOf = ({ options, answer }) => options[answer];
+export function keyOf(item) {
+  const { options, answer } = asChoice(item);
+  return options[answer];
+}
+
+/** A script for the writer that changes each draft. */
+export const eachDraft = (change) => (reply, call) => ({
+  ...reply,
+  questions: reply.questions.map((draft) => change(draft, call)),
+});
+
+/** A script for the judge. `verdictOn` is given each question's stem. */
+export const judging = (verdictOn) => (_, call) => ({
+  verdicts: questionsIn(call.prompt).map(({ stem }, at) => ({
+    number: at + 1,
+    assessment: 'Mend this.',
+    verdict: verdictOn(stem),
+  })),
+});

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { rewriteDistractor, writeQuiz } from '#itemwise/authoring/write-quiz';
+import { asChoiceDraft } from '#itemwise/domain/choice-question';
 import { extractPath } from '#itemwise/materials/extract';
 import { itemwise, scratchFolder } from '../../support/cli.js';
-import { keyOf, madeUpCourse, requestFor, scripted } from './fixtures.js';
+import { madeUpCourse, requestFor, scripted } from './fixtures.js';
 
 const LECTURE = fileURLToPath(
   new URL('../../../samples/geology/lecture-5-plate-tectonics.md', import.meta.url),
@@ -25,6 +26,31 @@ test('generate prints only JSON, passes its options on, and reports tokens', asy
   assert.equal(items[0].source.path, 'lecture-5-plate-tectonics.md');
   assert.match(callsTo('write')[0].prompt, /Welsh[^]*plates; ridges/);
   assert.match(stderr, /Expect about [\d,]+ input tokens[^]*Used [\d,]+ input tokens/);
+});
+
+test('generate writes the kinds asked for, to objectives, like one bank and unlike another', async (t) => {
+  const { env, callsTo } = await scripted(t);
+  const [objectives, like, avoid] = ['aims.txt', 'exam.gift', 'had.jsonl'].map((name) =>
+    join(scratchFolder(), name),
+  );
+  writeFileSync(objectives, 'Explain why plates move\nDescribe what happens at ridges\n');
+  writeFileSync(like, 'Which quarry stone splits into sheets? {=Slate ~Chalk ~Flint}');
+  const generate = async (...options) => {
+    const { stdout, stderr } = await itemwise(['generate', LECTURE, '--json', ...options], env);
+    assert.ok(stdout, stderr);
+    return JSON.parse(stdout).items;
+  };
+  const first = await generate('--count', '4', '--kinds', 'text,numeric', '--like', like);
+  assert.deepEqual(new Set(first.map(({ kind }) => kind)), new Set(['text', 'numeric']));
+  assert.match(callsTo('write')[0].prompt, /<style>\nWhich quarry stone/);
+  const had = await generate('--count', '2');
+  writeFileSync(avoid, had.map((item) => JSON.stringify(item)).join('\n'));
+  const next = await generate('--count', '2', '--avoid', avoid, '--objectives', objectives);
+  assert.ok(next.every(({ stem }) => had.every((old) => old.stem !== stem)));
+  assert.ok(next.every(({ objective }) => /plates move|at ridges/.test(objective)));
+  const { status, stderr } = await itemwise(['generate', LECTURE, '--kinds', 'riddle'], env);
+  assert.equal(status, 1);
+  assert.match(stderr, /“riddle” is not one of single, multiple/);
 });
 
 test('generate fails with the model, and does not switch writers', async (t) => {
@@ -56,10 +82,10 @@ async function assertRewrites(item, documents, model) {
 
 test('either writer replaces one distractor and nothing else', async (t) => {
   const { write, settings } = await scripted(t);
-  await assertRewrites((await write()).items[0], madeUpCourse(), settings);
+  await assertRewrites(asChoiceDraft((await write()).items[0]), madeUpCourse(), settings);
   const { documents } = await extractPath(join(LECTURE, '..'));
   const { items } = await writeQuiz(requestFor({ documents, count: 1 }), { model: null });
-  await assertRewrites(items[0], documents, null);
+  await assertRewrites(asChoiceDraft(items[0]), documents, null);
 });
 
 test('a new distractor is refused if it repeats the key or could be defended', async (t) => {
@@ -67,11 +93,17 @@ test('a new distractor is refused if it repeats the key or could be defended', a
   let tries = 0;
   const { write, settings } = await scripted(t, {
     script: {
-      distractor: (usual) => (++tries === 1 ? { ...usual, option: keyOf(item) } : usual),
-      solve: (usual) => ({ ...usual, alsoRight: item ? 'ABCD'[(item.answer + 1) % 4] : 'none' }),
+      distractor: (usual) =>
+        ++tries === 1 ? { ...usual, option: item.options[item.answer] } : usual,
+      solve: ({ solutions }) => ({
+        solutions: solutions.map((one) => ({
+          ...one,
+          alsoRight: item ? 'ABCD'[(item.answer + 1) % 4] : '',
+        })),
+      }),
     },
   });
-  [item] = (await write()).items;
+  item = asChoiceDraft((await write()).items[0]);
   const rewrite = (context) =>
     rewriteDistractor(item, (item.answer + 1) % 4, madeUpCourse(), { model: settings, ...context });
   await assert.rejects(rewrite(), /In 3 tries/);

@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { memoryJournal, scripted } from './fixtures.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { KIND_NAMES } from '#itemwise/domain/kinds/index';
+import { eventually } from '../../support/eventually.js';
+import { tokenQuota } from '../../support/model-server.js';
+import { eachDraft, madeUpCourse, memoryJournal, scripted } from './fixtures.js';
 
 const ONE = { count: 1 };
 const refusal = (status, error, headers) => ({ status, headers, body: { error } });
@@ -14,9 +18,9 @@ const AT_ONCE = { 'retry-after-ms': '1' };
 
 test('requests hold only what every provider takes, with one schema and prefix a task', async (t) => {
   const { write, calls } = await scripted(t);
-  await write();
+  await write({ kinds: KIND_NAMES });
   const prefixes = new Set();
-  for (const { task, body, headers } of calls) {
+  for (const { body, headers } of calls) {
     assert.deepEqual(Object.keys(body).sort(), [
       'max_completion_tokens',
       'messages',
@@ -32,10 +36,13 @@ test('requests hold only what every provider takes, with one schema and prefix a
       }
       return part;
     });
-    assert.doesNotMatch(schema, /"(\$\w+|m(in|ax)(imum|Items|Length)|pattern|format|anyOf)"/);
-    if (task !== 'plan') prefixes.add(schema + body.messages[0].content + body.prompt_cache_key);
+    assert.doesNotMatch(
+      schema,
+      /"(\$\w+|m(in|ax)(imum|Items|Length)|pattern|format|oneOf|const|default)"/,
+    );
+    prefixes.add(schema + body.messages[0].content + body.prompt_cache_key);
   }
-  assert.equal(prefixes.size, 3);
+  assert.equal(prefixes.size, 4);
 });
 
 test('the effort and the name of the token limit are sent as set', async (t) => {
@@ -71,9 +78,15 @@ test('passing failures and dropped connections are retried', async (t) => {
 
 const FAILURES = {
   'a wrong key': [refusal(401, { message: 'Bad key scripted-key' }), 1, /Check OPENAI_API_KEY/],
-  'an unknown model': [refusal(404, {}), 1, /no model “scripted-model”/],
+  'an unknown model': [
+    refusal(404, { message: 'Retired' }),
+    1,
+    /no model “scripted-model”.*Retired/,
+  ],
   'an empty account': [refusal(429, { type: 'insufficient_quota' }, AT_ONCE), 1, /out of credit/],
   'a wait of an hour': [refusal(429, {}, { 'retry-after': '3600' }), 1, /limiting the rate/],
+  'a call over the quota': [refusal(429, { message: 'Request too large' }), 1, /CONTEXT_TOKENS/],
+  'a shut quota': [refusal(429, { message: 'Over 30000' }, AT_ONCE), 6, /Over 30000/],
   'a lasting outage': [refusal(500, { message: 'scripted-key' }, AT_ONCE), 6, /keeps failing/],
   'advice not to retry': [refusal(500, {}, { 'x-should-retry': 'false' }), 1, /keeps failing/],
   'a small context': [refusal(400, { message: 'exceeds the context size' }), 2, /at least 8,192/],
@@ -105,52 +118,78 @@ test('a reply that starts and then stalls times out', async (t) => {
   assert.equal(calls.length, 2);
 });
 
-test('a plan that is cut off is asked for once more', async (t) => {
-  const answers = [saying({ content: '{"excerpt1": [' }, 'length')];
-  const { write } = await scripted(t, { intercept: () => answers.shift() });
+test('an error inside a 200, or a choice with no message, costs one try', async (t) => {
+  const answers = [{ error: { message: 'Upstream fell over' } }, { choices: [{ index: 0 }] }];
+  const { write } = await scripted(t, { intercept: () => answers[0] && { body: answers.shift() } });
   assert.equal((await write(ONE)).items.length, 1);
 });
 
-test('one refusal costs one draft, and its tokens are counted', async (t) => {
-  let refused = false;
-  const { write } = await scripted(t, {
-    intercept({ task }) {
-      if (task !== 'write' || refused) return;
-      refused = true;
-      return saying({ content: null, refusal: 'No.' });
-    },
+test('a wait of a minute holds back every job, and is waited out', async (t) => {
+  const answers = [refusal(429, {}, { 'retry-after': '60' })];
+  const { write, calls } = await scripted(t, { intercept: () => answers.shift() });
+  const stop = new AbortController();
+  const first = write(ONE, { signal: stop.signal });
+  await eventually(() => assert.ok(calls[0].ended));
+  await sleep(200);
+  const second = write(ONE, { signal: stop.signal });
+  await sleep(300);
+  assert.equal(calls.length, 1);
+  stop.abort(new Error('still waiting'));
+  await Promise.all([first, second].map((job) => assert.rejects(job, /still waiting/)));
+});
+
+for (const limit of [30_000, 200_000]) {
+  test(`ten questions arrive under a quota of ${limit} tokens a minute`, async (t) => {
+    const { write } = await scripted(t, { intercept: tokenQuota(limit, 250) });
+    const documents = madeUpCourse({ files: 1, passages: 95 });
+    assert.equal((await write({ documents, count: 10 })).items.length, 10);
   });
+}
+
+test('a reply that is cut off is asked for once more, with a higher cap', async (t) => {
+  const answers = [saying({ content: '{"plan": [' }, 'length')];
+  const { write, calls } = await scripted(t, { intercept: () => answers.shift() });
+  assert.equal((await write(ONE)).items.length, 1);
+  const [first, second] = calls.map(({ body }) => body.max_completion_tokens);
+  assert.ok(first < 6000 && second > 2 * first);
+});
+
+test('one refusal costs one call, and its tokens are counted', async (t) => {
+  const answers = [saying({ content: null, refusal: 'No.' })];
+  const { write } = await scripted(t, { intercept: () => answers.shift() });
   const { items, usage } = await write();
   assert.equal(items.length, 3);
   assert.equal(usage.cachedInput, 4);
 });
 
 test('drafts that are always cut off fail early, and are still recorded as paid', async (t) => {
-  const { write, calls, callsTo } = await scripted(t, {
-    intercept: ({ task }) => (task === 'write' ? saying({ content: '' }, 'length') : undefined),
+  const { write, calls } = await scripted(t, {
+    intercept: () => saying({ content: '' }, 'length'),
   });
   const journal = memoryJournal();
-  await assert.rejects(
-    write({ count: 10 }, { journal }, { concurrency: 1 }),
-    /Raise ITEMWISE_MODEL_OUTPUT/,
-  );
-  assert.equal(callsTo('write').length, 6);
+  await assert.rejects(write({ count: 10 }, { journal }), /Raise ITEMWISE_MODEL_OUTPUT/);
+  assert.equal(calls.length, 4);
   assert.equal(journal.replies.size, calls.length);
 });
 
 test('JSON is read from behind reasoning and fences, and its TeX is mended', async (t) => {
   const { write } = await scripted(t, {
     script: {
-      write: (draft) =>
-        `<think>{so}</think>\`\`\`json\n${JSON.stringify({ ...draft, whyRight: 'It is \\(\frac{\beta}{\theta}\\).' })}\n\`\`\``,
+      write(reply) {
+        const explained = eachDraft((draft) => ({
+          ...draft,
+          explanation: 'It is \\(\frac{\beta}{\theta}\\).',
+        }));
+        return `<think>{so}</think>\`\`\`json\n${JSON.stringify(explained(reply))}\n\`\`\``;
+      },
     },
   });
   const [item] = (await write(ONE)).items;
-  assert.equal(item.explanation, String.raw`It is \(\frac{\beta}{\theta}\).`);
+  assert.equal(item.feedback.explanation, String.raw`It is \(\frac{\beta}{\theta}\).`);
 });
 
 test('a server that reports no usage is charged by estimate', async (t) => {
-  const nothing = JSON.stringify({ excerpt1: [], excerpt2: [], excerpt3: [], excerpt4: [] });
+  const nothing = JSON.stringify({ plan: [], questions: [] });
   const { write } = await scripted(t, {
     intercept: () => ({ body: { choices: [{ message: { content: nothing } }] } }),
   });

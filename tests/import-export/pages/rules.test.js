@@ -3,8 +3,8 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { createChecker } from '#itemwise/authoring/check-items';
 import { findFlaws } from '#itemwise/authoring/flaws/find-flaws';
-import { withOptions } from '#itemwise/authoring/model/feedback';
 import { lettered } from '#itemwise/authoring/model/prompt';
+import { asExample } from '#itemwise/authoring/model/writer';
 import { imageNameOf, imageReference, imagesIn } from '#itemwise/domain/images';
 import { shuffledPositions } from '#itemwise/domain/option-order';
 import { seededRandom } from '#itemwise/domain/random';
@@ -73,7 +73,7 @@ test('the answerer gives no opinion on an image, and a prompt gets its descripti
   const shown = { ...plain, stem: `${plain.stem} ${image(0, 'A dark rock')}` };
   assert.equal(check([plain])[0].suggestedAnswer, 1);
   assert.equal(check([shown])[0].suggestedAnswer, null);
-  for (const prompt of [lettered(shown), withOptions(shown)])
+  for (const prompt of [lettered(shown), asExample(shown)])
     assert.match(prompt, /mud\? \[image: A dark rock\]/);
 });
 

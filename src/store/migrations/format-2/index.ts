@@ -9,6 +9,7 @@ import { materialConversions } from './materials.js';
 import { memberConversions } from './members.js';
 import { quizConversions } from './quizzes.js';
 import { reportConversions } from './reports.js';
+import { writingConversions } from './writing.js';
 
 /** From format 1 to 2, in order. The quizzes read the converted items. */
 export const toFormat2: Conversion[] = [
@@ -22,4 +23,5 @@ export const toFormat2: Conversion[] = [
   ...materialConversions,
   ...memberConversions,
   ...reportConversions,
+  ...writingConversions,
 ];
