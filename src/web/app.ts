@@ -96,8 +96,12 @@ export async function createApp(): Promise<Express> {
     next();
   });
 
-  app.use(SESSION_PATH, beginVisit, formParser);
-  for (const route of routes) app[route.method](SESSION_PATH + route.path, handlerOf(route));
+  const pages = express.Router().use(SESSION_PATH, beginVisit, formParser);
+  for (const route of routes) pages[route.method](SESSION_PATH + route.path, handlerOf(route));
+  // So that a launch is not compared with every page's path.
+  app.use((request, response, next) =>
+    request.url.startsWith('/s/') ? pages(request, response, next) : next(),
+  );
 
   app.get('/images/:token', sendImage);
 

@@ -53,10 +53,8 @@ export function timeInput(date: Date | null, zone: string): string {
   return date ? DateTime.fromJSDate(date, { zone }).toFormat("yyyy-MM-dd'T'HH:mm") : '';
 }
 
+const typedForm = z.record(z.string(), z.union([z.string(), z.array(z.string())])).catch({});
+
 /** The text that was posted, to fill a refused form in again. */
-export function typedValues(body: unknown): Record<string, string | string[]> {
-  return z
-    .record(z.string(), z.union([z.string(), z.array(z.string())]))
-    .catch({})
-    .parse(body);
-}
+export const typedValues = (body: unknown): Record<string, string | string[]> =>
+  typedForm.parse(body);

@@ -1,4 +1,5 @@
 import type { Request } from 'express';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { LMS_NAMES, ROLES, type LmsKind } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
@@ -59,12 +60,18 @@ export const ended = (cause: string): Problem =>
     `${cause} Open Itemwise again from your course. Everything that was saved is still there.`,
   );
 
+/** Every save brings the same token. Requests share the session, and must not change it. */
+const unsealed = new LRUCache<string, Session>({
+  max: 10_000,
+  memoMethod(token) {
+    const session = unseal('session', token, sessionSchema);
+    if (session === null) throw ended('This address is not valid.');
+    return session;
+  },
+});
+
 /** The session in a token. It counts only once it has passed `comesFrom`, `hasExpired` and `refuseEnded`. */
-export function readSession(token: string): Session {
-  const session = unseal('session', token, sessionSchema);
-  if (session === null) throw ended('This address is not valid.');
-  return session;
-}
+export const readSession = (token: string): Session => unsealed.memo(token);
 
 async function hasLostPlace({ courseId, ...session }: Session): Promise<boolean> {
   // Where the roster leaves some staff out, an administrator needs no place on it.

@@ -39,12 +39,16 @@ function storedIn(bytes: Buffer): Stored {
 /** The file with one stream changed in place. What `CFB.write` makes, the reader refuses. */
 function patched(file: Buffer, before: Buffer, after: Buffer): Buffer {
   const copy = Buffer.from(file);
+  const count = Math.ceil(file.length / SECTOR);
   for (let at = 0, found = 0; at < before.length; at += SECTOR) {
-    const [old, changed] = [before.subarray(at, at + SECTOR), after.subarray(at, at + SECTOR)];
-    if (old.equals(changed)) continue;
-    // A stream's sectors are nearly always in order.
-    found = copy.includes(old, found) ? copy.indexOf(old, found) : copy.indexOf(old);
-    changed.copy(copy, found);
+    const old = before.subarray(at, at + SECTOR);
+    const holdsIt = (sector: number): boolean =>
+      old.equals(file.subarray(sector * SECTOR, sector * SECTOR + old.length));
+    // A stream's sectors nearly always follow each other.
+    let tries = 0;
+    while (!holdsIt((found = (found + 1) % count)))
+      if (++tries > count) throw new Error('hidden slides cannot be told apart');
+    after.copy(copy, found * SECTOR, at, at + SECTOR);
   }
   return copy;
 }
