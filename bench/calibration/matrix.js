@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'csv-parse/sync';
 import { itemwise } from '../../tests/support/cli.js';
-import { installPeers, withPeers } from './peers-install.js';
+import { withPeers } from './peers-install.js';
 import { folderOf, newFolder } from './sets.js';
 
 const SCRIPT = fileURLToPath(new URL('matrix.R', import.meta.url));
@@ -15,7 +15,6 @@ const analysed = async (...args) =>
   JSON.parse((await itemwise(['analyze', ...args, '--json', '--seed', '1'])).stdout).items;
 
 export async function checkMatrix(figure) {
-  installPeers();
   for (const name of ['sat12', 'timss07']) {
     const [folder, matrix] = [folderOf(name), join(newFolder(), 'matrix.csv')];
     const original = await analysed(join(folder, 'responses.csv'), '--matrix', matrix);

@@ -1,6 +1,8 @@
 // Between joint fits, new answers move an anchor by Bayes' rule. The last posterior is the prior,
-// taken as normal in (log a, b), and each student's ability is integrated out on a grid.
-import { clamp, correlation, logistic, range, sum } from './arithmetic.js';
+// taken as normal in (log a, b), and each student's ability is integrated out on a grid. The
+// biases of an item's levels of marks stay as they are until the next joint fit.
+import { clamp, correlation, range, sum } from './arithmetic.js';
+import { chancesAt, levelOf, mediansOf, type Level } from './curve.js';
 import type { Estimate, Fit, ItemEstimate, Responses } from './fit.js';
 import { toRows, type Rows } from './sampler/model.js';
 import { itemDraws } from './thinned.js';
@@ -47,13 +49,17 @@ class Climb {
   private slopeA = 0;
   private slopeB = 0;
   private information: Matrix = [0, 0, 0];
-  chances: number[];
+  readonly levels: Level[] | undefined;
+  /** For each level, its chance at each node. */
+  chances: number[][] = [];
+  private expected: number[] = [];
 
   constructor(private readonly anchor: Anchor) {
     const sdA = Math.log(anchor.a.high / anchor.a.low) / SDS_IN_INTERVAL;
     const sdB = (anchor.b.high - anchor.b.low) / SDS_IN_INTERVAL;
     this.prior = this.covariance = [sdA * sdA, anchor.correlation * sdA * sdB, sdB * sdB];
-    this.chances = this.curve();
+    this.levels = mediansOf(anchor).levels;
+    this.trace();
   }
 
   private get a(): number {
@@ -64,15 +70,18 @@ class Climb {
     return this.anchor.b.median + this.offB;
   }
 
-  private curve(): number[] {
-    return THETAS.map((theta) => logistic(this.a * (theta - this.b)));
+  private trace(): void {
+    const curve = { a: this.a, b: this.b, levels: this.levels };
+    const byNode = THETAS.map((theta) => chancesAt(curve, theta));
+    this.chances = byNode[0]!.map((_, level) => byNode.map((chances) => chances[level]!));
+    this.expected = byNode.map((chances) => sum(chances.map((chance, level) => chance * level)));
   }
 
   /** Adds one answer's evidence, or with `sign` -1 takes it away. */
-  weigh(right: number, abilities: Float64Array, sign: number): void {
+  weigh(level: number, abilities: Float64Array, sign: number): void {
     let [residual, byTheta] = [0, 0];
     for (let node = 0; node < THETAS.length; node++) {
-      const weighted = abilities[node]! * (right - this.chances[node]!);
+      const weighted = abilities[node]! * (level - this.expected[node]!);
       residual += weighted;
       byTheta += weighted * THETAS[node]!;
     }
@@ -102,7 +111,7 @@ class Climb {
     this.offA += share * stepA;
     this.offB += share * stepB;
     [this.slopeA, this.slopeB, this.information] = [0, 0, [0, 0, 0]];
-    this.chances = this.curve();
+    this.trace();
     return Math.hypot(stepA / Math.sqrt(varianceA), stepB / Math.sqrt(varianceB));
   }
 
@@ -115,7 +124,12 @@ class Climb {
       low: to(low),
       high: to(high),
     });
+    const steps = anchor.steps?.map((step) => {
+      const shift = b + (step.median - anchor.b.median) * Math.exp(-this.offA) - step.median;
+      return { credit: step.credit, ...moved(step, (at) => at + shift) };
+    });
     return {
+      ...(steps && { steps }),
       a: moved(anchor.a, (at) => a * (at / anchor.a.median) ** Math.sqrt(varianceA / prior[0])),
       b: moved(anchor.b, (at) => b + (at - anchor.b.median) * Math.sqrt(varianceB / prior[2])),
       correlation: covariance / Math.sqrt(varianceA * varianceB),
@@ -125,10 +139,14 @@ class Climb {
 
 /** Only answers to anchors are used: the other items are not yet refitted. Runs on a thread. */
 export default function updateAnchors(update: AnchorUpdate): Map<number, Anchor> {
-  const { studentCount, student, item, correct } = update.responses;
+  const { studentCount, student, item, correct, credit = correct } = update.responses;
   const climbs = new Map([...update.anchors].map(([at, anchor]) => [at, new Climb(anchor)]));
   const rowOf = student.map((row, at) => (climbs.has(item[at]!) ? row : -1));
-  const answers = toRows(studentCount, rowOf, (at) => 2 * item[at]! + correct[at]!);
+  const answers = toRows(
+    studentCount,
+    rowOf,
+    (at) => 8 * item[at]! + levelOf(credit[at]!, climbs.get(item[at]!)!.levels),
+  );
   for (let round = 0; round < MOST_ROUNDS; round++) {
     for (let row = 0; row < studentCount; row++) {
       weighStudent(climbs, answers, row, row < update.firstEarlierStudent ? 1 : -1);
@@ -144,12 +162,12 @@ function weighStudent(climbs: Map<number, Climb>, rows: Rows, row: number, sign:
   if (answers.length === 0) return;
   const abilities = Float64Array.from(DENSITIES);
   for (const answer of answers) {
-    const { chances } = climbs.get(answer >> 1)!;
+    const chances = climbs.get(answer >> 3)!.chances[answer & 7]!;
     for (let node = 0; node < abilities.length; node++) {
-      abilities[node]! *= answer & 1 ? chances[node]! : 1 - chances[node]!;
+      abilities[node]! *= chances[node]!;
     }
     const total = sum(abilities);
     for (let node = 0; node < abilities.length; node++) abilities[node]! /= total;
   }
-  for (const answer of answers) climbs.get(answer >> 1)!.weigh(answer & 1, abilities, sign);
+  for (const answer of answers) climbs.get(answer >> 3)!.weigh(answer & 7, abilities, sign);
 }

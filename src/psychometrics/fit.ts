@@ -5,6 +5,8 @@ export interface Responses {
   student: Int32Array;
   item: Int32Array;
   correct: Uint8Array;
+  /** Each response's share of full marks. Absent if that is always the same as `correct`. */
+  credit?: Float32Array;
 }
 
 /** A posterior median with its central 95% interval. */
@@ -14,11 +16,19 @@ export interface Estimate {
   high: number;
 }
 
+/** The ability at which a level of marks becomes likelier than the one below it. */
+export interface Step extends Estimate {
+  /** The level's share of full marks. */
+  credit: number;
+}
+
 export interface ItemEstimate {
   /** Discrimination. */
   a: Estimate;
   /** Difficulty. */
   b: Estimate;
+  /** Only with more than two levels of marks. `a` is then that of each step, and `b` their mean. */
+  steps?: Step[];
 }
 
 export interface AbilityEstimate {
@@ -44,6 +54,9 @@ export interface Draws {
   count: number;
   a: Float32Array;
   b: Float32Array;
+  /** Item `j`'s steps are the parameters from `firstStep[j]` up to `firstStep[j + 1]`. */
+  steps: Float32Array;
+  firstStep: Int32Array;
   /** Only every `thetaEvery`th draw: `theta[(i * count + d) / thetaEvery]`. */
   theta: Float32Array;
   thetaEvery: number;

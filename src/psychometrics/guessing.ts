@@ -22,10 +22,11 @@ export function guessingIn(
 ): Guessing | null {
   const items = columns.flatMap((column) => {
     const accepted = acceptedIn(column);
+    if (accepted.length < 2) return [];
     const counts = accepted.map(() => 0);
     for (const option of column.choice) if (option !== OMITTED) counts[option]!++;
     const n = sum(counts);
-    if (accepted.length < 2 || n < 2) return [];
+    if (n < 2) return [];
     const chance = accepted.filter(Boolean).length / accepted.length;
     const alike = sum(counts.map((count) => count * (count - 1))) / (n * (n - 1));
     const agreement = (alike * accepted.length - 1) / (accepted.length - 1);

@@ -1,21 +1,8 @@
-import { estimateFrom, logistic, range } from './arithmetic.js';
+import { estimateFrom, range } from './arithmetic.js';
+import { informationAt, mediansOf } from './curve.js';
 import type { Fit } from './fit.js';
 import type { Sheet } from './sheet.js';
-import { itemDraws, THINNED } from './thinned.js';
-
-export interface ItemParameters {
-  a: number;
-  b: number;
-}
-
-export function mediansOf({ a, b }: Fit['items'][number]): ItemParameters {
-  return { a: a.median, b: b.median };
-}
-
-function itemInformation(a: number, b: number, theta: number): number {
-  const chance = logistic(a * (theta - b));
-  return a * a * chance * (1 - chance);
-}
+import { curveDraws, THINNED } from './thinned.js';
 
 export function conditionalReliability(information: number): number {
   return information / (1 + information);
@@ -42,13 +29,14 @@ export const CURVE_THETAS = steps(0, 0.25, 12);
 /** Where students draw from a pool, each item counts by the share of them who were shown it. */
 export function testInformation({ students, columns }: Sheet, fit: Fit): TestInformation {
   const items = columns.map(({ item, rows }) => ({
-    ...mediansOf(fit.items[item]!),
-    draws: itemDraws(fit.draws, item),
+    medians: mediansOf(fit.items[item]!),
+    draws: curveDraws(fit, item),
     exposure: rows.length / students.length,
   }));
   const pointAt = (theta: number): InformationPoint => {
     let information = 0;
-    for (const { a, b, exposure } of items) information += exposure * itemInformation(a, b, theta);
+    for (const { medians, exposure } of items)
+      information += exposure * informationAt(medians, theta);
     return { theta, information, reliability: conditionalReliability(information) };
   };
   const highest = (thetas: number[]): InformationPoint =>
@@ -58,7 +46,7 @@ export function testInformation({ students, columns }: Sheet, fit: Fit): TestInf
     const sums = new Float64Array(THINNED);
     for (const { draws, exposure } of items) {
       for (let draw = 0; draw < THINNED; draw++) {
-        sums[draw]! += exposure * itemInformation(draws.a[draw]!, draws.b[draw]!, theta);
+        sums[draw]! += exposure * informationAt(draws[draw]!, theta);
       }
     }
     const { low, high } = estimateFrom(sums);

@@ -1,12 +1,12 @@
-import { clamp, logistic, range, sum } from './arithmetic.js';
+import { clamp, mean, range, sum } from './arithmetic.js';
+import { expectedAt, levelOf, mediansOf, RIGHT_OR_WRONG, type Curve } from './curve.js';
 import type { AbilityEstimate, Fit } from './fit.js';
-import { mediansOf, type ItemParameters } from './information.js';
-import type { Column, Sheet } from './sheet.js';
+import { creditsOf, type Column, type Sheet } from './sheet.js';
 
 const STUDENTS_PER_GROUP = 10;
 const MOST_GROUPS = 6;
 
-/** Students of like ability, judged without this item, and the share of them who got it right. */
+/** Students of like ability, judged without this item, and the share of its marks that they got. */
 export interface ObservedPoint {
   theta: number;
   students: number;
@@ -29,20 +29,21 @@ export interface LocalDifficulty {
   se: number;
 }
 
-export function itemFit({ students }: Sheet, { item, rows, correct }: Column, fit: Fit): ItemFit {
+export function itemFit({ students }: Sheet, column: Column, fit: Fit): ItemFit {
+  const [{ item, rows }, credits] = [column, creditsOf(column)];
   const parameters = mediansOf(fit.items[item]!);
   const answers = Array.from(rows, (row, at) =>
-    predictWithout(correct[at]!, fit.abilities[students[row]!]!, parameters),
+    predictWithout(credits[at]!, fit.abilities[students[row]!]!, parameters),
   ).sort((left, right) => left.theta - right.theta);
   const groups = splitAtGaps(answers);
   const points = groups.map(pointOf);
   const squaredGaps = points.map((at) => at.students * (at.observed - at.expected) ** 2);
   const chiSquare = sum(
-    points.map(({ expected }, at) => squaredGaps[at]! / Math.max(expected * (1 - expected), 0.01)),
+    groups.map((group, at) => squaredGaps[at]! / Math.max(spreadIn(group), 0.01)),
   );
   const slope = Math.max(sum(answers.map((answer) => answer.slope)), 1e-6);
   const surplus = sum(answers.map(({ right, chance }) => right - chance));
-  const noise = Math.max(sum(answers.map(({ chance }) => chance * (1 - chance))), 1e-6);
+  const noise = Math.max(sum(answers.map((answer) => answer.noise)), 1e-6);
   return {
     points,
     rmsd: Math.sqrt(sum(squaredGaps) / answers.length),
@@ -52,27 +53,41 @@ export function itemFit({ students }: Sheet, { item, rows, correct }: Column, fi
 }
 
 interface Prediction {
+  /** The share of the marks that was earned, and then expected, with its variance. */
   right: number;
-  theta: number;
   chance: number;
+  noise: number;
+  theta: number;
   /** How fast `chance` rises with ability. */
   slope: number;
 }
 
 /** Takes an answer back out of a student's ability, which would otherwise predict it too well. */
-function predictWithout(
-  right: number,
-  { mean, sd }: AbilityEstimate,
-  { a, b }: ItemParameters,
-): Prediction {
-  // Averaging the curve over a normal ability flattens it by about this much.
-  const flattened = (spread: number): number => a / Math.sqrt(1 + 0.346 * a * a * spread);
-  const fitted = logistic(flattened(sd * sd) * (mean - b));
-  const precision = sd ** -2 - a * flattened(sd * sd) * fitted * (1 - fitted);
-  const spread = 1 / Math.max(1, precision);
-  const theta = mean - spread * a * (right - fitted);
-  const chance = logistic(flattened(spread) * (theta - b));
-  return { right, theta, chance, slope: flattened(spread) * chance * (1 - chance) };
+function predictWithout(credit: number, ability: AbilityEstimate, curve: Curve): Prediction {
+  const { a, levels = RIGHT_OR_WRONG } = curve;
+  const level = levelOf(credit, levels);
+  // Averaging the curve over a normal ability flattens it by about this much, which is 0.346 a²
+  // for the 2PL. It grows with the variance of the level at the curve's middle.
+  const steepness = 4 * 0.346 * a * a * expectedAt(curve, curve.b, 'level').variance;
+  const flattened = (spread: number): Curve => ({
+    ...curve,
+    a: a / Math.sqrt(1 + steepness * spread),
+  });
+  const withIt = flattened(ability.sd ** 2);
+  const fitted = expectedAt(withIt, ability.mean, 'level');
+  const spread = 1 / Math.max(1, ability.sd ** -2 - a * withIt.a * fitted.variance);
+  const theta = ability.mean - spread * a * (level - fitted.mean);
+  const without = flattened(spread);
+  const { mean: chance, variance: noise } = expectedAt(without, theta);
+  // Exact where the levels are evenly spaced.
+  const slope = without.a * Math.sqrt(noise * expectedAt(without, theta, 'level').variance);
+  return { right: levels[level]!.credit, theta, chance, noise, slope };
+}
+
+/** The variance of the marks of a group's students, taken as one. */
+function spreadIn(group: Prediction[]): number {
+  const squares = mean(group.map(({ chance, noise }) => chance * chance + noise));
+  return squares - mean(group.map(({ chance }) => chance)) ** 2;
 }
 
 /**

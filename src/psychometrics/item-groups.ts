@@ -1,6 +1,6 @@
 import { estimateFrom, mean, variance } from './arithmetic.js';
+import type { ItemParameters } from './curve.js';
 import type { Estimate } from './fit.js';
-import type { ItemParameters } from './information.js';
 import { THINNED, type ItemDraws } from './thinned.js';
 
 /** Baker's (2001) names for discrimination, each with its upper limit. */

@@ -63,6 +63,10 @@ export function lengthFactor(reliability: number, target: number): number {
   return (target * (1 - reliability)) / (reliability * (1 - target));
 }
 
+/** Its inverse: the reliability of a quiz that many times as long. */
+export const lengthened = (reliability: number, factor: number): number =>
+  (factor * reliability) / (1 + (factor - 1) * reliability);
+
 function unknowable(reason: string): ReliabilityResult {
   return { reliability: null, sem: null, reason };
 }

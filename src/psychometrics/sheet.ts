@@ -65,12 +65,6 @@ export function totalsOf({ students, columns }: Sheet): Totals {
   return { earned, possible, shown, score: earned.map((marks, row) => marks / possible[row]!) };
 }
 
-/** As the model sees it: full marks or not, and every item worth the same. */
-export const asRightOrWrong = ({ students, columns }: Sheet): Sheet => ({
-  students,
-  columns: columns.map(({ item, rows, correct, choice }) => ({ item, rows, correct, choice })),
-});
-
 /** Whether every student was shown every item. */
 export function isFixedForm({ students, columns }: Sheet): boolean {
   return columns.every(({ rows }) => rows.length === students.length);

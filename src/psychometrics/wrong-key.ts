@@ -45,7 +45,7 @@ export function choosersIn(
   sheets: Sheet[],
   studentCount: number,
   marksOf: (column: Column) => Uint8Array,
-): (sheet: Sheet, column: Column) => Chooser[] {
+): (sheet: Sheet, column: Column, choice: Int8Array) => Chooser[] {
   const surplus = new Float64Array(studentCount);
   const weight = new Float64Array(studentCount);
   for (const { students, columns } of sheets) {
@@ -58,8 +58,8 @@ export function choosersIn(
       });
     }
   }
-  return ({ students }, column) => {
-    const [{ rows, choice }, correct] = [column, marksOf(column)];
+  return ({ students }, column, choice) => {
+    const [{ rows }, correct] = [column, marksOf(column)];
     const share = mean(correct);
     const choosers: Chooser[] = [];
     rows.forEach((row, at) => {
@@ -78,6 +78,8 @@ export function choosersIn(
 
 export interface LikelyKey {
   option: number;
+  /** Where answers are typed, the one that `option` stands for. */
+  answer?: string;
   chosenBy: number;
   answered: number;
   /** Whether those who chose it did better elsewhere than those who chose any other option. */
@@ -119,8 +121,11 @@ export function likelyKey(
   return doubt <= 1 ? found : null;
 }
 
-/** Null with too few answers. */
-export function weighKey(choosers: Chooser[], accepted: boolean[]): Weighed | null {
+/**
+ * Null with too few answers. Of `typed` answers, the last option stands for all the rare ones. Many
+ * students make the same slip, so there only an answer from the abler ones can be a rival.
+ */
+export function weighKey(choosers: Chooser[], accepted: boolean[], typed = false): Weighed | null {
   if (choosers.length < FEWEST_ANSWERS) return null;
   const centre = mean(choosers.map(({ ability }) => ability));
   const abilities = Float64Array.from(choosers, ({ ability }) => ability - centre);
@@ -150,6 +155,7 @@ export function weighKey(choosers: Chooser[], accepted: boolean[]): Weighed | nu
 
   const claims = candidates.flatMap((rival) => {
     if (rival === key || rival.count < 2) return [];
+    if (typed && (rival === byOption.at(-1) || rival.abilitySum < -1e-9)) return [];
     const restCount = choosers.length - key.count - rival.count;
     const restMean = -(key.abilitySum + rival.abilitySum) / restCount;
     const lead = ({ count, abilitySum }: Candidate): number =>

@@ -7,7 +7,7 @@ import {
   discriminatingPower,
   type ChoiceTable,
 } from '../psychometrics/cohorts.js';
-import type { Diagnostics, Estimate, Fit } from '../psychometrics/fit.js';
+import type { Diagnostics, Estimate, Fit, Step } from '../psychometrics/fit.js';
 import { testInformation, type TestInformation } from '../psychometrics/information.js';
 import { itemFit, type ItemFit } from '../psychometrics/item-fit.js';
 import { predictiveChecks, type PredictiveChecks } from '../psychometrics/predictive.js';
@@ -32,7 +32,7 @@ export interface ItemAnalysis {
   n: number;
   /** The share who got it right or, with `partCredit`, the mean share of its marks. */
   p: number;
-  /** Some answers earned a part of its marks. The model counts only full marks as right. */
+  /** Some answers earned a part of its marks. */
   partCredit?: true;
   /** How many ran out of time before it. Unless that is everyone, the figures leave them out. */
   unreached?: number;
@@ -45,6 +45,8 @@ export interface ItemAnalysis {
   a: Estimate | null;
   b: Estimate | null;
   fit: ItemFit | null;
+  /** Where the model gave it more than two levels of marks. */
+  steps?: Step[];
   findings: Finding[];
 }
 
@@ -152,7 +154,7 @@ function analyseQuiz(
       ? {
           ...testInformation(sheet, fit),
           abilities: barsOf(sheet.students, (student) => abilityBar(fit.abilities[student]!.mean)),
-          checks: predictiveChecks(sheet, fit.draws, createGenerator(seed, -1)),
+          checks: predictiveChecks(sheet, fit, createGenerator(seed, -1)),
         }
       : null,
     draws: converged ? whole.columns.map(({ item }) => itemDraws(fit.draws, item)) : [],

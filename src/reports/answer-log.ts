@@ -23,8 +23,8 @@ export interface LoggedAnswer {
 export interface Counting {
   /** Count each item's best attempt, in place of the first attempt at the quiz. */
   superscore: boolean;
-  /** An item's options and key, where choices are known. */
-  describe?: (item: string) => { options: string[]; key: string };
+  /** An item's options and key, where choices are known. Each rival lists the choices that amount to it. */
+  describe?: (item: string) => { options: string[]; key: string; rivals?: string[][] };
   /** Where the answers came from, for a message about them. */
   source?: string;
 }
@@ -128,16 +128,24 @@ export class AnswerLog {
     const rows = new Int32Array(kept);
     const used = Int32Array.from(new Set(rows.map((at) => item.codes[at]!))).sort();
     const numberOf = new Int32Array(item.values.length);
+    const positions: Map<string, number>[] = [];
     const items = Array.from(used, (code, number) => {
       numberOf[code] = number;
       const id = item.values[code]!;
-      const { options, key } = describe?.(id) ?? { options: [], key: '' };
-      return { id, options, key: options.indexOf(key) };
+      const { options, key, rivals } = describe?.(id) ?? { options: [], key: '' };
+      const groups = rivals ?? options.map((option) => [option]);
+      positions.push(new Map(groups.flatMap((alike, at) => alike.map((one) => [one, at]))));
+      return {
+        id,
+        options,
+        key: options.indexOf(key),
+        ...(rivals && { rivals: rivals.map(([name]) => name!) }),
+      };
     });
     const itemOf = (at: number): number => numberOf[item.codes[at]!]!;
     const positionOf = (at: number): number => {
       const chosen = choice.values[choice.codes[at]!]!;
-      return chosen === '' ? OMITTED : items[itemOf(at)]!.options.indexOf(chosen);
+      return chosen === '' ? OMITTED : (positions[itemOf(at)]!.get(chosen) ?? OMITTED);
     };
     return {
       studentCount: student.values.length,

@@ -6,10 +6,8 @@ import type { Column, Sheet } from '../psychometrics/sheet.js';
 export interface Answers extends Responses {
   /** A position in `quizIds`. */
   quiz: Int32Array;
-  /** A position in the item's `options`, or `OMITTED`. */
+  /** A position in the item's `options` or `rivals`, or `OMITTED`. */
   choice: Int8Array;
-  /** Each response's share of full marks. Absent if that is always the same as `correct`. */
-  credit?: Float32Array;
   /** What each response was worth. Absent if that is always 1. */
   points?: Float32Array;
   /** One of `BLANK`. Absent if no answer is blank. */
@@ -28,6 +26,10 @@ export interface LeftOut {
   unmarkedQuestions: number;
   /** Answers that nobody has marked by hand yet. */
   awaitingMarks?: number;
+  /** Students with more than one attempt, of which Grades may count another. */
+  retakers?: number;
+  /** A regrade lowered no score, so Grades keeps marks that the key now denies. */
+  keptMarks?: true;
 }
 
 export interface AnsweredItem {
@@ -36,6 +38,8 @@ export interface AnsweredItem {
   options: string[];
   /** The position of its key. */
   key: number;
+  /** Where answers are typed: the commonest of those that earned nothing. */
+  rivals?: string[];
 }
 
 /** The positions 0 to `count - 1`, ordered by the first key, then the next. It is stable. */

@@ -1,6 +1,7 @@
 import { groupBy } from '../domain/grouping.js';
 import { clamp, mean } from '../psychometrics/arithmetic.js';
-import type { InformationPoint, ItemParameters } from '../psychometrics/information.js';
+import type { ItemParameters } from '../psychometrics/curve.js';
+import type { InformationPoint } from '../psychometrics/information.js';
 import {
   ItemGroup,
   type GroupDifference,

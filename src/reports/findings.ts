@@ -6,7 +6,7 @@ import type { LikelyKey } from '../psychometrics/wrong-key.js';
 /** Something about an item that deserves a look. `option` is a position among its options. */
 export type Finding =
   | ({ kind: 'wrong-key' } & LikelyKey)
-  | { kind: 'poor-distractor'; option: number }
+  | { kind: 'poor-distractor'; option: number; answer?: string }
   | { kind: 'unused-distractor'; options: number[] }
   | { kind: 'drift'; change: number }
   | { kind: 'negative-discrimination' | 'low-discrimination' | 'too-hard' | 'too-easy' | 'misfit' };
@@ -29,12 +29,15 @@ const TOO_HARD = 0.15;
 const FEW_KNEW = 0.1;
 const USEFUL_CORRELATION = 0.2;
 const UNUSED_SHARE = 0.02;
-const TELLING_VARIANCE = 5;
+export const TELLING_VARIANCE = 5;
 const ONE_SIDED_95 = 1.645;
 
 /** A likely key explains every other symptom, so it stands alone. */
 export function findingsFor(item: Evidence, likelyKey: LikelyKey | null): Finding[] {
-  if (likelyKey?.second) return [{ kind: 'poor-distractor', option: likelyKey.option }];
+  if (likelyKey?.second) {
+    const { option, answer } = likelyKey;
+    return [{ kind: 'poor-distractor', option, ...(answer && { answer }) }];
+  }
   if (likelyKey) return [{ kind: 'wrong-key', ...likelyKey }];
   if (item.n < FEWEST_FOR_FINDINGS) return [];
   const findings = [ofMarks(item), ...(item.choices ? ofDistractors(item.choices) : [])];

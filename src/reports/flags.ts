@@ -34,11 +34,17 @@ export function explain(finding: Finding, item: ReportedItem): Explanation {
   const label = (option: number): string => item.options[option]!.label;
   switch (finding.kind) {
     case 'wrong-key': {
-      const { option, chosenBy, answered, didBest } = finding;
+      const { option, answer, chosenBy, answered, didBest } = finding;
+      const rest = didBest ? ', and they did best on the rest' : '';
+      if (answer) {
+        return {
+          message: `${name}’s key looks wrong: ${chosenBy} of ${answered} answered “${answer}”${rest}.`,
+          remedy: `Work the question again, and if “${answer}” is right, regrade it.${finding.perhapsBoth ? ' Some strong students met the key, so both may be right.' : ''}`,
+        };
+      }
       const keyed = item.choices!.options.flatMap((it, at) =>
         it.class === 'key' ? label(at) : [],
       );
-      const rest = didBest ? ', and they did best on the rest' : '';
       return {
         message: `${name}’s key looks wrong: ${chosenBy} of ${answered} chose ${label(option)}${rest}.`,
         remedy: `The key is ${listed(keyed)}. Read the question again, and if ${label(option)} is right, regrade it.${finding.perhapsBoth ? ' Some strong students chose the key, so both may be right.' : ''}`,
@@ -52,7 +58,9 @@ export function explain(finding: Finding, item: ReportedItem): Explanation {
       };
     case 'poor-distractor':
       return {
-        message: `${name}’s option ${label(finding.option)} is marked wrong, yet it drew students who did well on the rest, as a right answer does.`,
+        message: finding.answer
+          ? `${name} marks “${finding.answer}” wrong, yet it came from students who did well on the rest, as a right answer does.`
+          : `${name}’s option ${label(finding.option)} is marked wrong, yet it drew students who did well on the rest, as a right answer does.`,
         remedy:
           'If it can be defended, accept it too. If not, it is a misconception to take up in class.',
       };

@@ -1,6 +1,6 @@
 import { groupBy } from '../domain/grouping.js';
 import { mean } from '../psychometrics/arithmetic.js';
-import type { Column, Sheet } from '../psychometrics/sheet.js';
+import { OMITTED, type Column, type Sheet } from '../psychometrics/sheet.js';
 import {
   chanceUnknown,
   choosersIn,
@@ -8,13 +8,25 @@ import {
   weighKey,
   type LikelyKey,
 } from '../psychometrics/wrong-key.js';
-import { acceptedOptions, type Answers } from './answers.js';
+import { acceptedOptions, type AnsweredItem, type Answers } from './answers.js';
 import { guessingOn } from './warnings.js';
 
 /** In a longer quiz, questions that nobody knew are counted per this many. */
 const USUAL_LENGTH = 20;
 
 export type LikelyKeys = Map<Column, LikelyKey>;
+
+/** Typed answers become a choice among their rivals, the key and anything else. */
+function asChoices(column: Column, item: AnsweredItem): { choice: Int8Array; accepted: boolean[] } {
+  const { rivals } = item;
+  if (!rivals?.length) return { choice: column.choice, accepted: acceptedOptions(column, item) };
+  const choice = column.choice.map((rival, at) => {
+    if (column.correct[at]) return rivals.length;
+    if (column.blank?.[at]) return OMITTED;
+    return rival === OMITTED ? rivals.length + 1 : rival;
+  });
+  return { choice, accepted: [...rivals.map(() => false), true, false] };
+}
 
 /** The columns whose key looks wrong or incomplete. Quizzes that mark an item alike are judged together. */
 export function likelyKeys(
@@ -26,8 +38,8 @@ export function likelyKeys(
   const sheets = all.filter((sheet) => guessingOn(sheet, items) === null);
   const uses = sheets.flatMap((sheet) =>
     sheet.columns
-      .filter((column) => items[column.item]!.options.length > 1)
-      .map((column) => ({ sheet, column, accepted: acceptedOptions(column, items[column.item]!) })),
+      .map((column) => ({ sheet, column, ...asChoices(column, items[column.item]!) }))
+      .filter(({ accepted }) => accepted.length > 1),
   );
   const groups = groupBy(uses, ({ column, accepted }) => `${column.item} ${accepted.join()}`);
 
@@ -42,8 +54,11 @@ export function likelyKeys(
     const choosersOf = choosersIn(sheets, studentCount, marksOf);
     const unknown = new Map<Sheet, number>();
     const cases = [...groups.values()].flatMap((alike) => {
-      const choosers = alike.flatMap(({ sheet, column }) => choosersOf(sheet, column));
-      const weighed = weighKey(choosers, alike[0].accepted);
+      const choosers = alike.flatMap(({ sheet, column, choice }) =>
+        choosersOf(sheet, column, choice),
+      );
+      const [{ accepted, column }] = alike;
+      const weighed = weighKey(choosers, accepted, items[column.item]!.rivals !== undefined);
       if (weighed === null) return [];
       const own = chanceUnknown(weighed);
       for (const { sheet } of alike) unknown.set(sheet, (unknown.get(sheet) ?? 0) + own);
@@ -56,7 +71,9 @@ export function likelyKeys(
           (unknown.get(sheet)! - own) * Math.min(1, USUAL_LENGTH / sheet.columns.length),
       );
       const key = likelyKey(weighed, mean(others), bayesFactor);
-      if (key) for (const { column } of alike) found.set(column, key);
+      if (key === null) continue;
+      const answer = items[alike[0].column.item]!.rivals?.[key.option];
+      for (const { column } of alike) found.set(column, { ...key, ...(answer && { answer }) });
     }
     return found;
   };

@@ -5,7 +5,7 @@ import { sheetsOf, type Answers } from './answers.js';
 
 /** What the model is fitted to. Where time ran out, a question not reached is missing, not wrong. */
 export function reachedResponses(answers: Answers): Responses {
-  const { studentCount, itemCount, student, item, correct, quiz, quizIds, blank } = answers;
+  const { studentCount, itemCount, student, item, correct, credit, quiz, quizIds, blank } = answers;
   if (!blank?.includes(BLANK.unreached)) return answers;
   const speeded = new Set(sheetsOf(answers).flatMap((sheet) => (speedOf(sheet) ? sheet.quiz : [])));
   const stays = (_: number, at: number): boolean =>
@@ -16,5 +16,6 @@ export function reachedResponses(answers: Answers): Responses {
     student: student.filter(stays),
     item: item.filter(stays),
     correct: correct.filter(stays),
+    ...(credit && { credit: credit.filter(stays) }),
   };
 }

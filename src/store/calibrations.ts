@@ -36,6 +36,9 @@ export interface Interval {
   high: number;
 }
 
+/** Of a question with part marks: the ability at which each share of them overtakes the one below. */
+export type Steps = (Interval & { credit: number })[];
+
 /** What an institution's last converged joint fit settled. */
 export interface Scale extends Owned {
   hyper: Record<'mu_a' | 's_a' | 'mu_b' | 's_b', Interval>;
@@ -56,7 +59,7 @@ export const Scales = defineOwnedModel<Scale>(
 /** An item that several courses shared in that fit. */
 export interface Anchor extends Owned {
   identity: string;
-  estimate: { a: Interval; b: Interval; correlation: number };
+  estimate: { a: Interval; b: Interval; steps?: Steps; correlation: number };
   readAt: Date;
 }
 

@@ -1,5 +1,5 @@
 import { derivedId } from '../plumbing/ids.js';
-import type { Interval } from './calibrations.js';
+import type { Interval, Steps } from './calibrations.js';
 import { defineOwnedModel, embedded, inCourse, text, type InCourse } from './model.js';
 
 /** What calibration last made of a wording in one course. Assembly and the bank read it. */
@@ -12,11 +12,21 @@ export interface ItemParameters extends InCourse {
   /** Discrimination and difficulty. */
   a: Interval;
   b: Interval;
+  /** Only with part marks. `a` is then that of each step. */
+  steps?: Steps;
 }
 
 export const StoredParameters = defineOwnedModel<ItemParameters>(
   'itemParameters',
-  { courseId: text, wordingId: text, scale: text, n: Number, a: embedded, b: embedded },
+  {
+    courseId: text,
+    wordingId: text,
+    scale: text,
+    n: Number,
+    a: embedded,
+    b: embedded,
+    steps: embedded,
+  },
   [
     [{ institutionId: 1, courseId: 1, wordingId: 1 }, { unique: true }],
     [{ institutionId: 1, wordingId: 1 }],
@@ -39,10 +49,14 @@ export async function storeParameters(
   if (items.length === 0) return;
   // Through the driver: casting a campus's rows each night would cost more than fitting them.
   await StoredParameters.collection.bulkWrite(
-    items.map(({ wordingId, ...estimates }) => ({
+    items.map(({ wordingId, steps, ...estimates }) => ({
       updateOne: {
         filter: { ...course, wordingId },
-        update: { $set: estimates, $setOnInsert: { scale: scaleNamedAfter(course.courseId) } },
+        update: {
+          $set: { ...estimates, ...(steps && { steps }) },
+          ...(!steps && { $unset: { steps: true } }),
+          $setOnInsert: { scale: scaleNamedAfter(course.courseId) },
+        },
         upsert: true,
       },
     })),

@@ -110,6 +110,13 @@ test('shortening drops the useless question, counts who would move, and makes a 
     textOf(page, '#shortened'),
     /With these 7, \d+ of 60 students would have changed group/,
   );
+  const [, before, after] = /report's (0\.\d+) to about (0\.\d+)/.exec(textOf(page, '#shortened'));
+  const { document: report } = await quiz.open('/report');
+  assert.equal(
+    before,
+    Number(report.querySelector('#reliability').getAttribute('data-value')).toFixed(2),
+  );
+  assert.ok(Math.abs(after - before) < 0.1, `from ${before} to ${after}`);
   const short = await page.submit('#make-quiz');
   assert.deepEqual(numbersOn(short), numbersOn(page));
   const { document } = await short.follow('a[href$=settings]');
@@ -132,7 +139,7 @@ test('a shorter quiz keeps its questions in their pools, with their marks', asyn
   );
   await store({ sections: [...sections, pool], entries: pooled });
   const page = await quiz.open('/shorten?length=7');
-  assert.match(textOf(page, '#shortened'), /who gets every question/);
+  assert.match(textOf(page, '#shortened'), /now draws 6 questions, and would get \d of these/);
   await page.submit('#make-quiz', { title: 'Pooled' });
   await store({ sections, entries });
 

@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { before, describe, test } from 'node:test';
 import { workOnCalibration } from '#itemwise/jobs/calibrate';
 import { log } from '#itemwise/plumbing/log';
+import { range } from '#itemwise/psychometrics/arithmetic';
 import { fitModelSync } from '#itemwise/psychometrics/sampler/fit-model';
 import { Anchors, Scales } from '#itemwise/store/calibrations';
+import { parametersOf } from '#itemwise/store/item-parameters';
 import { ItemReviews } from '#itemwise/store/item-reviews';
 import { ItemVersions } from '#itemwise/store/items';
 import { Quizzes } from '#itemwise/store/quizzes';
@@ -13,7 +15,7 @@ import { calibrateCourse } from '#itemwise/workflows/calibration/calibrate';
 import { calibrationStatus, requestCalibration } from '#itemwise/workflows/calibration/request';
 import { CalibrationRun } from '#itemwise/workflows/calibration/run';
 import { useDatabase } from '../support/database.js';
-import { simulation } from '../support/simulate.js';
+import { simulateMarks, simulation } from '../support/simulate.js';
 import { queueEmptied, reportsOf, runNight } from './queue.js';
 import { sittingsOf, storeAttempts, storeSitting, wordingOf } from './seed.js';
 
@@ -168,6 +170,55 @@ describe('calibration through the queue', () => {
     await storeAttempts(courses[1], newcomer(sittings[1]));
     await runNight('moving');
     assert.ok(Math.abs((await anchorB()).median - second.median) < 1e-6);
+  });
+
+  test('part marks are fitted in a joint fit, kept in its anchors, and move them', async () => {
+    const institutionId = 'marks';
+    const { responses } = simulateMarks(2, { students: 120, items: 6 });
+    const items = range(6);
+    const rows = range(120).map((student) => ({
+      student,
+      options: items.map(() => 1),
+      credits: [...responses.credit.subarray(6 * student, 6 * student + 6)],
+    }));
+    const sittings = [rows.slice(0, 60), rows.slice(60)].map((rows) => ({
+      quiz: 'quiz',
+      items,
+      rows,
+    }));
+    const courses = ['a', 'b'].map((courseId) => ({ institutionId, courseId }));
+    for (const [at, course] of courses.entries()) await storeSitting(course, sittings[at]);
+    await runNight(institutionId);
+    const stepsOf = async (course) => (await reportsOf(course)).quiz.items[wordingOf(5)].steps;
+    const first = await stepsOf(courses[1]);
+    fitModelSync(responses, { seed: 9 }).items[5].steps.forEach(
+      ({ credit, median, low, high }, at) => {
+        assert.equal(first[at].credit, credit);
+        assert.ok(Math.abs(first[at].median - median) < (high - low) / 20);
+      },
+    );
+    const stored = await parametersOf(institutionId, [{ wordingId: wordingOf(5) }]);
+    assert.deepEqual(stored.get(wordingOf(5)).steps, first);
+
+    // Retakes make it too large to fit whole. The newcomers get marks that nobody had before.
+    const retakes = range(140).flatMap(() => sittings[0].rows);
+    await storeAttempts(courses[0], { ...sittings[0], rows: retakes }, { startedAt: new Date() });
+    await Scales.updateOne({ institutionId }, { attempts: 9000 });
+    const low = sittings[1].rows.map((row) => ({
+      ...row,
+      student: 1000 + row.student,
+      credits: row.credits.with(5, 0.2),
+    }));
+    await storeAttempts(courses[1], { ...sittings[1], rows: low }, { submittedAt: new Date() });
+    await runNight(institutionId);
+    const second = await stepsOf(courses[1]);
+    assert.deepEqual(
+      second.map(({ credit }) => credit),
+      [0.25, 0.5, 0.75, 1],
+    );
+    assert.ok(second[2].median > first[2].median + 0.2);
+    assert.deepEqual(await stepsOf(courses[0]), second);
+    assert.equal((await reportsOf(courses[0])).quiz.statistics.leftOut.retakers, 60);
   });
 
   test('"Recalibrate now" fits one course of a large institution, once however often run', async () => {

@@ -70,6 +70,7 @@ test('choices meet the corrected key, even where the points were not lowered', a
   await regrade(course, 0, { kind: 'rekey', key: { accepted: [optionOf(0, 2)] } });
   await regrade(course, 2, { kind: 'drop' }, new Date());
   assert.deepEqual(await marksOf(course), ['011', '110']);
+  assert.ok(Object.values((await readCourse(course, false)).leftOut)[0].keptMarks);
 });
 
 test('dropped and credited items are left out', async () => {

@@ -71,11 +71,11 @@ export async function storeSitting(course, sitting) {
   await storeAttempts(course, sitting);
 }
 
-/** An option of null is left blank. `changes` replaces fields of every attempt. */
+/** An option of null is left blank, and a row's `credits` are marks given by hand. `changes` replaces fields of every attempt. */
 export async function storeAttempts(course, { quiz, items, rows }, changes = {}) {
   const quizId = quizIdOf(course, quiz);
   const shown = items.map((item) => ({ ...versionOf(item), order: optionsOf(item) }));
-  const attempts = rows.map(({ student, options }) => {
+  const attempts = rows.map(({ student, options, credits = [] }) => {
     const choices = shown.flatMap(({ itemId, order }, at) =>
       options[at] === null ? [] : { itemId, response: order[options[at]], answeredAt: 0 },
     );
@@ -87,7 +87,7 @@ export async function storeAttempts(course, { quiz, items, rows }, changes = {})
       personId: personOf(student),
       number: 1,
       shown,
-      marks: [],
+      marks: credits.map((credit, at) => ({ itemId: shown[at].itemId, answeredAt: 0, credit })),
       answers: Object.fromEntries(choices.map((choice) => [choice.itemId, choice])),
       history: choices,
       startedAt: LONG_AGO,

@@ -32,10 +32,7 @@ test('Canvas: first attempts by id, with blanks wrong, groups missing and part m
     'question Q3: it carries no marks',
     'attempt 2: only a student’s first finished attempt counts',
   ]);
-  assert.match(
-    file.rules.join(),
-    /1 blank answer as omitted.*1 answer with part marks counted as wrong \(Q2\)/,
-  );
+  assert.match(file.rules.join(), /1 blank answer as omitted.*the part marks of 1 answer \(Q2\)/);
   assert.deepEqual(optionsOf(file, '11'), [['AA', 'Aa', 'aa'], 'Aa']);
   assert.equal((await read(CANVAS, { superscore: true })).marks[1], '11- 12+ | 11+ 12+');
   const translated = CANVAS.replace(
@@ -163,13 +160,13 @@ test('a sheet of marks: namesakes, full marks, totals and notes', async () => {
     ),
   );
   assert.deepEqual(file.marks, {
-    'Ann Lee (1)': 'Q1- Q2-',
-    'Ann Lee (2)': 'Q1+ Q2+ Q3+',
-    Max: 'Q1- Q2+ Q3-',
+    'Ann Lee (1)': 'Q1- Q2- Essay-',
+    'Ann Lee (2)': 'Q1+ Q2+ Q3+ Essay-',
+    Max: 'Q1- Q2+ Q3- Essay+',
   });
   assert.deepEqual(
     file.leftOut.map((line) => line.split(':')[0]),
-    ['column Section,Total /19', 'row 7', 'row 6', 'question Essay', 'question Tutor'],
+    ['column Section,Total /19', 'row 7', 'row 6', 'question Tutor'],
   );
   assert.match(file.rules.join(), /2 rows share a name with another/);
   const aside = await read('id,Repeating,Q1,Q2,Q3\n1,0,1,0,1');

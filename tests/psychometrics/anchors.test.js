@@ -4,7 +4,7 @@ import updateAnchors, { anchorFrom } from '#itemwise/psychometrics/anchors';
 import { correlation, mean, range } from '#itemwise/psychometrics/arithmetic';
 import { fitModelSync } from '#itemwise/psychometrics/sampler/fit-model';
 import { thinned } from '#itemwise/psychometrics/thinned';
-import { simulateClass } from '../support/simulate.js';
+import { simulateClass, simulateMarks } from '../support/simulate.js';
 
 const ITEMS = 8;
 const exactly = (median) => ({ median, low: median, high: median });
@@ -12,35 +12,42 @@ const exactly = (median) => ({ median, low: median, high: median });
 const hyper = { mu_a: exactly(0.2), s_a: exactly(0.3), mu_b: exactly(-0.5), s_b: exactly(0.8) };
 
 /** The responses of these rows of a class, numbered afresh. */
-const rowsOf = ({ correct }, rows) => ({
+const rowsOf = ({ correct, credit }, rows) => ({
   studentCount: rows.length,
   itemCount: ITEMS,
   student: Int32Array.from(range(rows.length * ITEMS), (at) => at / ITEMS),
   item: Int32Array.from(range(rows.length * ITEMS), (at) => at % ITEMS),
   correct: Uint8Array.from(
-    rows.flatMap((row) => [...correct.subarray(row * ITEMS).slice(0, ITEMS)]),
+    rows.flatMap((row) => [...correct.subarray(row * ITEMS, (row + 1) * ITEMS)]),
   ),
+  credit:
+    credit &&
+    Float32Array.from(rows.flatMap((row) => [...credit.subarray(row * ITEMS, (row + 1) * ITEMS)])),
 });
 
-test('anchors close most of the gap to a joint fit when half as many students again arrive', () => {
-  const { responses } = simulateClass(5, { students: 600, items: ITEMS });
-  const earlier = fitModelSync(rowsOf(responses, range(400)), { seed: 1, given: { hyper } });
-  const joint = fitModelSync(responses, { seed: 1, given: { hyper } });
-  const moved = updateAnchors({
-    anchors: new Map(range(ITEMS).map((item) => [item, anchorFrom(earlier, item)])),
-    responses: rowsOf(responses, [...range(600), ...range(400)]),
-    firstEarlierStudent: 600,
+for (const [name, simulate] of [
+  ['anchors', simulateClass],
+  ['anchors with part marks', simulateMarks],
+])
+  test(`${name} close most of the gap to a joint fit when half as many students again arrive`, () => {
+    const { responses } = simulate(5, { students: 600, items: ITEMS });
+    const earlier = fitModelSync(rowsOf(responses, range(400)), { seed: 1, given: { hyper } });
+    const joint = fitModelSync(responses, { seed: 1, given: { hyper } });
+    const moved = updateAnchors({
+      anchors: new Map(range(ITEMS).map((item) => [item, anchorFrom(earlier, item)])),
+      responses: rowsOf(responses, [...range(600), ...range(400)]),
+      firstEarlierStudent: 600,
+    });
+    const width = ({ low, high }) => high - low;
+    const against = (items, measure) =>
+      joint.items.flatMap((truth, at) =>
+        ['a', 'b'].map((key) => measure(items[at][key], truth[key])),
+      );
+    const gapInSds = (one, truth) => (3.92 * Math.abs(one.median - truth.median)) / width(truth);
+    const items = [...moved.values()];
+    assert.ok(mean(against(items, gapInSds)) < mean(against(earlier.items, gapInSds)) / 2);
+    assert.ok(Math.abs(mean(against(items, (one, truth) => width(one) / width(truth))) - 1) < 0.1);
   });
-  const width = ({ low, high }) => high - low;
-  const against = (items, measure) =>
-    joint.items.flatMap((truth, at) =>
-      ['a', 'b'].map((key) => measure(items[at][key], truth[key])),
-    );
-  const gapInSds = (one, truth) => (3.92 * Math.abs(one.median - truth.median)) / width(truth);
-  const items = [...moved.values()];
-  assert.ok(mean(against(items, gapInSds)) < mean(against(earlier.items, gapInSds)) / 2);
-  assert.ok(Math.abs(mean(against(items, (one, truth) => width(one) / width(truth))) - 1) < 0.1);
-});
 
 test('a fit of very many students keeps few draws of each, and they are that student’s', () => {
   const { responses, truth } = simulateClass(6, { students: 20_001, items: 2 });

@@ -13,7 +13,7 @@ import { startingState } from '#itemwise/psychometrics/sampler/state';
 import perform from '#itemwise/psychometrics/sampler/tasks';
 import { readSet } from '../../bench/calibration/sets.js';
 import { needsShared, sharedPath } from '../support/shared.js';
-import { simulateClass, simulation } from '../support/simulate.js';
+import { simulateClass, simulateMarks } from '../support/simulate.js';
 
 /** Responses from a string for each student: "1" right, "0" wrong, "." not shown. */
 function responsesOf(...marks) {
@@ -81,21 +81,23 @@ for (const [name, marks, given, compared] of [
 }
 
 test('the tabled density is the formula, and the slope is its gradient', () => {
-  const world = simulation(4);
-  const pool = world.addItems(7);
-  for (const student of world.addStudents(30)) world.sit('quiz', [student], world.pick(pool, 4));
-  const { responses } = world.finish();
+  const whole = simulateMarks(4, { students: 30, items: 7 }).responses;
+  const responses = { ...whole };
+  for (const key of ['student', 'item', 'correct', 'credit'])
+    responses[key] = whole[key].filter((_, at) => at % 5 > 0);
   const model = buildModel(responses);
   const state = startingState(model, 1, 0);
   new Sampler(model, state).warmUp();
-  const terms = Array.from(responses.correct, (mark, at) => {
+  const terms = Array.from(responses.credit, (credit, at) => {
     const [student, item] = [responses.student[at], responses.item[at]];
-    const logOdds = Math.exp(state.logA[item]) * (state.theta[student] - state.b[item]);
-    return Math.log(logistic(mark ? logOdds : -logOdds));
+    const x = Math.exp(state.logA[item]) * (state.theta[student] - state.b[item]);
+    const biases = [0, ...state.bias.subarray(model.firstBias[item], model.firstBias[item + 1]), 0];
+    const odds = biases.map((bias, level) => Math.exp(level * x + bias));
+    return Math.log(odds[Math.round(credit * (odds.length - 1))] / sum(odds));
   });
-  assert.ok(Math.abs(logLikelihood(model.byItem, state) - sum(terms)) < 1e-6);
+  assert.ok(Math.abs(logLikelihood(model, state) - sum(terms)) < 1e-6);
 
-  const posterior = new Posterior(model, state.standIns);
+  const posterior = new Posterior(model, state);
   posterior.enter(state);
   posterior.findSlope();
   posterior.slope.forEach((slope, at) => {
@@ -103,7 +105,7 @@ test('the tabled density is the formula, and the slope is its gradient', () => {
       posterior.enter(state);
       posterior.position[at] += nudge;
       posterior.place();
-      return posterior.logPrior() + logLikelihood(model.byItem, posterior);
+      return posterior.logPrior() + logLikelihood(model, posterior);
     });
     assert.ok(Math.abs((up - down) / 2e-4 - slope) < 0.02, `coordinate ${at}`);
   });
@@ -144,7 +146,7 @@ test('keeping only some items changes their order, not their posterior', () => {
 });
 
 /** A fit in which chain 0 sits apart on one item until its thinning passes `apartUntil`. */
-function fitWithStrayChain(apartUntil) {
+function fitWithStrayChain(apartUntil, passesPerLeg = 0) {
   const generator = createGenerator(1);
   let longest = 0;
   const pretend = ({ record: { draws }, thinning }) => {
@@ -152,6 +154,7 @@ function fitWithStrayChain(apartUntil) {
     for (const key of ['a', 'b', 'theta', 'hyper'])
       draws[key].set(draws[key].map(() => normal(generator)));
     if (thinning <= apartUntil) draws.b.fill(3, 0, draws.count / draws.chains);
+    return { passes: thinning * passesPerLeg };
   };
   const plan = planFit(responsesOf('1'), { seed: 1 });
   let step = plan.next();
@@ -165,6 +168,20 @@ test('a fit runs on until it converges, and says so if it reaches the limit firs
   assert.deepEqual(fitWithStrayChain(0), [1, true]);
   assert.deepEqual(fitWithStrayChain(2), [4, true]);
   assert.deepEqual(fitWithStrayChain(Infinity), [128, false]);
+  assert.deepEqual(fitWithStrayChain(Infinity, 1e5), [32, false]);
+});
+
+test('a small class in perfect order converges, though its items are steps', () => {
+  const ladder = range(24).map((student) => '1'.repeat(1 + (student % 5)).padEnd(5, '0'));
+  const plan = planFit(responsesOf(...ladder), { seed: 1 });
+  let [step, passes] = [plan.next(), 0];
+  while (!step.done) {
+    const results = step.value.map(perform);
+    if (step.value[0].leg) passes = sum(results.map((state) => state.passes));
+    step = plan.next(results);
+  }
+  assert.ok(step.value.diagnostics.converged);
+  assert.ok(passes < 5e6, `${passes} passes`);
 });
 
 for (const [name, marks] of Object.entries({

@@ -75,12 +75,11 @@ test('a simulated class takes every kind, and the report agrees with the grades'
   );
   assert.equal((await lms.simulateClass(await assign(lms, quiz))).submitted, 24);
   await quiz.post('/report/recalibrate');
-  // A fit this small now and then takes minutes, failing to converge.
   const report = await eventually(async () => {
     const page = await quiz.open('/report');
     assert.equal(all(page, '#questions [data-item]').length, 9);
     return page;
-  }, 300_000);
+  });
   assert.match(textOf(report, '#questions'), /Mean mark/);
   const column = async (path, name) =>
     parse((await quiz.open(path)).html, { columns: true, bom: true }).flatMap((line) =>

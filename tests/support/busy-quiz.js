@@ -35,12 +35,11 @@ export async function busyQuiz(lms, prepare) {
   await result.submit(`form[action="${report}"]`, { message: 'Two options seem right.' });
   await regrade(quiz, 2, { accept: ['right', 'wrong'] });
   await quiz.post('/report/recalibrate');
-  // A fit this small now and then fails to converge, which takes long and leaves out some charts.
   await eventually(async () => {
     const page = await quiz.open('/report');
     // The worker's first night may have left a report on the first few students.
     assert.deepEqual([all(page, '#calibrating').length, all(page, '#reliability').length], [0, 1]);
-  }, 180_000);
+  });
   const taking = await startQuiz(lms, quiz, taker);
 
   const owned = { institutionId: lms.institutionId };

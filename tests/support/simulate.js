@@ -1,4 +1,5 @@
-// Seeded responses from the 2PL, with the truths that produced them.
+// Seeded responses from the 2PL and the generalised partial credit model, with the truths that produced them.
+import { range, sum } from '#itemwise/psychometrics/arithmetic';
 import { createGenerator, normal, uniform } from '#itemwise/psychometrics/random';
 
 /**
@@ -67,6 +68,37 @@ export function simulateClass(seed, { students = 25, items = 10, ...itemSpread }
   const world = simulation(seed);
   world.sit('quiz', world.addStudents(students), world.addItems(items, itemSpread));
   return world.finish();
+}
+
+/**
+ * One class on a quiz whose items are in turn right or wrong, and of 2, 3 or 4 steps. `truth.steps`
+ * has the abilities at which each level of marks overtakes the one below.
+ */
+export function simulateMarks(seed, { students, items }) {
+  const generator = createGenerator(seed, 1001);
+  const gauss = (mean, sd) => mean + sd * normal(generator);
+  const theta = range(students).map(() => gauss(0, 1));
+  const a = range(items).map(() => Math.exp(gauss(0.1, 0.3)));
+  const b = range(items).map(() => gauss(-0.3, 0.7));
+  const steps = b.map((centre, item) => {
+    const gaps = range([1, 2, 1, 3, 1, 4][item % 6]).map((step) => gauss(0.5 * step, 0.5));
+    return gaps.map((gap) => centre + gap - sum(gaps) / gaps.length);
+  });
+  const cells = range(students * items);
+  const student = Int32Array.from(cells, (at) => at / items);
+  const item = Int32Array.from(cells, (at) => at % items);
+  const credit = Float32Array.from(cells, (at) => {
+    const odds = [1];
+    for (const step of steps[item[at]])
+      odds.push(odds.at(-1) * Math.exp(a[item[at]] * (theta[student[at]] - step)));
+    let left = uniform(generator) * sum(odds);
+    return odds.findIndex((share) => (left -= share) < 0) / (odds.length - 1);
+  });
+  const correct = Uint8Array.from(credit);
+  return {
+    responses: { studentCount: students, itemCount: items, student, item, correct, credit },
+    truth: { a, b, steps, theta },
+  };
 }
 
 /** Classes of uneven size, each with a quiz of its own, and a pre-test for all if asked. */

@@ -89,6 +89,7 @@ export function longForm(sheet: Sheet, file: ResultTable): Layout {
     const [marks, full] = [marksIn(mark), marksIn(points ?? '') ?? 1];
     file.hasWordMarks ||= isWordMark(mark);
     if (full === 0) question.points = 0;
+    question.worth = Math.max(question.worth ?? 0, full);
     if (mark === '' || BLANK.test(mark)) return choice && !BLANK.test(choice) ? UNGRADED : OMITTED;
     if (marks === 0 && choice === '') return OMITTED;
     if (marks === null || marks < 0 || marks > full) {

@@ -12,12 +12,10 @@ export const isRight = ({ state, marks, question }: Answer): boolean =>
 export const creditOf = (answer: Answer): number =>
   isRight(answer) ? 1 : Math.max(0, answer.marks / answer.question.points);
 
-const isPartial = (answer: Answer): boolean => answer.marks > 0 && !isRight(answer);
-
 export const nameOf = ({ id, number }: Pick<Question, 'id' | 'number'>): string =>
   number ? `Q${number}` : id;
 
-/** Why a question is not a matter of right and wrong. */
+/** Why a question has no marks to analyse. */
 export function faultOf(question: Question): string | undefined {
   const given = givenTo(question);
   const times = timesOf(given);
@@ -27,9 +25,6 @@ export function faultOf(question: Question): string | undefined {
   if (question.points <= 0) return 'it carries no marks';
   const isUnmarked = question.key === undefined && given.every(({ marks }) => marks === 0);
   if (isUnmarked && (ungraded || allDiffer)) return 'its answers are not graded yet';
-  if (timesOf(given.filter(isPartial)) > times / 2) {
-    return 'most answers earned part marks, so it is not a matter of right and wrong';
-  }
   return undefined;
 }
 

@@ -10,6 +10,8 @@ export interface Question extends ItemLabels {
   stem: string;
   /** Full marks. */
   points: number;
+  /** What it counts for, where its answers' marks are already shares of that. */
+  worth?: number;
   /** The right choice, where the file or its key names one. */
   key?: string;
   /** Why it cannot be analysed. */

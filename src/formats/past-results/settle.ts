@@ -19,6 +19,7 @@ interface AttemptRead extends Pick<ResultRow, 'student' | 'quiz' | 'course' | 't
     item: string;
     correct: boolean;
     credit: number;
+    points: number;
     choice: string;
     answered: boolean;
   }[];
@@ -62,6 +63,7 @@ export function settle(file: ResultTable, onAttempt: OnAttempt): ResponseFile {
   let [total, omitted, partial] = [0, 0, 0];
   function responseOf(answer: Answer): AttemptRead['responses'][number] {
     const { id, number, stem, concept, group } = answer.question;
+    const points = answer.question.worth ?? answer.question.points;
     if (!items.has(id)) {
       const labels = { number, stem: stem.slice(0, LONGEST_STEM), concept, group };
       items.set(id, { ...labels, ...optionsOf(answer.question) });
@@ -70,7 +72,7 @@ export function settle(file: ResultTable, onAttempt: OnAttempt): ResponseFile {
     if (answer.state === 'omitted') omitted++;
     if (credit > 0 && !correct && ++partial) partly.add(nameOf(answer.question));
     const choice = items.get(id)!.options.has(answer.choice) ? answer.choice : '';
-    return { item: id, correct, credit, choice, answered: answer.state === 'given' };
+    return { item: id, correct, credit, points, choice, answered: answer.state === 'given' };
   }
   function counts({ state, question }: Answer): boolean {
     if (question.leftOut) return false;
@@ -111,7 +113,7 @@ export function settle(file: ResultTable, onAttempt: OnAttempt): ResponseFile {
       'Of a student’s attempts, the best answer to each question counts.',
     omitted && `Counted ${counted(omitted, 'blank answer')} as omitted, and so wrong.`,
     partial &&
-      `Only full marks count as right, so ${counted(partial, 'answer')} with part marks counted as wrong (${firstFew([...partly].sort())}).`,
+      `Counted the part marks of ${counted(partial, 'answer')} (${firstFew([...partly].sort())}).`,
   ];
   for (const rule of said) if (rule) rules.push(rule);
   return { layout, items, attempts: students.flat().length, leftOut: remarks.leftOut, rules };

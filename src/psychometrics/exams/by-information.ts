@@ -1,13 +1,20 @@
-import { logistic, mean, range } from '../arithmetic.js';
+import { mean, range } from '../arithmetic.js';
+import { expectedAt, mediansOf, type Curve } from '../curve.js';
 import type { ItemEstimate } from '../fit.js';
-import type { ItemParameters } from '../information.js';
 import { normalQuantile } from '../normal-quantile.js';
 
 const NODES = 25;
 
-export interface Candidate extends ItemParameters {
+export interface Candidate extends Curve {
   item: number;
   concept: string;
+}
+
+/** An item as a quiz uses it. */
+export interface Used extends Curve {
+  points?: number;
+  /** The share of students who draw it. */
+  exposure?: number;
 }
 
 /** The abilities that an exam must tell apart. */
@@ -25,41 +32,45 @@ const MOST_OVER_LOW = 1.5;
  * Parameters to plan a quiz by. Picking the best of many items also picks the luckiest, and a small
  * class can give one a discrimination that would promise a reliable quiz of a single question.
  */
-export function cautious({ a, b }: ItemEstimate): ItemParameters {
-  return { a: Math.min(a.median, MOST_OVER_LOW * a.low, MOST_DISCRIMINATION), b: b.median };
+export function cautious(estimate: ItemEstimate): Curve {
+  const { median, low } = estimate.a;
+  return { ...mediansOf(estimate), a: Math.min(median, MOST_OVER_LOW * low, MOST_DISCRIMINATION) };
 }
 
 /** At each ability of the audience, a score's expected value and its error variance. */
-type Curve = { expected: number; error: number }[];
+type Profile = { expected: number; error: number }[];
 
-const NO_ITEMS: Curve = range(NODES).map(() => ({ expected: 0, error: 0 }));
+const NO_ITEMS: Profile = range(NODES).map(() => ({ expected: 0, error: 0 }));
 
-function curvesOf(items: ItemParameters[], audience: Audience): Curve[] {
+function curvesOf(items: Used[], audience: Audience): Profile[] {
   const thetas = range(NODES).map(
     (node) => audience.mean + audience.sd * normalQuantile((node + 0.5) / NODES),
   );
-  return items.map(({ a, b }) =>
+  return items.map(({ points = 1, exposure = 1, ...item }) =>
     thetas
-      .map((theta) => logistic(a * (theta - b)))
-      .map((p) => ({ expected: p, error: p * (1 - p) })),
+      .map((theta) => expectedAt(item, theta))
+      .map((share) => ({
+        expected: exposure * points * share.mean,
+        error: exposure * points * points * share.variance,
+      })),
   );
 }
 
-const added = (total: Curve, curve: Curve): Curve =>
+const added = (total: Profile, curve: Profile): Profile =>
   total.map(({ expected, error }, node) => ({
     expected: expected + curve[node]!.expected,
     error: error + curve[node]!.error,
   }));
 
 /** How much the number right says about ability: the share of its variance that is not error. */
-function reliabilityOf(curve: Curve): number {
+function reliabilityOf(curve: Profile): number {
   const centre = mean(curve.map(({ expected }) => expected));
   const signal = mean(curve.map(({ expected }) => (expected - centre) ** 2));
   return signal === 0 ? 0 : signal / (signal + mean(curve.map(({ error }) => error)));
 }
 
 /** Of the number-right score, which is what students get and the report's headline measures. */
-export function predictedReliability(items: ItemParameters[], audience: Audience): number {
+export function predictedReliability(items: Used[], audience: Audience): number {
   return reliabilityOf(curvesOf(items, audience).reduce(added, NO_ITEMS));
 }
 

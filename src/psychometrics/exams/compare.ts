@@ -1,7 +1,7 @@
 import { mean, variance } from '../arithmetic.js';
 import { cohortMovement, type Movement } from '../cohorts.js';
+import { mediansOf } from '../curve.js';
 import type { Fit } from '../fit.js';
-import { mediansOf } from '../information.js';
 import { scoreReliability, type Reliability } from '../reliability.js';
 import { totalsOf, type Sheet } from '../sheet.js';
 import { predictedReliability, selectByInformation } from './by-information.js';

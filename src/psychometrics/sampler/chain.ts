@@ -32,27 +32,43 @@ export function runLeg({ model, record, seed, chain, thinning, state }: Leg): St
   else sampler.warmUp();
   for (let draw = state ? length / 2 : 0; draw < length; draw++) {
     for (let round = 0; round < thinning; round++) sampler.advance();
-    keep(current, record, chain * length + draw);
+    keep(model, current, record, chain * length + draw);
   }
   return current;
 }
 
-function keep({ theta, logA, b, hyper }: State, record: Recording, draw: number): void {
+function keep(
+  { firstBias }: Model,
+  { theta, logA, b, bias, hyper }: State,
+  record: Recording,
+  draw: number,
+): void {
   const { students, items, draws } = record;
-  const { count, thetaEvery } = draws;
+  const { count, thetaEvery, firstStep } = draws;
   if (draw % thetaEvery === 0) {
     for (let at = 0; at < students.length; at++)
       draws.theta[(at * count + draw) / thetaEvery] = theta[students[at]!]!;
   }
   for (let at = 0; at < items.length; at++) {
-    draws.a[at * count + draw] = Math.exp(logA[items[at]!]!);
-    draws.b[at * count + draw] = b[items[at]!]!;
+    const item = items[at]!;
+    const a = Math.exp(logA[item]!);
+    draws.a[at * count + draw] = a;
+    draws.b[at * count + draw] = b[item]!;
+    for (
+      let step = firstStep[at]!, next = firstBias[item]!, below = 0;
+      step < firstStep[at + 1]!;
+      step++
+    ) {
+      const above = next < firstBias[item + 1]! ? bias[next++]! : 0;
+      draws.steps[step * count + draw] = b[item]! + (below - above) / a;
+      below = above;
+    }
   }
   for (let at = 0; at < hyper.length; at++) draws.hyper[at * count + draw] = hyper[at]!;
 }
 
 function dropEveryOther(draws: Draws, first: number, length: number): void {
-  for (const name of ['a', 'b', 'theta', 'hyper'] as const) {
+  for (const name of ['a', 'b', 'steps', 'theta', 'hyper'] as const) {
     const values = draws[name];
     const every = name === 'theta' ? draws.thetaEvery : 1;
     for (let start = first / every; start < values.length; start += draws.count / every) {

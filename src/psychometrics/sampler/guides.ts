@@ -1,5 +1,7 @@
 // Normal stand-ins for the likelihood, learnt in warm-up. They only shape coordinates: every move is
 // judged by the real posterior, so a poor stand-in costs time and never accuracy.
+import { learnBiases, type Local } from './biases.js';
+import { isGraded } from './graded.js';
 import { varianceAt } from './likelihood.js';
 import type { Model } from './model.js';
 import { MU_A, MU_B, S_A, S_B, STAND_IN_TERMS, type State } from './state.js';
@@ -12,28 +14,15 @@ const PULL_A = 3;
 const PULL_B = 4;
 
 /** Moves every stand-in this share of the way towards what the present state says. */
-export function learnStandIns(
-  { byItem: { starts, entries }, itemCount }: Model,
-  { theta, logA, b, itemSlopes, standIns, abilityInformation }: State,
-  rate: number,
-): void {
-  for (let student = 0; student < theta.length; student++) abilityInformation[student]! *= 1 - rate;
-  for (let item = 0; item < itemCount; item++) {
-    const a = Math.exp(logA[item]!);
-    let infoAA = 0;
-    let infoAB = 0;
-    let infoBB = 0;
-    for (let at = starts[item]!, end = starts[item + 1]!; at < end; at++) {
-      const student = entries[at]! >> 1;
-      const off = theta[student]! - b[item]!;
-      const information = a * a * varianceAt(a * off);
-      infoAA += information * off * off;
-      infoAB -= information * off;
-      infoBB += information;
-      abilityInformation[student]! += rate * information;
-    }
-    const pullA = itemSlopes[2 * item]! + infoAA * logA[item]! + infoAB * b[item]!;
-    const pullB = itemSlopes[2 * item + 1]! + infoAB * logA[item]! + infoBB * b[item]!;
+export function learnStandIns(model: Model, state: State, rate: number): void {
+  const { logA, b, standIns, abilityInformation } = state;
+  for (let student = 0; student < model.studentCount; student++)
+    abilityInformation[student]! *= 1 - rate;
+  for (let item = 0; item < model.itemCount; item++) {
+    const learn = isGraded(model, item) ? learnBiases : learnItem;
+    const [infoAA, infoAB, infoBB, slopeA, slopeB] = learn(model, state, item, rate);
+    const pullA = slopeA + infoAA * logA[item]! + infoAB * b[item]!;
+    const pullB = slopeB + infoAB * logA[item]! + infoBB * b[item]!;
     const place = item * STAND_IN_TERMS;
     standIns[place + INFO_AA]! += rate * (infoAA - standIns[place + INFO_AA]!);
     standIns[place + INFO_AB]! += rate * (infoAB - standIns[place + INFO_AB]!);
@@ -41,6 +30,28 @@ export function learnStandIns(
     standIns[place + PULL_A]! += rate * (pullA - standIns[place + PULL_A]!);
     standIns[place + PULL_B]! += rate * (pullB - standIns[place + PULL_B]!);
   }
+}
+
+function learnItem(
+  { byItem: { starts, entries } }: Model,
+  { theta, logA, b, itemSlopes, abilityInformation }: State,
+  item: number,
+  rate: number,
+): Local {
+  const a = Math.exp(logA[item]!);
+  let infoAA = 0;
+  let infoAB = 0;
+  let infoBB = 0;
+  for (let at = starts[item]!, end = starts[item + 1]!; at < end; at++) {
+    const student = entries[at]! >> 3;
+    const off = theta[student]! - b[item]!;
+    const information = a * a * varianceAt(a * off);
+    infoAA += information * off * off;
+    infoAB -= information * off;
+    infoBB += information;
+    abilityInformation[student]! += rate * information;
+  }
+  return [infoAA, infoAB, infoBB, itemSlopes[2 * item]!, itemSlopes[2 * item + 1]!];
 }
 
 /** For each item, the normal curve that is its prior times its stand-in. */

@@ -1,5 +1,6 @@
 // The loops over responses, where nearly all the time goes. Tables stand in for `exp` and `log`.
-import type { Rows } from './model.js';
+import { addGradedSlopes, gradedLogLikelihood, isGraded } from './graded.js';
+import type { Model } from './model.js';
 import { RIGHT, WRONG, type Pairs } from './pairs.js';
 import type { Point } from './state.js';
 
@@ -30,29 +31,30 @@ function stepAt(x: number): number {
   return place > 0 ? (place < LAST_STEP ? place | 0 : LAST_STEP) : 0;
 }
 
-export function logLikelihood(byItem: Rows, { theta, logA, b }: Point): number {
+export function logLikelihood(model: Model, point: Point): number {
   let sum = 0;
-  for (let item = 0; item < b.length; item++) {
-    sum += itemLogLikelihood(byItem, item, theta, Math.exp(logA[item]!), b[item]!);
+  for (let item = 0; item < model.itemCount; item++) sum += itemLogLikelihood(model, point, item);
+  return sum;
+}
+
+export function itemLogLikelihood(model: Model, point: Point, item: number): number {
+  const { starts, entries } = model.byItem;
+  if (isGraded(model, item)) return gradedLogLikelihood(model, point, item);
+  const { theta } = point;
+  const a = Math.exp(point.logA[item]!);
+  const b = point.b[item]!;
+  let sum = 0;
+  for (let at = starts[item]!, end = starts[item + 1]!; at < end; at++) {
+    const entry = entries[at]!;
+    sum += logChance(a * (theta[entry >> 3]! - b), entry & 1);
   }
   return sum;
 }
 
-export function itemLogLikelihood(
-  { starts, entries }: Rows,
-  item: number,
-  theta: Float64Array,
-  a: number,
-  b: number,
-): number {
-  let sum = 0;
-  for (let at = starts[item]!, end = starts[item + 1]!; at < end; at++) {
-    const entry = entries[at]!;
-    const x = a * (theta[entry >> 1]! - b);
-    const terms = stepAt(x) << 2;
-    sum += ((entry & 1) - SOFTPLUS[terms | 1]! - SOFTPLUS[terms | 2]! * x) * x - SOFTPLUS[terms]!;
-  }
-  return sum;
+/** Of a right answer, 1, or a wrong one, 0, at these log odds. */
+export function logChance(x: number, right: number): number {
+  const terms = stepAt(x) << 2;
+  return (right - SOFTPLUS[terms | 1]! - SOFTPLUS[terms | 2]! * x) * x - SOFTPLUS[terms]!;
 }
 
 /** The variance of a response with these log odds. */
@@ -65,7 +67,14 @@ export function varianceAt(x: number): number {
  * end is judged by `logLikelihood`. `abilitySlopes` gets each ability and then its slope, side by
  * side for speed; `itemSlopes` gets each item's slope in log a, then in b.
  */
-export function findSlopes(
+export function findSlopes(model: Model, point: Point): void {
+  findPairSlopes(model.pairs, point);
+  for (let at = 0; at < model.gradedItems.length; at++) {
+    addGradedSlopes(model, point, model.gradedItems[at]!);
+  }
+}
+
+function findPairSlopes(
   { items, starts, entries }: Pairs,
   { theta, logA, b, abilitySlopes, itemSlopes }: Point,
 ): void {

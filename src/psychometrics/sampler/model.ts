@@ -1,3 +1,11 @@
+import {
+  levelOf,
+  levelsAmong,
+  mediansOf,
+  RIGHT_OR_WRONG,
+  type Curve,
+  type Level,
+} from '../curve.js';
 import { HYPERPARAMETERS, type Fit, type ItemEstimate, type Responses } from '../fit.js';
 import { pairItems, type Pairs } from './pairs.js';
 
@@ -18,12 +26,22 @@ export interface Given {
 export interface Model {
   studentCount: number;
   itemCount: number;
-  /** Each item's responses, as `2 * student + correct`. */
+  /** Each item's responses, as `8 * student + level`. */
   byItem: Rows;
+  /** Each student's, as `8 * item + level`. Only where a fit is small enough to move them singly. */
+  byStudent: Rows | null;
+  /** The items that are right or wrong. */
   pairs: Pairs;
+  /** The items with more than two levels, and those of them that are not anchored. */
+  gradedItems: Int32Array;
+  freeGradedItems: Int32Array;
+  /** An item's middle levels have the biases from `firstBias[item]` up to `firstBias[item + 1]`. */
+  firstBias: Int32Array;
+  /** The shares of the marks at each graded item's steps. */
+  credits: Map<number, number[]>;
   /** The items that are not anchored. */
   freeItems: Int32Array;
-  anchors: { item: number; a: number; b: number }[];
+  anchors: (Curve & { item: number })[];
   /** In the order of `HYPERPARAMETERS`; null when they are to be estimated. */
   fixedHyper: number[] | null;
   /** The groups that responses link together and that no anchor ties down, a row each. */
@@ -31,26 +49,62 @@ export interface Model {
   groupItems: Rows;
 }
 
+/** With more than this, the hyperparameters keep every item from becoming a step. */
+const FEW_RESPONSES = 2000;
+
 export function buildModel(responses: Responses, given: Given | undefined): Model {
   const anchors = given?.anchors ?? new Map<number, ItemEstimate>();
-  const { studentCount, itemCount, student, item, correct } = responses;
+  const { studentCount, itemCount, student, item, correct, credit = correct } = responses;
   const { groupOf, groupCount } = floatingGroups(responses, [...anchors.keys()]);
-  const byItem = toRows(itemCount, item, (at) => 2 * student[at]! + correct[at]!);
+  const levels = levelsOfItems(responses, anchors);
+  const levelAt = (at: number): number => levelOf(credit[at]!, levels[item[at]!]);
+  const byItem = toRows(itemCount, item, (at) => 8 * student[at]! + levelAt(at));
+  const isGraded = (index: number): boolean => levels[index]!.length > 2;
+  const gradedItems = indices(itemCount).filter(isGraded);
+  const firstBias = new Int32Array(itemCount + 1);
+  levels.forEach(({ length }, index) => (firstBias[index + 1] = firstBias[index]! + length - 2));
   return {
     studentCount,
     itemCount,
     byItem: shared(byItem),
-    pairs: shared(pairItems(byItem)),
+    byStudent:
+      item.length < FEW_RESPONSES && !given
+        ? toRows(studentCount, student, (at) => 8 * item[at]! + levelAt(at))
+        : null,
+    pairs: shared(
+      pairItems(
+        byItem,
+        indices(itemCount).filter((index) => !isGraded(index)),
+      ),
+    ),
+    gradedItems,
+    freeGradedItems: gradedItems.filter((index) => !anchors.has(index)),
+    firstBias,
+    credits: new Map(
+      Array.from(gradedItems, (index) => [index, levels[index]!.slice(1).map((one) => one.credit)]),
+    ),
     freeItems: indices(itemCount).filter((index) => !anchors.has(index)),
-    anchors: [...anchors].map(([index, { a, b }]) => ({
-      item: index,
-      a: a.median,
-      b: b.median,
-    })),
+    anchors: [...anchors].map(([index, estimate]) => ({ item: index, ...mediansOf(estimate) })),
     fixedHyper: given ? HYPERPARAMETERS.map((name) => given.hyper[name].median) : null,
     groupStudents: toRows(groupCount, groupOf.subarray(0, studentCount), (at) => at),
     groupItems: toRows(groupCount, groupOf.subarray(studentCount), (at) => at),
   };
+}
+
+/** An anchor keeps the levels that it was fitted with, whatever marks are given now. */
+function levelsOfItems(
+  { itemCount, item, credit }: Responses,
+  anchors: ReadonlyMap<number, ItemEstimate>,
+): Level[][] {
+  const partMarks = new Map<number, Set<number>>();
+  credit?.forEach((share, at) => {
+    if (share % 1 > 0)
+      partMarks.set(item[at]!, (partMarks.get(item[at]!) ?? new Set<number>()).add(share));
+  });
+  return Array.from({ length: itemCount }, (_, index) => {
+    const [anchor, seen] = [anchors.get(index), partMarks.get(index)];
+    return (anchor ? mediansOf(anchor).levels : seen && levelsAmong(seen)) ?? RIGHT_OR_WRONG;
+  });
 }
 
 export function indices(length: number): Int32Array {

@@ -13,10 +13,10 @@ export interface Pairs extends Rows {
   items: Int32Array;
 }
 
-export function pairItems({ starts, entries }: Rows): Pairs {
+export function pairItems({ starts, entries }: Rows, paired: Int32Array): Pairs {
   const count = (item: number): number => starts[item + 1]! - starts[item]!;
-  const firstStudent = (item: number): number => (entries[starts[item]!] ?? 0) >> 1;
-  const order = Array.from({ length: starts.length - 1 }, (_, item) => item).sort(
+  const firstStudent = (item: number): number => (entries[starts[item]!] ?? 0) >> 3;
+  const order = [...paired].sort(
     (left, right) => firstStudent(left) - firstStudent(right) || count(left) - count(right),
   );
   const items = Int32Array.from(order.length % 2 ? [...order, order.at(-1)!] : order);
@@ -29,8 +29,8 @@ export function pairItems({ starts, entries }: Rows): Pairs {
     let firstAt = starts[first]!;
     let secondAt = first === second ? secondEnd : starts[second]!;
     while (firstAt < firstEnd || secondAt < secondEnd) {
-      const inFirst = firstAt < firstEnd ? entries[firstAt]! >> 1 : Infinity;
-      const inSecond = secondAt < secondEnd ? entries[secondAt]! >> 1 : Infinity;
+      const inFirst = firstAt < firstEnd ? entries[firstAt]! >> 3 : Infinity;
+      const inSecond = secondAt < secondEnd ? entries[secondAt]! >> 3 : Infinity;
       const student = Math.min(inFirst, inSecond);
       const onFirst = inFirst === student ? WRONG + (entries[firstAt++]! & 1) : 0;
       const onSecond = inSecond === student ? WRONG + (entries[secondAt++]! & 1) : 0;

@@ -1,5 +1,6 @@
 // The course of a fit, written once as a generator: it yields batches of tasks that may run in any
 // order on any thread, and is handed their results.
+import { sum } from '../arithmetic.js';
 import {
   HYPERPARAMETERS,
   type Diagnostics,
@@ -21,6 +22,10 @@ const MIN_BULK_ESS = 400;
 /** Past this many, abilities keep only the draws that reports use, and are not judged. */
 const MOST_FULLY_KEPT_ABILITIES = 20_000;
 const PARAMETERS_PER_TASK = 1000;
+const THINNING = { always: 8, most: 128 };
+/** In responses visited: about six CPU seconds. A pass costs as much as this many more responses. */
+const MOST_WORK = 2e9;
+const RESPONSES_OVERHEAD = 100;
 
 export interface FitOptions {
   seed: number;
@@ -39,9 +44,10 @@ export function* planFit(responses: Responses, { seed, given, onlyItems }: FitOp
   const [model] = yield* all([{ kind: 'model', responses, given }]);
   const students = indices(onlyItems ? 0 : responses.studentCount);
   const items = onlyItems ? Int32Array.from(onlyItems) : indices(responses.itemCount);
+  const credits = Array.from(items, (item) => model!.credits.get(item) ?? []);
   const draws = emptyDraws(
     students.length,
-    items.length,
+    credits,
     drawsPerChain(students.length + 2 * items.length, Boolean(given ?? onlyItems)),
   );
   const record = { students, items, draws };
@@ -53,8 +59,8 @@ export function* planFit(responses: Responses, { seed, given, onlyItems }: FitOp
         leg: { model: model!, record, seed, chain, thinning, state: states[chain] },
       })),
     );
-    const fit = yield* summariseFit(draws, items, given);
-    if (fit.diagnostics.converged || thinning >= maxThinning(responses)) return fit;
+    const fit = yield* summariseFit(draws, items, credits, given);
+    if (fit.diagnostics.converged || !mayDouble(thinning, responses, states)) return fit;
   }
 }
 
@@ -68,28 +74,37 @@ function drawsPerChain(parameters: number, isPart: boolean): number {
 }
 
 /** Small data mixes slowest and costs least, so it may run longest. */
-function maxThinning({ correct }: Responses): number {
-  return Math.max(8, Math.min(128, 200_000 / correct.length));
+function mayDouble(thinning: number, { correct }: Responses, states: State[]): boolean {
+  const work = sum(states.map(({ passes }) => passes)) * (correct.length + RESPONSES_OVERHEAD);
+  return thinning < THINNING.always || (thinning < THINNING.most && 2 * work < MOST_WORK);
 }
 
 function* all<T extends Task>(tasks: T[]): Plan<Results[T['kind']][]> {
   return (yield tasks) as Results[T['kind']][];
 }
 
-function emptyDraws(students: number, items: number, perChain: number): Draws {
+function emptyDraws(students: number, credits: number[][], perChain: number): Draws {
   const count = CHAINS * perChain;
   const thetaEvery = students > MOST_FULLY_KEPT_ABILITIES ? count / THINNED : 1;
   const room = (parameters: number, kept = count): Float32Array =>
     new Float32Array(new SharedArrayBuffer(4 * parameters * kept));
   const hyper = room(HYPERPARAMETERS.length);
   const theta = room(students, count / thetaEvery);
-  return { chains: CHAINS, count, a: room(items), b: room(items), theta, thetaEvery, hyper };
+  const firstStep = new Int32Array(credits.length + 1);
+  credits.forEach(({ length }, at) => (firstStep[at + 1] = firstStep[at]! + length));
+  const [a, b, steps] = [room(credits.length), room(credits.length), room(firstStep.at(-1)!)];
+  return { chains: CHAINS, count, a, b, steps, firstStep, theta, thetaEvery, hyper };
 }
 
-function* summariseFit(draws: Draws, items: Int32Array, given: Given | undefined): Plan<Fit> {
+function* summariseFit(
+  draws: Draws,
+  items: Int32Array,
+  credits: number[][],
+  given: Given | undefined,
+): Plan<Fit> {
   const { chains, thetaEvery } = draws;
   const tasks = [];
-  for (const whole of [draws.theta, draws.a, draws.b, draws.hyper]) {
+  for (const whole of [draws.theta, draws.a, draws.b, draws.steps, draws.hyper]) {
     const count = whole === draws.theta ? draws.count / thetaEvery : draws.count;
     for (let start = 0; start < whole.length; start += PARAMETERS_PER_TASK * count) {
       const values = whole.subarray(start, start + PARAMETERS_PER_TASK * count);
@@ -100,18 +115,27 @@ function* summariseFit(draws: Draws, items: Int32Array, given: Given | undefined
   const theta = summaries.splice(0, (draws.theta.length * thetaEvery) / draws.count);
   const a = summaries.splice(0, items.length);
   const b = summaries.splice(0, items.length);
+  const steps = credits.map(({ length }) => summaries.splice(0, length));
+  const itemAt = (at: number): Fit['items'][number] => ({
+    a: estimateOf(a[at]!),
+    b: estimateOf(b[at]!),
+    ...(credits[at]!.length > 0 && {
+      steps: credits[at]!.map((credit, step) => ({ credit, ...estimateOf(steps[at]![step]!) })),
+    }),
+  });
   const anchorAt = (at: number): Fit['items'][number] | undefined =>
     given?.anchors?.get(items[at]!);
-  const isFree = (_: Summary, at: number): boolean => !anchorAt(at);
+  const isFree = (_: unknown, at: number): boolean => !anchorAt(at);
   const hyper = HYPERPARAMETERS.map((name, at) => [name, estimateOf(summaries[at]!)]);
   return {
-    items: a.map((_, at) => anchorAt(at) ?? { a: estimateOf(a[at]!), b: estimateOf(b[at]!) }),
+    items: a.map((_, at) => anchorAt(at) ?? itemAt(at)),
     abilities: theta.map(({ mean, sd }) => ({ mean, sd })),
     hyper: given?.hyper ?? (Object.fromEntries(hyper) as Fit['hyper']),
     diagnostics: worstOf(
       (thetaEvery === 1 ? theta : []).concat(
         a.filter(isFree),
         b.filter(isFree),
+        steps.filter(isFree).flat(),
         given ? [] : summaries,
       ),
       draws.count,

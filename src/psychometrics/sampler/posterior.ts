@@ -1,12 +1,13 @@
+import { BiasCoordinates, logBiasPrior } from './biases.js';
 import { Guides } from './guides.js';
 import { findSlopes } from './likelihood.js';
 import type { Model } from './model.js';
 import { logHyperprior } from './move-hyper.js';
-import { MAX_LOG_A, MU_A, MU_B, S_A, S_B, type Point } from './state.js';
+import { MAX_LOG_A, MU_A, MU_B, S_A, S_B, type Point, type State } from './state.js';
 
 /**
  * The posterior in the coordinates that trajectories follow: the abilities, each free item's two
- * standard scores under its guide, and any free hyperparameters, with the sds as logs. When those
+ * standard scores under its guide, the biases, and any free hyperparameters, with the sds as logs. When those
  * move, an item that few have answered follows them and a well known one stays put, so no choice
  * between a centred and a non-centred model is needed.
  */
@@ -14,29 +15,40 @@ export class Posterior implements Point {
   readonly position: Float64Array;
   readonly slope: Float64Array;
   readonly itemsFrom: number;
+  readonly biasFrom: number;
   readonly hyperFrom: number;
   /** The parameters at `position`. */
   readonly theta: Float64Array;
   readonly logA: Float64Array;
   readonly b: Float64Array;
+  readonly bias: Float64Array;
   readonly hyper: Float64Array;
   readonly itemSlopes: Float64Array;
   readonly abilitySlopes: Float64Array;
+  readonly biasSlopes: Float64Array;
+  /** `itemSlopes`, with the biases following their items. */
+  private readonly ledSlopes: Float64Array;
   private readonly guides: Guides;
+  private readonly biases: BiasCoordinates;
 
   constructor(
     private readonly model: Model,
-    standIns: Float64Array,
+    { standIns, biasGuides, bias }: State,
   ) {
     const { studentCount, itemCount, freeItems, fixedHyper } = model;
     this.guides = new Guides(standIns);
     this.itemsFrom = studentCount;
-    this.hyperFrom = studentCount + 2 * freeItems.length;
+    this.biases = new BiasCoordinates(model, biasGuides);
+    this.biasFrom = studentCount + 2 * freeItems.length;
+    this.hyperFrom = this.biasFrom + this.biases.count;
     this.position = new Float64Array(this.hyperFrom + (fixedHyper ? 0 : 4));
     this.slope = new Float64Array(this.position.length);
     this.theta = this.position.subarray(0, studentCount);
     this.logA = new Float64Array(itemCount);
     this.b = new Float64Array(itemCount);
+    this.bias = new Float64Array(bias.length);
+    this.biasSlopes = new Float64Array(bias.length);
+    this.ledSlopes = new Float64Array(2 * itemCount);
     this.hyper = new Float64Array(4);
     this.itemSlopes = new Float64Array(2 * itemCount);
     this.abilitySlopes = new Float64Array(2 * studentCount);
@@ -49,12 +61,13 @@ export class Posterior implements Point {
     const { meanA, meanB, sdA, sdB, tilt } = this.guides;
     copyPoint(point, this);
     this.guides.aim(hyper);
-    for (let free = 0, at = this.itemsFrom; at < hyperFrom; free++, at += 2) {
+    for (let free = 0, at = this.itemsFrom; at < this.biasFrom; free++, at += 2) {
       const item = freeItems[free]!;
       const offA = logA[item]! - meanA[item]!;
       position[at] = offA / sdA[item]!;
       position[at + 1] = (b[item]! - meanB[item]! + tilt[item]! * offA) / sdB[item]!;
     }
+    this.biases.enter(this, position, this.biasFrom);
     if (fixedHyper) return;
     position.set(hyper, hyperFrom);
     position[hyperFrom + S_A] = Math.log(hyper[S_A]!);
@@ -73,13 +86,14 @@ export class Posterior implements Point {
       hyper[S_B] = Math.exp(position[hyperFrom + S_B]!);
       this.guides.aim(hyper);
     }
-    for (let free = 0, at = this.itemsFrom; at < hyperFrom; free++, at += 2) {
+    for (let free = 0, at = this.itemsFrom; at < this.biasFrom; free++, at += 2) {
       const item = freeItems[free]!;
       const offA = position[at]! * sdA[item]!;
       logA[item] = meanA[item]! + offA;
       b[item] = meanB[item]! - tilt[item]! * offA + position[at + 1]! * sdB[item]!;
     }
-    findSlopes(this.model.pairs, this);
+    this.biases.place(this, position, this.biasFrom);
+    findSlopes(this.model, this);
   }
 
   /** Sets `slope` from the likelihood's slopes. */
@@ -88,12 +102,14 @@ export class Posterior implements Point {
     for (let student = 0; student < theta.length; student++) {
       slope[student] = abilitySlopes[2 * student + 1]! - theta[student]!;
     }
+    this.ledSlopes.set(this.itemSlopes);
+    this.biases.findSlope(this, slope, this.biasFrom, this.ledSlopes);
     this.findPopulationSlope();
   }
 
   /** The chain rule through `place`. */
   private findPopulationSlope(): void {
-    const { slope, hyperFrom, logA, b, hyper, itemSlopes, guides } = this;
+    const { slope, hyperFrom, logA, b, hyper, ledSlopes, guides } = this;
     const { freeItems, fixedHyper } = this.model;
     const muA = hyper[MU_A]!;
     const muB = hyper[MU_B]!;
@@ -103,7 +119,7 @@ export class Posterior implements Point {
     let byMeanB = 0;
     let bySpreadA = 0;
     let bySpreadB = 0;
-    for (let free = 0, at = this.itemsFrom; at < hyperFrom; free++, at += 2) {
+    for (let free = 0, at = this.itemsFrom; at < this.biasFrom; free++, at += 2) {
       const item = freeItems[free]!;
       const meanA = guides.meanA[item]!;
       const meanB = guides.meanB[item]!;
@@ -112,8 +128,8 @@ export class Posterior implements Point {
       const tilt = guides.tilt[item]!;
       const fromMuA = logA[item]! - muA;
       const fromMuB = b[item]! - muB;
-      const slopeB = itemSlopes[2 * item + 1]! - fromMuB * precisionB;
-      const slopeA = itemSlopes[2 * item]! - fromMuA * precisionA - tilt * slopeB;
+      const slopeB = ledSlopes[2 * item + 1]! - fromMuB * precisionB;
+      const slopeA = ledSlopes[2 * item]! - fromMuA * precisionA - tilt * slopeB;
       slope[at] = slopeA * sdA;
       slope[at + 1] = slopeB * sdB;
 
@@ -154,6 +170,8 @@ export class Posterior implements Point {
       squares +=
         scoreA * scoreA + scoreB * scoreB - 2 * Math.log(guides.sdA[item]! * guides.sdB[item]!);
     }
+    for (const item of this.model.freeGradedItems)
+      squares -= 2 * logBiasPrior(this.model, this, item);
     return (
       logHyperprior(hyper[MU_A]!, hyper[S_A]!) +
       logHyperprior(hyper[MU_B]!, hyper[S_B]!) -
@@ -167,6 +185,8 @@ export function copyPoint(from: Point, to: Point): void {
   to.theta.set(from.theta);
   to.logA.set(from.logA);
   to.b.set(from.b);
+  to.bias.set(from.bias);
+  to.biasSlopes.set(from.biasSlopes);
   to.hyper.set(from.hyper);
   to.abilitySlopes.set(from.abilitySlopes);
   to.itemSlopes.set(from.itemSlopes);

@@ -4,17 +4,17 @@ import { findSlopes, logLikelihood } from './likelihood.js';
 import type { Model } from './model.js';
 import { moveHyper } from './move-hyper.js';
 import { moveGroupScales, moveWholeScale } from './move-scale.js';
-import { moveSteepness } from './move-steepness.js';
+import { moveDiscriminations, moveLocations } from './move-singly.js';
 import { copyPoint, Posterior } from './posterior.js';
-import { S_A, S_B, type State } from './state.js';
+import { S_A, S_B, type Point, type State } from './state.js';
 import { Trajectory } from './trajectory.js';
 
 const SETTLING_ROUNDS = 12;
 const SETTLING_REACH = 0.5;
 const TUNING_ROUNDS = 80;
 const TARGET_ACCEPTANCE = 0.9;
-/** With more than this, the hyperparameters keep every item from becoming a step. */
-const FEW_RESPONSES = 2000;
+/** Trajectories keep out of where any discrimination is over this, as they would only be refused. */
+const STEEP_LOG_A = Math.log(8);
 
 // Information is measured with everything else held still. With the abilities free as well, a
 // well known item and the hyperparameters range about this much wider.
@@ -34,7 +34,7 @@ export class Sampler {
     private readonly model: Model,
     private readonly state: State,
   ) {
-    this.posterior = new Posterior(model, state.standIns);
+    this.posterior = new Posterior(model, state);
     this.trajectory = new Trajectory(this.posterior, state.generator);
     this.guides = new Guides(state.standIns);
     this.evaluate();
@@ -47,6 +47,10 @@ export class Sampler {
     for (let round = 0; round < TUNING_ROUNDS; round++) {
       // This rate weights each round by the square of its number, and so forgets the start.
       const rate = 3 / (round + 4);
+      if (this.isSteep(state)) {
+        this.advance();
+        continue;
+      }
       this.learn(rate);
       const chance = this.advance();
       state.stepSize *= Math.exp(Math.min(0.7, 3 * rate) * (chance - TARGET_ACCEPTANCE));
@@ -55,18 +59,12 @@ export class Sampler {
 
   /** Updates every parameter once. Returns the chance that the trajectory had of acceptance. */
   advance(): number {
-    const { model, state, posterior } = this;
-    posterior.enter(state);
-    const logRatio = this.trajectory.follow(state.stepSize);
-    const proposed = logLikelihood(model.byItem, posterior);
-    // A trajectory that overflowed gives NaN, and is refused.
-    const chance = Math.min(1, Math.exp(logRatio + proposed - this.logLikelihood)) || 0;
-    if (uniform(state.generator) < chance) {
-      copyPoint(posterior, state);
-      this.logLikelihood = proposed;
-    }
-    if (!model.fixedHyper && model.byItem.entries.length < FEW_RESPONSES) {
-      moveSteepness(model, state);
+    const { model, state } = this;
+    let chance = 0;
+    if (this.isSteep(state)) moveLocations(model, model.byStudent!, state);
+    else chance = this.follow();
+    if (model.byStudent) {
+      moveDiscriminations(model, state);
       this.evaluate();
     }
     const groups = model.groupItems.starts.length - 1;
@@ -76,6 +74,25 @@ export class Sampler {
       moveWholeScale(model, state);
     }
     return chance;
+  }
+
+  private follow(): number {
+    const { model, state, posterior } = this;
+    posterior.enter(state);
+    const logRatio = this.trajectory.follow(state.stepSize);
+    state.passes += 2 * this.trajectory.steps + 2;
+    const proposed = logLikelihood(model, posterior);
+    // A trajectory that overflowed gives NaN, and is refused.
+    const chance = Math.min(1, Math.exp(logRatio + proposed - this.logLikelihood)) || 0;
+    if (uniform(state.generator) < chance && !this.isSteep(posterior)) {
+      copyPoint(posterior, state);
+      this.logLikelihood = proposed;
+    }
+    return chance;
+  }
+
+  private isSteep({ logA }: Point): boolean {
+    return this.model.byStudent !== null && logA.some((value) => value > STEEP_LOG_A);
   }
 
   /** A short, noisy Newton step, never refused: from a far start every trajectory would be. */
@@ -90,7 +107,7 @@ export class Sampler {
       position[at]! += (0.6 * slope[at]! * sd + 0.9 * normal(state.generator)) * sd;
     }
     posterior.place();
-    for (const name of ['theta', 'logA', 'b'] as const) {
+    for (const name of ['theta', 'logA', 'b', 'bias'] as const) {
       const [from, to] = [state[name], posterior[name]];
       for (let at = 0; at < from.length; at++) {
         from[at]! += Math.max(-SETTLING_REACH, Math.min(SETTLING_REACH, to[at]! - from[at]!));
@@ -101,8 +118,8 @@ export class Sampler {
   }
 
   private evaluate(): void {
-    findSlopes(this.model.pairs, this.state);
-    this.logLikelihood = logLikelihood(this.model.byItem, this.state);
+    findSlopes(this.model, this.state);
+    this.logLikelihood = logLikelihood(this.model, this.state);
   }
 
   /** Moves the tuning this share of the way towards what the present state says. */
@@ -124,7 +141,7 @@ export class Sampler {
 
   private setScale(): void {
     const { abilityInformation, hyperInformation, typicalHyper } = this.state;
-    const { itemsFrom, hyperFrom } = this.posterior;
+    const { itemsFrom, biasFrom, hyperFrom } = this.posterior;
     const { scale } = this.trajectory;
     const { guides } = this;
     for (let at = 0; at < itemsFrom; at++) scale[at] = 1 / Math.sqrt(1 + abilityInformation[at]!);
@@ -135,6 +152,7 @@ export class Sampler {
       scale[itemsFrom + 2 * free] = 1 + (WIDER_A - 1) * knownA ** 2;
       scale[itemsFrom + 2 * free + 1] = 1 + (WIDER_B - 1) * knownB ** 4;
     });
+    scale.fill(1, biasFrom, hyperFrom);
     for (let at = hyperFrom; at < scale.length; at++) {
       scale[at] = WIDER_HYPER / Math.sqrt(hyperInformation[at - hyperFrom]!);
     }

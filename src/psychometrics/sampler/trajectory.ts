@@ -15,6 +15,8 @@ const OUTER_KICK = 0.2;
 export class Trajectory {
   /** Roughly the posterior sd of each coordinate. */
   readonly scale: Float64Array;
+  /** Of the last trajectory. */
+  steps = 0;
   private readonly momentum: Float64Array;
 
   constructor(
@@ -30,6 +32,7 @@ export class Trajectory {
     const { posterior, momentum, generator } = this;
     const duration = DURATION * (0.7 + 0.6 * uniform(generator));
     const steps = Math.min(MAX_STEPS, Math.max(1, Math.round(duration / stepSize)));
+    this.steps = steps;
     const size = stepSize * Math.exp(-0.2 * uniform(generator));
     for (let at = 0; at < momentum.length; at++) momentum[at] = normal(generator);
     const before = posterior.logPrior() - this.kineticEnergy();

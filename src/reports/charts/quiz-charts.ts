@@ -1,7 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { groupBy } from '../../domain/grouping.js';
 import { counted } from '../../domain/wording.js';
-import { clamp, logistic, mean, sum } from '../../psychometrics/arithmetic.js';
+import { clamp, mean, sum } from '../../psychometrics/arithmetic.js';
+import { expectedAt, mediansOf } from '../../psychometrics/curve.js';
 import { conditionalReliability, CURVE_THETAS } from '../../psychometrics/information.js';
 import type { ObservedPoint } from '../../psychometrics/item-fit.js';
 import { ABILITY_LIMIT, ABILITY_STEP, abilityBar, type Bar } from '../analyse.js';
@@ -180,20 +181,26 @@ export function scaleChart({ abilities }: Model, items: ReportedItem[]): Chart {
 }
 
 /** Null if the fit did not converge. */
-export function itemChart({ a, b, fit, name }: ReportedItem): Chart | null {
+export function itemChart({ a, b, steps, fit, name }: ReportedItem): Chart | null {
   if (!a || !b || !fit) return null;
   const { points } = fit;
-  const curve = CURVE_THETAS.map((theta) => [theta, logistic(a.median * (theta - b.median))]);
+  const medians = mediansOf({ a, b, steps });
+  const curve = CURVE_THETAS.map((theta) => [theta, expectedAt(medians, theta).mean]);
+  const [weakest, strongest] = [points[0]!, points.at(-1)!].map(({ observed }) =>
+    percent(observed),
+  );
   const summary =
     points.length > 1
-      ? `${name} was answered correctly by ${percent(points[0]!.observed)} of the weakest group and ${percent(points.at(-1)!.observed)} of the strongest.`
+      ? steps
+        ? `${name} had a mean mark of ${weakest} in the weakest group and ${strongest} in the strongest.`
+        : `${name} was answered correctly by ${weakest} of the weakest group and ${strongest} of the strongest.`
       : `${name} has too few answers to compare weaker and stronger students.`;
   return draw(summary, {
     height: 190,
     marginLeft: 44,
     x: ABILITY_AXIS,
     y: {
-      ...axisBeside('Chance of a right answer'),
+      ...axisBeside(steps ? 'Expected mark' : 'Chance of a right answer'),
       domain: [0, 1],
       ticks: [0, 0.5, 1],
       tickFormat: percent,

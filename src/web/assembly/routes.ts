@@ -76,23 +76,25 @@ export const assemblyRoutes = [
   get('/quizzes/:quizId/shorten', staff, async ({ session, params, query }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const now = approvedEntries(quiz).length;
+    const sat = questionsPerAttempt(quiz);
     const lengthField = wholeNumberField('The length', 1, MOST_QUESTIONS).default(
-      Math.max(1, Math.floor(0.7 * now)),
+      Math.max(1, Math.floor(0.7 * sat)),
     );
     const { length } = parseForm(z.object({ length: lengthField }), query);
-    const { items, reliability, movement } = await shorten(quiz, length);
+    const { items, perAttempt, reliability, movement } = await shorten(quiz, length);
     const data = {
       title: 'A shorter quiz',
       quiz,
       now,
-      isDrawn: questionsPerAttempt(quiz) < now,
+      drawn: sat < now && { sat, perAttempt },
       wanted: length,
       items,
       newTitle: `${quiz.title.slice(0, 190)} (short)`,
-      before: decimal(reliability.before),
-      after: decimal(reliability.after),
-      students: movement.students,
-      moved: Math.round(movement.moved * movement.students),
+      reliability: reliability && {
+        before: decimal(reliability.before),
+        after: decimal(reliability.after),
+      },
+      movement: movement && { ...movement, moved: Math.round(movement.moved * movement.students) },
     };
     return { view: 'assembly/shorten', data };
   }),

@@ -1,15 +1,24 @@
+import type { ItemVersion } from '../../domain/item.js';
+import { kindOf } from '../../domain/kinds/index.js';
+import { corrected } from '../../domain/scoring.js';
 import type { Advice } from '../../reports/advice.js';
 import type { ReportedItem } from '../../reports/report.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import type { LoadedReport } from '../../workflows/reports/load.js';
+import { packKey } from '../grades/regrade-form.js';
 import type { Action, ReportContext } from './quiz-view.js';
 
 interface ActionContext {
   quiz: StoredQuiz;
   report: LoadedReport;
-  /** The wordings that the quiz shows now. */
-  inUse: Set<string>;
+  /** What the quiz shows now, by wording. */
+  inUse: Map<string, ItemVersion>;
   mayRegrade: boolean;
+}
+
+interface Rival {
+  option: number;
+  answer?: string;
 }
 
 /** Ties a stored report to the pages that act on it, as the quiz stands now. */
@@ -23,16 +32,35 @@ export function actionsOf({
   const itemIdOf = ({ item }: ReportedItem): string =>
     report.items.find((one) => one.item === item)!.itemId;
 
-  const regrade = (item: ReportedItem, label: string, accept: number[]): Action => {
+  const regrade = (
+    item: ReportedItem,
+    label: string,
+    proposal: [string, string][] = [],
+  ): Action => {
     const since = quiz.regrades.some(
       ({ wordingIds, at, undoneAt }) =>
         wordingIds.includes(item.item) && undoneAt === null && at > report.readAt,
     );
     if (since) return { done: 'Regraded' };
-    const query = new URLSearchParams(
-      accept.map((option): [string, string] => ['accept', item.optionIds[option]!]),
-    );
+    const query = new URLSearchParams(proposal);
     return mayRegrade ? { label, path: `${base}/regrade/${item.item}?${query.toString()}` } : null;
+  };
+  const accepting = (item: ReportedItem, { option, answer }: Rival, alone: boolean): Action => {
+    const label = alone ? 'Preview the regrade' : 'Preview accepting both';
+    if (answer === undefined) {
+      const keys = item.choices!.options.flatMap((one, at) =>
+        one.class === 'key' && !alone ? at : [],
+      );
+      return regrade(
+        item,
+        label,
+        [...keys, option].map((at) => ['accept', item.optionIds[at]!]),
+      );
+    }
+    const version = inUse.get(item.item);
+    if (!version) return regrade(item, 'Check the key');
+    const key = kindOf(version).accepting!(corrected(version, quiz.regrades).key, answer, alone);
+    return regrade(item, label, [['key', packKey(key)]]);
   };
   const edit = (item: ReportedItem, label: string): Action =>
     inUse.has(item.item)
@@ -48,19 +76,15 @@ export function actionsOf({
     }
     if (!('item' in advice)) return { label: 'Write more questions', path: `${base}/add` };
     const { item, finding } = advice;
-    const keys =
-      item.choices?.options.flatMap((option, at) => (option.class === 'key' ? at : [])) ?? [];
     switch (finding.kind) {
       case 'wrong-key':
         // While the key may be right too, the button takes no point from those who chose it.
-        return finding.perhapsBoth
-          ? regrade(item, 'Preview accepting both', [...keys, finding.option])
-          : regrade(item, 'Preview the regrade', [finding.option]);
+        return accepting(item, finding, !finding.perhapsBoth);
       case 'poor-distractor':
-        return regrade(item, 'Preview accepting both', [...keys, finding.option]);
+        return accepting(item, finding, false);
       case 'negative-discrimination':
       case 'too-hard':
-        return regrade(item, 'Check the key', []);
+        return regrade(item, 'Check the key');
       case 'unused-distractor':
         return edit(
           item,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { describeImages } from '../../domain/images.js';
 import { toCsv } from '../../formats/csv.js';
 import { describeScales } from '../../reports/comparison-wording.js';
-import type { FindingKind } from '../../reports/findings.js';
+import { showsDiscrimination, type FindingKind } from '../../reports/findings.js';
 import { FLAGS } from '../../reports/flags.js';
 import { decimal, decimalOrDash, interval } from '../../reports/wording.js';
 import { verdictOn } from '../../store/item-reviews.js';
@@ -71,7 +71,7 @@ export function itemRow(row: StoredItemReport & Partial<ItemRow>): object {
   return {
     ...row,
     reviewable: row.review ?? row.flags.length > 0,
-    a,
+    a: a && !showsDiscrimination(row) ? { value: 'cannot tell' } : a,
     b,
     flags: row.flags.map((kind) => FLAGS[kind as FindingKind]),
   };
@@ -142,7 +142,9 @@ export const adminRoutes = [
       ({ courseTitle, quizTitle, name, stem, concept, generated, n, p, a, b, flags }) => [
         ...[courseTitle, quizTitle, name, describeImages(stem), concept],
         ...[generated ? 'generated' : 'human', n, p],
-        ...[a, b].flatMap((it) => (it ? [it.median, it.low, it.high] : [null, null, null])),
+        ...[showsDiscrimination({ n, p }) ? a : null, b].flatMap((it) =>
+          it ? [it.median, it.low, it.high] : [null, null, null],
+        ),
         flags.join(' '),
       ],
     );

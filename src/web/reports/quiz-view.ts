@@ -74,7 +74,7 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
       // Its zones would call the scores fit for a grade.
       hidden: statistics.warnings?.some(spoilsScores),
     },
-    leftOut: leftOutOf(statistics),
+    leftOut: leftOutOf(report),
     advice: advice.slice(0, LINES_SHOWN),
     moreAdvice: advice.slice(LINES_SHOWN),
     tooFew: students < FEWEST_FOR_FINDINGS && FEWEST_FOR_FINDINGS,
@@ -95,8 +95,9 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
 }
 
 /** Why the report's counts differ from those under Grades. */
-function leftOutOf({ leftOut }: QuizReport['statistics']): string[] {
+function leftOutOf({ statistics: { leftOut }, superscored }: QuizReport): string[] {
   const { blankStudents = 0, unmarkedQuestions = 0, awaitingMarks = 0 } = leftOut ?? {};
+  const { retakers = 0, keptMarks = false } = leftOut ?? {};
   return [
     awaitingMarks > 0 &&
       `These figures leave out ${counted(awaitingMarks, 'answer')} that had not been marked. Recalibrate once marking is done.`,
@@ -104,12 +105,16 @@ function leftOutOf({ leftOut }: QuizReport['statistics']): string[] {
       `Unlike Grades, this report leaves out ${counted(blankStudents, 'student')} who submitted no answers, since a blank paper says nothing of the questions.`,
     unmarkedQuestions > 0 &&
       `Scores here leave out ${counted(unmarkedQuestions, 'question')} credited to everyone, dropped or worth no marks, so they may differ from Grades.`,
-  ].filter((sentence) => sentence !== false);
+    retakers > 0 &&
+      `${counted(retakers, 'student')} had more than one attempt. This report counts ${superscored ? 'the best answer to each question' : 'the first'}, so its scores may differ from Grades.`,
+    keptMarks &&
+      'A regrade was set never to lower a score. This report marks everyone by the new key, so its scores may be lower than in Grades.',
+  ].filter((sentence) => typeof sentence === 'string');
 }
 
 /** The inputs of the `report-question` partial. */
 export function itemView(item: ReportedItem): object {
-  const { a, b, choices, findings } = item;
+  const { a, b, steps, choices, findings } = item;
   const shares = ({ count, low, high }: Tally): object => ({
     count,
     low: choices!.shown.low > 0 && { share: low / choices!.shown.low },
@@ -147,9 +152,11 @@ export function itemView(item: ReportedItem): object {
     figures: [
       item.unreached && `${counted(item.unreached, 'student')} did not reach it.`,
       b && `Difficulty ${withInterval(b)}.`,
+      steps &&
+        `Each level of marks overtakes the one below at ability ${steps.map(({ credit, median }) => `${decimal(median)} (${percent(credit)})`).join(', ')}.`,
       a &&
         (isOwn
-          ? `Discrimination ${withInterval(a)}.`
+          ? `Discrimination ${withInterval(a)}${steps ? ' for each level' : ''}.`
           : 'Its discrimination takes more answers, both right and wrong, to tell.'),
       `Point-biserial ${decimalOrDash(item.pointBiserial)}. Discriminating power ${decimalOrDash(item.discriminatingPower)}.`,
     ]
@@ -173,7 +180,7 @@ function methodsOf(
       model &&
       `${decimal(model.peak.reliability)}, at ability ${decimal(model.peak.theta)}, where information is ${decimal(model.peak.information)}. It is the best case, and in a small class mostly restates what other questions are like, so do not judge the quiz by it.`,
     Model:
-      'Hierarchical Bayesian two-parameter logistic IRT. Figures are posterior medians with 95% intervals. With few students, discrimination stays near that of a typical question.',
+      'Hierarchical Bayesian two-parameter logistic IRT, generalised to part credit where answers earned it. Figures are posterior medians with 95% intervals. With few students, discrimination stays near that of a typical question.',
     Convergence: `${diagnostics.converged ? 'Reached' : 'Not reached'}: R-hat at most ${decimal(diagnostics.maxRhat, 3)}, effective sample size at least ${Math.round(diagnostics.minBulkEss)} (bulk) and ${Math.round(diagnostics.minTailEss)} (tail).`,
     'Predictive checks':
       model &&

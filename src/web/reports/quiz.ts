@@ -35,7 +35,9 @@ async function viewOf(
   quiz: StoredQuiz,
   report: LoadedReport,
 ): Promise<object> {
-  const inUse = new Set((await loadVersions(quiz, quiz.entries)).map(({ wordingId }) => wordingId));
+  const inUse = new Map(
+    (await loadVersions(quiz, quiz.entries)).map((item) => [item.wordingId, item]),
+  );
   const actions = actionsOf({ quiz, report, inUse, mayRegrade: seesGrades(session.role) });
   return quizView(report, { idPrefix: '', scale: scaleOf(report), ...actions });
 }

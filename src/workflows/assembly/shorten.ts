@@ -1,12 +1,14 @@
 import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
+import { sum } from '../../psychometrics/arithmetic.js';
 import { cohortMovement, type Movement } from '../../psychometrics/cohorts.js';
 import {
   cautious,
   predictedReliability,
   selectByInformation,
 } from '../../psychometrics/exams/by-information.js';
+import { lengthened, lengthFactor } from '../../psychometrics/reliability.js';
 import { totalsOf } from '../../psychometrics/sheet.js';
 import { sheetsOf } from '../../reports/answers.js';
 import { hasFault } from '../../reports/flags.js';
@@ -21,10 +23,12 @@ import { audienceOf } from './audience.js';
 
 export interface Shortened {
   items: StoredItem[];
-  /** Both predicted, so that they can be compared. */
-  reliability: { before: number; after: number };
-  /** Between the top 27%, the middle and the bottom 27%, on the answers already given. */
-  movement: Movement;
+  /** How many of them a student would get, once sections have drawn. */
+  perAttempt: number;
+  /** The report's figure, and what the model expects to become of it. Null if the report has none. */
+  reliability: { before: number; after: number } | null;
+  /** Between the top 27%, the middle and the bottom 27%. Null unless everyone had every question. */
+  movement: Movement | null;
 }
 
 /** The most informative `length` of a quiz's questions. Nothing is changed. */
@@ -39,13 +43,13 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
     throw new Problem('conflict', "A pre-test's questions cannot be put in another quiz.");
   const items = usable(approved);
   const candidates = items.flatMap((item, at) => {
-    const { a, b } =
+    const { a, b, steps } =
       report?.items.find((one) => one.item === item.wordingId && !hasFault(one)) ?? {};
-    return a && b ? { item: at, concept: conceptOf(item), ...cautious({ a, b }) } : [];
+    return a && b ? { item: at, concept: conceptOf(item), ...cautious({ a, b, steps }) } : [];
   });
   const answers = await readCourse(quiz, report?.superscored ?? false);
   const sheet = sheetsOf(answers).find((one) => one.quiz === quiz.id);
-  if (!sheet || candidates.length === 0) {
+  if (!report || !sheet || candidates.length === 0) {
     throw new Problem(
       'conflict',
       'Shortening goes by the answers. Open the report and recalibrate it first.',
@@ -56,16 +60,34 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
   const columns = sheet.columns.filter(({ item }) =>
     kept.some(({ wordingId }) => wordingId === answers.items[item]?.id),
   );
+  const entryOf = (itemId: string): StoredQuiz['entries'][number] | undefined =>
+    quiz.entries.find((entry) => entry.itemId === itemId);
+  const { reliability, students, fixedForm } = report.statistics;
+  const sat = report.items.flatMap(({ a, b, steps, n, itemId }) =>
+    a && b
+      ? { ...cautious({ a, b, steps }), points: entryOf(itemId)?.points, exposure: n / students }
+      : [],
+  );
+  const placed = chosen.map((curve) => ({ ...curve, ...entryOf(items[curve.item]!.itemId)! }));
+  const short = [...groupBy(placed, ({ sectionId }) => sectionId)].flatMap(([sectionId, pool]) => {
+    const draw = quiz.sections.find(({ id }) => id === sectionId)!.draw ?? pool.length;
+    return pool.map((one) => ({ ...one, exposure: Math.min(1, draw / pool.length) }));
+  });
+  // The model says how many times as long the new quiz is in effect. The answers say where that starts.
+  const factor = lengthFactor(
+    predictedReliability(sat, audience),
+    predictedReliability(short, audience),
+  );
   return {
     items: kept,
-    reliability: {
-      before: predictedReliability(
-        report?.items.flatMap(({ a, b }) => (a && b ? cautious({ a, b }) : [])) ?? [],
-        audience,
-      ),
-      after: predictedReliability(chosen, audience),
+    perAttempt: Math.round(sum(short.map(({ exposure }) => exposure))),
+    reliability: reliability && {
+      before: reliability.value,
+      after: lengthened(reliability.value, factor) || 0,
     },
-    movement: cohortMovement(totalsOf(sheet).score, totalsOf({ ...sheet, columns }).score),
+    movement: fixedForm
+      ? cohortMovement(totalsOf(sheet).score, totalsOf({ ...sheet, columns }).score)
+      : null,
   };
 }
 

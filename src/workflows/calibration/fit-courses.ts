@@ -31,7 +31,10 @@ export default function fitCourses({ courses, settled }: FitRequest): FittedCour
   const { responses, numbers, shared, places } = poolCourses(courses);
   if (responses.itemCount === 0) return { analyses: courses.map(() => []), settled: null };
   const anchors = new Map(
-    [...(settled?.anchors ?? [])].map(([identity, { a, b }]) => [numbers.get(identity)!, { a, b }]),
+    [...(settled?.anchors ?? [])].map(([identity, { a, b, steps }]) => [
+      numbers.get(identity)!,
+      { a, b, ...(steps && { steps }) },
+    ]),
   );
   const given = settled ? { hyper: settled.hyper, anchors } : undefined;
   const fit = fitModelSync(responses, { seed: SEED, given });

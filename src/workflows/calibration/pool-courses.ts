@@ -1,5 +1,5 @@
 import { groupBy } from '../../domain/grouping.js';
-import { sum } from '../../psychometrics/arithmetic.js';
+import { range, sum } from '../../psychometrics/arithmetic.js';
 import type { Fit, Responses } from '../../psychometrics/fit.js';
 import { reachedResponses } from '../../reports/reached.js';
 import type { CourseAnswers } from './read-course.js';
@@ -26,6 +26,7 @@ export function poolCourses(courses: CourseAnswers[]): Pooled {
   const total = sum(reached.map(({ correct }) => correct.length));
   const [student, item] = [new Int32Array(total), new Int32Array(total)];
   const correct = new Uint8Array(total);
+  const credit = reached.some((own) => own.credit) ? new Float32Array(total) : undefined;
   const numbers = new Map<string, number>();
   const shared = new Set<string>();
   let filled = 0;
@@ -39,6 +40,7 @@ export function poolCourses(courses: CourseAnswers[]): Pooled {
     });
     const firstStudent = studentCount;
     correct.set(own.correct, filled);
+    credit?.set(own.credit ?? own.correct, filled);
     for (let at = 0; at < own.correct.length; at++, filled++) {
       student[filled] = firstStudent + own.student[at]!;
       item[filled] = items[own.item[at]!]!;
@@ -46,7 +48,7 @@ export function poolCourses(courses: CourseAnswers[]): Pooled {
     studentCount += course.studentCount;
     return { firstStudent, studentCount: course.studentCount, items };
   });
-  const responses = { studentCount, itemCount: numbers.size, student, item, correct };
+  const responses = { studentCount, itemCount: numbers.size, student, item, correct, credit };
   return { responses, numbers, shared: [...shared], places };
 }
 
@@ -73,11 +75,17 @@ export function enoughForScale(courses: CourseAnswers[]): CourseAnswers[] {
 
 /** One course's part of a pooled fit, numbered as the course's own answers are. */
 export function partOf(fit: Fit, { firstStudent, studentCount, items }: Place): Fit {
-  const { count, a, b, theta, thetaEvery } = fit.draws;
-  const ofItems = (draws: Float32Array): Float32Array => {
-    const part = new Float32Array(items.length * count);
-    items.forEach((item, at) =>
-      part.set(draws.subarray(item * count, (item + 1) * count), at * count),
+  const { count, a, b, steps, firstStep, theta, thetaEvery } = fit.draws;
+  const ownSteps: number[] = [];
+  const stepEnds = items.map((item) =>
+    ownSteps.push(
+      ...range(firstStep[item + 1]! - firstStep[item]!).map((step) => firstStep[item]! + step),
+    ),
+  );
+  const picked = (draws: Float32Array, parameters: number[]): Float32Array => {
+    const part = new Float32Array(parameters.length * count);
+    parameters.forEach((parameter, at) =>
+      part.set(draws.subarray(parameter * count, (parameter + 1) * count), at * count),
     );
     return part;
   };
@@ -88,8 +96,10 @@ export function partOf(fit: Fit, { firstStudent, studentCount, items }: Place): 
     abilities: fit.abilities.slice(firstStudent, end),
     draws: {
       ...fit.draws,
-      a: ofItems(a),
-      b: ofItems(b),
+      a: picked(a, items),
+      b: picked(b, items),
+      steps: picked(steps, ownSteps),
+      firstStep: Int32Array.from([0, ...stepEnds]),
       theta: theta.subarray((firstStudent * count) / thetaEvery, (end * count) / thetaEvery),
     },
   };

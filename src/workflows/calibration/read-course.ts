@@ -12,6 +12,7 @@ import { versionsIn } from '../../store/items.js';
 import { Members } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
+import { rivalsAmong } from './rivals.js';
 
 export interface CourseAnswers extends Answers {
   courseId: string;
@@ -39,12 +40,15 @@ export async function readCourse(
   const log = new AnswerLog();
   /** By wording, then by identity: quizzes can mark one wording by different keys. */
   const keys = new Map<string, Map<string, Key>>();
+  /** By wording, for questions whose key can be made to accept a typed answer. */
+  const wrongAnswers = new Map<string, Map<string, number>>();
   const seen = new Map(
     quizzes.map(({ id }) => [
       id,
       {
         blank: new Set<string>(),
         answered: new Set<string>(),
+        retakers: new Set<string>(),
         unmarked: new Set<string>(),
         awaitingMarks: 0,
       },
@@ -54,7 +58,9 @@ export async function readCourse(
     const { quizId, personId, startedAt, shown, answers } = attempt;
     // Opening a quiz and answering nothing is an absence, not a row of wrong answers.
     const isBlank = answeredCount(attempt) === 0;
-    seen.get(quizId)![isBlank ? 'blank' : 'answered'].add(personId);
+    const sitting = seen.get(quizId)!;
+    if (!isBlank && sitting.answered.has(personId)) sitting.retakers.add(personId);
+    sitting[isBlank ? 'blank' : 'answered'].add(personId);
     if (isBlank) continue;
     const blanks = blanksOf(
       shown.map(({ itemId }) => (answers[itemId]?.response ?? null) !== null),
@@ -62,8 +68,8 @@ export async function readCourse(
     for (const [at, item] of shown.entries()) {
       const rule = ruleFor(item, regrades.get(quizId)!);
       const credit = creditOf(attempt, item, regrades.get(quizId)!);
-      if (rule.kind !== 'rekey' || item.points === 0) seen.get(quizId)!.unmarked.add(item.itemId);
-      else if (credit === 'unmarked') seen.get(quizId)!.awaitingMarks++;
+      if (rule.kind !== 'rekey' || item.points === 0) sitting.unmarked.add(item.itemId);
+      else if (credit === 'unmarked') sitting.awaitingMarks++;
       if (rule.kind !== 'rekey' || typeof credit !== 'number' || item.points === 0) continue;
       const known = keys.get(item.wordingId) ?? new Map<string, Key>();
       keys.set(
@@ -71,6 +77,12 @@ export async function readCourse(
         known.set(keyIdentity({ kind: item.kind, key: rule.key }), rule.key),
       );
       const response = answers[item.itemId]?.response ?? null;
+      const kind = kindOf(item);
+      const choice = response === null ? '' : kind.category(response, item, rule.key);
+      if (kind.accepting && !kind.choices && credit === 0 && choice !== '') {
+        const counts = wrongAnswers.get(item.wordingId) ?? new Map<string, number>();
+        wrongAnswers.set(item.wordingId, counts.set(choice, (counts.get(choice) ?? 0) + 1));
+      }
       log.add({
         student: personId,
         item: item.wordingId,
@@ -82,7 +94,7 @@ export async function readCourse(
         points: item.points,
         // A blank that a person gave marks to stands as an answer.
         blank: credit > 0 ? BLANK.no : blanks[at]!,
-        choice: response === null ? '' : kindOf(item).category(response, item),
+        choice,
       });
     }
   }
@@ -95,9 +107,9 @@ export async function readCourse(
     describe: (wordingId) => {
       const item = versions.get(wordingId);
       if (item === undefined) throw new Error(`The wording ${wordingId} is missing.`);
-      const all = [...keys.get(wordingId)!.values()].flatMap(
-        (key) => kindOf(item).choices?.(item.body, key) ?? [],
-      );
+      const [used, wrong] = [[...keys.get(wordingId)!.values()], wrongAnswers.get(wordingId)];
+      if (wrong) return { options: [], key: '', rivals: rivalsAmong(wrong, item, used[0]!) };
+      const all = used.flatMap((key) => kindOf(item).choices?.(item.body, key) ?? []);
       return {
         options: idsOf(all[0]?.options ?? []),
         key: all.flatMap(({ rightIds }) => rightIds).sort()[0] ?? '',
@@ -111,13 +123,21 @@ export async function readCourse(
     ].sort();
   const identities = answers.items.map(({ id }) => [id, ...keysOf(id)].join(' '));
   const leftOut: Record<string, LeftOut> = {};
-  for (const [quizId, { blank, answered, unmarked, awaitingMarks }] of seen) {
+  for (const [quizId, { blank, answered, retakers, unmarked, awaitingMarks }] of seen) {
     const blankStudents = [...blank].filter((personId) => !answered.has(personId)).length;
-    if (blankStudents + unmarked.size + awaitingMarks > 0)
+    const keptMarks = regrades
+      .get(quizId)!
+      .some(
+        ({ rule, neverLower, undoneAt }) =>
+          rule.kind === 'rekey' && neverLower && undoneAt === null,
+      );
+    if (keptMarks || blankStudents + unmarked.size + awaitingMarks + retakers.size > 0)
       leftOut[quizId] = {
         blankStudents,
         unmarkedQuestions: unmarked.size,
         ...(awaitingMarks > 0 && { awaitingMarks }),
+        ...(retakers.size > 0 && { retakers: retakers.size }),
+        ...(keptMarks && { keptMarks }),
       };
   }
   return { ...inAnswerOrder(answers), leftOut, courseId: course.courseId, identities };

@@ -3,7 +3,11 @@ import { HYPERPARAMETERS } from '../../psychometrics/fit.js';
 import type { FileAnalysis } from './fit-file.js';
 
 /** The lines of a CSV of `chain`, `draw` and a column for each parameter. */
-export function* drawsCsv({ answers, takers, fit: { draws } }: FileAnalysis): Generator<string> {
+export function* drawsCsv({
+  answers,
+  takers,
+  fit: { draws, items },
+}: FileAnalysis): Generator<string> {
   const itemIds = answers.items.map(({ id }) => id);
   const named = (name: string, ids: string[]): string[] => ids.map((id) => `${name}[${id}]`);
   const headings = [
@@ -12,6 +16,9 @@ export function* drawsCsv({ answers, takers, fit: { draws } }: FileAnalysis): Ge
     ...HYPERPARAMETERS,
     ...named('a', itemIds),
     ...named('b', itemIds),
+    ...items.flatMap(({ steps = [] }, item) =>
+      steps.map((_, at) => `step${at + 1}[${itemIds[item]}]`),
+    ),
     ...named(
       'theta',
       takers.map(({ id }) => id),
@@ -21,7 +28,7 @@ export function* drawsCsv({ answers, takers, fit: { draws } }: FileAnalysis): Ge
   const perChain = draws.count / draws.chains;
   for (let draw = 0; draw < draws.count; draw++) {
     let line = `${1 + Math.floor(draw / perChain)},${1 + (draw % perChain)}`;
-    for (const values of [draws.hyper, draws.a, draws.b]) {
+    for (const values of [draws.hyper, draws.a, draws.b, draws.steps]) {
       for (let at = draw; at < values.length; at += draws.count)
         line += `,${values[at]!.toPrecision(7)}`;
     }

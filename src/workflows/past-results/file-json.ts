@@ -58,7 +58,7 @@ function overQuizzes(uses: ReportedItem[]): object {
     const students = sum(known.map(({ n }) => n));
     return students === 0 ? null : sum(known.map((use) => (use.n / students) * use[field]!));
   };
-  const { item, a, b } = uses[0]!;
+  const { item, a, b, steps = null } = uses[0]!;
   const byKind = groupBy(
     uses.toSorted((one, other) => other.n - one.n).flatMap(flagsOf),
     ({ kind }) => kind,
@@ -71,6 +71,7 @@ function overQuizzes(uses: ReportedItem[]): object {
     discriminatingPower: average('discriminatingPower'),
     a,
     b,
+    steps,
     band: a && showsDiscrimination(...uses) ? bandOf(a.median) : null,
     ...flagsAndHints([...byKind.values()].map(([ofLargestClass]) => ofLargestClass)),
   };

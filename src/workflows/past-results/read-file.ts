@@ -67,9 +67,19 @@ export async function readFileAnswers(
       known.set(id, { id, student, course, term });
       sittings.set(sitting, { quiz, term });
       const blanks = blanksOf(read.responses.map(({ answered }) => answered));
-      for (const [at, { item, correct, credit, choice }] of read.responses.entries()) {
+      for (const [at, { item, correct, credit, points, choice }] of read.responses.entries()) {
         const blank = blanks[at]!;
-        log.add({ student: id, quiz: sitting, item, attempt, correct, credit, choice, blank });
+        log.add({
+          student: id,
+          quiz: sitting,
+          item,
+          attempt,
+          correct,
+          credit,
+          points,
+          choice,
+          blank,
+        });
       }
     },
     onSheet,

@@ -1,4 +1,4 @@
-import type { FindingKind } from '../../reports/findings.js';
+import { TELLING_VARIANCE, type FindingKind } from '../../reports/findings.js';
 import { ItemReviews, type ItemReview } from '../../store/item-reviews.js';
 import {
   ItemReports,
@@ -65,6 +65,11 @@ function filterOf(
   };
 }
 
+/** `showsDiscrimination`, as a query. */
+const TELLING = {
+  $expr: { $gte: [{ $multiply: ['$n', '$p', { $subtract: [1, '$p'] }] }, TELLING_VARIANCE] },
+};
+
 export type ItemRow = StoredItemReport & { review: ItemReview['status'] | undefined };
 
 export async function searchItems(
@@ -85,6 +90,7 @@ export async function searchItems(
       ITEM_ORDERS[order],
     ),
     ...(flag && (flag === 'any' ? { urgency: { $gt: 0 } } : { flags: flag })),
+    ...(ITEM_ORDERS[order].sort.includes('a.median') && TELLING),
     ...(author && { generated: author === 'generated' }),
     ...(review && { wordingId: review === 'open' ? { $nin: reviewed } : { $in: reviewed } }),
   };

@@ -63,7 +63,7 @@ export async function storeReports(
     QuizReports.deleteMany({ ...filter, quizId: { $nin: quizIds } }),
     ItemReports.deleteMany({ ...filter, id: { $nin: rows.map(({ id }) => id) } }),
     reopenIfNewlyFlagged(scope.institutionId, rows),
-    storeParameters(scope, parametersIn(rows)),
+    storeParameters(scope, parametersIn(analyses.flatMap(({ items }) => items))),
     // Through the driver: casting 20,000 rows a night would cost more than analysing them.
     records.length > 0 &&
       QuizReports.collection.bulkWrite(
@@ -89,10 +89,11 @@ export async function storeReports(
 }
 
 /** A wording has one estimate in a course, however many of its quizzes use it. */
-function parametersIn(rows: StoredItemReport[]): Parameters<typeof storeParameters>[1] {
-  return [...groupBy(rows, ({ wordingId }) => wordingId)].flatMap(([wordingId, uses]) => {
-    const { a, b } = uses[0];
-    return a && b ? { wordingId, n: sum(uses.map(({ n }) => n)), a, b } : [];
+function parametersIn(items: ItemAnalysis[]): Parameters<typeof storeParameters>[1] {
+  const counted = items.filter(({ n }) => n >= FEWEST_FOR_ADMINS);
+  return [...groupBy(counted, ({ item }) => item)].flatMap(([wordingId, uses]) => {
+    const { a, b, steps } = uses[0];
+    return a && b ? { wordingId, n: sum(uses.map(({ n }) => n)), a, b, steps } : [];
   });
 }
 

@@ -7,6 +7,7 @@ import type { Random } from '../../domain/random.js';
 import { corrected, ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { insertAttempt } from '../../store/attempt-changes.js';
+import { parametersOf } from '../../store/item-parameters.js';
 import { withVersions } from '../../store/items.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { checkAccessCode } from './access-code.js';
@@ -19,23 +20,28 @@ export const BARRIERS: Record<Barrier, string> = {
   'no-attempts-left': 'You have no attempts left.',
 };
 
-/** The questions of a new attempt: approved, not dropped, drawn and shuffled as the quiz says. */
-export async function drawItems(
-  quiz: StoredQuiz,
-  random: Random = Math.random,
-): Promise<ShownItem[]> {
+/**
+ * The questions of a new attempt: approved, not dropped, drawn and shuffled as the quiz says. Draws
+ * are balanced by difficulty, but for a `seeded` deal, which no calibration may change.
+ */
+export async function drawItems(quiz: StoredQuiz, seeded?: Random): Promise<ShownItem[]> {
   const entries = (await withVersions(quiz, approvedEntries(quiz))).filter(
     ({ item }) => ruleFor(item, quiz.regrades).kind !== 'drop',
   );
+  const drawing = new Set(quiz.sections.flatMap(({ id, draw }) => (draw === null ? [] : id)));
+  const pooled = entries.flatMap(({ item, sectionId }) => (drawing.has(sectionId) ? item : []));
+  const known = pooled.length > 0 && !seeded ? await parametersOf(quiz.institutionId, pooled) : [];
+  const difficulties = new Map([...known].map(([wordingId, { b }]) => [wordingId, b.median]));
   const pools = quiz.sections.map(({ id, draw }) => ({
     draw,
+    difficulties,
     items: entries.flatMap(({ item, sectionId, points }) =>
       sectionId === id ? { ...corrected(item, quiz.regrades), points } : [],
     ),
   }));
   // Numbers are drawn for the key as it stands, but undoing a regrade must bring back the item's own.
   const ownKeys = new Map(entries.map(({ item }) => [item.itemId, item.key]));
-  return dealItems(pools, quiz.settings, random).map((shown) => ({
+  return dealItems(pools, quiz.settings, seeded ?? Math.random).map((shown) => ({
     ...shown,
     key: ownKeys.get(shown.itemId)!,
   }));

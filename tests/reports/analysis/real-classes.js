@@ -12,6 +12,7 @@ import { simulation } from '../../support/simulate.js';
  * The first `unknown` questions are known to nobody. With `second`, that share of those who know
  * question 0 choose option 1. `slow` is the share who run out of time, and `spread` that of
  * difficulties. Each student draws `drawn` questions, in an order of their own if `shuffled`.
+ * With `typed`, question 0 is typed: nobody guesses it, and that share of its mistakes are one slip.
  */
 export function realClass(seed, design = {}) {
   const {
@@ -22,6 +23,7 @@ export function realClass(seed, design = {}) {
     shuffled = drawn < items,
   } = design;
   const { unknown = 0, second = 0, slow = 0, skips = 0.02, spread = 0.9, key = 0 } = design;
+  const { typed, firstKey = key } = design;
   const { random, pick } = simulation(seed);
   const gauss = () => normalQuantile(random());
   const questions = range(items).map((item) => ({
@@ -33,6 +35,8 @@ export function realClass(seed, design = {}) {
     const { difficulty, blur, pulls } = questions[item];
     if (ability + blur * gauss() > difficulty && random() > 0.04)
       return item === 0 && random() < second ? 1 : 0;
+    if (item === 0 && typed !== undefined)
+      return random() < typed ? 2 : 3 + Math.floor(50 * random());
     let left = random() * sum(pulls);
     return pulls.findIndex((pull) => (left -= pull) < 0);
   };
@@ -51,13 +55,17 @@ export function realClass(seed, design = {}) {
         item: `${item}`,
         quiz: 'quiz',
         attempt: 1,
-        correct: chosen[at] === key,
+        correct: chosen[at] === (item === 0 ? firstKey : key),
         choice: `${chosen[at] ?? ''}`,
         blank: blanks[at],
       }),
     );
   }
-  const describe = () => ({ options: range(options).map(String), key: `${key}` });
+  const rivals = ['0', '1', '2'].filter((one) => one !== `${firstKey}` && (one !== '1' || second));
+  const describe = (item) =>
+    item === '0' && typed !== undefined
+      ? { options: [], key: '', rivals: rivals.map((one) => [one]) }
+      : { options: range(options).map(String), key: `${key}` };
   return log.finish({ superscore: false, describe });
 }
 

@@ -150,3 +150,26 @@ test('an uneven draw is given with its spread', () => {
   assert.ok(reports.every(warns('uneven-draw')));
   assert.match(verdictOn(reports[0]).details[0], /anything from \d\d% to \d\d%/);
 });
+
+test('a typed answer is a rival to the key if able students gave it, and not if it is a common slip', () => {
+  const share = (design, holds) =>
+    percentOf(reportsOn({ students: 50, ...design }, 40), ({ items }) => holds(items[0]));
+  const names = ({ findings }) => findings[0]?.kind === 'wrong-key' && findings[0].answer === '0';
+  assert.ok(share({ typed: 0.3, firstKey: 99 }, names) >= 75);
+  assert.ok(share({ typed: 0.8 }, ({ findings }) => findings.some(({ answer }) => answer)) <= 2.5);
+});
+
+test('a scanner’s marks for a smudge or two answers are wrong, and no options', async () => {
+  const { student, choice } = realClass(3, { items: 6, skips: 0 });
+  const lines = range(30).map((row) => {
+    const letters = [...choice.filter((_, at) => student[at] === row)].map((at) => 'ABCD'[at]);
+    return [`s${row}`, ...(row < 8 ? letters.with(0, row % 2 ? '*' : 'AB') : letters)];
+  });
+  const path = join(scratchFolder(), 'scanned.csv');
+  const headings = ['student', ...range(6).map((at) => `Q${at + 1}`)];
+  writeFileSync(path, [headings, ['key', ...'AAAAAA'], ...lines].join('\n'));
+  const [first] = fileJson(await analysisOf(path, {})).quizzes[0].items;
+  assert.ok(first.options.every(({ option }) => /^[A-D]$/.test(option)));
+  assert.equal(first.n, 30);
+  assert.ok(first.p <= 22 / 30);
+});
