@@ -101,7 +101,11 @@ export async function startWorking(): Promise<void> {
     { key: { lastFinishedAt: 1 }, expireAfterSeconds: FAILURES_KEPT_SECONDS },
   ]);
   // Agenda marks a job finished and then removes it, and a worker can die between the two.
-  await jobs().deleteMany({ $nor: [PENDING], $expr: { $gt: ['$lastRunAt', '$failedAt'] } });
+  await jobs().deleteMany({
+    lastFinishedAt: { $lte: new Date() },
+    $nor: [PENDING],
+    $expr: { $gt: ['$lastRunAt', '$failedAt'] },
+  });
   await queue().start();
 }
 
