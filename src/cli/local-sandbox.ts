@@ -2,9 +2,12 @@ import type { LmsKind } from '../domain/launch.js';
 import { CANVAS_SCOPES } from '../lms/content/requirements.js';
 import { toolConfiguration } from '../lms/tool.js';
 import { startSandbox, type Sandbox } from '../sandbox/index.js';
+import type { Course } from '../sandbox/world/records.js';
+import type { Actor } from '../store/audit.js';
 import { courseIdOf } from '../store/courses.js';
 import { Institutions } from '../store/institutions.js';
 import { personIdOf } from '../store/members.js';
+import { inCourse } from '../store/model.js';
 import { registerPlatform } from '../workflows/install/register.js';
 import { addSampleQuiz } from './sample-quiz.js';
 
@@ -18,8 +21,13 @@ interface LocalSandboxOptions {
   sampleQuiz?: boolean;
 }
 
+export interface LocalSandbox extends Sandbox {
+  /** The sample instructor in one of its courses, as Itemwise knows both. */
+  instructorIn(course: Course): Actor;
+}
+
 /** Starts the sandbox, and does on both sides what its administrator and our operator would. */
-export async function startLocalSandbox(options: LocalSandboxOptions): Promise<Sandbox> {
+export async function startLocalSandbox(options: LocalSandboxOptions): Promise<LocalSandbox> {
   const { lms = 'canvas', port, course, databaseUri, institutionId = `sandbox-${lms}` } = options;
   const sandbox = await startSandbox({
     kind: lms,
@@ -36,10 +44,11 @@ export async function startLocalSandbox(options: LocalSandboxOptions): Promise<S
   });
   const admin = personIdOf(institutionId, installed.issuer, sandbox.sample.admin.sub);
   await Institutions.updateOne({ id: institutionId }, { $addToSet: { reportViewers: admin } });
-  if (options.sampleQuiz) {
-    const { id, contextId } = sandbox.sample.course;
-    const courseId = courseIdOf(institutionId, installed.issuer, lms === 'canvas' ? contextId : id);
-    await addSampleQuiz({ institutionId, courseId });
-  }
-  return sandbox;
+  const instructorIn = ({ id, contextId }: Course): Actor => ({
+    institutionId,
+    courseId: courseIdOf(institutionId, installed.issuer, lms === 'canvas' ? contextId : id),
+    personId: personIdOf(institutionId, installed.issuer, sandbox.sample.instructor.sub),
+  });
+  if (options.sampleQuiz) await addSampleQuiz(inCourse(instructorIn(sandbox.sample.course)));
+  return Object.assign(sandbox, { instructorIn });
 }

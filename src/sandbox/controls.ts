@@ -1,7 +1,7 @@
 import { addJsonKey } from './canvas/registration.js';
 import { Browser, type Page } from './client/browser.js';
 import { holdLaunch, launch } from './client/launch.js';
-import { startClass, type ClassRun } from './client/simulated-class.js';
+import { practise, sitQuiz, startClass, type ClassRun } from './client/simulated-class.js';
 import { flavourOf } from './flavours.js';
 import { addApiKey, installationOf, installTool, registrationUrl } from './install.js';
 import { rotateKey } from './lti/keys.js';
@@ -20,7 +20,15 @@ import {
 import { addContent, changeContent } from './world/content.js';
 import { addCourse, addSection, copyCourse, duplicateActivity } from './world/courses.js';
 import { addPerson, addStudents } from './world/people.js';
-import type { Activity, Column, Course, Grade, Person, Tool } from './world/records.js';
+import type {
+  Activity,
+  Column,
+  Course,
+  Grade,
+  Person,
+  TermProgress,
+  Tool,
+} from './world/records.js';
 import { sampleOf } from './world/samples.js';
 
 /** The sandbox's methods, each of which takes the site first. */
@@ -60,6 +68,10 @@ const CONTROLS = {
   holdLaunch,
   simulateClass: (site: Site, activity: Activity): Promise<ClassRun> =>
     startClass(site, activity, sampleOf(site).instructor).finished,
+  sitQuiz,
+  practise,
+  termProgress: (site: Site): TermProgress | undefined => site.state.sample.term,
+  noteTermProgress: (site: Site, term: TermProgress): void => void (site.state.sample.term = term),
   pageUrl: (site: Site, person: Person, course?: Course, activity?: Activity): string =>
     originOf(site, course ?? person) + pathTo(person, course, activity),
 };

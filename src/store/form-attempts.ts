@@ -12,12 +12,12 @@ const atAnyForm = (original: StoredQuiz, whose: Whose): object => ({
   ...whose,
 });
 
-/** In order of their numbers, which start again with each form. */
+/** In order of their numbers, which start again with each form. Small batches leave room for pages. */
 export const attemptsAtAnyForm = (
   original: StoredQuiz,
   whose: Whose = {},
 ): Promise<AttemptWithoutHistory[]> =>
-  Attempts.find(atAnyForm(original, whose), '-history').sort('number').lean();
+  Attempts.find(atAnyForm(original, whose), '-history').sort('number').batchSize(100).lean();
 
 export type Sitting = Pick<
   AttemptWithoutHistory,

@@ -67,6 +67,7 @@ export interface ClassPrior {
 const USUAL_WORTH = 6;
 const MOST_WORTH = 20;
 const FEWEST_FOR_PRIOR = 8;
+const HALF_TRUSTED = 100;
 
 /**
  * By the method of moments. In a class where nearly all have mastered an objective, a few wrong
@@ -79,7 +80,11 @@ export function classPriorOf(tallies: Tally[]): ClassPrior | undefined {
   const share = inside(mean(shares));
   const luck = mean(enough.map((tally) => 1 / effectiveAnswers(tally)));
   const spread = (variance(shares) / (share * (1 - share)) - luck) / Math.max(0.01, 1 - luck);
-  return { share, answers: clamp(1 / Math.max(spread, 0.01) - 1, 1, MOST_WORTH) };
+  // A small class with few answers each says little of its own spread.
+  const evidence = enough.length * (1 / luck - 1);
+  const trust = evidence / (evidence + HALF_TRUSTED);
+  const steadied = trust * Math.max(spread, 0) + (1 - trust) / (USUAL_WORTH + 1);
+  return { share, answers: clamp(1 / steadied - 1, 1, MOST_WORTH) };
 }
 
 export type Mastery =

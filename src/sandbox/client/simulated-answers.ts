@@ -20,7 +20,8 @@ export const answerKey = z.object({
   ),
 });
 export type AnswerKey = z.infer<typeof answerKey>;
-type KeyedItem = AnswerKey['items'][number];
+/** `edge` is added to the student's ability. */
+type KeyedItem = AnswerKey['items'][number] & { edge: number };
 
 const ESSAYS = {
   sound:
@@ -33,8 +34,8 @@ const normal = (...keys: string[]): number =>
   Math.cos(2 * Math.PI * uniform(...keys, 'angle'));
 
 /** By a two-parameter logistic model seeded with the ids. A question's parts are equally hard. */
-function knows(studentId: string, itemId: string, partId = 'knows'): boolean {
-  const ability = normal(studentId, 'ability');
+function knows(studentId: string, itemId: string, edge: number, partId = 'knows'): boolean {
+  const ability = normal(studentId, 'ability') + edge;
   const discrimination = Math.exp(0.3 + 0.4 * normal(itemId, 'discrimination'));
   const difficulty = -0.4 + 0.9 * normal(itemId, 'difficulty');
   const chance = 1 / (1 + Math.exp(-discrimination * (ability - difficulty)));
@@ -47,8 +48,9 @@ export function choose(
   optionIds: string[],
   keyIds: string[],
   partId?: string,
+  edge = 0,
 ): string {
-  const isRight = knows(studentId, itemId, partId);
+  const isRight = knows(studentId, itemId, edge, partId);
   const candidates = optionIds.filter((id) => keyIds.includes(id) === isRight);
   // A race of exponential times picks each option in proportion to its pull.
   const time = (id: string): number =>
@@ -89,33 +91,41 @@ async function answerIn(
   studentId: string,
   item: KeyedItem,
 ): Promise<string | string[]> {
-  const { id, rightAnswer, keyIds, key } = item;
+  const { id, rightAnswer, keyIds, key, edge } = item;
   const partId = name.split('-')[2];
   const controls = question.querySelectorAll(`[name="${name}"]`);
   const offered = question
     .querySelectorAll(`[name="${name}"]:is([type=radio], [type=checkbox]), [name="${name}"] option`)
     .flatMap((one) => one.getAttribute('value') || []);
   if (Array.isArray(rightAnswer))
-    return offered.filter((one) => rightAnswer.includes(one) === knows(studentId, id, one));
+    return offered.filter((one) => rightAnswer.includes(one) === knows(studentId, id, edge, one));
   const right = typeof rightAnswer === 'string' ? rightAnswer : (rightAnswer?.[partId ?? ''] ?? '');
-  if (offered.length > 0) return choose(studentId, id, offered, partId ? [right] : keyIds, partId);
+  if (offered.length > 0)
+    return choose(studentId, id, offered, partId ? [right] : keyIds, partId, edge);
   if (controls[0]?.localName === 'textarea')
-    return knows(studentId, id) ? ESSAYS.sound : ESSAYS.thin;
+    return knows(studentId, id, edge) ? ESSAYS.sound : ESSAYS.thin;
   const typed = key.formula ? await calculate(key.formula, item, question) : right;
-  return choose(studentId, id, [typed, ...slipsOf(typed)], [typed], partId);
+  return choose(studentId, id, [typed, ...slipsOf(typed)], [typed], partId, edge);
 }
 
 export async function answersOn(
   page: Page,
   studentId: string,
   { items }: AnswerKey,
+  edgeOn: (itemId: string) => number = () => 0,
 ): Promise<Record<string, string | string[]>> {
   const answers: Record<string, string | string[]> = {};
-  for (const control of page.document.querySelectorAll('#attempt [name^="answer-"]')) {
+  for (const control of page.document.querySelectorAll(
+    ':is(#attempt, #practise) [name^="answer-"]',
+  )) {
     const name = control.getAttribute('name') ?? '';
     const item = items.find(({ id }) => id === name.split('-')[1]);
     const question = control.closest('fieldset') ?? page.document.body;
-    if (item) answers[name] ??= await answerIn(question, name, studentId, item);
+    if (item)
+      answers[name] ??= await answerIn(question, name, studentId, {
+        ...item,
+        edge: edgeOn(item.id),
+      });
   }
   return answers;
 }

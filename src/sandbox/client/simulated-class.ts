@@ -44,6 +44,41 @@ export const simulatedStudents = (site: Site, activity: Activity): Person[] =>
     ({ id }) => id !== site.state.sample.studentIds[0],
   );
 
+interface Sitting {
+  person: Person;
+  activity: Activity;
+  keys: AnswerKey;
+  /** How much better than usual they are at a question, in standard deviations. */
+  edgeOn?: (itemId: string) => number;
+}
+
+/** Has one student take a quiz. Gives what the tool said if it offered no attempt, or else null. */
+export async function sitQuiz(site: Site, sitting: Sitting): Promise<string | null> {
+  const { person, activity, keys, edgeOn } = sitting;
+  let page = accepted(await launch(site, { person, activity }));
+  if (page.document.querySelector('#start-attempt')) {
+    page = accepted(
+      await page.submit('#start-attempt', { accessCode: keys.accessCode }),
+      '#attempt',
+    );
+  } else if (page.document.querySelector('#continue-attempt')) {
+    page = accepted(await page.follow('#continue-attempt'), '#attempt');
+  }
+  if (!page.document.querySelector('#attempt')) return messageOn(page);
+  accepted(await page.submit('#attempt', await answersOn(page, person.id, keys, edgeOn)));
+  return null;
+}
+
+/** Has one student answer some practice questions. */
+export async function practise(site: Site, sitting: Sitting, questions: number): Promise<void> {
+  const { person, activity, keys, edgeOn } = sitting;
+  let page = await launch(site, { person, activity });
+  for (let done = 0; done < questions; done++) {
+    accepted(page, '#practise');
+    page = await page.submit('#practise', await answersOn(page, person.id, keys, edgeOn));
+  }
+}
+
 /** Has the class take a quiz through the tool's own pages. `run` shows the progress meanwhile. */
 export function startClass(
   site: Site,
@@ -55,22 +90,9 @@ export function startClass(
 
   async function take(person: Person, keys: AnswerKey): Promise<void> {
     if (run.state !== 'running') return;
-    let page = accepted(await launch(site, { person, activity }));
-    if (page.document.querySelector('#start-attempt')) {
-      page = accepted(
-        await page.submit('#start-attempt', { accessCode: keys.accessCode }),
-        '#attempt',
-      );
-    } else if (page.document.querySelector('#continue-attempt')) {
-      page = accepted(await page.follow('#continue-attempt'), '#attempt');
-    }
-    if (page.document.querySelector('#attempt')) {
-      accepted(await page.submit('#attempt', await answersOn(page, person.id, keys)));
-      run.submitted++;
-    } else {
-      run.skipped++;
-      run.message ??= messageOn(page);
-    }
+    const refusal = await sitQuiz(site, { person, activity, keys });
+    run[refusal === null ? 'submitted' : 'skipped']++;
+    if (refusal !== null) run.message ??= refusal;
   }
 
   const finished = readKeys(site, activity, instructor)

@@ -54,6 +54,21 @@ function stepsOf(site: Site): object {
   };
 }
 
+function termOf(site: Site): object | undefined {
+  const { term } = site.state.sample;
+  const { instructor, students, otherCourse: course } = sampleOf(site);
+  const practice = course.activities.find((activity) => columnsOf(course, activity).length === 0);
+  return (
+    term && {
+      ...term,
+      underWay: term.done < term.of,
+      course: course.title,
+      tool: toolLinks(site, instructor, course)[0],
+      practice: practice && pathTo(students[0] ?? instructor, course, practice),
+    }
+  );
+}
+
 export function courseRoutes(site: Site): Router {
   const router = Router();
 
@@ -73,6 +88,7 @@ export function courseRoutes(site: Site): Router {
       canvas: site.kind === 'canvas',
       courses,
       steps: stepsOf(site),
+      term: termOf(site),
     });
   });
 

@@ -235,5 +235,14 @@ export interface State {
     assistantId: string;
     adminId: string;
     studentIds: string[];
+    term?: TermProgress;
   };
+}
+
+/** How far the class has come through the term that it sits in the second sample course. */
+export interface TermProgress {
+  done: number;
+  of: number;
+  /** Why it stopped. */
+  fault?: string;
 }

@@ -12,14 +12,26 @@ import {
 } from '../../workflows/grades/sheet.js';
 import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import { graders } from '../access.js';
-import { blankOr } from '../fields.js';
+import { blankOr, checkbox, textField } from '../fields.js';
 import { costly } from '../limits.js';
+import { nameHolds } from '../name-search.js';
+import { paged, pageField } from '../paging.js';
 import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { regradableQuestions } from './regrade.js';
 
 /** A roster older than this is read again when an instructor looks at the grades. */
 const STALE_MS = 10 * 60_000;
+
+const PAGE_SIZE = 100;
+/** The page is fetched again this often for each few hundred students, since all are marked anew. */
+const REFRESH = { ms: 5000, students: 300 };
+
+const sheetQuery = z.object({
+  text: textField('The name', 200),
+  attention: checkbox,
+  page: pageField,
+});
 
 export const DELIVERY: Record<GradeState, { label: string; tone: string }> = {
   sending: { label: 'Sending', tone: '' },
@@ -57,7 +69,12 @@ function rowView({ settings }: StoredQuiz, row: SheetRow): object {
   };
 }
 
-function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet): object {
+const needsAttention = (row: SheetRow): boolean =>
+  row.hasLateAnswers ||
+  row.awaitsMarking ||
+  ['refused', 'cleared', 'edited'].includes(stateOf(row) ?? '');
+
+function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet, shown: Set<SheetRow>): object {
   const count = (test: (row: SheetRow) => unknown): number => rows.filter(test).length;
   return {
     link,
@@ -66,7 +83,7 @@ function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet): object {
     notStarted: count(({ attemptsSubmitted, taking }) => !attemptsSubmitted && !taking),
     awaitingMarks: count(({ awaitsMarking }) => awaitsMarking),
     delivered: count((row) => row.share !== null && stateOf(row) === 'delivered'),
-    rows: rows.map((row) => rowView(quiz, row)),
+    rows: rows.filter((row) => shown.has(row)).map((row) => rowView(quiz, row)),
   };
 }
 
@@ -98,7 +115,8 @@ const againForm = z.object({
 });
 
 export const sheetRoutes = [
-  get('/quizzes/:quizId/grades', graders, async ({ session, params }) => {
+  get('/quizzes/:quizId/grades', graders, async ({ session, params, query }) => {
+    const search = parseForm(sheetQuery, query);
     const [quiz, course] = await Promise.all([
       loadQuiz(session, params.quizId),
       loadCourse(session),
@@ -108,13 +126,26 @@ export const sheetRoutes = [
       regradableQuestions(quiz),
     ]);
     if (sheets.length > 0) await requestCollection(course, STALE_MS);
+    const all = sheets.flatMap(({ rows }) => rows);
+    const { text, attention, page } = search;
+    const found = all.filter(
+      (row) => nameHolds(row.name, text) && (!attention || needsAttention(row)),
+    );
+    const filters = { text, ...(attention && { attention: 'on' }), page };
+    const { rows, pager } = await paged(PAGE_SIZE, filters, ({ skip, limit }) =>
+      Promise.resolve(found.slice(skip, skip + limit)),
+    );
     const data = {
       title: `Grades: ${quiz.title}`,
       tab: 'grades',
       scripts: ['refresh'],
       quiz,
       collectedAt: course.collectedAt,
-      sheets: sheets.map((sheet) => sheetView(quiz, sheet)),
+      sheets: sheets.map((sheet) => sheetView(quiz, sheet, new Set(rows))),
+      pager,
+      search: all.length > PAGE_SIZE || found.length < all.length ? search : null,
+      toAttend: all.filter(needsAttention).length,
+      refreshMs: REFRESH.ms * Math.max(1, Math.ceil(all.length / REFRESH.students)),
       questions,
     };
     return { view: 'grades/sheet', data };

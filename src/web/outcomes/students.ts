@@ -9,6 +9,7 @@ import { loadCourseResults } from '../../workflows/outcomes/course-results.js';
 import { classProgress, type StudentRow } from '../../workflows/outcomes/students.js';
 import { graders } from '../access.js';
 import { checkbox, textField } from '../fields.js';
+import { nameHolds } from '../name-search.js';
 import { paged, pageField } from '../paging.js';
 import { get, parseForm, type PageData } from '../route.js';
 import { masteryCell, reasonsOf, type MasteryCell, type Reason } from './words.js';
@@ -83,8 +84,6 @@ function sorted(
     .map(({ row }) => row);
 }
 
-const folded = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
-
 export const studentsRoute = get('/students', graders, async ({ session, query }) => {
   const search = parseForm(studentsQuery, query);
   const { text, order, reverse, page } = search;
@@ -94,7 +93,7 @@ export const studentsRoute = get('/students', graders, async ({ session, query }
   if (results.forms.size > 0) await requestCollection(session, ROSTER_STALE_MS);
 
   const all = progress.rows.filter(({ personId }) => seen.has(personId));
-  const named = text ? all.filter(({ name }) => folded(name).includes(folded(text))) : all;
+  const named = all.filter(({ name }) => nameHolds(name, text));
   const inOrder = sorted(named, keyFor(order, objectives), reverse);
   const filters = { text, order, ...(reverse && { reverse: 'on' }), page };
   const { rows, pager } = await paged(PAGE_SIZE, filters, ({ skip, limit }) =>

@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { answeredCount } from '../../domain/attempt.js';
 import { formThatCounts, formToSit } from '../../domain/forms.js';
 import { groupBy } from '../../domain/grouping.js';
@@ -41,6 +42,8 @@ export interface GradeSheet {
 /** The id that the LMS's own pages and files use. A roster may not give it, but a launch does. */
 export const apiIdOf = (lms: LmsKind, member: Pick<Member, 'apiId' | 'lmsId'>): string | null =>
   profileOf(lms).hasOneIdForPeople ? member.lmsId : member.apiId;
+
+const ROWS_AT_ONCE = 200;
 
 const DETACHED = {
   state: 'held',
@@ -110,5 +113,12 @@ export async function gradeSheets(quiz: StoredQuiz, personId?: string): Promise<
       },
     ];
   };
-  return links.map((link) => ({ link, rows: members.flatMap((member) => rowsOf(link, member)) }));
+  const sheets = links.map((link): GradeSheet => ({ link, rows: [] }));
+  for (const { link, rows } of sheets) {
+    for (const [at, member] of members.entries()) {
+      if (at > 0 && at % ROWS_AT_ONCE === 0) await letOthersRun();
+      rows.push(...rowsOf(link, member));
+    }
+  }
+  return sheets;
 }
