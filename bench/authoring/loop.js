@@ -6,6 +6,7 @@ import { tokensOfAll } from '#itemwise/authoring/model/readings';
 import { solve } from '#itemwise/authoring/model/solver';
 import { write } from '#itemwise/authoring/model/writer';
 import { writeQuiz } from '#itemwise/authoring/write-quiz';
+import { documentPurpose } from '#itemwise/materials/purpose';
 import { judging } from '../../tests/authoring/model/fixtures.js';
 import { chanceOf, startModelServer, tokenQuota } from '../../tests/support/model-server.js';
 import { sharedPath } from '../../tests/support/shared.js';
@@ -29,12 +30,15 @@ const script = {
   judge: judging((stem) => (chanceOf(stem) < REJECTION_RATE ? 'not-in-materials' : 'keep')),
 };
 
-/** The first 8,000 tokens of the course's longest file. */
+/** The first 8,000 tokens of the course's teaching, as one lecture. */
 function lectureOf({ documents, ...request }) {
-  const [{ path, passages }] = documents.toSorted((a, b) => tokensOfAll([b]) - tokensOfAll([a]));
   let left = LECTURE_TOKENS;
-  const opening = passages.filter((one) => (left -= tokensOfAll([{ passages: [one] }])) >= 0);
-  return { ...request, documents: [{ path, passages: opening }] };
+  const passages = documents
+    .filter((document) => documentPurpose(document) === 'teaching')
+    .toSorted((one, other) => tokensOfAll([other]) - tokensOfAll([one]))
+    .flatMap((document) => document.passages)
+    .filter((passage) => (left -= tokensOfAll([{ passages: [passage] }])) >= 0);
+  return { ...request, documents: [{ path: 'lecture.md', passages }] };
 }
 
 /** Algorithm 1: one draft and one verdict at a time until 20 are good, then one final call. */

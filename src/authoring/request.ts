@@ -5,10 +5,17 @@ import type { Objective } from '../domain/objectives.js';
 import type { CourseDocument } from '../domain/passage.js';
 import type { Question } from '../domain/question.js';
 
+/** A figure cut from a page. The documents call the first “F1”. */
+export interface Figure {
+  name: string;
+  bytes: Uint8Array;
+}
+
 /** A brief, with all that a writer needs to meet it. */
 export interface QuizRequest extends Brief {
   courseTitle: string;
   documents: CourseDocument[];
+  figures?: Figure[];
   seed: number;
   /** All of the course's. */
   objectives: Objective[];
@@ -56,6 +63,7 @@ export interface ModelSettings {
   apiKey: string | null;
   concurrency: number;
   contextTokens: number;
+  takesImages: boolean;
   timeoutSeconds: number;
   outputTokens: number;
   outputTokensField: 'max_completion_tokens' | 'max_tokens';

@@ -57,3 +57,7 @@ export function unreadableReason(path: string, size: number): string | null {
   if (size <= MAX_FILE_BYTES) return null;
   return `Larger than the limit of ${MAX_FILE_BYTES / MEGABYTE} MB. Split it, or compress its pictures.`;
 }
+
+/** Why a PDF gives no text, which a model that takes images can read all the same. */
+export const SCANNED =
+  'Scanned: its pages are pictures, with next to no text. Run OCR on it, or add the original.';

@@ -38,6 +38,11 @@ export const modelVariables = z.object({
     .describe(
       "The most tokens in one call and its reply. At most the model's context, and a minute's quota.",
     ),
+  ITEMWISE_MODEL_IMAGES: oneOf('true', 'false')
+    .default('false')
+    .describe(
+      'Whether the model takes images. It then reads PDF pages with formulas, tables or figures, and scans.',
+    ),
   ITEMWISE_MODEL_TIMEOUT_SECONDS: wholeNumber(1, 3600)
     .default(240)
     .describe('How long to wait for one reply from the model.'),
@@ -61,6 +66,7 @@ const configured = modelVariables.transform((set) =>
         apiKey: set.OPENAI_API_KEY ?? null,
         concurrency: set.ITEMWISE_MODEL_CONCURRENCY,
         contextTokens: set.ITEMWISE_MODEL_CONTEXT_TOKENS,
+        takesImages: set.ITEMWISE_MODEL_IMAGES === 'true',
         timeoutSeconds: set.ITEMWISE_MODEL_TIMEOUT_SECONDS,
         outputTokens: set.ITEMWISE_MODEL_OUTPUT_TOKENS,
         outputTokensField: set.ITEMWISE_MODEL_OUTPUT_TOKENS_FIELD,

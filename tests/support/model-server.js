@@ -44,7 +44,8 @@ function gapsIn(prompt) {
     .map((gap) => ({
       ...gap,
       isAsked:
-        asked.includes(blanked(gap).slice(-SENTENCE_TAIL)) || asked.includes(`- ${gap.word}\n`),
+        asked.includes(blanked(gap).slice(-SENTENCE_TAIL)) ||
+        `${asked}\n`.includes(`- ${gap.word}\n`),
     }));
 }
 
@@ -163,6 +164,8 @@ const REPLIES = {
     easiest: 2,
     clashes: [],
   }),
+  outline: () => ({ parts: [] }),
+  read_page: () => ({ text: '', figures: [] }),
   objectives: (prompt) => ({
     objectives: [...new Set(longWords(sectionsOf(prompt, 'material')[0]))]
       .slice(0, 4)
@@ -195,8 +198,19 @@ export async function startModelServer({ latency = 0, script = {}, intercept } =
     const body = await json(request).catch(() => null);
     if (!body) return;
     const task = body.response_format.json_schema.name;
-    const prompt = body.messages.at(-1).content;
-    const call = { task, prompt, body, headers: request.headers, began: performance.now() };
+    const { content } = body.messages.at(-1);
+    const [{ text: prompt }, ...parts] = Array.isArray(content) ? content : [{ text: content }];
+    const pictures = parts.map(({ image_url }) =>
+      Buffer.from(image_url.url.split(',')[1], 'base64'),
+    );
+    const call = {
+      task,
+      prompt,
+      pictures,
+      body,
+      headers: request.headers,
+      began: performance.now(),
+    };
     calls.push(call);
     const answer = (await intercept?.(call, response)) ?? { body: completionFor(call, script) };
     const wait = typeof latency === 'function' ? latency(call) : latency;

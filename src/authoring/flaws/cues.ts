@@ -121,3 +121,30 @@ export const grammaticalCue: Rule = ({ stem: asked, options, answer }) => {
     ? `“${cue}” calls for a ${needed} answer, so grammar alone rules out ${optionNames(misfits)}. Make every option ${needed}.`
     : null;
 };
+
+const BETWEEN_PARTS = /[,;] | (?:and|or|but|while|whereas|because|so|then) /i;
+
+/** As in "pen and ink", "pen and chalk", "pen and wax", "brush and ink". */
+export const convergentKey: Rule = ({ options, answer }) => {
+  const parts = options.map((option) =>
+    plainText(option)
+      .split(BETWEEN_PARTS)
+      .map((part) =>
+        part
+          .toLowerCase()
+          .replace(/^(?:(?:and|or|but|an?|the) )+|\.$/g, '')
+          .trim(),
+      ),
+  );
+  const holders = (part: string): number => parts.filter((some) => some.includes(part)).length;
+  const shared = (some: string[]): number =>
+    some.reduce((sum, part) => sum + holders(part), 0) / some.length;
+  const key = parts[answer] ?? [];
+  const converges =
+    key.length > 1 &&
+    key.every((part) => holders(part) > 1) &&
+    parts.every((some) => some === key || shared(some) < shared(key));
+  return converges
+    ? 'The key is made of the parts that the other options repeat most, so counting them finds it. Use each part equally often.'
+    : null;
+};

@@ -1,6 +1,6 @@
 import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { replaceImages } from '../../domain/images.js';
-import { absoluteTerms, grammaticalCue, longestKey, stemWordInKey } from './cues.js';
+import { absoluteTerms, convergentKey, grammaticalCue, longestKey, stemWordInKey } from './cues.js';
 import type { Flaw, Rule } from './flaw.js';
 import { linkedImage, missingAltText } from './images.js';
 import { unbalancedKeys } from './key-positions.js';
@@ -20,6 +20,7 @@ export type { Flaw };
 const RULES: Record<string, Rule> = {
   'longest-option-is-key': longestKey,
   'stem-word-in-key': stemWordInKey,
+  'convergent-key': convergentKey,
   'absolute-terms': absoluteTerms,
   'grammatical-cue': grammaticalCue,
   'all-of-the-above': allOfTheAbove,

@@ -22,9 +22,10 @@ interface Built extends Form {
   unaided?: Form;
 }
 
-type Calculation = Answer<'numeric' | 'single-calculation'>;
+type Calculation = Omit<Answer<'numeric'>, 'kind'> & { asFractions?: boolean };
 
 const SIGNIFICANT_FIGURES = 3;
+const LARGEST_DENOMINATOR = 5000;
 /** Room for rounding on the way. */
 const RELATIVE_TOLERANCE = 0.005;
 
@@ -74,7 +75,16 @@ const textKey = (accepted: string[]): TextKey => ({
   exact: false,
 });
 
-function spelled(value: number, { decimals, unit }: Calculation): string {
+function asFraction(value: number): string | null {
+  for (let below = 1; below <= LARGEST_DENOMINATOR; below += 1) {
+    const above = Math.round(value * below);
+    if (Math.abs(above - value * below) < 1e-9 * Math.abs(value * below))
+      return below === 1 ? `${above}` : `${above}/${below}`;
+  }
+  return null;
+}
+
+function spelled(value: number, { decimals, unit, asFractions }: Calculation): string {
   const places = decimals ?? undefined;
   const [digits = '', power] = new Intl.NumberFormat('en', {
     useGrouping: false,
@@ -88,7 +98,9 @@ function spelled(value: number, { decimals, unit }: Calculation): string {
   })
     .format(value)
     .split('E');
-  const number = power ? `\\(${digits} \\times 10^{${power}}\\)` : digits.replace('-', '−');
+  const decimal = power ? `\\(${digits} \\times 10^{${power}}\\)` : digits;
+  const number = ((asFractions && asFraction(value)) || decimal).replace(/^-/, '−');
+  if (/^[$£€¥₹]$/.test(unit)) return number.replace(/^−?/, (sign) => sign + unit);
   return unit === '' || unit === '%' ? number + unit : `${number} ${unit}`;
 }
 

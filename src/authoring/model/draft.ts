@@ -20,7 +20,11 @@ const calculation = {
 
 const ANSWERS = {
   single: z.object({ kind: z.enum(['single']), right: text, wrong }),
-  'single-calculation': z.object({ kind: z.enum(['single-calculation']), ...calculation }),
+  'single-calculation': z.object({
+    kind: z.enum(['single-calculation']),
+    ...calculation,
+    asFractions: z.boolean().default(false),
+  }),
   multiple: z.object({ kind: z.enum(['multiple']), right: texts, wrong }),
   numeric: z.object({ kind: z.enum(['numeric']), ...calculation }),
   calculated: z.object({
@@ -79,7 +83,7 @@ const FIXED = `"variables": [{"name", "value"}], "formula", "decimals", "unit", 
 
 const SHAPES: Record<AnswerKind, string> = {
   single: `"right": the right option, "wrong": three of {"text", "why"}}. Multiple choice. "why" tells a student who chose it where their thinking went astray`,
-  'single-calculation': `${FIXED}}. Multiple choice whose answer is a computed number, with three mistakes. Always use this, not "single", when the options would be results of arithmetic`,
+  'single-calculation': `${FIXED}, "asFractions": true to show values as 3/16 and not 0.1875}. Multiple choice whose answer is a computed number, with three mistakes. The question must make sense without its options. Always use this, not "single", when the options would be results of arithmetic`,
   multiple: `"right": two or three options, "wrong": two or three of {"text", "why"}}. Select all that apply: say so, but not how many. Each option is plainly true or false by itself`,
   numeric: `${FIXED}}. The student types a number. Say in the question how to round it, and whether a share is wanted as a percentage`,
   calculated: `"variables": [{"name", "min", "max", "decimals"}], "constraints": comparisons such as "a > b", "formula", "decimals", "unit", "mistakes": [{"formula", "why"}]}. Each student gets fresh numbers: write every variable in the question itself as {{name}}, with ranges in which every draw makes sense. The explanation gives the method with {{name}} and no computed value. With no mistakes the student types the number; with three they choose it`,
@@ -89,7 +93,7 @@ const SHAPES: Record<AnswerKind, string> = {
   essay: `"guide": for the marker, the points that a full answer makes and the credit for each}. Say in the question what to address and at what length`,
 };
 
-const FORMULAS = `In a calculation you never give the result: a program computes the key from "formula", and a wrong answer from each mistake's formula. A mistake is a slip in method that students really make, and each must give a different, believable value. State every variable's value in the question or scenario. Formulas use the variables' names, numbers, + - * / ^ ( ), pi, e, sqrt, exp, log (natural), log10, log2, abs, min, max, round, floor, ceil, factorial, and sin, cos and tan in radians. "decimals" is the number of decimal places in the answer, or null for three significant figures. "unit" follows the number, as plain text, or is ""; name a currency in the question instead.`;
+const FORMULAS = `In a calculation a program computes the key from "formula", and a wrong answer from each mistake's formula. A mistake is a slip in method that students really make, and each must give a different, believable value. State every variable's value in the question or scenario. Formulas use the variables' names, numbers, + - * / ^ ( ), pi, e, sqrt, exp, log (natural), log10, log2, abs, min, max, round, floor, ceil, factorial, and sin, cos and tan in radians. "decimals" is the number of decimal places in the answer, or null for three significant figures. "unit" is plain text, such as "kg" or "$", or is "". With the unit "%", formulas give the percentage, not the share.`;
 
 /** The shape in words, since not every server shows the model the schema. */
 export function describeDraft(kinds: KindName[]): string {

@@ -5,7 +5,7 @@ import type { ModelSettings } from '../request.js';
 
 const UNUSABLE = {
   'cut-off':
-    'were cut off before they ended. Raise ITEMWISE_MODEL_OUTPUT_TOKENS, lower ITEMWISE_MODEL_REASONING_EFFORT, or give a local server a larger context',
+    'were cut off before they ended. Raise ITEMWISE_MODEL_OUTPUT_TOKENS and ITEMWISE_MODEL_CONTEXT_TOKENS, lower ITEMWISE_MODEL_REASONING_EFFORT, or give a local server a larger context',
   refused:
     "were refusals, or were stopped by the provider's content filter. Choose other files, or have the filter's settings changed",
   malformed:
@@ -55,6 +55,7 @@ const REQUEST_FIXES: [RegExp, string][] = [
     /max_(completion_)?tokens/,
     'Check ITEMWISE_MODEL_OUTPUT_TOKENS and ITEMWISE_MODEL_OUTPUT_TOKENS_FIELD against what this model accepts.',
   ],
+  [/image|vision|multimodal/i, 'Unset ITEMWISE_MODEL_IMAGES, unless this model takes images.'],
   [/reasoning/i, 'Change or unset ITEMWISE_MODEL_REASONING_EFFORT.'],
   [/response_format|schema/, 'Set OPENAI_MODEL to a model that supports structured outputs.'],
 ];
@@ -93,7 +94,7 @@ function explain(error: unknown, { name, baseUrl, apiKey }: ModelSettings): stri
   if (status === 404) {
     return `${host} has no model “${name}” at that address (${said}). Check OPENAI_MODEL (on Azure, the deployment name) and OPENAI_BASE_URL, which usually ends in /v1.`;
   }
-  if (status >= 500) return `${host} keeps failing (${said}). Try again later.`;
   const fix = REQUEST_FIXES.find(([pattern]) => pattern.test(said))?.[1];
+  if (status >= 500) return `${host} keeps failing (${said}). ${fix ?? 'Try again later.'}`;
   return `${host} refused the request (${said}). ${fix ?? 'Check OPENAI_MODEL and OPENAI_BASE_URL.'}`;
 }

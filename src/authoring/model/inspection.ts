@@ -1,14 +1,14 @@
 // From written drafts to checked questions, with no model.
 import { asChoice } from '../../domain/choice-question.js';
-import type { Author, Draft } from '../../domain/item.js';
-import { LONGEST_CONCEPT } from '../../domain/item.js';
+import { imageReference, replaceImages, type ShownImage } from '../../domain/images.js';
+import { LONGEST_CONCEPT, type Author, type Draft } from '../../domain/item.js';
 import type { Citation, CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { faultOf, partsOf, questionTexts, type Question } from '../../domain/question.js';
 import { findQuote } from '../../materials/search.js';
 import { sentences, terms, words } from '../../materials/words.js';
 import { flawsOf, type Flaw } from '../flaws/find-flaws.js';
-import type { QuizRequest } from '../request.js';
+import type { Figure, QuizRequest } from '../request.js';
 import { buildQuestion } from './build.js';
 import type { WrittenDraft } from './draft.js';
 import type { Fault, Finding } from './faults.js';
@@ -31,10 +31,13 @@ const BARRED: Record<string, Fault> = {
   'options-refer-to-each-other': 'weak-options',
   'duplicate-options': 'weak-options',
   'longest-option-is-key': 'cue',
+  'convergent-key': 'cue',
+  'missing-alt-text': 'unclear',
 };
 
 const CODE = /```[^]*?```|`[^`\n]*`/g;
 const LINK_OR_IMAGE = /!\[[^\]\n]*\][([]|\]\(\s*<?(?:https?:|\/\/)|<https?:/i;
+const FIGURE = /!\[([^\]]*)\]\(F(\d+)\)/g;
 const NAMES_THE_MATERIAL =
   /\b(?:according to|(?:described|stated|mentioned|discussed|presented|defined) in) the (?:text|passage|excerpt|lecture|slides?|notes|materials?)\b/i;
 const NAMES_A_POSITION = /\b(?:[Oo]ption|[Cc]hoice) \(?[A-D1-4]\b/;
@@ -76,12 +79,23 @@ function runsIn(text: string): string[] {
   return all.slice(COPIED_RUN - 1).map((_, at) => all.slice(at, at + COPIED_RUN).join(' '));
 }
 
-export function flawsIn(question: Question): Flaw[] {
+function withFigures(draft: WrittenDraft, figures: Figure[] = []): WrittenDraft {
+  const placed = (text: string): string =>
+    text.replace(FIGURE, (whole, alt: string, number: string) => {
+      const name = figures[Number(number) - 1]?.name;
+      return name ? imageReference({ name, alt }) : whole;
+    });
+  return { ...draft, scenario: placed(draft.scenario), question: placed(draft.question) };
+}
+
+function flawsIn(question: Question): Flaw[] {
   const choice = asChoice(question) ?? { options: [], answer: 0 };
   return flawsOf({ ...choice, stem: askedIn(question) });
 }
 
-export function textFindings(question: Question): Finding[] {
+export function textFindings(question: Question, figures: Figure[] = []): Finding[] {
+  const withoutFigure = (image: ShownImage): string =>
+    figures.some(({ name }) => name === image.name) ? image.alt : imageReference(image);
   const [texts, asked] = [questionTexts(question), askedIn(question)];
   const { explanation, rationales } = question.feedback;
   const holds = (some: string[], pattern: RegExp): boolean =>
@@ -94,7 +108,14 @@ export function textFindings(question: Question): Finding[] {
       'unclear',
       'Fill in every field, with a few sentences at most.',
     ],
-    [holds(texts, LINK_OR_IMAGE), 'outside-resource', 'Remove every link and image.'],
+    [
+      holds(
+        texts.map((text) => replaceImages(text, withoutFigure)),
+        LINK_OR_IMAGE,
+      ),
+      'outside-resource',
+      'Remove every link and image.',
+    ],
     [
       holds(shown, NAMES_THE_MATERIAL),
       'outside-resource',
@@ -130,7 +151,7 @@ export function inspectDrafts(
     const isShared = drafts.some((one) => one !== written && one.scenario === written.scenario);
     let built;
     try {
-      built = buildQuestion(written, isShared);
+      built = buildQuestion(withFigures(written, request.figures), isShared);
     } catch (error) {
       if (error instanceof Problem) return unfit(error.message);
       throw error;
@@ -142,7 +163,7 @@ export function inspectDrafts(
     const source = cite(request.documents, written.quote);
     const objectiveId = objectivesInPlay(request)[(written.objective ?? 0) - 1]?.id ?? null;
     const flaws = flawsIn(question);
-    const findings = textFindings(question);
+    const findings = textFindings(question, request.figures);
     const find = (found: Fault, note: string): unknown => findings.push({ fault: found, note });
     for (const { rule, message } of flaws) if (BARRED[rule]) find(BARRED[rule], message);
     if (!source) find('no-quote', 'Copy the quote from the material word for word.');

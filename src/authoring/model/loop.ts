@@ -7,6 +7,7 @@ import { UnusableReply } from './failures.js';
 import { type Fault, FAULTS } from './faults.js';
 import { inspectDrafts, type Inspected } from './inspection.js';
 import type { Ask, Model } from './model.js';
+import { placesByOutline } from './outline.js';
 import { bulleted, promptOf, section } from './prompt.js';
 import { rank, type Ranking } from './ranker.js';
 import { planReadings, type Reading, roomForMaterial } from './readings.js';
@@ -24,7 +25,7 @@ import {
 } from './writer.js';
 
 /** Enough for those that fail, and for a few spares. */
-export const DRAFTS_PER_PLACE = 1.5;
+export const DRAFTS_PER_PLACE = 1.6;
 export const DRAFTS_PER_CALL = 3;
 /** The first batch is small, so that a question soon shows and the rest have examples. */
 const FIRST_DRAFTS = 2;
@@ -64,6 +65,8 @@ export class Loop {
   readonly dropped: Fault[] = [];
   private readonly sources: Source[];
   private readonly bad: string[] = [];
+  /** The points of drafts that no revision could save, so that no later plan comes back to them. */
+  private readonly closed: string[] = [];
   private calls = 0;
   private unusableBatches = 0;
 
@@ -82,6 +85,7 @@ export class Loop {
   async run(): Promise<Limit | null> {
     const { count } = this.request;
     try {
+      if (this.sources.length > count) await this.chooseReadings();
       while (this.kept.length < count) {
         const calls = this.nextCalls();
         if (calls.length === 0) return 'materials';
@@ -97,6 +101,13 @@ export class Loop {
     } finally {
       if (!this.model.signal.aborted) await this.keepBest(true);
     }
+  }
+
+  private async chooseReadings(): Promise<void> {
+    const { request, model, sources } = this;
+    const room = roomForMaterial(model.settings.contextTokens);
+    const places = await placesByOutline(model.askerFor(0), request, sources, room);
+    for (const [at, source] of sources.entries()) source.places = places[at]!;
   }
 
   private get passed(): Passed[] {
@@ -215,7 +226,7 @@ export class Loop {
     if (!wasRevision && findings.every(({ fault }) => FAULTS[fault].repairable)) {
       const task = `Mend this draft, keeping what is sound: ${JSON.stringify(written)}\nIts reviewers saw:\n${asked}\nThey found: ${notes}`;
       source.entries.unshift({ task, questions: 1, isRevision: true });
-    }
+    } else this.closed.push(written.concept);
   }
 
   /** The first good and bad drafts, as in the paper, and a line on the other questions so far. */
@@ -228,7 +239,10 @@ export class Loop {
     return promptOf(
       section('kept', bulleted(good)),
       section('dropped', bulleted(this.bad.slice(0, EXAMPLES_OF_EACH))),
-      section('covered', bulleted(others.slice(-2 * MOST_PLANNED))),
+      section(
+        'covered',
+        bulleted([...this.closed, ...others].filter(Boolean).slice(-2 * MOST_PLANNED)),
+      ),
     );
   }
 
@@ -263,9 +277,11 @@ function ordersFor({ entries }: Source, wanted: number): Order[] {
     return [{ plan, write: wanted <= DRAFTS_PER_CALL ? wanted : FIRST_DRAFTS }];
   }
   const lists: Entry[][] = [];
+  // A short batch is split further, since the quiz waits for its longest reply.
+  const most = wanted > 2 * FIRST_DRAFTS ? DRAFTS_PER_CALL : FIRST_DRAFTS;
   for (const entry of entries) {
     if (questionsIn(lists.flat()) >= wanted) break;
-    const roomy = lists.find((list) => questionsIn([...list, entry]) <= DRAFTS_PER_CALL);
+    const roomy = lists.find((list) => questionsIn([...list, entry]) <= most);
     if (roomy) roomy.push(entry);
     else lists.push([entry]);
   }

@@ -1,19 +1,28 @@
 // Asks a model for JSON of a known shape, paying for each reply at most once.
 import { createHash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import type {
+  ChatCompletionContentPartImage,
+  ChatCompletionUserMessageParam,
+} from 'openai/resources';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { z } from 'zod';
-import { MATHS } from '../../materials/words.js';
 import type { ModelSettings, TokenUsage, WritingContext } from '../request.js';
 import { Allowance, AllowanceSpent } from './allowance.js';
 import { UnusableReply } from './failures.js';
 import type { Task } from './prompt.js';
-import { addUsage, NO_USAGE, REASONING_TOKENS, tokensIn } from './tokens.js';
+import { addUsage, NO_USAGE, REASONING_TOKENS, tokensInRequest } from './tokens.js';
 import { type ChatRequest, type Reply, Transport } from './transport.js';
+import { restoreTex } from './tex.js';
 
-export type Ask = <Shape>(task: Task<Shape>, prompt: string) => Promise<Shape>;
+/** `pictures` are JPEGs. */
+export type Ask = <Shape>(
+  task: Task<Shape>,
+  prompt: string,
+  pictures?: Uint8Array[],
+) => Promise<Shape>;
 
-/** Formulas and code take more tokens than `tokensIn` says, and an allowance must hold anyway. */
+/** Formulas and code take more tokens than are counted, and an allowance must hold anyway. */
 const INPUT_MARGIN = 1.5;
 
 /** How much higher the cap is for a task once a reply to it has been cut off. */
@@ -21,6 +30,13 @@ const ROOMIER = 4;
 
 const sha256 = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex');
+
+type Content = ChatCompletionUserMessageParam['content'];
+
+const asPart = (jpeg: Uint8Array): ChatCompletionContentPartImage => ({
+  type: 'image_url',
+  image_url: { url: `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}` },
+});
 
 /** One job's calls to a model. */
 export class Model {
@@ -48,7 +64,9 @@ export class Model {
    * prompts apart in the journal, and lets older work finish first when the allowance runs short.
    */
   askerFor(work: number): Ask {
-    return async (task, prompt) => {
+    return async (task, text, pictures = []) => {
+      const prompt =
+        pictures.length > 0 ? [{ type: 'text' as const, text }, ...pictures.map(asPart)] : text;
       let reply = await this.reply([work, 1], task, prompt);
       if (reply.unusable === 'cut-off' && this.capFor(task, 1) < this.settings.outputTokens) {
         this.cramped.add(task.name);
@@ -65,10 +83,14 @@ export class Model {
   private capFor(task: Task<unknown>, times: number): number {
     const { reasoningEffort, outputTokens } = this.settings;
     const reasoning = 2 * REASONING_TOKENS[reasoningEffort ?? 'medium'];
-    return Math.min(outputTokens, times * (task.replyTokens + reasoning));
+    return Math.min(outputTokens, times * Math.ceil(1.5 * task.replyTokens + reasoning));
   }
 
-  private async reply(turn: [number, number], task: Task<unknown>, prompt: string): Promise<Reply> {
+  private async reply(
+    turn: [number, number],
+    task: Task<unknown>,
+    prompt: Content,
+  ): Promise<Reply> {
     this.signal.throwIfAborted();
     const { name, reasoningEffort } = this.settings;
     const schema = strictSchema(task.schema ?? task.reply);
@@ -99,8 +121,12 @@ export class Model {
     request: ChatRequest,
     key: string,
   ): Promise<Reply> {
-    const cap = this.capFor(task, this.cramped.has(task.name) ? ROOMIER : 1);
-    const input = Math.ceil(tokensIn(JSON.stringify(request)) * INPUT_MARGIN);
+    const asked = tokensInRequest(request);
+    const cap = Math.min(
+      this.capFor(task, this.cramped.has(task.name) ? ROOMIER : 1),
+      Math.max(task.replyTokens, this.settings.contextTokens - asked),
+    );
+    const input = Math.ceil(asked * INPUT_MARGIN);
     return this.allowance.spend(input, cap, -work, (output) =>
       this.inTurn(async () => {
         // After one call has failed for good, those under way are kept, and no more are bought.
@@ -148,11 +174,4 @@ function jsonIn(content: string): unknown {
   } catch {
     return null;
   }
-}
-
-/** With one backslash too few, JSON reads \frac, \beta, \theta and \rho as control characters. */
-export function restoreTex(text: string): string {
-  return text.replace(MATHS, (formula) =>
-    formula.replace(/[\b\f\t\r](?=[a-z])/g, (control) => JSON.stringify(control).slice(1, -1)),
-  );
 }

@@ -1,4 +1,5 @@
 // One call's drafts, from the writer through the rules to the judge and the blind solver.
+import { imagesOfQuestion } from '../../domain/images.js';
 import type { Draft } from '../../domain/item.js';
 import type { Question } from '../../domain/question.js';
 import type { QuizRequest } from '../request.js';
@@ -10,6 +11,8 @@ import { around } from './readings.js';
 import { paperOf } from './shown.js';
 import { KEY_CONFIRMED, solve } from './solver.js';
 import { turnedDownSection } from './writer.js';
+
+const ON_PICTURES = `The pictures are the questions' images, in order, exactly as students see them. A question fails if its picture is cut off where it matters, or if the picture or its description states the answer.`;
 
 export type Sound = Inspected & { question: Draft; unaided: Question };
 
@@ -29,9 +32,15 @@ export async function review(
   );
   const background = promptOf(briefSection(request), turnedDownSection(request));
   const unaided = drafts.map((draft) => draft.unaided);
+  const names = new Set(questions.flatMap(imagesOfQuestion).map(({ name }) => name));
+  const pictures = [...names].map(
+    (name) => request.figures!.find((one) => one.name === name)!.bytes,
+  );
+  const seeing: Ask = (task, prompt) =>
+    ask(task, promptOf(prompt, pictures.length > 0 ? ON_PICTURES : ''), pictures);
   const calls = [
-    judge(ask, background, questions, material),
-    solve(ask, unaided, material),
+    judge(seeing, background, questions, material),
+    solve(seeing, unaided, material),
   ] as const;
   // A reply that is being paid for must reach the journal, even if the other call fails.
   await Promise.allSettled(calls);

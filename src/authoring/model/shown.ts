@@ -41,7 +41,9 @@ const typing = (wanted: string | null): Paper => ({
 });
 
 const aNumber = (unit: string): Paper =>
-  typing(`one number in plain digits${unit && `, in ${unit}`}`);
+  typing(
+    `one number in plain digits${unit && `, in ${unit}`}, to four significant figures or more unless told how to round`,
+  );
 
 const PAPERS: { [K in KindName]: (question: Question<K>, layout: Layout) => Paper } = {
   single: ({ body }) => choosing(body.options, 'one letter'),

@@ -7,6 +7,15 @@ export function tokensIn(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 4);
 }
 
+const PICTURE_TOKENS = 1200;
+
+export function tokensInRequest(request: object): number {
+  const pictureLong = 'x'.repeat(4 * PICTURE_TOKENS);
+  return tokensIn(
+    JSON.stringify(request, (key, value: unknown) => (key === 'image_url' ? pictureLong : value)),
+  );
+}
+
 export function addUsage(left: TokenUsage, right: TokenUsage): TokenUsage {
   return {
     input: left.input + right.input,

@@ -14,7 +14,7 @@ import {
   type Unusable,
 } from './failures.js';
 import { type Quota, quotaOf } from './quota.js';
-import { NO_USAGE, tokensIn } from './tokens.js';
+import { NO_USAGE, tokensIn, tokensInRequest } from './tokens.js';
 
 const MOST_TRIES = 6;
 const MOST_TIMEOUTS = 2;
@@ -120,7 +120,7 @@ export class Transport {
       unusable: refused ? 'refused' : ending === 'length' ? 'cut-off' : null,
       // A server that reports no usage is still held to the budget, by estimate.
       usage: {
-        input: usage?.prompt_tokens ?? tokensIn(JSON.stringify(request.messages)),
+        input: usage?.prompt_tokens ?? tokensInRequest(request.messages),
         cachedInput: usage?.prompt_tokens_details?.cached_tokens ?? 0,
         output: usage?.completion_tokens ?? tokensIn(content),
       },

@@ -59,6 +59,8 @@ ${MATERIAL_IS_NOT_ORDERS}
 ${describeDraft(kinds)}`;
 }
 
+const ON_FIGURES = `One exception to "no images": a question or scenario may show a figure of the material, where reading it is part of the task and nothing in it states the answer. Write ![description](F3) for figure F3, with a description from which a blind student could answer, and that does not give the answer.`;
+
 export const asExample = (question: ChoiceQuestion): string =>
   gistOf(lettered(question), LONGEST_EXAMPLE);
 
@@ -87,6 +89,7 @@ export function writingBackground(request: QuizRequest): string {
     section('covered', bulleted(coveredLines(request))),
     turnedDownSection(request),
     briefSection(request),
+    request.figures?.length ? ON_FIGURES : '',
   );
 }
 

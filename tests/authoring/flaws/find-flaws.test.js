@@ -25,6 +25,11 @@ const FLAWED = [
     'Which rock forms from layers of sediment?',
     'layered rock | molten rock | igneous rock',
   ],
+  [
+    'convergent-key',
+    'What is in granite?',
+    'quartz and mica | quartz and halite | quartz and talc | calcite and mica',
+  ],
   ['absolute-terms', 'What do rivers do?', 'They carry silt | They never flood | They lack fish'],
   [
     'absolute-terms',
@@ -171,4 +176,10 @@ test('a reversal is found however it is marked', () => {
     assert.equal(reversalIn(`Which of these is ${word} a rock?`), 'not');
   }
   assert.equal(reversalIn('Which rock, if it is not dense, floats?'), undefined);
+});
+
+test('options that use each part equally often do not converge on the key', () => {
+  const options =
+    'It warms and rises | It warms and sinks | It cools and rises | It cools and sinks';
+  assert.deepEqual(rulesOf(question('What does the air do?', options)), [[]]);
 });

@@ -114,6 +114,14 @@ test('code computes the key and the wrong options, in order of size', () => {
   assert.equal(keyOf(question), '12.50 m/s');
 });
 
+test('values are shown as fractions, money or powers of ten', () => {
+  const keyWith = (changes) =>
+    keyOf(inspected(draft(RUN, { ...speed('single-calculation', 3, 16), ...changes }))[0].question);
+  assert.equal(keyWith({ asFractions: true, unit: '' }), '3/16');
+  assert.equal(keyWith({ formula: '-d', unit: '$' }), '−$3.00');
+  assert.equal(keyWith({ formula: 'd / 7e9', decimals: null }), '\\(4.29 \\times 10^{-10}\\) m/s');
+});
+
 test('a calculation is refused if a mistake gives the right value, or the formula none', () => {
   const noteOn = (answer) => inspected(draft(RUN, answer))[0].findings[0].note;
   assert.match(noteOn(speed('single-calculation', 4, 2)), /three mistakes whose values differ/);

@@ -52,7 +52,7 @@ test('questions are handed over as they pass, and the rest are spares', async (t
     items,
   );
   assert.equal(batches.at(-1).after.length, calls.length, 'it stops when there are enough');
-  assert.equal(spares.length, 4);
+  assert.equal(spares.length, 5);
 });
 
 test('every writer reads the whole lecture, and all but the first learn from good and bad drafts', async (t) => {
@@ -98,7 +98,7 @@ test('the mix of levels and the objectives outweigh difficulty', async (t) => {
     script: { write: eachDraft((draft) => ({ ...draft, level: level() })) },
   });
   const mixed = await write({ count: 6, levels: { recall: 0, apply: 50, analyse: 50 } });
-  assert.match(callsTo('write')[0].prompt, /Plan 10 questions \(5 apply, 5 analyse\)/);
+  assert.match(callsTo('write')[0].prompt, /Plan 11 questions \(6 apply, 5 analyse\)/);
   assert.equal(mixed.items.filter(({ tags }) => tags.level === 'apply').length, 3);
   assert.equal(mixed.items.filter(({ tags }) => tags.level === 'analyse').length, 3);
 

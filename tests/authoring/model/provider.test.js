@@ -151,7 +151,7 @@ test('a reply that is cut off is asked for once more, with a higher cap', async 
   const { write, calls } = await scripted(t, { intercept: () => answers.shift() });
   assert.equal((await write(ONE)).items.length, 1);
   const [first, second] = calls.map(({ body }) => body.max_completion_tokens);
-  assert.ok(first < 6000 && second > 2 * first);
+  assert.ok(first < 8000 && second > 2 * first);
 });
 
 test('one refusal costs one call, and its tokens are counted', async (t) => {

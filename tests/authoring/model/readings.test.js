@@ -72,3 +72,16 @@ test('topics share the questions, and lectures on neither are not read', () => {
   const request = requestFor({ documents, count: 6, topics: ['glacier', 'volcanoes'] });
   assert.deepEqual(placesByPath(planReadings(request, 2000)), { 'week-2.md': 3, 'week-5.md': 3 });
 });
+
+test('with more readings than questions, the model chooses from an outline of them all', async (t) => {
+  const { write, callsTo } = await scripted(t, {
+    script: { outline: () => ({ parts: [2, 7, 99] }) },
+  });
+  const documents = madeUpCourse({ files: 8, passages: 20 });
+  const { items } = await write({ documents, count: 2 }, {}, { contextTokens: 8192 });
+  assert.ok(documents.every(({ path }) => callsTo('outline')[0].prompt.includes(path)));
+  assert.deepEqual(
+    items.map(({ source }) => source.path),
+    ['week-2.md', 'week-7.md'],
+  );
+});

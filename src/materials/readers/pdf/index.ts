@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { getDocument, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { passwordProtected } from '../../../archives/zip.js';
 import { Problem } from '../../../domain/problem.js';
+import { SCANNED } from '../../file-types.js';
 import { recurring, withoutBuildUps } from '../../passages/boilerplate.js';
 import { someOf } from '../../passages/marks.js';
 import { isHeading, type Reading } from '../../passages/sections.js';
@@ -23,7 +24,7 @@ if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
   });
 }
 
-const OPTIONS = {
+export const OPTIONS = {
   verbosity: 0,
   useSystemFonts: true,
   maxImageSize: 1, // No picture is worth decoding.
@@ -75,10 +76,7 @@ function refuseIfUnreadable(pageTexts: string[]): void {
   }
   const withText = pageTexts.filter((text) => count(text, /\p{L}/gu) >= 10);
   if (withText.length <= pageTexts.length / 10) {
-    throw new Problem(
-      'invalid',
-      'Scanned: its pages are pictures, with next to no text. Run OCR on it, or add the original.',
-    );
+    throw new Problem('invalid', SCANNED);
   }
 }
 
