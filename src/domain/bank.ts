@@ -1,5 +1,5 @@
-import { NO_TAGS, type Author, type Draft } from './item.js';
-import type { Question } from './question.js';
+import { NO_TAGS, type Author, type Draft, type Tags } from './item.js';
+import { questionOf, type Question } from './question.js';
 import type { Section } from './quiz.js';
 import { MEGABYTE } from './sizes.js';
 
@@ -28,8 +28,15 @@ export const MAX_BANK_BYTES = 50 * MEGABYTE;
 /** A section of a quiz, or a pool if it has a draw. In a bank, no two have the same title. */
 export type BankSection = Pick<Section, 'title' | 'draw'>;
 
+/** Each is absent if the file does not give it. */
+export interface FileTags {
+  objective?: string;
+  level?: NonNullable<Tags['level']>;
+  use?: Tags['use'];
+}
+
 /** Text that a file does not give is empty. */
-export interface BankItem extends Question {
+export interface BankItem extends Question, FileTags {
   /** Its id or title in the file, or failing that its number there. */
   id: string | number;
   concept: string;
@@ -61,7 +68,7 @@ export const isTrueFalse = ({ options }: { options: string[] }): boolean =>
   options.length === 2 && options.every((option, place) => option === TRUE_FALSE[place]);
 
 export function draftOf(given: BankItem, author: Author): Draft {
-  const { kind, stimulus, stem, body, key, feedback, points, keepOrder, concept } = given;
-  const question = { kind, stimulus, stem, body, key, feedback, points, keepOrder };
-  return { ...question, source: null, author, tags: { ...NO_TAGS, concept }, checks: [] };
+  const { concept, level = null, use = NO_TAGS.use } = given;
+  const tags = { ...NO_TAGS, concept, level, use };
+  return { ...questionOf(given), source: null, author, tags, checks: [] };
 }

@@ -71,6 +71,15 @@ export function sameWords(one: Question, other: Question): boolean {
   return isDeepStrictEqual(words(one), words(other));
 }
 
+/** Without what a bank keeps about it. */
+export function questionOf(item: Question): Question {
+  const { kind, stimulus, stem, body, key, feedback, points, keepOrder } = item;
+  return { kind, stimulus, stem, body, key, feedback, points, keepOrder };
+}
+
+export const isSameQuestion = (one: Question, other: Question): boolean =>
+  isDeepStrictEqual(questionOf(one), questionOf(other));
+
 /** The layout that staff see: parts in the order written, and the same numbers each time. */
 export function sampleLayout(question: Question): Layout {
   const layout = kindOf(question).deal(question, seededRandom(1), false);

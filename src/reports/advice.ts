@@ -80,22 +80,35 @@ function lengthAdvice({ statistics }: QuizReport, hasFaults: boolean): Advice[] 
 }
 
 export interface Mastery {
-  concept: string;
+  /** Its objective or concept. */
+  topic: string;
   /** The share of answers that were right. */
   p: number;
   items: ReportedItem[];
 }
 
-/** Weakest first. Questions whose key looks wrong say nothing of what was learned. */
-export function masteryByConcept(items: ReportedItem[]): Mastery[] {
+const NO_OBJECTIVE = 'No objective';
+
+export const hasObjectives = (items: ReportedItem[]): boolean =>
+  items.some(({ objective }) => objective !== undefined);
+
+/**
+ * By objective, or by concept if no question has one. Weakest first, and the untagged last.
+ * Questions whose key looks wrong say nothing of what was learned.
+ */
+export function masteryByTopic(items: ReportedItem[]): Mastery[] {
+  const byObjective = hasObjectives(items);
+  const topicOf = ({ objective = NO_OBJECTIVE, concept }: ReportedItem): string =>
+    byObjective ? objective : concept;
   const telling = items.filter(
-    ({ concept, findings }) => concept !== '' && findings[0]?.kind !== 'wrong-key',
+    (item) => topicOf(item) !== '' && item.findings[0]?.kind !== 'wrong-key',
   );
-  return [...groupBy(telling, ({ concept }) => concept.toLowerCase()).values()]
-    .map((ofConcept) => ({
-      concept: ofConcept[0].concept,
-      p: sum(ofConcept.map(({ n, p }) => n * p)) / sum(ofConcept.map(({ n }) => n)),
-      items: ofConcept,
+  const rank = ({ topic, p }: Mastery): number => (topic === NO_OBJECTIVE ? 2 : p);
+  return [...groupBy(telling, (item) => topicOf(item).toLowerCase()).values()]
+    .map((own) => ({
+      topic: topicOf(own[0]),
+      p: sum(own.map(({ n, p }) => n * p)) / sum(own.map(({ n }) => n)),
+      items: own,
     }))
-    .sort((left, right) => left.p - right.p);
+    .sort((left, right) => rank(left) - rank(right));
 }

@@ -11,6 +11,8 @@ export interface Described {
   /** Empty where unknown, like the concept and the options' text. */
   stem: string;
   concept: string;
+  /** As it is tagged now. Absent outside a course, or if it has none. */
+  objective?: string;
   /** In the order of `optionIds`. */
   options: { label: string; text: string }[];
   source: Pick<Citation, 'path' | 'locator'> | null;

@@ -37,6 +37,7 @@ const COLUMNS: Record<string, Reader> = {
   quiz_reliability_low: (_, { reliability }) => reliability?.low,
   quiz_reliability_high: (_, { reliability }) => reliability?.high,
   quiz_kr20: (_, { kr20 }) => kr20,
+  objective: ({ objective }) => objective,
 };
 
 /** A heading row, then a row for each question. */

@@ -1,6 +1,7 @@
 // An uploaded bank, held between its preview and the instructor's choice of where it goes.
 import type { BankItem, BankSource, Omission } from '../domain/bank.js';
 import { Problem } from '../domain/problem.js';
+import type { Question } from '../domain/question.js';
 import { PENDING_SECONDS } from './images.js';
 import { BATCH } from './items.js';
 import { defineOwnedModel, embedded, inCourse, text, type InCourse } from './model.js';
@@ -8,20 +9,27 @@ import type { Window } from './search.js';
 
 /**
  * How a question of the file stands to the course's bank: not there, there already, there but
- * edited since, or there with another key or other feedback.
+ * edited since, there with another key or other feedback, or perhaps there in other words.
  */
-export type ImportStatus = 'new' | 'known' | 'edited' | 'changed';
+export type ImportStatus = 'new' | 'known' | 'edited' | 'changed' | 'reworded';
 
 export interface BankImport extends InCourse {
   id: string;
   fileName: string;
   title: string;
   format: BankSource;
-  counts: Record<ImportStatus | 'questions' | 'leftOut' | 'partial' | 'images', number>;
+  /** `retagged` are those that the bank has, with other tags than the file's. */
+  counts: Record<
+    Exclude<ImportStatus, 'reworded'> | 'questions' | 'leftOut' | 'partial' | 'images',
+    number
+  > &
+    Partial<Record<'reworded' | 'retagged', number>>;
   createdAt: Date;
 }
 
-export type ImportRow = { omission: Omission } | { item: BankItem; status: ImportStatus };
+/** `original` is the bank's question that a reworded one would replace. */
+export type ImportRow =
+  { omission: Omission } | { item: BankItem; status: ImportStatus; original?: Question };
 
 interface StoredRow extends InCourse {
   importId: string;
@@ -79,6 +87,13 @@ export async function loadImport(scope: InCourse, id: string): Promise<BankImpor
   const upload = await BankImports.findOne({ ...inCourse(scope), id }).lean();
   if (upload) return upload;
   throw new Problem('not-found', 'This upload is no longer held. Upload the file again.');
+}
+
+/** The rows that would change a question of the bank. */
+export async function correctingRows(upload: BankImport, window: Window): Promise<ImportRow[]> {
+  const filter = { ...ofImport(upload), 'row.status': { $in: ['changed', 'reworded'] } };
+  const found = await BankImportRows.find(filter, 'row', window).sort('position').lean();
+  return found.map(({ row }) => row);
 }
 
 export async function importRows(upload: BankImport, window?: Window): Promise<ImportRow[]> {

@@ -19,7 +19,7 @@ import {
   type InCourse,
   type Owned,
 } from './model.js';
-import { literally, type Window } from './search.js';
+import { literally } from './search.js';
 
 /** Written once and never changed. A copied course has its own records under the same ids. */
 export interface StoredItemVersion extends InCourse, ItemVersion {}
@@ -85,16 +85,28 @@ export const findVersion = (
   course: Owned & Partial<InCourse & VersionRef>,
 ): Promise<StoredItemVersion | null> => ItemVersions.findOne(course).lean();
 
-/** Of any of an institution's courses. */
-export const findVersions = (
-  institutionId: string,
-  refs: (VersionRef & { courseId: string })[],
-): Promise<StoredItemVersion[]> =>
-  ItemVersions.find({
-    institutionId,
-    courseId: { $in: refs.map(({ courseId }) => courseId) },
-    $or: refs,
-  }).lean();
+export type BankRef = VersionRef & Pick<InCourse, 'courseId'>;
+
+/** Those that exist, of any of an institution's courses, in the order given and with their details. */
+export async function findItems(institutionId: string, refs: BankRef[]): Promise<StoredItem[]> {
+  const keyOf = (ref: BankRef): string => ref.courseId + versionKey(ref);
+  const items: StoredItem[] = [];
+  for (let start = 0; start < refs.length; start += BATCH) {
+    const batch = refs.slice(start, start + BATCH);
+    const found = await ItemVersions.find({
+      institutionId,
+      courseId: { $in: [...new Set(batch.map(({ courseId }) => courseId))] },
+      itemId: { $in: batch.map(({ itemId }) => itemId) },
+    }).lean();
+    const byKey = new Map(found.map((item) => [keyOf(item), item]));
+    items.push(...(await withDetails(batch.flatMap((ref) => byKey.get(keyOf(ref)) ?? []))));
+  }
+  return items;
+}
+
+/** The items of a course that have shown this scenario in any version. */
+export const itemIdsWithStimulus = (scope: InCourse, id: string): Promise<string[]> =>
+  ItemVersions.distinct('itemId', { ...inCourse(scope), 'stimulus.id': id });
 
 /** A course's versions, or those with the wordings named, each item's oldest first. */
 export function versionsIn(scope: InCourse, wordingIds?: string[]): Promise<StoredItemVersion[]> {
@@ -177,61 +189,6 @@ export async function latestHeads(
       only(head),
     ],
     { batchSize: 4 * BATCH },
-  );
-}
-
-export interface VersionSearch {
-  courseIds: string[];
-  words: string[];
-  exceptItemIds: string[];
-  /** Items to pass over in one course, though another may offer them. */
-  exceptIn: { courseId: string; itemIds: string[] }[];
-  exceptWordingIds: string[];
-}
-
-/** The latest version of each item that holds every word, newest first. */
-export async function searchVersions(
-  institutionId: string,
-  { courseIds, words, exceptItemIds, exceptIn, exceptWordingIds }: VersionSearch,
-  window?: Window,
-): Promise<StoredItemVersion[]> {
-  const courses = { institutionId, courseId: { $in: courseIds } };
-  const holds = await Promise.all(
-    words
-      .filter(Boolean)
-      .map(literally)
-      .map(async (word) => {
-        const fields = [
-          'stem',
-          'stimulus.text',
-          'body.options.text',
-          'body.prompts.text',
-          'source.path',
-        ];
-        const tagged = await ItemTags.distinct('itemId', { ...courses, concept: word });
-        return {
-          $match: {
-            $or: [...fields.map((field) => ({ [field]: word })), { itemId: { $in: tagged } }],
-          },
-        };
-      }),
-  );
-  return ItemVersions.aggregate<StoredItemVersion>(
-    [
-      { $match: { ...courses, itemId: { $nin: exceptItemIds } } },
-      ...exceptIn.map(({ courseId, itemIds }) => ({
-        $match: { $nor: [{ courseId, itemId: { $in: itemIds } }] },
-      })),
-      { $sort: { createdAt: -1, version: -1 } },
-      { $group: { _id: '$itemId', latest: { $first: '$$ROOT' } } },
-      { $replaceWith: '$latest' },
-      { $match: { wordingId: { $nin: exceptWordingIds } } },
-      ...holds,
-      { $sort: { createdAt: -1, itemId: 1 } },
-      ...(window ? [{ $skip: window.skip }, { $limit: window.limit }] : []),
-      { $unset: '_id' },
-    ],
-    { batchSize: BATCH },
   );
 }
 

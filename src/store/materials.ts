@@ -99,6 +99,26 @@ export async function deleteDocuments(scope: InCourse, paths: string[]): Promise
   if (paths.length > 0) await Documents.deleteMany({ ...inCourse(scope), path: { $in: paths } });
 }
 
+/** The paths of the documents whose best passage matches most of the patterns. */
+export async function pathsMatching(
+  scope: InCourse,
+  patterns: RegExp[],
+  most: number,
+): Promise<string[]> {
+  const hits = patterns.map((regex) => ({
+    $toInt: { $regexMatch: { input: '$$this.text', regex } },
+  }));
+  const found = await Documents.aggregate<{ path: string }>([
+    { $match: inCourse(scope) },
+    {
+      $project: { path: 1, score: { $max: { $map: { input: '$passages', in: { $sum: hits } } } } },
+    },
+    { $sort: { score: -1, path: 1 } },
+    { $limit: most },
+  ]);
+  return found.map(({ path }) => path);
+}
+
 /** The text already read: of the given paths in that order, or all of the course's. */
 export async function storedDocuments(
   scope: InCourse,

@@ -9,10 +9,21 @@ export interface ObjectiveLists {
 
 /** One record a course, so that its list changes in one write. */
 export const CourseObjectives = defineOwnedModel<
-  InCourse & ObjectiveLists & { vocabularies: Vocabulary[] }
+  InCourse &
+    ObjectiveLists & {
+      vocabularies: Vocabulary[];
+      /** A model's, for this list. Null if it found that none fits. */
+      suggested: { itemId: string; objectiveId: string | null }[];
+    }
 >(
   'courseObjectives',
-  { courseId: text, objectives: [embedded], proposed: [embedded], vocabularies: [embedded] },
+  {
+    courseId: text,
+    objectives: [embedded],
+    proposed: [embedded],
+    vocabularies: [embedded],
+    suggested: [embedded],
+  },
   [[{ institutionId: 1, courseId: 1 }, { unique: true }]],
 );
 

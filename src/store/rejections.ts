@@ -4,7 +4,7 @@ import { defineOwnedModel, inCourse, text, type InCourse } from './model.js';
 /** A question that an instructor turned down, and so out of the item bank. */
 export interface Rejection extends InCourse, VersionRef {
   at: Date;
-  /** Judged by itself, and so a bad example for the course's writer. Not so if a whole import was undone. */
+  /** Judged by itself, and so a bad example for the course's writer. Not so if it was retired, or its import undone. */
   judged: boolean;
 }
 
@@ -20,7 +20,8 @@ export async function storeRejections(
   { judged }: Pick<Rejection, 'judged'>,
 ): Promise<void> {
   if (refs.length === 0) return;
-  await Rejections.bulkWrite(
+  // Through the driver: casting thousands of rows would hold up the process.
+  await Rejections.collection.bulkWrite(
     refs.map(({ itemId, version }) => ({
       updateOne: {
         filter: { ...inCourse(scope), itemId },
@@ -39,6 +40,7 @@ export function latelyRejected(scope: InCourse, most: number): Promise<Rejection
     .lean();
 }
 
-export async function deleteRejection(scope: InCourse, itemId: string): Promise<void> {
-  await Rejections.deleteOne({ ...inCourse(scope), itemId });
+export async function deleteRejections(scope: InCourse, itemIds: string[]): Promise<number> {
+  return (await Rejections.deleteMany({ ...inCourse(scope), itemId: { $in: itemIds } }))
+    .deletedCount;
 }

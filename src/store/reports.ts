@@ -99,7 +99,10 @@ export interface StoredItemReport extends OfQuiz {
   urgency: number;
 }
 
-export const ItemReports = defineOwnedModel<StoredItemReport>(
+export const SEARCHED_FIELDS = ['courseTitle', 'quizTitle', 'stem', 'concept'] as const;
+
+/** `words` are those of the searched fields, and only an index reads them. */
+export const ItemReports = defineOwnedModel<StoredItemReport & { words?: string[] }>(
   'itemReports',
   {
     ...ofQuiz,
@@ -115,11 +118,13 @@ export const ItemReports = defineOwnedModel<StoredItemReport>(
     b: { type: embedded, default: null },
     flags: embedded,
     urgency: Number,
+    words: { type: [String], select: false },
   },
   [
     [{ institutionId: 1, id: 1 }, { unique: true }],
     [{ institutionId: 1, courseId: 1, quizId: 1 }],
     [{ institutionId: 1, wordingId: 1 }],
+    [{ institutionId: 1, words: 1 }],
     [{ institutionId: 1, urgency: -1, n: -1, id: 1 }],
     [{ institutionId: 1, flags: 1, urgency: -1, n: -1, id: 1 }],
     [{ institutionId: 1, 'a.median': 1, id: 1 }],

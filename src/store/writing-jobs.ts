@@ -11,6 +11,7 @@ export type WritingTask =
   | { kind: 'distractor'; itemId: string; optionId: string }
   | { kind: 'read-sources' }
   | { kind: 'objectives'; materialIds: string[] }
+  | { kind: 'tag'; itemIds: string[] }
   /** Of `examples.existing`. Its `quizId` is the bank's, from `bankJobScope`. */
   | { kind: 'rate'; wordingIds: string[] };
 

@@ -1,11 +1,34 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { after, test } from 'node:test';
 import { postFile } from '../support/bank-files.js';
 import { eventually } from '../support/eventually.js';
+import { sectionsOf, startModelServer } from '../support/model-server.js';
 import { confirmObjectives, listed } from '../support/objectives.js';
-import { all, baseOf, draftQuiz, textOf, typedQuestion } from '../support/quiz.js';
+import {
+  all,
+  baseOf,
+  draftQuiz,
+  publishedQuiz,
+  takeQuiz,
+  textOf,
+  typedQuestion,
+} from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 
+/** It puts the first question that it is sent under the second objective, and no other under any. */
+function intercept({ task, prompt }) {
+  if (task !== 'tag') return undefined;
+  const tags = sectionsOf(prompt, 'question').map((_, at) => ({
+    question: at + 1,
+    objective: at === 0 ? 2 : null,
+  }));
+  const message = { content: JSON.stringify({ tags }) };
+  return { body: { choices: [{ finish_reason: 'stop', message }] } };
+}
+const script = { objectives: () => ({ objectives: [TIDES, ROCKS] }) };
+const model = await startModelServer({ script, intercept });
+after(() => model.close());
+Object.assign(process.env, model.env);
 const stack = await useStack();
 const lms = await stack.addLms('moodle');
 
@@ -83,4 +106,66 @@ test('a question is suggested the objective whose files share its words', async 
 
   const name = all(page, 'select')[0].getAttribute('name');
   assert.match((await page.submit('#tag', { [name]: rocks })).text, /1 did not change/);
+});
+
+test('the model proposes objectives and suggests tags, and neither counts unconfirmed', async () => {
+  const { open, course, person } = await newCourse();
+  lms.addContent(course, {
+    name: 'Shores.md',
+    body: '# Shores\n\nThe moon raises the sea twice a day.',
+  });
+  await (await open('/objectives/add')).submit('#propose');
+  const page = await eventually(async () => {
+    const shown = await open('/objectives');
+    assert.deepEqual([proposed(shown), listed(shown)], [[TIDES, ROCKS], []]);
+    return shown;
+  });
+  assert.match(model.calls.at(-1).prompt, /Shores\.md.*moon raises/s);
+  const [, rocks] = idsOn(await page.submit('#confirm'), '#objectives');
+
+  const quiz = await draftQuiz(lms, { course, person, questions: 0 });
+  for (const stem of ['Are tides tidy?', 'What is gabbro?'])
+    await quiz.post('/items/new', { ...typedQuestion(1), stem });
+  await (await open('/objectives/tag')).submit('#ask-model');
+  await eventually(async () => {
+    const shown = await open('/objectives/tag');
+    const chosen = all(shown, 'select').map((one) => one.querySelector('[selected]')?.value);
+    assert.deepEqual([chosen, all(shown, '#ask-model').length], [[rocks, undefined], 0]);
+  });
+  assert.match(textOf(await open('/objectives'), '#untagged'), /2 questions/);
+});
+
+test('the report groups by objective as soon as tags change, and a course copy keeps both', async () => {
+  const { open, course, person, home } = await newCourse();
+  const [tides, rocks] = await confirmObjectives(home, [TIDES, ROCKS, MAPS]);
+  const quiz = await publishedQuiz(lms, { course, person });
+  for (const [at, student] of lms.sample.students.slice(0, 4).entries()) {
+    lms.enrol(course, student, 'student');
+    await takeQuiz(lms, quiz, student, at + 1);
+  }
+  await quiz.post('/report/recalibrate');
+  await eventually(
+    async () => assert.match((await quiz.open('/report')).text, /class learned/),
+    120_000,
+  );
+
+  const page = await open('/objectives/tag');
+  const names = all(page, 'select').map((one) => one.getAttribute('name'));
+  await page.submit('#tag', { [names[3]]: tides, [names[2]]: tides, [names[1]]: rocks });
+  const rows = all(await quiz.open('/report'), '.mastery tbody tr').map((row) =>
+    row.textContent.replace(/\s+/g, ' ').trim(),
+  );
+  assert.deepEqual(rows, [
+    `${ROCKS} Question 3 50%`,
+    `${TIDES} Questions 1, 2 88%`,
+    'No objective Question 4 25%',
+  ]);
+  assert.match((await quiz.open('/report.csv')).html, /objective\r?\n.*Predict the tides/);
+
+  const copy = lms.copyCourse(course);
+  lms.enrol(copy, person, 'teacher');
+  const landing = await lms.launch({ person, course: copy, activity: copy.activities.at(-1) });
+  const copied = await landing.browser.open(`${baseOf(landing)}/objectives`);
+  assert.deepEqual(listed(copied), [TIDES, ROCKS, MAPS]);
+  assert.match(textOf(copied, `[data-objective="${tides}"]`), /2 approved questions/);
 });

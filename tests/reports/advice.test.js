@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { adviceFor, masteryByConcept } from '#itemwise/reports/advice';
+import { adviceFor, masteryByTopic } from '#itemwise/reports/advice';
 import { scoreChart } from '#itemwise/reports/charts/quiz-charts';
 import { findingsFor } from '#itemwise/reports/findings';
 import { verdictOn } from '#itemwise/reports/verdict';
@@ -84,7 +84,7 @@ test('a mis-keyed question does not count against its concept', () => {
     itemWith('C', [], { concept: 'Diffusion', p: 0.6 }),
   ];
   assert.deepEqual(
-    masteryByConcept(items).map(({ concept, p }) => [concept, p]),
+    masteryByTopic(items).map(({ topic, p }) => [topic, p]),
     [
       ['Diffusion', 0.6],
       ['Osmosis', 0.9],

@@ -2,12 +2,14 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
+import { database } from '#itemwise/plumbing/database';
 import { range } from '#itemwise/psychometrics/arithmetic';
 import { ItemVersions } from '#itemwise/store/items';
 import { loadQuiz, Quizzes } from '#itemwise/store/quizzes';
 import { calibrateInstitution } from '#itemwise/workflows/calibration/calibrate';
 import { loadReport } from '#itemwise/workflows/reports/load';
 import { newsSince } from '#itemwise/workflows/reports/news';
+import { searchItems } from '#itemwise/workflows/reports/search';
 import { storeReports } from '#itemwise/workflows/reports/store-reports';
 import { summariseInstitution } from '#itemwise/workflows/reports/summarise';
 import { analysisOf } from './analysis/analysed.js';
@@ -67,6 +69,17 @@ test('the table of questions is paged, filtered and ordered, and leaves out tiny
     all(await open('/admin/quizzes?text=course+t&order=newest'), '[data-quiz]').length,
     3,
   );
+});
+
+test('a search for words reads only the questions that have them', async () => {
+  const search = { text: '(HAR', flag: '', author: '', review: '', order: 'urgent' };
+  await database().command({ profile: 2 });
+  const rows = await searchItems(lms.institutionId, search, { skip: 0, limit: 50 });
+  await database().command({ profile: 0 });
+  const { docsExamined } = await database()
+    .collection('system.profile')
+    .findOne({ 'command.find': 'itemReports' });
+  assert.deepEqual([rows.length, docsExamined], [12, 12]);
 });
 
 test('a leaked item shows as drift in the later term only', async () => {

@@ -88,12 +88,12 @@ test('a regrade points to the wording that other students had', async () => {
 test('a removed question stays in the bank, and a rejected one can be restored', async () => {
   const quiz = await draftQuiz(lms, { course: newCourse('Trimmed'), questions: 2 });
   await (await (await quiz.open()).submit('form[action$=remove]')).submit('form[action$=reject]');
-  const held = (page) =>
-    all(page, '[data-item]').filter((card) => /Trimmed/.test(card.textContent)).length;
   const bank = await bankOf(quiz);
-  assert.equal(held(bank), 1);
-  assert.match(textOf(bank, '#rejected'), /Question number 2/);
-  assert.equal(held(await bank.submit('#rejected form')), 2);
+  assert.equal(all(bank, '[data-item]').length, 1);
+  const retired = await bank.submit('#search', { approval: 'retired' });
+  assert.match(textOf(retired, '[data-item]'), /Question number 2/);
+  await (await retired.submit('[name=tick][value=all]')).submit('#restore');
+  assert.equal(all(await bankOf(quiz), '[data-item]').length, 2);
 });
 
 test('the roster, and not a launch with no role, ends the bank of a former assistant', async () => {
@@ -103,7 +103,7 @@ test('the roster, and not a launch with no role, ends the bank of a former assis
   for (const course of [exam, own]) lms.enrol(course, person, 'assistant');
   await lms.launch({ person, course: exam });
   const home = await lms.launch({ person, course: own });
-  const bank = async () => (await home.browser.open(`${baseOf(home)}/bank`)).text;
+  const bank = async () => (await home.browser.open(`${baseOf(home)}/bank?course=all`)).text;
 
   const claims = (token) => (token['https://purl.imsglobal.org/spec/lti/claim/roles'] = []);
   await lms.launch({ person, course: exam, claims });

@@ -1,6 +1,6 @@
 // Each kind's answers as files give them: by position, with no ids. Readers fill these in, and
 // `build.ts` makes questions of them. `formOf` goes the other way, for writers.
-import type { BankItem } from '../../domain/bank.js';
+import type { BankItem, FileTags } from '../../domain/bank.js';
 import type { CalculatedKey } from '../../domain/kinds/calculated.js';
 import { kindOf, type KindName } from '../../domain/kinds/index.js';
 import { idsOf, type Part } from '../../domain/kinds/kind.js';
@@ -38,7 +38,10 @@ export type Form<Text, K extends KindName = KindName> = {
 
 /** A question as writers take it. */
 export type Outgoing<K extends KindName = KindName> = Form<string, K> &
-  Pick<BankItem, 'id' | 'stem' | 'points' | 'keepOrder' | 'concept' | 'section'> & {
+  Pick<
+    BankItem,
+    'id' | 'stem' | 'points' | 'keepOrder' | 'concept' | 'section' | keyof FileTags
+  > & {
     stimulus: string;
     explanation: string;
   };
@@ -104,9 +107,9 @@ const formOf = <K extends KindName>(question: Question<K>): Form<string, K> =>
   FORMS[question.kind](question);
 
 export function outgoing(item: BankItem): Outgoing {
-  const { id, stem, points, keepOrder, concept, section } = item;
+  const { id, stem, points, keepOrder, concept, section, objective, level, use } = item;
   return {
-    ...{ id, stem, points, keepOrder, concept, section },
+    ...{ id, stem, points, keepOrder, concept, section, objective, level, use },
     stimulus: item.stimulus?.text ?? '',
     explanation: item.feedback.explanation,
     ...formOf(item),

@@ -14,6 +14,7 @@ import { counted } from '../../domain/wording.js';
 import { build } from './build.js';
 import type { Form } from './forms.js';
 import { LeftOut } from './left-out.js';
+import { tagsIn, type TagTexts } from './tags.js';
 import { unframed } from './text/frame.js';
 import { OneLanguage } from './text/languages.js';
 import { readText, shortened, type SourceText } from './text/read-text.js';
@@ -45,6 +46,7 @@ interface Around {
   points: number;
   keepOrder: boolean;
   concept: string;
+  tags: TagTexts;
   section: BankSection | null;
   /** What the reader saw, and has no place for. */
   notes: string[];
@@ -183,6 +185,7 @@ export class Intake {
       points: inRange ? points : 1,
       keepOrder: false,
       concept: this.language.of(found.concept ?? '').trim(),
+      ...tagsIn(found.tags ?? {}, note),
       section: found.section ?? null,
     };
     const options = partsOf(item).flatMap(({ text }) => text || []);

@@ -5,13 +5,15 @@ import { describeImages } from '../../domain/images.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { profileOf } from '../../lms/profiles/index.js';
+import { loadSelection } from '../../store/bank-selections.js';
 import { loadQuiz } from '../../store/quizzes.js';
-import { exportCourseBank, exportQuiz, type Export } from '../../workflows/import-export/export.js';
+import { listBank } from '../../workflows/bank/listing.js';
+import { exportBank, exportQuiz, type Export } from '../../workflows/import-export/export.js';
 import { staff } from '../access.js';
 import { fileStemOf } from '../file-name.js';
 import { costly } from '../limits.js';
 import { get, parseForm, type Reply } from '../route.js';
-import type { Session } from '../session.js';
+import type { CourseSession, Session } from '../session.js';
 
 const USES: Record<BankFormat, string> = {
   qti: 'For Canvas: Settings, Import Course Content, QTI .zip file.',
@@ -39,10 +41,10 @@ function lossesOf({ leftOut }: Export): object[] {
     ...alike[0],
     count: alike.length,
     more: Math.max(0, alike.length - MOST_SHOWN),
-    questions: alike.slice(0, MOST_SHOWN).map(({ name, stem = '' }) => {
+    questions: alike.slice(0, MOST_SHOWN).map(({ name, stem = '', place, kept }) => {
       const words = describeImages(stem);
       return {
-        name,
+        name: !kept && place ? `${name} (${place})` : name,
         start: words.length > STEM_CHARACTERS ? `${words.slice(0, STEM_CHARACTERS)}…` : words,
       };
     }),
@@ -83,18 +85,48 @@ async function download({ lms }: Session, query: unknown, run: Exporter): Promis
   return { download: `${name}.${BANK_FORMATS[format].extension}`, content: Buffer.from(bytes) };
 }
 
+const whichForm = z.object({
+  which: z.enum(['approved', 'repeats', 'all'], 'Choose which questions go.').default('approved'),
+  /** A selection, which goes as it is. */
+  ticks: z.string().max(40).default(''),
+});
+
+/** The approved questions, each once, unless the address asks for others. */
+async function bankExporter(session: CourseSession, query: unknown): Promise<[Exporter, object]> {
+  const { which, ticks } = parseForm(whichForm, query);
+  const [all, selection] = await Promise.all([
+    listBank(session, [session.courseId], { approval: ticks ? 'any' : '' }),
+    loadSelection(session, ticks),
+  ]);
+  const ticked = new Set(selection.map(({ itemId }) => itemId));
+  const approved = all.filter(({ approval }) => approval === 'approved');
+  const rows = ticks
+    ? all.filter(({ itemId }) => ticked.has(itemId))
+    : which === 'all'
+      ? all
+      : approved;
+  const once = !ticks && which === 'approved';
+  const chosen = {
+    ...{ which, ticks, count: rows.length, drafts: all.length - approved.length },
+    query: new URLSearchParams(ticks ? { ticks } : { which }).toString(),
+  };
+  return [(format) => exportBank(session, rows, format, { once }), chosen];
+}
+
 export const exportRoutes = [
-  get('/bank/export', costly(staff), async ({ session, query }) => ({
-    view: 'import-export/export-bank',
-    data: {
-      ...(await choiceOf(query, (format) => exportCourseBank(session, format))),
+  get('/bank/export', costly(staff), async ({ session, query }) => {
+    const [run, chosen] = await bankExporter(session, query);
+    const data = {
+      ...(await choiceOf(query, run)),
+      chosen,
       title: 'Export the item bank',
       tab: 'bank',
-    },
-  })),
+    };
+    return { view: 'import-export/export-bank', data };
+  }),
 
-  get('/bank/export/file', costly(staff), ({ session, query }) =>
-    download(session, query, (format) => exportCourseBank(session, format)),
+  get('/bank/export/file', costly(staff), async ({ session, query }) =>
+    download(session, query, (await bankExporter(session, query))[0]),
   ),
 
   get('/quizzes/:quizId/export', costly(staff), async ({ session, params, query }) => {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { withValues } from '../../domain/kinds/calculated.js';
 import { kindOf } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
-import { sampleLayout } from '../../domain/question.js';
+import { stemInList } from '../../domain/question.js';
 import { corrected, creditOf, ruleFor } from '../../domain/scoring.js';
 import { sum } from '../../psychometrics/arithmetic.js';
 import { loadVersions, withVersions } from '../../store/items.js';
@@ -72,7 +72,7 @@ export const markingRoutes = [
       .map((row) => ({
         ...row,
         number: questionNumber(quiz, row.itemId),
-        stem: withValues(row.item.stem, sampleLayout(row.item)),
+        stem: stemInList(row.item),
         kind: kindOf(row.item).label,
       }))
       .sort(

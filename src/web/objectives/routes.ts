@@ -6,8 +6,7 @@ import { LONGEST_SYLLABUS } from '../../materials/objectives.js';
 import { PURPOSE_MARKS } from '../../materials/purpose.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
 import { objectiveListsOf, objectivesOf } from '../../store/objectives.js';
-import type { WritingJob } from '../../store/writing-jobs.js';
-import { latestWritingJob } from '../../workflows/authoring/request-writing.js';
+import { cancelWriting, requestObjectives } from '../../workflows/authoring/request-writing.js';
 import { coverageOf, type Coverage } from '../../workflows/bank/listing.js';
 import { confirmProposed, saveObjectives } from '../../workflows/objectives/objectives.js';
 import {
@@ -25,6 +24,7 @@ import { costly } from '../limits.js';
 import { materialPicker, type MaterialPicker } from '../materials/picker.js';
 import { get, parseForm, post, type PageData, type Reply } from '../route.js';
 import { receiveFiles } from '../upload.js';
+import { modelJobIn, type ModelJob } from './job.js';
 
 const UPLOAD = { files: 1, megabytes: 20 };
 
@@ -33,9 +33,7 @@ interface ObjectivesPage extends PageData {
   proposed: (Objective & { isTooLong: boolean })[];
   untagged: number;
   values: FormValues;
-  job: WritingJob | null;
-  /** Why the model's latest try gave nothing. */
-  jobNote: string | null;
+  job: ModelJob;
 }
 
 interface AddPage extends PageData {
@@ -63,10 +61,6 @@ const valuesOf = (objectives: Objective[]): FormValues => ({
   ...Object.fromEntries(objectives.map(({ id, text }) => [`text-${id}`, text])),
 });
 
-const NOTE_SHOWN_MS = 3_600_000;
-const isRecent = (job: WritingJob | null): job is WritingJob =>
-  job !== null && Date.now() - +job.createdAt < NOTE_SHOWN_MS;
-
 const proposedReply = (added: number): Reply => ({
   redirect: '/objectives',
   notice:
@@ -77,8 +71,7 @@ const proposedReply = (added: number): Reply => ({
 
 export const objectiveRoutes = [
   get('/objectives', staff, async ({ session }) => {
-    // The job first: once it reads as done, the list that is read next has its proposals.
-    const job = await latestWritingJob(objectivesJobScope(session));
+    const job = await modelJobIn(objectivesJobScope(session));
     const [{ objectives, proposed }, coverage] = await Promise.all([
       objectiveListsOf(session),
       coverageOf(session),
@@ -93,7 +86,6 @@ export const objectiveRoutes = [
       untagged: coverage(null).approved + coverage(null).drafts,
       values: valuesOf(objectives),
       job,
-      jobNote: isRecent(job) ? job.outcome : null,
       longest: LONGEST_OBJECTIVE,
     };
     return { view: 'objectives/list', data };
@@ -168,6 +160,18 @@ export const objectiveRoutes = [
   post('/objectives/upload', costly(staff), async ({ session, raw }) => {
     const [file] = await receiveFiles(raw, UPLOAD);
     return proposedReply(await proposeFromUpload(session, file!));
+  }),
+
+  post('/objectives/propose', costly(staff), async ({ session, body }) => {
+    const { material } = parseForm(z.object({ material: repeated }), body);
+    if (material.length === 0) throw new Problem('invalid', 'Tick at least one file.');
+    await requestObjectives(session, material);
+    return { redirect: '/objectives' };
+  }),
+
+  post('/objectives/propose/cancel', staff, async ({ session }) => {
+    await cancelWriting(objectivesJobScope(session));
+    return { redirect: '/objectives' };
   }),
 
   post('/objectives/copy', staff, async ({ session, body }) => {

@@ -2,13 +2,18 @@
 import { z } from 'zod';
 import { partsOf, stemInList } from '../../domain/question.js';
 import { counted } from '../../domain/wording.js';
+import { modelSettings } from '../../plumbing/model-settings.js';
 import { loadItems } from '../../store/items.js';
+import { cancelWriting, requestTagging } from '../../workflows/authoring/request-writing.js';
 import { listBank } from '../../workflows/bank/listing.js';
+import { MOST_ASKED, taggingJobScope } from '../../workflows/objectives/model-suggestions.js';
 import { tagUntagged, taggingOf } from '../../workflows/objectives/suggestions.js';
 import { staff } from '../access.js';
 import { typedValues } from '../fields.js';
+import { costly } from '../limits.js';
 import { paged, pageField } from '../paging.js';
 import { get, parseForm, post, type PageData } from '../route.js';
+import { modelJobIn, type ModelJob } from './job.js';
 
 const PAGE_SIZE = 30;
 const FIELD = 'objective-';
@@ -19,13 +24,17 @@ const placeForm = z.object({ usedIn: z.string().max(40).default(''), page: pageF
 interface TagPage extends PageData {
   objectives: { id: string; text: string }[];
   total: number;
+  job: ModelJob;
+  /** How many the model would be sent. */
+  unread: number;
   items: { itemId: string; stem: string; options: string; suggestedId: string }[];
 }
 
 export const tagRoutes = [
   get('/objectives/tag', staff, async ({ session, query }) => {
     const place = parseForm(placeForm, query);
-    const [all, { objectives, suggestionFor }] = await Promise.all([
+    const job = await modelJobIn(taggingJobScope(session));
+    const [all, { objectives, suggestionFor, isReadByModel }] = await Promise.all([
       listBank(session, [session.courseId], { objective: 'none', usedIn: place.usedIn }),
       taggingOf(session),
     ]);
@@ -36,6 +45,11 @@ export const tagRoutes = [
       title: 'Tag questions',
       tab: 'objectives',
       styles: ['bank'],
+      scripts: ['refresh'],
+      job,
+      unread: modelSettings()
+        ? Math.min(MOST_ASKED, all.filter((row) => !isReadByModel(row)).length)
+        : 0,
       objectives,
       total: all.length,
       items: rows.map((item) => ({
@@ -45,12 +59,33 @@ export const tagRoutes = [
           .flatMap(({ text }) => text || [])
           .join(' · '),
         source: item.source,
+        isReadByModel: isReadByModel(item),
         suggestedId: suggestionFor(item)?.id ?? '',
       })),
       place,
       pager,
     };
     return { view: 'objectives/tag', data };
+  }),
+
+  post('/objectives/tag/model', costly(staff), async ({ session, query }) => {
+    const { usedIn } = parseForm(placeForm, query);
+    const [all, { isReadByModel }] = await Promise.all([
+      listBank(session, [session.courseId], { objective: 'none', usedIn }),
+      taggingOf(session),
+    ]);
+    const unread = all.filter((row) => !isReadByModel(row)).slice(0, MOST_ASKED);
+    if (unread.length > 0)
+      await requestTagging(
+        session,
+        unread.map(({ itemId }) => itemId),
+      );
+    return { redirect: `/objectives/tag?${new URLSearchParams({ usedIn }).toString()}` };
+  }),
+
+  post('/objectives/tag/cancel', staff, async ({ session }) => {
+    await cancelWriting(taggingJobScope(session));
+    return { redirect: '/objectives/tag' };
   }),
 
   post('/objectives/tag', staff, async ({ session, query, body }) => {

@@ -1,7 +1,8 @@
 // Between a question of any kind and the editor's form.
 import { z } from 'zod';
-import { LONGEST_CONCEPT, type Item } from '../../domain/item.js';
+import { LEVELS, LONGEST_CONCEPT, NO_TAGS, type Item, type Tags } from '../../domain/item.js';
 import { KIND_NAMES, type KindName } from '../../domain/kinds/index.js';
+import { ID } from '../../domain/kinds/kind.js';
 import { Problem } from '../../domain/problem.js';
 import { newPartId, questionTexts, type Question, type Stimulus } from '../../domain/question.js';
 import { MAX_TEXT_LENGTH } from '../../domain/sizes.js';
@@ -19,11 +20,41 @@ const POINTS = `Marks must be a number from 0 to ${MOST_POINTS}.`;
 
 export const pointsField = z.coerce.number(POINTS).min(0, POINTS).max(MOST_POINTS, POINTS);
 
-const commonFields = z.object({
-  points: pointsField,
+export const LEVEL_NAMES: Record<(typeof LEVELS)[number], string> = {
+  recall: 'Recall',
+  apply: 'Apply',
+  analyse: 'Analyse',
+};
+export const USE_NAMES: Record<Tags['use'], string> = { exam: 'Exams', practice: 'Practice' };
+
+export const tagFields = z.object({
   concept: textField('The concept', LONGEST_CONCEPT),
+  objectiveId: blankOr(z.string().regex(ID, 'Choose one of the objectives.')),
+  level: blankOr(z.enum(LEVELS, 'Choose one of the levels.')),
+  use: z.enum(['exam', 'practice'], 'Choose exams or practice.'),
   judgedDifficulty: blankOr(wholeNumberField('The difficulty', 1, 10)),
 });
+const TAG_NAMES = tagFields.keyof().options;
+
+/** The tags as text, with a copy of what the form first showed. */
+function tagsInForm(tags: Tags): Form {
+  const texts = TAG_NAMES.map((name) => String(tags[name] ?? ''));
+  return {
+    ...Object.fromEntries(TAG_NAMES.map((name, at) => [name, [texts[at]!]])),
+    tagsShown: [new URLSearchParams(TAG_NAMES.map((name, at) => [name, texts[at]!])).toString()],
+  };
+}
+
+/** Only those that were changed, so that saving undoes no tag that was set in the bank meanwhile. */
+function tagsIn(form: Form): Partial<Tags> {
+  const shown = new URLSearchParams(one(form, 'tagsShown'));
+  const changed = TAG_NAMES.filter((name) => name in form && one(form, name) !== shown.get(name));
+  const tags = parseForm(tagFields, {
+    use: NO_TAGS.use,
+    ...Object.fromEntries(changed.map((name) => [name, one(form, name)])),
+  });
+  return Object.fromEntries(changed.map((name) => [name, tags[name]]));
+}
 
 /** What was posted. It is kept whole, so that a refused form can be shown again. */
 export function formIn(body: unknown): Form {
@@ -49,8 +80,7 @@ export function formFor(item: Item, points: number): Form {
     explanation: [texts.shown(item.feedback.explanation)],
     points: [String(points)],
     keepOrder: tick(item.keepOrder),
-    concept: [item.tags.concept],
-    judgedDifficulty: [String(item.tags.judgedDifficulty ?? '')],
+    ...tagsInForm(item.tags),
   };
 }
 
@@ -68,11 +98,8 @@ export function questionIn(form: Form, before: Question | null, others: Stimulus
   const kind = before?.kind ?? kindIn(form);
   const texts = textMode(isTicked(form, 'markdown'), before ? questionTexts(before) : []);
   const text = (name: string): string => texts.stored(one(form, name));
-  const { points, ...tags } = parseForm(commonFields, {
-    points: one(form, 'points') || 1,
-    concept: one(form, 'concept'),
-    judgedDifficulty: one(form, 'judgedDifficulty'),
-  });
+  const points = parseForm(pointsField, one(form, 'points') || 1);
+  const tags = tagsIn(form);
   const { body, key, rationales = {} } = formOf(kind).fromForm(form, texts, before);
   const own = text('stimulus')
     ? { id: before?.stimulus?.id ?? newPartId(), text: text('stimulus') }

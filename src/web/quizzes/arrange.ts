@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { kindOf } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
+import { stemInList } from '../../domain/question.js';
 import { questionsPerAttempt, type Section } from '../../domain/quiz.js';
 import { newId } from '../../plumbing/ids.js';
 import { withVersions } from '../../store/items.js';
@@ -98,7 +99,7 @@ export const arrangeRoutes = [
     const entries = (await withVersions(quiz, quiz.entries)).map(({ item, ...entry }, at) => ({
       ...entry,
       place: at + 1,
-      stem: item.stem,
+      stem: stemInList(item),
       sharesScenario: item.stimulus !== null,
       kind: kindOf(item).label,
     }));

@@ -3,7 +3,7 @@ import { counted } from '../../domain/wording.js';
 import { bandOf } from '../../psychometrics/item-groups.js';
 import type { OptionClass, Tally } from '../../psychometrics/cohorts.js';
 import type { PredictiveCheck } from '../../psychometrics/predictive.js';
-import { adviceFor, masteryByConcept, type Advice } from '../../reports/advice.js';
+import { adviceFor, hasObjectives, masteryByTopic, type Advice } from '../../reports/advice.js';
 import { FEWEST_FOR_FINDINGS, showsDiscrimination } from '../../reports/findings.js';
 import { explain, FLAGS, hasFault } from '../../reports/flags.js';
 import { NOT_CONVERGED, type QuizReport, type ReportedItem } from '../../reports/report.js';
@@ -57,12 +57,19 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
     anchor: 'item' in line && anchorOf(line.item),
     action: around.actionFor?.(line),
   }));
-  const mastery = masteryByConcept(items).map(({ concept, p, items: [first] }) => ({
-    concept,
-    p,
-    source: first!.source,
-    path: around.pathOf?.(first!),
-  }));
+  const byObjective = hasObjectives(items);
+  const mastery = masteryByTopic(items).map(({ topic, p, items: own }) => {
+    // Where to teach again is where its weakest question comes from.
+    const [weakest] = own.filter(({ source }) => source).sort((one, other) => one.p - other.p);
+    return {
+      topic,
+      p,
+      questions: byObjective && own.map((item) => ({ mark: item.mark, anchor: anchorOf(item) })),
+      source: weakest?.source,
+      path: weakest && around.pathOf?.(weakest),
+    };
+  });
+  const topicsShown = byObjective ? mastery.length : LINES_SHOWN;
   return {
     idPrefix: around.idPrefix,
     statistics,
@@ -83,8 +90,9 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
     scores: charts.scoreChart(statistics),
     information: model && charts.informationChart(model),
     scale: model && charts.scaleChart(model, items),
-    mastery: mastery.slice(0, LINES_SHOWN),
-    moreMastery: mastery.slice(LINES_SHOWN),
+    byObjective,
+    mastery: mastery.slice(0, topicsShown),
+    moreMastery: mastery.slice(topicsShown),
     items: items.map((item) => ({
       ...itemView(item),
       anchor: anchorOf(item),

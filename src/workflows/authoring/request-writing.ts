@@ -11,6 +11,7 @@ import { enqueueOnce } from '../../store/queue.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { latelyRejected } from '../../store/rejections.js';
 import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
+import { taggingJobScope } from '../objectives/model-suggestions.js';
 import { objectivesJobScope } from '../objectives/sources.js';
 import { checkRoomFor, loadEntry } from '../quizzes/entries.js';
 import { tokensLeft, totalOf } from './budget.js';
@@ -95,6 +96,19 @@ export async function requestObjectives(actor: Actor, materialIds: string[]): Pr
       examples: { proven: [], existing: [], rejected: [] },
     },
     'Objectives are already being proposed.',
+  );
+}
+
+/** Starts a background job in which the model suggests an objective for each item. */
+export async function requestTagging(actor: Actor, itemIds: string[]): Promise<void> {
+  await startJob(
+    {
+      ...ofQuiz(taggingJobScope(actor)),
+      personId: actor.personId,
+      task: { kind: 'tag', itemIds },
+      examples: { proven: [], existing: [], rejected: [] },
+    },
+    "The model is already reading this course's questions.",
   );
 }
 

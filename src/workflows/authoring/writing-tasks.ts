@@ -13,6 +13,7 @@ import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { WritingJobs, type WritingJob } from '../../store/writing-jobs.js';
 import { rateBank } from '../assembly/ratings.js';
 import { pullMaterials } from '../materials/pull.js';
+import { suggestWithModel } from '../objectives/model-suggestions.js';
 import { proposeWithModel } from '../objectives/sources.js';
 import { firstVersion } from '../questions/versions.js';
 import {
@@ -159,6 +160,8 @@ export async function performTask(job: WritingJob, context: WritingContext): Pro
   if (task.kind === 'rate')
     return { skipped: [], outcome: await rateBank(job, task.wordingIds, context) };
   if (task.kind === 'objectives') return proposeWithModel(job, task.materialIds, context);
+  if (task.kind === 'tag')
+    return { skipped: [], outcome: await suggestWithModel(job, task.itemIds, context) };
   const quiz = await loadQuiz(job, job.quizId);
   if (task.kind === 'add') return addQuestions(job, task.brief, context);
   const nothingToSay = { outcome: null, skipped: [] };

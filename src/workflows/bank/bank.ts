@@ -4,20 +4,21 @@ import { Problem } from '../../domain/problem.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor, NewEntry } from '../../store/audit.js';
 import { Courses } from '../../store/courses.js';
-import { withDetails } from '../../store/item-details.js';
 import {
   asNextVersionIn,
-  findVersions,
+  findItems,
   loadVersions,
-  searchVersions,
+  type BankRef,
   type StoredItem,
 } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
 import { Members } from '../../store/members.js';
+import type { InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
-import type { Window } from '../../store/search.js';
+import { withObjectivesIn } from '../objectives/objectives.js';
 import { REPEAT_IN_COURSE, type checksInQuiz } from '../questions/checks.js';
 import { addItems, checkRoomFor } from '../quizzes/entries.js';
+import { listBank } from './listing.js';
 import { reuseRules } from './reuse-rules.js';
 
 /** The courses of any term in which this person is staff, the current one first. */
@@ -41,51 +42,46 @@ export async function bankCourses(actor: Actor): Promise<{ courseId: string; tit
   );
 }
 
+/** The items that rows name, each with the key that any regrade gave it. */
+export async function loadRows(scope: InCourse, rows: BankRef[]): Promise<StoredItem[]> {
+  const { institutionId, courseId } = scope;
+  const courseIds = [...new Set([courseId, ...rows.map((row) => row.courseId)])];
+  const [items, { corrected }] = await Promise.all([
+    findItems(institutionId, rows),
+    reuseRules(institutionId, courseIds),
+  ]);
+  return items.map(corrected);
+}
+
 /** The latest version of each reusable item that holds every word, newest first. The first course asks. */
 export async function searchBank(
   institutionId: string,
   courseIds: string[],
-  { words = [], onlyIn }: { words?: string[]; onlyIn?: string },
-  window?: Window,
+  { words = [] }: { words?: string[] },
 ): Promise<StoredItem[]> {
-  const { barredItemIds, rejectedIn, retiredWordingIds, corrected } = await reuseRules(
-    institutionId,
-    courseIds,
-  );
-  const searched = courseIds.filter((courseId) => !onlyIn || courseId === onlyIn);
-  const search = {
-    courseIds: searched,
-    words,
-    exceptItemIds: barredItemIds,
-    exceptIn: rejectedIn,
-    exceptWordingIds: retiredWordingIds,
-  };
-  return withDetails((await searchVersions(institutionId, search, window)).map(corrected));
-}
-
-export interface BankRef {
-  courseId: string;
-  itemId: string;
-  version: number;
+  const scope = { institutionId, courseId: courseIds[0]! };
+  return loadRows(scope, await listBank(scope, courseIds, { words: words.join(' ') }));
 }
 
 /** The bank's items that the references name, in their order. It refuses rather than leave one out. */
 export async function bankItems(actor: Actor, refs: BankRef[]): Promise<StoredItem[]> {
   if (refs.length === 0) throw new Problem('invalid', 'Tick at least one question.');
   const { institutionId } = actor;
-  const courseIds = (await bankCourses(actor)).map(({ courseId }) => courseId);
+  const courseIds = (await bankCourses(actor))
+    .map(({ courseId }) => courseId)
+    .filter((id) => id === actor.courseId || refs.some(({ courseId }) => courseId === id));
+  const taught = refs.filter(({ courseId }) => courseIds.includes(courseId));
   const [found, { usable }] = await Promise.all([
-    findVersions(institutionId, refs),
+    findItems(institutionId, taught),
     reuseRules(institutionId, courseIds),
   ]);
-  const taught = found.filter(({ courseId }) => courseIds.includes(courseId));
-  const byId = new Map((await withDetails(usable(taught))).map((item) => [item.itemId, item]));
+  const byId = new Map(usable(found).map((item) => [item.itemId, item]));
   return [...new Set(refs.map(({ itemId }) => itemId))].map((itemId) => {
     const item = byId.get(itemId);
     if (item) return item;
     throw new Problem(
       'conflict',
-      'One of these questions is no longer in the item bank. Go back, reload the page and choose again.',
+      'One of these questions is retired, or no longer in the item bank. Choose again without it.',
     );
   });
 }
@@ -123,7 +119,7 @@ export async function reuseItems(
     ({ itemId }) => !quiz.entries.some((entry) => entry.itemId === itemId),
   );
   checkRoomFor(quiz, added.length);
-  const checked = await checkedFor(quiz, added);
+  const checked = await checkedFor(quiz, await withObjectivesIn(quiz, added));
 
   await addItems(
     quiz,

@@ -1,4 +1,3 @@
-import { groupBy } from '../../domain/grouping.js';
 import type { ItemVersion } from '../../domain/item.js';
 import type { Regrade } from '../../domain/quiz.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
@@ -10,18 +9,15 @@ import { Rejections } from '../../store/rejections.js';
 
 /** What some courses' history says about using their questions again. */
 export interface ReuseRules {
-  /** Rejected in the course that asks, or a pre-test's, whose key another quiz could release. */
-  barredItemIds: string[];
-  /** What each course rejected. That says nothing of another course's copy. */
-  rejectedIn: { courseId: string; itemIds: string[] }[];
   /** Confirmed faulty and not mended, or so flawed that it had to be credited or dropped. */
   retiredWordingIds: string[];
   /** Oldest first. */
   regrades: Regrade[];
   /** With the key that a regrade gave it, so that reuse does not bring a mistake back. */
   corrected: <Item extends ItemVersion>(item: Item) => Item;
+  /** Barred from reuse, since another quiz could release their keys. */
   pretestItemIds: string[];
-  /** Whether it is neither barred nor retired. */
+  /** False if it is barred or retired, or if its own course or the one that asks rejected it. */
   isUsable: (item: VersionHead) => boolean;
   /** The items that are neither barred nor retired, corrected. */
   usable: <Item extends StoredItemVersion>(items: Item[]) => Item[];
@@ -42,11 +38,7 @@ export async function reuseRules(institutionId: string, courseIds: string[]): Pr
   const unscored = regrades
     .flatMap(({ wordingIds }) => wordingIds)
     .filter((id) => (regradeInForce(id, regrades)?.rule.kind ?? 'rekey') !== 'rekey');
-  const rejectedIn = [...groupBy(rejected, ({ courseId }) => courseId)].map(([courseId, own]) => ({
-    courseId,
-    itemIds: own.map(({ itemId }) => itemId),
-  }));
-  const rejectedHere = rejectedIn.find(({ courseId }) => courseId === courseIds[0])?.itemIds ?? [];
+  const rejectedHere = rejected.filter(({ courseId }) => courseId === courseIds[0]);
   const withKey: ReuseRules['corrected'] = (item) => corrected(item, regrades);
   const judged =
     faults.wordingIds.length > 0
@@ -55,21 +47,19 @@ export async function reuseRules(institutionId: string, courseIds: string[]): Pr
   const mended = judged
     .filter((item) => !faults.include(withKey(item)))
     .map(({ wordingId }) => wordingId);
-  const barredItemIds = [...rejectedHere, ...shared];
   const retiredWordingIds = [
     ...faults.wordingIds.filter((id) => !mended.includes(id)),
     ...unscored,
   ];
   const unusable = new Set([
-    ...barredItemIds,
+    ...shared,
+    ...rejectedHere.map(({ itemId }) => itemId),
     ...retiredWordingIds,
     ...rejected.map(({ courseId, itemId }) => courseId + itemId),
   ]);
   const isUsable: ReuseRules['isUsable'] = ({ courseId, itemId, wordingId }) =>
     ![itemId, wordingId, courseId + itemId].some((id) => unusable.has(id));
   return {
-    barredItemIds,
-    rejectedIn,
     retiredWordingIds,
     regrades,
     corrected: withKey,

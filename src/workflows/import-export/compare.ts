@@ -2,7 +2,7 @@
 import type { BankItem, BankSource } from '../../domain/bank.js';
 import { groupBy } from '../../domain/grouping.js';
 import type { Item } from '../../domain/item.js';
-import { partsOf, type Question } from '../../domain/question.js';
+import { partsOf, questionOf, type Question } from '../../domain/question.js';
 import type { identitiesOf, Identity, keysAfterTrip } from '../../formats/banks/identity.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
@@ -10,19 +10,26 @@ import { withDetails } from '../../store/item-details.js';
 import { versionsIn } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
 import { reuseRules } from '../bank/reuse-rules.js';
+import type { rewordingsOf } from './likeness.js';
 
 const IDENTITY = new URL('../../formats/banks/identity.js', import.meta.url);
 const identify = isolated<typeof identitiesOf>(IDENTITY, 'identitiesOf');
 const afterTrip = isolated<typeof keysAfterTrip>(IDENTITY, 'keysAfterTrip');
+const findRewordings = isolated<typeof rewordingsOf>(
+  new URL('./likeness.js', import.meta.url),
+  'rewordingsOf',
+);
 
 export type Match = { item: BankItem; identity: Identity } & (
   | { status: 'new'; itemId: string }
   | {
-      status: 'known' | 'edited' | 'changed';
+      status: 'known' | 'edited' | 'changed' | 'reworded';
       /** With the key that any regrade gave it. */
       latest: Item;
       /** If students read the same in it as in the file's question, and are marked alike. */
       alike: Identity | null;
+      /** The ids of the latest version's parts, by their words. */
+      parts: Identity['parts'];
       wasImported: boolean;
     }
 );
@@ -48,21 +55,11 @@ const hasAllOf = (held: Identity, given: Identity, { keepOrder }: BankItem): boo
   [...given.rationales].every(([option, rationale]) => held.rationales.get(option) === rationale) &&
   (held.keepsOrder || !keepOrder);
 
-const bare = ({
-  kind,
-  stimulus,
-  stem,
-  body,
-  key,
-  feedback,
-  points,
-  keepOrder,
-}: Question): Question => ({ kind, stimulus, stem, body, key, feedback, points, keepOrder });
-
 export async function compareWithBank(
   scope: InCourse,
   items: BankItem[],
   source: BankSource,
+  { rewordings }: { rewordings: boolean },
 ): Promise<Match[]> {
   const [versions, { usable, corrected }] = await Promise.all([
     versionsIn(scope).then(withDetails),
@@ -73,7 +70,7 @@ export async function compareWithBank(
   );
   const questions = [...new Set<Question>([...items, ...versions, ...correctionOf.values()])];
   const identities = new Map(
-    (await identify(questions.map(bare))).map((identity, at) => [questions[at]!, identity]),
+    (await identify(questions.map(questionOf))).map((identity, at) => [questions[at]!, identity]),
   );
   const identityOf = (question: Question): Identity => identities.get(question)!;
   const latestOf = new Map(versions.map((version) => [version.itemId, version]));
@@ -89,10 +86,10 @@ export async function compareWithBank(
       .filter((version) => identityOf(version).key !== identityOf(item).key),
   );
   const doubtful = [...new Set(differing)];
-  const tripped = doubtful.length > 0 ? await afterTrip(source, doubtful.map(bare)) : [];
+  const tripped = doubtful.length > 0 ? await afterTrip(source, doubtful.map(questionOf)) : [];
   const keysInFile = new Map(doubtful.map((version, at) => [version, tripped[at]]));
 
-  return items.map((item): Match => {
+  const matches = items.map((item): Match => {
     const identity = identityOf(item);
     const all = withWordsOf(item);
     const held = all.filter(({ itemId }) => inBank.has(itemId));
@@ -115,6 +112,28 @@ export async function compareWithBank(
     const wasImported = all.some(
       (_, earlier) => importedId(scope, firstOf.get(latest.itemId)!, earlier) === latest.itemId,
     );
-    return { item, identity, status, latest, alike, wasImported };
+    return { item, identity, status, latest, alike, parts: identityOf(latest).parts, wasImported };
+  });
+  if (!rewordings) return matches;
+
+  // Only a question that the file no longer has can be the one that it rewords.
+  const inFile = new Set(
+    matches.flatMap((match) => ('latest' in match ? match.latest.itemId : [])),
+  );
+  const absent = [...latestOf.values()]
+    .filter(({ itemId }) => inBank.has(itemId) && !inFile.has(itemId))
+    .map((version) => correctionOf.get(version)!);
+  const fresh = matches.filter(({ status }) => status === 'new');
+  if (absent.length === 0 || fresh.length === 0) return matches;
+  const places = await findRewordings(
+    fresh.map(({ item }) => questionOf(item)),
+    absent.map(questionOf),
+  );
+  const originals = new Map(fresh.map((match, at) => [match, absent[places[at] ?? -1]]));
+  return matches.map((match): Match => {
+    const latest = originals.get(match);
+    if (!latest) return match;
+    const { parts } = identityOf(latest);
+    return { ...match, status: 'reworded', latest, alike: null, parts, wasImported: false };
   });
 }

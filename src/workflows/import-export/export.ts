@@ -1,7 +1,9 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { BankFormat, BankItem, BankSection, Omission } from '../../domain/bank.js';
-import { explainsKey, type Item, type ItemVersion } from '../../domain/item.js';
+import { explainsKey, NO_TAGS, type Item, type ItemVersion } from '../../domain/item.js';
+import type { Objective } from '../../domain/objectives.js';
 import { Problem } from '../../domain/problem.js';
-import { keyForAll } from '../../domain/question.js';
+import { keyForAll, questionOf, stemInList } from '../../domain/question.js';
 import type { Regrade } from '../../domain/quiz.js';
 import { corrected, ruleFor } from '../../domain/scoring.js';
 import { MEGABYTE } from '../../domain/sizes.js';
@@ -9,16 +11,23 @@ import type { writeBank } from '../../formats/banks/write.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import { loadCourse } from '../../store/courses.js';
 import { loadImages, sizeOfImages } from '../../store/images.js';
-import { imageNamesOf, loadItems } from '../../store/items.js';
+import { BATCH, findItems, imageNamesOf, loadItems, type BankRef } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
+import { objectivesOf } from '../../store/objectives.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
-import { searchBank } from '../bank/bank.js';
+import { figuresOf } from '../bank/figures.js';
 import { reuseRules } from '../bank/reuse-rules.js';
+import type { repeatsAmong } from './likeness.js';
 import { MOST_IMPORTED, rightIdsOf } from './upload.js';
 
 const write = isolated<typeof writeBank>(
   new URL('../../formats/banks/write.js', import.meta.url),
   'writeBank',
+);
+
+const findRepeats = isolated<typeof repeatsAmong>(
+  new URL('./likeness.js', import.meta.url),
+  'repeatsAmong',
 );
 
 export interface Export {
@@ -34,6 +43,8 @@ interface Exported {
   approved: boolean;
   points: number;
   section: BankSection | null;
+  /** The place of another that it repeats, if it is to be left out for that. */
+  repeats?: number | null;
 }
 
 /** A question as it is marked now, with what it loses on the way whatever the format. */
@@ -41,9 +52,11 @@ function asMarked(
   { item: held, points, section }: Exported,
   regrades: Regrade[],
   id: string,
+  objectives: Objective[],
 ): { question: BankItem; losses: string[] } {
   const item = corrected(held, regrades);
-  const { kind, stimulus, stem, body, key, keepOrder } = item;
+  const { concept, objectiveId, level, use } = item.tags;
+  const objective = objectives.find((one) => one.id === objectiveId)?.text;
   const stale = item.feedback.explanation !== '' && !explainsKey(item);
   const losses = [
     ruleFor(item, regrades).kind === 'credit' &&
@@ -59,17 +72,11 @@ function asMarked(
   };
   return {
     question: {
-      kind,
-      stimulus,
-      stem,
-      body,
-      key,
-      keepOrder,
-      feedback,
-      points,
-      id,
-      section,
-      concept: item.tags.concept,
+      ...questionOf(item),
+      ...{ feedback, points, id, section, concept },
+      ...(objective && { objective }),
+      ...(level && { level }),
+      ...(use !== NO_TAGS.use && { use }),
     },
     losses: losses.filter((loss) => loss !== false),
   };
@@ -105,12 +112,14 @@ const imagesToExport: typeof loadImages = async (wanted) => {
 };
 
 async function exportItems(
-  { institutionId }: InCourse,
+  scope: InCourse,
   format: BankFormat,
   title: string,
   entries: Exported[],
   regrades: Regrade[],
 ): Promise<Export> {
+  const { institutionId } = scope;
+  const objectives = await objectivesOf(scope);
   const stems = new Map<string, string>();
   const notes: Omission[] = [];
   const versions: ItemVersion[] = [];
@@ -118,13 +127,18 @@ async function exportItems(
   for (const [at, entry] of entries.entries()) {
     const { item, approved } = entry;
     const name = `Question ${at + 1}`;
-    stems.set(name, item.stem);
+    stems.set(name, stemInList(item));
+    if (at % BATCH === 0) await letOthersRun();
+    if (typeof entry.repeats === 'number') {
+      notes.push({ name, place: `as Question ${entry.repeats + 1}`, reason: REPEAT, kept: false });
+      continue;
+    }
     if (!approved || ruleFor(item, regrades).kind === 'drop') {
       const reason = approved ? 'A regrade dropped it.' : 'It is not approved yet.';
       notes.push({ name, place: '', reason, kept: false });
       continue;
     }
-    const { question, losses } = asMarked(entry, regrades, name);
+    const { question, losses } = asMarked(entry, regrades, name, objectives);
     versions.push(item);
     items.push(question);
     notes.push(...losses.map((reason) => ({ name, place: '', reason, kept: true })));
@@ -156,19 +170,38 @@ export async function exportQuiz(quiz: StoredQuiz, format: BankFormat): Promise<
   );
 }
 
-/** What the item bank lists for this course. */
-export async function exportCourseBank(scope: InCourse, format: BankFormat): Promise<Export> {
+const REPEAT = 'It asks the same as another in the file.';
+
+/** Of a repeated question, the one with most answers stays, or else the oldest. */
+async function repeatsIn(institutionId: string, items: Item[]): Promise<(number | null)[]> {
+  const figures = await figuresOf(institutionId, items);
+  const answers = (at: number): number => figures.get(items[at]!.wordingId)?.n ?? 0;
+  const order = [...items.keys()].sort(
+    (one, other) => answers(other) - answers(one) || other - one,
+  );
+  const found = await findRepeats(order.map((at) => questionOf(items[at]!)));
+  const repeats = new Map(order.map((at, place) => [at, order[found[place] ?? -1] ?? null]));
+  return items.map((_, at) => repeats.get(at) ?? null);
+}
+
+/** Of this course's bank. Repeats are left out only if `once`. */
+export async function exportBank(
+  scope: InCourse,
+  rows: BankRef[],
+  format: BankFormat,
+  { once }: { once: boolean },
+): Promise<Export> {
   const { institutionId, courseId } = scope;
   const [{ title }, items, { regrades }] = await Promise.all([
     loadCourse(scope),
-    searchBank(institutionId, [courseId], {}),
+    findItems(institutionId, rows),
     reuseRules(institutionId, [courseId]),
   ]);
-  return exportItems(
-    scope,
-    format,
-    title,
-    items.map((item) => ({ item, approved: true, points: item.points, section: null })),
-    regrades,
-  );
+  const marked = items.map((item) => corrected(item, regrades));
+  const repeats = once ? await repeatsIn(institutionId, marked) : [];
+  const entries = items.map((item, at) => ({
+    ...{ item, approved: true, points: item.points, section: null },
+    repeats: repeats[at],
+  }));
+  return exportItems(scope, format, title, entries, regrades);
 }

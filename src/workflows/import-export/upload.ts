@@ -2,7 +2,7 @@ import type { BankItem, Omission } from '../../domain/bank.js';
 import { LONGEST_CONCEPT } from '../../domain/item.js';
 import { kindOf } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
-import { sampleLayout, type Question } from '../../domain/question.js';
+import { questionOf, sampleLayout, type Question } from '../../domain/question.js';
 import { counted } from '../../domain/wording.js';
 import type { BankReading, readBank } from '../../formats/banks/read.js';
 import type { CourseFile } from '../../materials/file-types.js';
@@ -12,6 +12,7 @@ import { storeImport } from '../../store/bank-imports.js';
 import { storeImages } from '../../store/images.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { compareWithBank, type Match } from './compare.js';
+import { countRetagged } from './tags.js';
 
 export const MOST_IMPORTED = 20_000;
 const LONGEST_NAME = 100;
@@ -91,12 +92,13 @@ async function hold(
     );
   }
   const { matches, repeats } = withoutRepeats(
-    await compareWithBank(scope, bank.items.map(tidied), format),
+    await compareWithBank(scope, bank.items.map(tidied), format, { rewordings: true }),
   );
-  const statuses = { new: 0, known: 0, edited: 0, changed: 0 };
+  const statuses = { new: 0, known: 0, edited: 0, changed: 0, reworded: 0 };
   for (const { status } of matches) statuses[status]++;
   const counts = {
     ...statuses,
+    retagged: await countRetagged(scope, matches),
     questions: matches.length,
     leftOut: lost.length + repeats.length,
     partial: partial.length,
@@ -116,7 +118,11 @@ async function hold(
     },
     [
       ...[...lost, ...repeats, ...partial].map((omission) => ({ omission })),
-      ...matches.map(({ item, status }) => ({ item, status })),
+      ...matches.map((match) => ({
+        item: match.item,
+        status: match.status,
+        ...(match.status === 'reworded' && { original: questionOf(match.latest) }),
+      })),
     ],
   );
   return id;

@@ -80,7 +80,12 @@ export async function confirmProposed(
   checkList([...objectives, ...added]);
   await CourseObjectives.updateOne(
     { ...inCourse(scope), 'objectives.id': { $nin: added.map(({ id }) => id) } },
-    { $push: { objectives: { $each: added } }, $pull: { proposed: { id: { $in: shownIds } } } },
+    {
+      $push: { objectives: { $each: added } },
+      $pull: { proposed: { id: { $in: shownIds } } },
+      // The model chose among fewer.
+      ...(added.length > 0 && { $set: { suggested: [] } }),
+    },
   );
   await queueLearning(scope);
   return added.length;

@@ -17,7 +17,7 @@ import { inCourse, type InCourse } from '../../store/model.js';
 import { CourseObjectives, objectivesOf } from '../../store/objectives.js';
 import { enqueue } from '../../store/queue.js';
 
-const MOST_EXAMPLES = 1000;
+const MOST_EXAMPLES = 2000;
 
 const learn = isolated<typeof vocabulariesOf>(
   new URL('../../authoring/objectives/suggest.js', import.meta.url),
@@ -36,19 +36,27 @@ export async function queueLearning(scope: InCourse): Promise<void> {
 
 export async function learnObjectives(scope: InCourse): Promise<void> {
   const objectives = await objectivesOf(scope);
-  const objectiveId = { $in: objectives.map(({ id }) => id) };
-  const itemIds = await ItemTags.distinct('itemId', { ...inCourse(scope), objectiveId });
+  const isTagged = ({ tags }: Item): boolean =>
+    objectives.some(({ id }) => id === tags.objectiveId);
   // Ids are random, so the first of them are a fair sample.
-  const tagged = await withDetails(await latestVersions(scope, itemIds.slice(0, MOST_EXAMPLES)));
+  const itemIds = (await ItemTags.distinct('itemId', inCourse(scope))).slice(0, MOST_EXAMPLES);
+  const items = await withDetails(await latestVersions(scope, itemIds));
   const files = (await storedDocuments(scope))
     .filter(({ path }) => documentPurpose({ path, passages: [] }) !== 'logistics')
     .map(({ path, passages }) =>
       passages.map(({ locator, text }) => `${path.split('/').at(-1)} ${locator}\n${text}`),
     );
+  // Untagged questions teach words too, and an imported category holds together as a file does.
+  const categories = groupBy(
+    items.filter((item) => !isTagged(item) && item.tags.concept !== ''),
+    ({ tags }) => tags.concept,
+  );
   const vocabularies = await learn(
     objectives,
-    files,
-    tagged.map((item) => ({ objectiveId: item.tags.objectiveId, text: wordsOfQuestion(item) })),
+    [...files, ...[...categories.values()].map((own) => own.map(wordsOfQuestion))],
+    items
+      .filter(isTagged)
+      .map((item) => ({ objectiveId: item.tags.objectiveId, text: wordsOfQuestion(item) })),
   );
   await CourseObjectives.collection.updateOne(
     { ...inCourse(scope), objectives },
@@ -61,20 +69,28 @@ export interface Tagging {
   /** The confirmed objective that an item is tagged with. */
   objectiveOf: (item: Pick<Item, 'tags'>) => Objective | null;
   /** For an item that has none. */
-  suggestionFor: (item: Parameters<typeof wordsOfQuestion>[0]) => Objective | null;
+  suggestionFor: (item: Item) => Objective | null;
+  /** Whether that is a model's, which outweighs shared words. */
+  isReadByModel: (item: Pick<Item, 'itemId'>) => boolean;
 }
 
 export async function taggingOf(scope: InCourse): Promise<Tagging> {
-  const stored = await CourseObjectives.findOne(inCourse(scope), 'objectives vocabularies').lean();
+  const stored = await CourseObjectives.findOne(inCourse(scope), '-proposed').lean();
   const objectives = stored?.objectives ?? [];
   const suggest = createSuggester(objectives, stored?.vocabularies ?? []);
-  const objectiveOf: Tagging['objectiveOf'] = ({ tags }) =>
-    objectives.find(({ id }) => id === tags.objectiveId) ?? null;
+  const byModel = new Map(stored?.suggested.map((one) => [one.itemId, one.objectiveId]));
+  const withId = (id?: string | null): Objective | null =>
+    objectives.find((one) => one.id === id) ?? null;
+  const objectiveOf: Tagging['objectiveOf'] = ({ tags }) => withId(tags.objectiveId);
   return {
     objectives,
     objectiveOf,
-    suggestionFor: (item) =>
-      objectives.length === 0 || objectiveOf(item) ? null : suggest(wordsOfQuestion(item)),
+    suggestionFor(item) {
+      if (objectives.length === 0 || objectiveOf(item)) return null;
+      const { itemId } = item;
+      return byModel.has(itemId) ? withId(byModel.get(itemId)) : suggest(wordsOfQuestion(item));
+    },
+    isReadByModel: ({ itemId }) => byModel.has(itemId),
   };
 }
 

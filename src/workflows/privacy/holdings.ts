@@ -255,6 +255,12 @@ export const HOLDINGS: Record<string, Holding> = {
   itemChecks: { label: 'Checks of questions', owner: 'course' },
   bankImports: { label: 'Uploaded banks, not yet confirmed', owner: 'course' },
   bankImportRows: { label: 'Questions of uploaded banks', owner: 'course' },
+  bankSelections: { label: 'Questions ticked in the bank in the last day', owner: 'course' },
+  shares: {
+    label: 'Questions offered to another course',
+    owner: 'course',
+    courses: [{ field: 'toCourseId' }],
+  },
   approvals: { label: 'Approvals of questions', owner: 'course' },
   rejections: { label: 'Rejected questions', owner: 'course' },
   materials: { label: 'Course files', owner: 'course' },

@@ -9,6 +9,7 @@ import { Links, type Link } from '../../store/links.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { loadForms, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { bankCourses } from '../bank/bank.js';
+import { inheritObjectives, withObjectivesIn } from '../objectives/objectives.js';
 
 /** No link can rightly name a draft, or a form of another quiz. */
 const WAS_SENT = [
@@ -29,8 +30,9 @@ async function copyAs(
 ): Promise<void> {
   const { institutionId, courseId } = target;
   const faults = await faultsFound(institutionId);
+  await inheritObjectives(target, source);
   const items = await Promise.all(
-    (await loadItems(source, source.entries)).map((item) =>
+    (await withObjectivesIn(target, await loadItems(source, source.entries))).map((item) =>
       asNextVersionIn(target, corrected(item, source.regrades)),
     ),
   );

@@ -1,13 +1,32 @@
-import { NO_TAGS, type CheckResult, type Draft, type Tags } from '../../domain/item.js';
+import {
+  NO_TAGS,
+  type CheckResult,
+  type Draft,
+  type Item,
+  type Tags,
+  type VersionRef,
+} from '../../domain/item.js';
 import type { Key } from '../../domain/kinds/index.js';
 import type { Citation } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
-import { keyIdentity, sameWords, type Question, type Stimulus } from '../../domain/question.js';
+import {
+  isSameQuestion,
+  keyIdentity,
+  partsOf,
+  sameWords,
+  type Question,
+  type Stimulus,
+} from '../../domain/question.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
+import { isStopWord, words } from '../../materials/words.js';
+import { isolated } from '../../plumbing/parsing/pool.js';
 import { historyEntry, type Actor } from '../../store/audit.js';
+import { setTags } from '../../store/item-details.js';
 import { loadVersions } from '../../store/items.js';
-import { storedDocuments } from '../../store/materials.js';
+import { pathsMatching, storedDocuments } from '../../store/materials.js';
+import type { InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
+import { literally } from '../../store/search.js';
 import { reachedByKey, wordingsOf } from '../grades/regrade.js';
 import { gatherGroups, setPoints } from '../quizzes/arrange.js';
 import {
@@ -27,47 +46,80 @@ import { firstVersion } from './versions.js';
 /** What the editor sends. */
 export interface TypedItem {
   question: Question;
+  /** Those that were changed. */
   tags: Partial<Tags>;
 }
 
-/** The same checks that a written question gets, beside the quiz's other questions. */
-async function checksOn(
-  quiz: StoredQuiz,
+const check = isolated<typeof checksInQuiz>(
+  new URL('./checks.js', import.meta.url),
+  'checksInQuiz',
+);
+
+const NEAREST_FILES = 10;
+const WORDS_SOUGHT = 16;
+
+/** The database picks the files that share most words with it, so a save costs the same in any course. */
+function pathsNear(scope: InCourse, question: Question): Promise<string[]> {
+  const texts = [question.stem, ...partsOf(question).map(({ text }) => text)];
+  const sought = [...new Set(words(texts.join(' ')))]
+    .filter((word) => !isStopWord(word))
+    .sort((one, other) => other.length - one.length)
+    .slice(0, WORDS_SOUGHT)
+    // Its opening matches its other forms too.
+    .map((word) => literally(word.slice(0, 7)));
+  return pathsMatching(scope, sought, NEAREST_FILES);
+}
+
+/** The same checks that a written question gets, beside the entries of a quiz, if any. */
+export async function checksOn(
+  scope: InCourse & { entries?: VersionRef[] },
   question: Question,
   source: Citation | null,
   itemId?: string,
 ): Promise<CheckResult[]> {
   const [documents, others] = await Promise.all([
-    storedDocuments(quiz, source ? [source.path] : undefined),
+    storedDocuments(scope, source ? [source.path] : await pathsNear(scope, question)),
     loadVersions(
-      quiz,
-      quiz.entries.filter((entry) => entry.itemId !== itemId),
+      scope,
+      (scope.entries ?? []).filter((entry) => entry.itemId !== itemId),
     ),
   ]);
-  return checksInQuiz(documents, [question], others).flat();
+  // Indexing even one file can hold up the process. Without any, a process is not worth starting.
+  return (
+    await (documents.length > 0 ? check : checksInQuiz)(documents, [question], others)
+  ).flat();
 }
 
-async function refuseIfFaulty(quiz: StoredQuiz, question: Question): Promise<void> {
+export async function refuseIfFaulty(scope: InCourse, question: Question): Promise<void> {
   const fault = faultInQuestion(question);
   if (fault) throw new Problem('invalid', fault);
-  await checkImagesHeld(quiz, question);
+  await checkImagesHeld(scope, question);
+}
+
+/** A typed question's first version, checked. */
+export async function typedItem(
+  { personId }: Actor,
+  scope: InCourse & { entries?: VersionRef[] },
+  { question, tags }: TypedItem,
+): Promise<Item> {
+  await refuseIfFaulty(scope, question);
+  const draft: Draft = {
+    ...question,
+    source: null,
+    author: { kind: 'person', personId },
+    tags: { ...NO_TAGS, ...tags },
+    checks: await checksOn(scope, question, null),
+  };
+  return firstVersion(draft, []);
 }
 
 export async function writeOwnItem(
   actor: Actor,
   quiz: StoredQuiz,
-  { question, tags }: TypedItem,
+  typed: TypedItem,
 ): Promise<string> {
   checkRoomFor(quiz, 1);
-  await refuseIfFaulty(quiz, question);
-  const draft: Draft = {
-    ...question,
-    source: null,
-    author: { kind: 'person', personId: actor.personId },
-    tags: { ...NO_TAGS, ...tags },
-    checks: await checksOn(quiz, question, null),
-  };
-  const item = firstVersion(draft, []);
+  const item = await typedItem(actor, quiz, typed);
   await addItems(
     quiz,
     [item],
@@ -113,6 +165,10 @@ export async function editItem(
   if (entry.version !== seenVersion) throw new Problem('conflict', CHANGED_MEANWHILE);
   await refuseIfFaulty(quiz, question);
   const { item } = entry;
+  if (isSameQuestion({ ...corrected(item, quiz.regrades), points: entry.points }, question)) {
+    await setTags(quiz, [item.itemId], tags);
+    return { earlierWordingAnswered: false, regrade: null };
+  }
   const shown = await wordingsOf(quiz, item.itemId);
   const answered = shown.some(({ wordingId }) => wordingId === item.wordingId);
   const reworded = !sameWords(item, question);

@@ -1,4 +1,7 @@
 import { withDrift } from '../../reports/report.js';
+import { ItemTags } from '../../store/item-details.js';
+import { inCourse } from '../../store/model.js';
+import { objectivesOf } from '../../store/objectives.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { InstitutionSummaries, QuizReports, type StoredQuizReport } from '../../store/reports.js';
 import type { CourseQuizReport, Drifts, InstitutionSummary } from './stored.js';
@@ -15,9 +18,21 @@ export async function loadReport(quiz: StoredQuiz): Promise<LoadedReport | null>
   if (stored === null) return null;
   const report = JSON.parse(stored.reportJson) as CourseQuizReport;
   const drifts = JSON.parse(stored.driftJson ?? '{}') as Drifts;
+  // Tags change without a new calibration, so they are read now.
+  const itemId = { $in: report.items.map((item) => item.itemId) };
+  const [objectives, tags] = await Promise.all([
+    objectivesOf(quiz),
+    ItemTags.find({ ...inCourse(quiz), itemId }, 'itemId objectiveId').lean(),
+  ]);
+  const objectiveOf = new Map(
+    tags.map((own) => [own.itemId, objectives.find(({ id }) => id === own.objectiveId)?.text]),
+  );
   return {
     ...report,
-    items: report.items.map((item) => withDrift(item, drifts[item.item])),
+    items: report.items.map((item) => ({
+      ...withDrift(item, drifts[item.item]),
+      objective: objectiveOf.get(item.itemId),
+    })),
     readAt: stored.readAt,
     change: stored.change,
     linkedCourses: stored.linkedCourses ?? null,

@@ -3,10 +3,11 @@ import { ItemReviews, type ItemReview } from '../../store/item-reviews.js';
 import {
   ItemReports,
   QuizReports,
+  SEARCHED_FIELDS,
   type StoredItemReport,
   type StoredQuizReport,
 } from '../../store/reports.js';
-import { literally, type Window } from '../../store/search.js';
+import { literally, openingOf, type Window } from '../../store/search.js';
 
 // Each order has an index, so a page costs the same in any size of institution.
 export const ITEM_ORDERS = {
@@ -83,12 +84,8 @@ export async function searchItems(
     (id) => review === 'open' || statusOf.get(id) === review,
   );
   const filter = {
-    ...filterOf(
-      institutionId,
-      text,
-      ['courseTitle', 'quizTitle', 'stem', 'concept'],
-      ITEM_ORDERS[order],
-    ),
+    ...filterOf(institutionId, text, [...SEARCHED_FIELDS], ITEM_ORDERS[order]),
+    ...(text && { words: openingOf(text) }),
     ...(flag && (flag === 'any' ? { urgency: { $gt: 0 } } : { flags: flag })),
     ...(ITEM_ORDERS[order].sort.includes('a.median') && TELLING),
     ...(author && { generated: author === 'generated' }),

@@ -1,6 +1,7 @@
 import { groupBy } from '../../domain/grouping.js';
 import type { Item } from '../../domain/item.js';
 import { kindOf } from '../../domain/kinds/index.js';
+import { stemInList } from '../../domain/question.js';
 import { optionLetter } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { sum } from '../../psychometrics/arithmetic.js';
@@ -18,10 +19,12 @@ import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import {
   ItemReports,
+  SEARCHED_FIELDS,
   QuizReports,
   type StoredItemReport,
   type StoredQuizReport,
 } from '../../store/reports.js';
+import { indexWords } from '../../store/search.js';
 import { packDraws, type CourseItem, type CourseQuizReport, type Pooling } from './stored.js';
 
 /** With fewer, a row of the admin's table would be as good as one student's marks. */
@@ -80,7 +83,7 @@ export async function storeReports(
         rows.map((row) => ({
           replaceOne: {
             filter: { institutionId: row.institutionId, id: row.id },
-            replacement: row,
+            replacement: { ...row, words: indexWords(SEARCHED_FIELDS.map((field) => row[field])) },
             upsert: true,
           },
         })),
@@ -176,7 +179,7 @@ function described(
     entries.some(({ itemId, version }) => itemId === one.itemId && version === one.version),
   );
   const version = current ?? ofWording.at(-1)!;
-  const { itemId, stem, tags, source, author } = version;
+  const { itemId, tags, source, author } = version;
   const options = kindOf(version).choices?.(version.body, version.key).options ?? [];
   const number = entries.findIndex((entry) => entry.itemId === itemId) + 1;
   const earlier = current ? '' : ' (earlier wording)';
@@ -187,7 +190,7 @@ function described(
     place: number === 0 ? entries.length + 1 : number - (current ? 0 : 0.5),
     name: number === 0 ? 'A removed question' : `Question ${number}${earlier}`,
     mark: number === 0 ? '–' : `${number}${current ? '' : '*'}`,
-    stem,
+    stem: stemInList(version),
     concept: tags.concept,
     options: item.optionIds.map((id) => {
       const position = options.findIndex((option) => option.id === id);

@@ -157,7 +157,7 @@ test("more than a quiz holds goes to the bank, in the file's order", async () =>
   assert.match(textOf(refused, '[role=alert]'), /at most 200/);
   assert.equal(await Quizzes.exists({ ...owned, title: 'Too long' }), null);
   const bank = await preview.submit('#import');
-  assert.deepEqual(keysOn(await bank.follow('[rel=next]')).slice(0, 3), ['26', '27', '28']);
+  assert.deepEqual(keysOn(await bank.submit('#next')).slice(0, 3), ['26', '27', '28']);
 });
 
 test("a bad file is refused with its cause, and an upload is its course's alone", async () => {

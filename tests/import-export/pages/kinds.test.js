@@ -168,7 +168,7 @@ test('an export that would be too large to import is offered as files that are n
   const home = await newCourse();
   const file = await write('qti', { title: '', items, images: new Map([[name, bytes]]) });
   await (await uploadBank(home, 'a.zip', file.bytes)).submit('#import', { into: 'bank' });
-  const page = await home.browser.open(`${baseOf(home)}/bank/export?format=jsonl`);
+  const page = await home.browser.open(`${baseOf(home)}/bank/export?format=jsonl&which=all`);
   const [, second, third] = all(page, '#parts a').map(
     (link) => new URL(link.getAttribute('href'), page.url),
   );

@@ -1,6 +1,7 @@
 import { optionLetter } from '../../../domain/wording.js';
 import { rightPlaces, type Outgoing } from '../forms.js';
 import { LeftOut } from '../left-out.js';
+import { tagEntries } from '../tags.js';
 import { toPlain } from '../text/to-plain.js';
 import {
   needsItsOrder,
@@ -24,6 +25,7 @@ function single(question: Outgoing<'single'>, writing: Writing): string {
   if (question.explanation || question.options.some(({ feedback }) => feedback))
     note('Aiken holds no feedback.');
   if (question.concept) note('Aiken holds no concepts.');
+  if (tagEntries(question).length > 0) note('Aiken holds no objectives, levels or uses.');
   if (question.points !== 1) note('Aiken holds no marks.');
   if (question.section) note('Aiken holds no sections or draws.');
   if (needsItsOrder(question)) note(ORDER_NOT_HELD);

@@ -4,10 +4,12 @@ import type { Intake, ParsedQuestion } from '../intake.js';
 import { LeftOut, textOnly } from '../left-out.js';
 import { conceptOf } from '../moodle/categories.js';
 import { GAP_FEEDBACK_LOST, hasCloze, readCloze } from '../moodle/cloze.js';
+import { TAG_NAMES, type TagName, type TagTexts } from '../tags.js';
 import type { SourceText } from '../text/read-text.js';
 import { oneLine } from '../writer.js';
 import { hideEscapes, readAnswers, restore, textIn } from './answers.js';
 
+const TAG_COMMENT = new RegExp(`^// itemwise (${TAG_NAMES.join('|')}): (.*)`);
 const BRACES = /\{([^{}]*)\}/g;
 
 const runTogether = (): LeftOut =>
@@ -49,26 +51,36 @@ function questionIn(source: string): ParsedQuestion {
   return { ...found, stem: [stem], explanation: [...(found.explanation ?? []), ...explanation] };
 }
 
-function readQuestion(source: string, place: string, concept: string, intake: Intake): void {
+function readQuestion(
+  source: string,
+  place: string,
+  around: Pick<ParsedQuestion, 'concept' | 'tags'>,
+  intake: Intake,
+): void {
   const [heading = '', title = ''] = /^::(.*?)::/s.exec(source) ?? [];
   const rest = source.slice(heading.length);
   const opening = oneLine(textIn(rest.slice(0, 500).split('{', 1)[0]!, 'plain').text);
   intake.add({ name: oneLine(restore(title)), opening, place }, () => ({
     ...questionIn(rest),
-    concept,
+    ...around,
   }));
 }
 
 export function readGift(text: string, intake: Intake): void {
   let concept = '';
   let lines: string[] = [];
+  // Comments stand before their question, and can be read before the one above has ended.
+  let [tags, coming]: [TagTexts, TagTexts] = [{}, {}];
   let [first, hasBraces, isOpen, afterBlank] = [0, false, false, false];
   function endQuestion(): void {
-    if (lines.length > 0) readQuestion(lines.join('\n'), `line ${first}`, concept, intake);
+    if (lines.length > 0)
+      readQuestion(lines.join('\n'), `line ${first}`, { concept, tags }, intake);
     [lines, hasBraces, isOpen] = [[], false, false];
   }
   for (const [index, written] of text.split('\n').entries()) {
     const line = hideEscapes(written.trim());
+    const [, name, tag] = TAG_COMMENT.exec(written.trim()) ?? [];
+    if (name) coming[name as TagName] = tag;
     if (line.startsWith('//')) continue;
     const isCategory = line.startsWith('$CATEGORY:');
     // People leave blank lines among the answers, and leave them out before a title.
@@ -79,7 +91,7 @@ export function readGift(text: string, intake: Intake): void {
     afterBlank = line === '';
     if (isCategory && lines.length === 0)
       concept = conceptOf(written.trim().slice('$CATEGORY:'.length));
-    else if (line !== '' && lines.push(line) === 1) first = index + 1;
+    else if (line !== '' && lines.push(line) === 1) [first, tags, coming] = [index + 1, coming, {}];
     if (lines.length > 0 && /[{}]/.test(line))
       [hasBraces, isOpen] = [true, line.lastIndexOf('{') > line.lastIndexOf('}')];
   }

@@ -4,6 +4,7 @@ import { isRight, type Option, type Outgoing } from '../forms.js';
 import { LeftOut } from '../left-out.js';
 import { absolute, bestFirst, patternOf, percentOf, weighted } from '../moodle/answers.js';
 import { categorySwitches, drawNotHeld } from '../moodle/categories.js';
+import { tagEntries, type TagTexts } from '../tags.js';
 import { framedStem } from '../text/frame.js';
 import { htmlWriter } from '../text/to-html.js';
 import {
@@ -110,13 +111,17 @@ const codecs: Codecs<string> = {
   }),
 };
 
+/** Tags go in comments, since Moodle's own are too short for an objective. */
+const tagged = ({ item, piece }: { item: TagTexts; piece: string }): string =>
+  [...tagEntries(item).map(([name, text]) => `// itemwise ${name}: ${text}`), piece].join('\n');
+
 export const giftWriter: Writer<string> = {
   codecs,
   file(questions, { title }) {
     const paragraphs = categorySwitches(
       title,
       questions.map(({ item }) => item),
-    ).flatMap((path, at) => [...(path ? [`$CATEGORY: ${path}`] : []), questions[at]!.piece]);
+    ).flatMap((path, at) => [...(path ? [`$CATEGORY: ${path}`] : []), tagged(questions[at]!)]);
     return `${paragraphs.join('\n\n')}\n`;
   },
 };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LEVELS } from '../../../domain/item.js';
 import { KIND_NAMES } from '../../../domain/kinds/index.js';
 import { messageOf, Problem } from '../../../domain/problem.js';
 import type { Intake } from '../intake.js';
@@ -14,7 +15,10 @@ const lineSchema = z.object(
     keepOrder: flag,
     explanation: anyText.nullish(),
     concept: anyText.nullish(),
-    // A script's line may use the name for anything, such as a part of a textbook.
+    // A script's line may use these names for anything, such as a part of a textbook.
+    objective: z.string().catch(''),
+    level: z.enum(['', ...LEVELS]).catch(''),
+    use: z.enum(['', 'exam', 'practice']).catch(''),
     section: z
       .object({ title: text, draw: z.int().positive().nullable().default(null) })
       .nullable()
@@ -91,6 +95,7 @@ export function readJsonl(source: string, intake: Intake): void {
       points: line.points ?? 1,
       keepOrder: line.keepOrder ?? false,
       concept: line.concept ?? '',
+      tags: line,
       section: line.section,
     }));
   }

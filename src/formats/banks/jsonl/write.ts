@@ -3,6 +3,7 @@ import { imagesOfQuestion } from '../../../domain/images.js';
 import { KIND_NAMES, type KindName } from '../../../domain/kinds/index.js';
 import type { Tolerance } from '../../../domain/kinds/numeric.js';
 import { outgoing, rightPlaces, type Form, type Option } from '../forms.js';
+import { tagEntries } from '../tags.js';
 import { base64, textsOf, type Writer, type Writing } from '../writer.js';
 
 const withFeedback = (options: Option<string>[]): object =>
@@ -80,6 +81,7 @@ export function lineOf(item: BankItem): object {
     ...(keepOrder && { keepOrder }),
     ...(explanation && { explanation }),
     ...(concept && { concept }),
+    ...Object.fromEntries(tagEntries(question)),
     ...(section && { section }),
   };
 }

@@ -2,6 +2,7 @@ import type { XmlElement } from '../../../archives/xml.js';
 import type { BankSection } from '../../../domain/bank.js';
 import type { Intake, ParsedQuestion } from '../intake.js';
 import { LeftOut, otherType, textOnly } from '../left-out.js';
+import { inOwnFields } from '../tags.js';
 import type { SourceText } from '../text/read-text.js';
 import { conceptOf, drawIn, namesIn } from './categories.js';
 import { isOff, MoodleQuestion, settingOf, wordsIn } from './elements.js';
@@ -36,6 +37,7 @@ function readQuestion(element: XmlElement): ParsedQuestion {
   return {
     points: Number(settingOf(element, 'defaultgrade') || 1),
     keepOrder: isOff(element, 'shuffleanswers'),
+    tags: inOwnFields((name) => settingOf(element, name)),
     ...found,
     stem: [...(found.stem ?? [question.stem]), ...pictureBeside(element)],
     explanation: [...(found.explanation ?? []), ...general],

@@ -10,6 +10,7 @@ import {
   withBrackets,
   type Spellings,
 } from '../formulas.js';
+import { ownFields } from '../tags.js';
 import { framedStem } from '../text/frame.js';
 import { htmlWriter } from '../text/to-html.js';
 import {
@@ -72,6 +73,7 @@ function questionOf(
       content(explanation, writing, marked(toHtml(explanation), false)),
     ),
     ...settings({ defaultgrade: question.points }),
+    ...settings(ownFields(question)),
     ...rest,
   ]);
 }

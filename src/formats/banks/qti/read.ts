@@ -4,6 +4,7 @@ import type { BankSection } from '../../../domain/bank.js';
 import { groupBy } from '../../../domain/grouping.js';
 import type { Intake, Located, ParsedQuestion } from '../intake.js';
 import { LeftOut } from '../left-out.js';
+import { inOwnFields } from '../tags.js';
 import { pathIn, type SourceText } from '../text/read-text.js';
 import { metadata, OWN_FIELDS, textIn } from './elements.js';
 import { readItem } from './read-item.js';
@@ -146,6 +147,7 @@ export function readQti(contents: QtiPackage, intake: Intake): void {
     if (title && !ownSections.has(title)) ownSections.set(title, intake.section(title, NaN));
     question.section ??= ownSections.get(title) ?? null;
     question.concept = metadata(element, OWN_FIELDS.concept) || setting.concept;
+    question.tags = inOwnFields((name) => metadata(element, name));
     return question;
   }
 

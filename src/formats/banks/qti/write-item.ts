@@ -12,6 +12,7 @@ import {
   type Spellings,
 } from '../formulas.js';
 import { LeftOut } from '../left-out.js';
+import { ownFields } from '../tags.js';
 import { framedStem } from '../text/frame.js';
 import { canvasFormula } from '../text/html-maths.js';
 import { htmlWriter } from '../text/to-html.js';
@@ -124,6 +125,7 @@ function itemOf(question: Outgoing, writing: Writing, parts: ItemParts): string[
           original_answer_ids: given.map((_, place) => labelAt(place)).join(),
         }),
         ...(concept && { [OWN_FIELDS.concept]: concept }),
+        ...ownFields(question),
         ...(section && !section.draw && { [OWN_FIELDS.section]: section.title }),
         ...parts.fields,
       }),

@@ -57,6 +57,7 @@ function questionIn(row: SheetRow, key: Key): ParsedQuestion {
     stimulus: text(row.passage),
     explanation: text(row.explanation),
     concept: row.concept,
+    tags: row,
     ...(row.points && { points: Number(row.points.replace(',', '.')) }),
     ...(row.keepOrder && { keepOrder: !/^(no?|false|0)$/i.test(row.keepOrder) }),
     notes: [

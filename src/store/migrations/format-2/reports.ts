@@ -2,6 +2,8 @@
 import { database } from '../../../plumbing/database.js';
 import { scaleNamedAfter } from '../../item-parameters.js';
 import type { InCourse } from '../../model.js';
+import { SEARCHED_FIELDS } from '../../reports.js';
+import { indexWords } from '../../search.js';
 import { convertEach, inBatches, upsertAll, type Conversion } from '../conversion.js';
 
 interface OldRow extends InCourse {
@@ -53,4 +55,10 @@ const judgedKeys = convertEach<{ institutionId: string; wordingId: string; at: D
   },
 );
 
-export const reportConversions = [parameters, pooling, judgedKeys];
+const searchWords = convertEach<Record<(typeof SEARCHED_FIELDS)[number], string>>(
+  'itemReports',
+  { words: { $exists: false } },
+  (row) => ({ ...row, words: indexWords(SEARCHED_FIELDS.map((field) => row[field])) }),
+);
+
+export const reportConversions = [searchWords, parameters, pooling, judgedKeys];
