@@ -1,4 +1,4 @@
-const SECTIONS = ['selection', 'reports'];
+const SECTIONS = ['forms', 'selection', 'reports'];
 
 export async function run(figure, args) {
   for (const section of SECTIONS.filter((name) => args.length === 0 || args.includes(name))) {

@@ -49,6 +49,7 @@ const adminPage = async (path) => {
   const landing = await lms.launch({ person: admin, course: quiz.course });
   return landing.browser.open(`${baseOf(landing)}/admin${path}`);
 };
+const build = async (fields) => (await bank('/assemble')).submit('#blueprint', fields);
 const numbersOn = (page) =>
   all(page, '[data-item]').map((item) => Number(/number (\d+)/.exec(item.textContent)[1]));
 
@@ -61,10 +62,9 @@ test('before any answers, the hardest come first, with no promise of reliability
     const id = all(await quiz.open(), '[data-item]')[n - 1].getAttribute('data-item');
     await (await quiz.open(`/items/${id}`)).submit('#item', { judgedDifficulty });
   }
-  const page = await bank('/assemble?most=9');
-  assert.deepEqual(numbersOn(page).slice(0, 2), [3, 6]);
-  assert.equal(numbersOn(page).includes(8), false);
-  assert.match(textOf(page, '#assembly'), /Too few have been answered/);
+  const page = await build({ questions: '2', hardestFirst: 'on' });
+  assert.deepEqual(numbersOn(page).sort(), [3, 6]);
+  assert.match(textOf(page, '#forecast'), /None yet/);
 });
 
 test('the next launch says what changed, until it is dismissed', async () => {
@@ -153,11 +153,11 @@ test('a shorter quiz keeps its questions in their pools, with their marks', asyn
 
 test('with answers, a higher aim takes more questions, and shows the predicted reliability', async () => {
   const [low, high] = [
-    await bank('/assemble?most=9&target=0.5'),
-    await bank('/assemble?most=9&target=0.7'),
+    await build({ questions: '9', reliability: '0.5' }),
+    await build({ questions: '9', reliability: '0.7' }),
   ];
-  assert.ok(numbersOn(low).length < numbersOn(high).length, textOf(high, '#assembly'));
-  assert.ok(Number(/is (0\.\d+)/.exec(textOf(high, '#assembly'))[1]) >= 0.7);
+  assert.ok(numbersOn(low).length < numbersOn(high).length, textOf(high, '#forecast'));
+  assert.ok(Number(/Reliability(0\.\d+)/.exec(textOf(high, '#forecast'))[1]) >= 0.7);
 });
 
 test('a question that the admin confirms as faulty leaves the queue and the bank', async () => {

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { eventually } from '../support/eventually.js';
 import { sectionsOf, startModelServer } from '../support/model-server.js';
-import { all, draftQuiz, textOf, typedQuestion } from '../support/quiz.js';
+import { draftQuiz, textOf, typedQuestion } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
+import { rowsOf } from './course.js';
 
 /** Question n has difficulty n, up to 10, and one of two concepts. Question 2 is passed over. */
 const rate = (_, { prompt }) => ({
@@ -22,7 +23,7 @@ test('the model rates typed questions, and assembly takes the hardest with conce
   const quiz = await draftQuiz(await stack.addLms('moodle'), { questions: 24 });
   await quiz.post('/items/new', { ...typedQuestion(25), concept: 'Mine', judgedDifficulty: 3 });
   const { browser } = await quiz.open();
-  const unrated = await browser.open(`${quiz.base}/bank/assemble?most=4`);
+  const unrated = await browser.open(`${quiz.base}/bank/assemble`);
   assert.match(textOf(unrated, '#rate'), /Not yet rated: 24 questions/);
 
   const { url } = await unrated.submit('#rate');
@@ -31,15 +32,12 @@ test('the model rates typed questions, and assembly takes the hardest with conce
     assert.equal(textOf(page, '#rating-outcome'), 'The model passed over 1 question.');
     return page;
   });
-  assert.deepEqual(
-    all(rated, '[data-item]').map((item) => item.textContent.replace(/\s+/g, ' ').trim()),
-    [
-      'Question number 10? Even ones',
-      'Question number 9? Odd <b>ones</b>',
-      'Question number 2?',
-      'Question number 25? Mine',
-    ],
-  );
+  const exam = await rated.submit('#blueprint', { questions: '2', hardestFirst: 'on' });
+  assert.deepEqual(rowsOf(exam, '[data-item] > div').sort(), [
+    'Question number 10?',
+    'Question number 9?',
+  ]);
+  assert.match(textOf(exam, '.chosen'), /rated 10 of 10/);
   assert.equal(model.calls.length, 2);
   assert.match(sectionsOf(model.calls[1].prompt, 'covered')[0], /Even ones/);
   assert.doesNotMatch(JSON.stringify(model.calls), /number 25|Explanation/);

@@ -75,7 +75,7 @@ const BARRED = {
   testStudent: except(/^\/(take|welcome|data(\/mine)?$)/),
   observer: except(/^\/(welcome|data(\/mine)?$)/),
   designer: matching(
-    /^\/(take|admin|attempts|question-reports|data\/course|outcomes\/standard)|\/(grades|students|regrades?|history|question-reports)\b/,
+    /^\/(take|admin|attempts|question-reports|data\/course|outcomes\/standard)|\/(grades|students|regrades?|history|question-reports|make-up)\b/,
   ),
   assistant: matching(/^\/(take|admin)/),
   teacher: matching(/^\/(take|admin)/),

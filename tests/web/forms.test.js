@@ -114,9 +114,9 @@ test('deleting a draft asks first', async () => {
 });
 
 test('a bad search has a way back', async () => {
-  const refused = await browser.open(`${quiz.base}/bank/assemble?most=many`);
+  const refused = await browser.open(`${quiz.base}/bank?page=many`);
   assert.equal(refused.status, 400);
-  assert.equal(all(await refused.follow('#back'), '#aim').length, 1);
+  assert.equal(all(await refused.follow('#back'), '[name=words]').length, 1);
 });
 
 test('two sends of one upload store it once', async () => {

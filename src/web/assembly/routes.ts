@@ -1,77 +1,24 @@
 import { z } from 'zod';
 import { approvedEntries, questionsPerAttempt } from '../../domain/quiz.js';
-import { modelSettings } from '../../plumbing/model-settings.js';
 import { decimal } from '../../reports/wording.js';
-import type { Actor } from '../../store/audit.js';
 import { loadQuiz } from '../../store/quizzes.js';
-import { assemble, conceptOf, type Assembly } from '../../workflows/assembly/assemble.js';
 import { addPretest, adoptAsPretest } from '../../workflows/assembly/pretest.js';
 import { fillLike, shorten } from '../../workflows/assembly/shorten.js';
 import { bankItems, reuseItems } from '../../workflows/bank/bank.js';
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
 import { createQuiz } from '../../workflows/quizzes/drafts.js';
-import {
-  bankJobScope,
-  cancelWriting,
-  latestWritingJob,
-  requestRating,
-} from '../../workflows/authoring/request-writing.js';
 import { reportViewers, staff } from '../access.js';
-import { quizTitleField, textField, wholeNumberField } from '../fields.js';
-import { costly } from '../limits.js';
+import { quizTitleField, wholeNumberField } from '../fields.js';
 import { get, parseForm, post } from '../route.js';
 import { reuseForm } from '../bank/routes.js';
-
-const TARGET = 'The reliability to reach must be from 0.5 to 0.95.';
-
-const assemblyForm = z.object({
-  words: textField('The search', 200),
-  target: z.coerce.number(TARGET).min(0.5, TARGET).max(0.95, TARGET).default(0.7),
-  most: wholeNumberField('The most questions', 1, 50).default(15),
-});
-
-const assembleFor = (actor: Actor, form: z.infer<typeof assemblyForm>): Promise<Assembly> =>
-  assemble(actor, form.words.split(/\s+/), form.target, form.most);
+import { blueprintRoutes } from './blueprint.js';
+import { formRoutes } from './forms.js';
 
 const newQuizForm = reuseForm.extend({ title: quizTitleField, like: z.string().optional() });
 
 export const assemblyRoutes = [
-  get('/bank/assemble', staff, async ({ session, query }) => {
-    const form = parseForm(assemblyForm, query);
-    // The job first: once it reads as done, the items that are read next have their ratings.
-    const job = await latestWritingJob(bankJobScope(session));
-    const assembly = await assembleFor(session, form);
-    const { items, reliability } = assembly;
-    const data = {
-      ...assembly,
-      title: 'Assemble a quiz',
-      tab: 'bank',
-      scripts: ['refresh'],
-      form,
-      job,
-      hasModel: modelSettings() !== null,
-      covered: new Set(items.map(conceptOf)).size,
-      reliability: reliability === null ? null : decimal(reliability),
-      fallsShort: reliability !== null && reliability < form.target,
-    };
-    return { view: 'assembly/assemble', data };
-  }),
-
-  post('/bank/rate', costly(staff), async ({ session, body }) => {
-    const form = parseForm(assemblyForm, body);
-    await requestRating(session, (await assembleFor(session, form)).unrated);
-    const query = new URLSearchParams({
-      words: form.words,
-      target: `${form.target}`,
-      most: `${form.most}`,
-    });
-    return { redirect: `/bank/assemble?${query.toString()}` };
-  }),
-
-  post('/bank/rate/cancel', staff, async ({ session }) => {
-    await cancelWriting(bankJobScope(session));
-    return { redirect: '/bank/assemble' };
-  }),
+  ...blueprintRoutes,
+  ...formRoutes,
 
   get('/quizzes/:quizId/shorten', staff, async ({ session, params, query }) => {
     const quiz = await loadQuiz(session, params.quizId);

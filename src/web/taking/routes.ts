@@ -82,6 +82,7 @@ async function overviewPage(session: StudentSession, progress: Progress): Promis
     title: quiz.title,
     scripts: ['kept-answers'],
     attempts,
+    otherAttempts: progress.otherAttempts.filter(({ submittedAt }) => submittedAt !== null),
     limits,
     points,
     shortOfTime: limits.minutes !== null &&
@@ -130,7 +131,7 @@ export const takeRoutes = [
   ),
 
   get('/take/:attemptId', students, async ({ session, params, query }) => {
-    const progress = await progressOf(session);
+    const progress = await progressOf(session, params.attemptId);
     const attempt = progress.attempts.find(({ id }) => id === params.attemptId);
     if (attempt === undefined) throw noSuchAttempt();
     if (attempt.submittedAt !== null) return resultPage(session, progress, attempt);

@@ -18,8 +18,8 @@ import { reuseItems } from '../bank/bank.js';
 import { reuseRules } from '../bank/reuse-rules.js';
 import { readCourse } from '../calibration/read-course.js';
 import { loadReport } from '../reports/load.js';
-import { conceptOf } from './assemble.js';
 import { audienceOf } from './audience.js';
+import { conceptOf } from './relatives.js';
 
 export interface Shortened {
   items: StoredItem[];

@@ -8,20 +8,22 @@ import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../st
 import { WritingJobs } from '../../store/writing-jobs.js';
 import { keepApproval } from '../bank/approved.js';
 
+type Given = 'id' | 'isPretest' | 'settings' | 'sections' | 'entries' | 'blueprint';
+
 /** Given the id of a quiz that the course has, it gives that quiz. */
 export async function createQuiz(
   scope: InCourse,
   title: string,
-  { isPretest = false, id = newId() } = {},
+  { id = newId(), ...given }: Partial<Pick<StoredQuiz, Given>> = {},
 ): Promise<StoredQuiz> {
   await Quizzes.create({
     ...inCourse(scope),
     id,
     title,
-    isPretest,
     settings: DEFAULT_SETTINGS,
     sections: [FIRST_SECTION],
     createdAt: new Date(),
+    ...given,
   }).catch((error: unknown) => {
     if (!isDuplicateKey(error)) throw error;
   });

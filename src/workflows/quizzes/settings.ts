@@ -1,17 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
+import { originalIdOf } from '../../domain/forms.js';
 import { Problem } from '../../domain/problem.js';
 import type { QuizSettings, Section } from '../../domain/quiz.js';
 import { checkPoints } from '../../lms/gradebook/assignment-rules.js';
 import { newId } from '../../plumbing/ids.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { loadCourse } from '../../store/courses.js';
-import { quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import { inCourse } from '../../store/model.js';
+import { bothVersions, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { retimeOpenAttempts } from '../taking/accommodate.js';
 import { changeInWords, flatSettings, SETTING_NAMES, type FlatSettings } from './setting-words.js';
 
 const JUST_NOW_MS = 30_000;
 
-/** New settings reach attempts under way and, where they change a grade, the gradebook. */
+/** New settings reach its other version, attempts under way and, where they change a grade, the gradebook. */
 export async function changeSettings(
   actor: Actor,
   quiz: StoredQuiz,
@@ -43,9 +45,14 @@ export async function changeSettings(
   await updateWithHistory(
     changes.length > 0 ? historyEntry(actor, quiz.id, `Changed ${changes.join('; ')}.`) : null,
     Quizzes,
-    quizFilter(quiz),
-    { $set: { title, settings, awaitsDates: false, ...(rescores && { rescoreId: newId() }) } },
+    bothVersions(quiz),
+    { $set: { settings, awaitsDates: false, ...(rescores && { rescoreId: newId() }) } },
   );
+  if (title !== quiz.title) await Quizzes.updateOne(quizFilter(quiz), { title });
+  if (changed.includes('points') && quiz.formOf?.role !== 'make-up') {
+    const forms = { ...inCourse(quiz), 'formOf.quizId': originalIdOf(quiz) };
+    await Quizzes.updateMany(forms, { 'settings.points': settings.points });
+  }
   await retimeOpenAttempts({ ...quiz, settings });
 }
 

@@ -38,7 +38,7 @@ export interface Sharing {
   itemIds: string[];
 }
 
-async function sharedWith(quiz: StoredQuiz, refs: VersionRef[]): Promise<Sharing> {
+export async function sharedWith(quiz: StoredQuiz, refs: VersionRef[]): Promise<Sharing> {
   const key = derivedId(quiz.id, ...quiz.entries.map(versionKey));
   const { likenesses, verdicts } = await compared.forceFetch(key, { context: quiz });
   const unknown = refs.filter((ref) => !verdicts.has(versionKey(ref)));
