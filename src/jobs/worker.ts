@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../plumbing/log.js';
 import { settlePendingEntries } from '../store/audit.js';
+import { formulasJob } from '../store/formulas.js';
 import { startWorking, stopWorking, work } from '../store/queue.js';
 import { queueForgottenWriting } from '../workflows/authoring/request-writing.js';
 import { runWritingJob, writingJob } from '../workflows/authoring/run-writing.js';
@@ -13,6 +14,7 @@ import { nightJob, queueDueNights, runNight } from '../workflows/operations/nigh
 import { outcomesJob, queueDueOutcomes, refreshOutcomes } from '../workflows/outcomes/refresh.js';
 import { analyseResults, pastResultsJob } from '../workflows/past-results/uploads.js';
 import { continueErasures } from '../workflows/privacy/erase.js';
+import { prepareFormulas } from '../workflows/questions/formulas.js';
 import { sendDueDigests } from '../workflows/reports/digest.js';
 import { closeOverdueAttempts } from '../workflows/taking/submit.js';
 import { workOnCalibration } from './calibrate.js';
@@ -32,6 +34,7 @@ async function repeat(
 export async function startWorker(): Promise<() => Promise<void>> {
   work(writingJob, runWritingJob, 4);
   work(collectJob, collectGrades, 4);
+  work(formulasJob, prepareFormulas);
   work(staffJob, checkStaff);
   work(pastResultsJob, analyseResults, 2);
   work(learningJob, learnObjectives);

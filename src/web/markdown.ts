@@ -2,9 +2,17 @@ import highlighter from 'highlight.js/lib/common';
 import { LRUCache } from 'lru-cache';
 import { GAP_MARK } from '../domain/kinds/blanks.js';
 import { questionMarkdown, renderWith } from '../formats/markdown.js';
-import { renderMaths } from './maths.js';
+import { placeFor } from './maths.js';
 
-const markdown = questionMarkdown(renderMaths).set({
+/** The marks of a gap and of a quotation, at which a formula is cut so that they are still found. */
+const MARK = /([\ue100-\ue163⸢⸣])/;
+
+const markdown = questionMarkdown((tex, display) =>
+  tex
+    .split(MARK)
+    .map((piece, at) => (at % 2 === 1 || piece === '' ? piece : placeFor({ tex: piece, display })))
+    .join(''),
+).set({
   breaks: true,
   highlight: (code, language) =>
     highlighter.getLanguage(language) ? highlighter.highlight(code, { language }).value : '',
@@ -17,7 +25,7 @@ const rendered = new LRUCache<string, string>({
   memoMethod: (text) => renderWith(markdown, text),
 });
 
-/** Safe HTML for Markdown with TeX. */
+/** Safe HTML for Markdown with TeX, which `withMaths` finishes. */
 export function renderMarkdown(text: string): string {
   return rendered.memo(text);
 }
@@ -44,7 +52,7 @@ export function placeImages(html: string, addressOf: (name: string) => string): 
   );
 }
 
-const CONTEXT_CHARACTERS = 280;
+const CONTEXT_CHARACTERS = 60;
 
 /** Safe HTML for a quotation, marked, with the sentences around it in its passage. */
 export function renderQuotation(passage: string, quote: string): string {

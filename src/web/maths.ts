@@ -1,17 +1,23 @@
-import Handlebars from 'handlebars';
-import speech from 'speech-rule-engine';
-import temml from 'temml';
+// Templates cannot wait, so they leave a place for each formula, which is filled afterwards.
+import { withoutStrayDirection } from '../domain/plain-text.js';
+import type { Formula } from '../formats/mathml.js';
+import type { InCourse } from '../store/model.js';
+import { renderFormulas } from '../workflows/questions/formulas.js';
 
-await speech.setupEngine({ locale: 'en', domain: 'clearspeak' });
-await speech.engineReady();
+/** All other text is escaped, so nobody can type one. */
+const PLACE = /<math data-(block|inline)="([\w-]*)"><\/math>/g;
 
-/** Longer formulas take long to put into words, and are better explored as MathML. */
-const LONGEST_SPOKEN = 300;
+export const placeFor = ({ tex, display }: Formula): string =>
+  `<math data-${display ? 'block' : 'inline'}="${Buffer.from(tex).toString('base64url')}"></math>`;
 
-/** MathML that also carries its reading in words: a screen reader skips bare MathML in an option's label. */
-export function renderMaths(tex: string, displayMode: boolean): string {
-  const mathml = temml.renderToString(tex, { displayMode, throwOnError: false, trust: false });
-  if (!mathml.startsWith('<math') || tex.length > LONGEST_SPOKEN) return mathml;
-  const words = Handlebars.escapeExpression(speech.toSpeech(mathml));
-  return `<math aria-label="${words}"${mathml.slice('<math'.length)}`;
+/** Whatever has rendered Markdown must pass through this. */
+export async function withMaths(html: string, scope: InCourse | null): Promise<string> {
+  const formulas = Array.from(html.matchAll(PLACE), ([, layout, encoded]) => ({
+    tex: Buffer.from(encoded!, 'base64url').toString(),
+    display: layout === 'block',
+  }));
+  if (formulas.length === 0) return html;
+  const rendered = await renderFormulas(scope, formulas);
+  let at = 0;
+  return html.replace(PLACE, () => withoutStrayDirection(rendered[at++]!));
 }

@@ -10,8 +10,9 @@ import { countUnanswered } from '../store/question-reports.js';
 import { ofQuiz } from '../store/quizzes.js';
 import { lmsOriginsAt } from '../workflows/install/origins.js';
 import { stampIn } from './forms/stamp.js';
+import { withMaths } from './maths.js';
 import { allowFraming, callerOf, hasFraming } from './policy.js';
-import type { PageData, Reply } from './route.js';
+import type { PageData, Reply, View } from './route.js';
 import type { Session } from './session.js';
 import { renderTemplate } from './templates.js';
 
@@ -55,11 +56,14 @@ function frameOf(response: Response): object {
   };
 }
 
-/** Sends `views/<view>.hbs` inside the common layout. It needs no session. */
-export function sendPage(response: Response, view: string, data: PageData, status = 200): void {
+function renderPage(response: Response, view: string, data: PageData): string {
   const inputs = { ...frameOf(response), ...data };
-  const content = renderTemplate(view, inputs);
-  response.status(status).send(renderTemplate('layout', { ...inputs, content }));
+  return renderTemplate('layout', { ...inputs, content: renderTemplate(view, inputs) });
+}
+
+/** Sends `views/<view>.hbs` inside the common layout. It needs no session, and shows no maths. */
+export function sendPage(response: Response, view: string, data: PageData, status = 200): void {
+  response.status(status).send(renderPage(response, view, data));
 }
 
 const readerLeft = z.object({ code: z.literal('ERR_STREAM_PREMATURE_CLOSE') });
@@ -79,14 +83,15 @@ async function tabCounts(response: Response, { quiz }: PageData): Promise<object
   return shown ? { unansweredReports: await countUnanswered(ofQuiz(shown)) } : {};
 }
 
+async function sendView(response: Response, { view, data, status = 200 }: View): Promise<void> {
+  const { institutionId, courseId } = visitOf(response).session;
+  const page = renderPage(response, view, { ...data, ...(await tabCounts(response, data)) });
+  const course = courseId === null ? null : { institutionId, courseId };
+  response.status(status).send(await withMaths(page, course));
+}
+
 export async function sendReply(response: Response, base: string, reply: Reply): Promise<void> {
-  if ('view' in reply)
-    sendPage(
-      response,
-      reply.view,
-      { ...reply.data, ...(await tabCounts(response, reply.data)) },
-      reply.status,
-    );
+  if ('view' in reply) await sendView(response, reply);
   else if ('json' in reply) response.json(reply.json);
   else if ('download' in reply) await sendFile(response.attachment(reply.download), reply.content);
   else {

@@ -9,6 +9,8 @@ interface ParseLimits {
   seconds: number;
   megabytes: number;
   processes: number;
+  /** How long a process is kept for the next call. */
+  idleSeconds: number;
 }
 
 // Together the processes get at most half the memory, so that their own limit strikes first.
@@ -19,9 +21,8 @@ export const PARSE_LIMITS: ParseLimits = {
   seconds: 120,
   megabytes: Math.min(1536, Math.floor(share / processes)),
   processes,
+  idleSeconds: 10,
 };
-
-const IDLE_MS = 10_000;
 
 export interface Call {
   module: string;
@@ -72,7 +73,7 @@ export function createPool(limits: ParseLimits): Isolate {
       idle.delete(child);
       child.kill('SIGKILL');
     };
-    idle.set(child, setTimeout(retire, IDLE_MS).unref());
+    idle.set(child, setTimeout(retire, limits.idleSeconds * 1000).unref());
   }
 
   function run(call: Call): Promise<Outcome> {

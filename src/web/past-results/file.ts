@@ -4,6 +4,7 @@ import { decimalOrDash, reliabilityText } from '../../reports/wording.js';
 import type { FileQuiz } from '../../workflows/past-results/analyse-file.js';
 import type { FileAnalysis } from '../../workflows/past-results/fit-file.js';
 import { notesOn, summaryOf } from '../../workflows/past-results/read-file.js';
+import { withMaths } from '../maths.js';
 import { renderTemplate, stylesOf } from '../templates.js';
 import { comparisonView } from '../reports/comparison-view.js';
 import { quizView } from '../reports/quiz-view.js';
@@ -58,7 +59,7 @@ export async function reportFile(title: string, analysis: FileAnalysis): Promise
       report: inFull.has(quiz) && (await quizView(quiz, { idPrefix: anchorOf(at), scale: null })),
     });
   }
-  return renderTemplate('past-results/file', {
+  const page = renderTemplate('past-results/file', {
     title,
     css: stylesOf('itemwise', 'report'),
     notes: [summaryOf(understood), ...notesOn(understood), scalesNote(scales)].filter(Boolean),
@@ -67,4 +68,5 @@ export async function reportFile(title: string, analysis: FileAnalysis): Promise
     sections,
     comparison: await comparisonView(comparison),
   });
+  return withMaths(page, null);
 }

@@ -9,6 +9,7 @@ import { IMAGE_FOLDER, imageFiles, zipOf } from '../../workflows/privacy/archive
 import { recordsOfPerson } from '../../workflows/privacy/person-records.js';
 import { workOf, type AssignmentWork } from '../../workflows/privacy/person-work.js';
 import type { Scope } from '../../workflows/privacy/selections.js';
+import { withMaths } from '../maths.js';
 import { NOTHING, questionsFor, timelineOf } from '../taking/questions.js';
 import { renderTemplate, stylesOf } from '../templates.js';
 
@@ -114,10 +115,11 @@ export async function personFile(
     css: stylesOf('itemwise'),
     imageFolder: IMAGE_FOLDER,
   });
+  const html = await withMaths(page, null);
   // Only those in the questions as released, so never a hidden explanation's.
   const shown = [...textsIn(data)].flatMap(imagesIn).map(({ name }) => name);
   return zipOf([
-    ['data.html', () => [page]],
+    ['data.html', () => [html]],
     ['data.json', () => [JSON.stringify(data, null, 2)]],
     ...imageFiles(scope.institutionId, new Set(shown)),
   ]);

@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries, type QuizSettings, type Release } from '../../domain/quiz.js';
 import { waitsOf } from '../../domain/release.js';
-import type { StoredQuiz } from '../../store/quizzes.js';
+import { quizzesIn, type StoredQuiz } from '../../store/quizzes.js';
+import { lastPublished, nextDates } from '../../workflows/quizzes/like.js';
 import { changeSettings } from '../../workflows/quizzes/settings.js';
 import { timeField, timeInput, typedValues } from '../fields.js';
 import { orShowAgain, parseForm, type Reply, type View } from '../route.js';
@@ -12,13 +13,21 @@ import type { CourseSession } from '../session.js';
 
 const CHOICES = ['closing-time', 'by-hand', 'on-submit'] as const;
 
-function releasePage(quiz: StoredQuiz, zone: string, typed: object): View {
+/** It suggests what the course's last quiz had: closing by hand, or at that time of the week. */
+async function releasePage(quiz: StoredQuiz, zone: string, typed: object): Promise<View> {
   const from = DateTime.max(
     DateTime.now(),
     DateTime.fromJSDate(quiz.settings.opensAt ?? new Date()),
   );
   const weekLater = from.setZone(zone).plus({ weeks: 1 }).endOf('day').toJSDate();
-  const values = { release: 'closing-time', closesAt: timeInput(weekLater, zone), ...typed };
+  const last = lastPublished(await quizzesIn(quiz))?.settings;
+  const usual = last && nextDates(last, zone, from.plus({ days: 1 }).toJSDate()).closesAt;
+  const isByHand = last?.closesAt === null && last.release.key === 'after-close';
+  const values = {
+    release: isByHand ? 'by-hand' : 'closing-time',
+    closesAt: timeInput(usual ?? weekLater, zone),
+    ...typed,
+  };
   return { view: 'publishing/release', data: { title: `Publish ${quiz.title}`, quiz, values } };
 }
 

@@ -11,6 +11,7 @@ import { sourcesFor } from '../../workflows/publishing/copy-quiz.js';
 import { publishByDeepLink, publishByLineItem } from '../../workflows/publishing/publish.js';
 import { quizzesHolding } from '../../workflows/taking/release.js';
 import { staff } from '../access.js';
+import { approveSeen } from '../quizzes/review.js';
 import { newsFor } from '../reports/news.js';
 import { get, post, type Reply } from '../route.js';
 import type { CourseSession } from '../session.js';
@@ -42,7 +43,9 @@ export const publishRoutes = [
         `In ${LMS_NAMES[session.lms]}, add an Itemwise activity to the course and press “Select content”.`,
       );
     }
-    return onceReleaseIsSettled(session, quiz, body, () => publish(session, quiz.id));
+    const approved = await approveSeen(session, quiz, body, true);
+    const current = approved.length > 0 ? await loadQuiz(session, quiz.id) : quiz;
+    return onceReleaseIsSettled(session, current, body, () => publish(session, quiz.id));
   }),
 
   // Where an instructor lands on opening the assignment itself.

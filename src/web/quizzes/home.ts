@@ -6,13 +6,17 @@ import { inCourse } from '../../store/model.js';
 import { quizzesIn } from '../../store/quizzes.js';
 import { answerCopyRequest, copyRequestsTo } from '../../workflows/publishing/copy-quiz.js';
 import { findAssignments } from '../../workflows/publishing/find-assignments.js';
+import { lastPublished } from '../../workflows/quizzes/like.js';
 import { anyone, staff } from '../access.js';
 import { newsFor } from '../reports/news.js';
 import { get, parseForm, post } from '../route.js';
+import { weeklyRoutes } from './weekly.js';
 
 const sourceForm = z.object({ from: z.string().optional() });
 
 export const homeRoutes = [
+  ...weeklyRoutes,
+
   get('/quizzes', staff, async ({ session }) => {
     const course = await loadCourse(session);
     const awaited = await findAssignments(course);
@@ -21,11 +25,15 @@ export const homeRoutes = [
       studentsDone(inCourse(session)),
       copyRequestsTo(session),
     ]);
-    const rows = quizzes.map((quiz) => ({
-      ...quiz,
-      approved: approvedEntries(quiz).length,
-      submitted: submissions.get(quiz.id) ?? 0,
-    }));
+    const picking = session.ticket !== null;
+    // A make-up or a version B is taken through its original's assignment.
+    const rows = quizzes
+      .filter(({ formOf }) => !(picking && formOf))
+      .map((quiz) => ({
+        ...quiz,
+        approved: approvedEntries(quiz).length,
+        submitted: submissions.get(quiz.id) ?? 0,
+      }));
     const data = {
       ...(await newsFor(session)),
       title: course.title,
@@ -33,7 +41,8 @@ export const homeRoutes = [
       quizzes: rows,
       requests,
       awaited,
-      picking: session.ticket !== null,
+      picking,
+      hasRoutine: lastPublished(quizzes) !== undefined,
     };
     return { view: 'quizzes/list', data };
   }),

@@ -13,6 +13,14 @@ import { changeInWords, flatSettings, SETTING_NAMES, type FlatSettings } from '.
 
 const JUST_NOW_MS = 30_000;
 
+export function checkDates({
+  opensAt,
+  closesAt,
+}: Pick<QuizSettings, 'opensAt' | 'closesAt'>): void {
+  if (opensAt && closesAt && closesAt <= opensAt)
+    throw new Problem('invalid', 'The closing time must be after the opening time.');
+}
+
 /** New settings reach its other version, attempts under way and, where they change a grade, the gradebook. */
 export async function changeSettings(
   actor: Actor,
@@ -22,9 +30,7 @@ export async function changeSettings(
 ): Promise<void> {
   const course = await loadCourse(actor);
   checkPoints(course.lms, settings.points);
-  if (settings.opensAt && settings.closesAt && settings.closesAt <= settings.opensAt) {
-    throw new Problem('invalid', 'The closing time must be after the opening time.');
-  }
+  checkDates(settings);
   const closesIn = ({ closesAt }: QuizSettings): number =>
     (closesAt?.getTime() ?? Infinity) - Date.now();
   // Closing submits every open attempt and can release the key, so a slip must not do it.
