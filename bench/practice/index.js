@@ -8,6 +8,7 @@ const allWorlds = () => (worlds ??= range(BANKS).map((at) => practiceWorld(at + 
 
 const SECTIONS = {
   choice: async (figure) => (await import('./choice.js')).run(figure, allWorlds()),
+  step: async (figure) => (await import('./step.js')).run(figure),
   weak: async (figure) => (await import('./verdicts.js')).weak(figure),
   falling: async (figure) => (await import('./verdicts.js')).falling(figure),
   pages: async (figure) => (await import('./class-pages.js')).run(figure),

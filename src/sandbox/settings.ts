@@ -46,6 +46,8 @@ export class Settings {
   // Moodle
   /** False acts as Moodle does when its security settings block the tool's host or port. */
   keysetReachable = true;
+  /** The tool's "Accept grades". With `always`, every activity gets a column, asked for or not. */
+  acceptGrades: 'as-specified' | 'always' = 'as-specified';
   webServices = true;
   serviceAuthorised = true;
   serviceFunctions = [

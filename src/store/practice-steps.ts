@@ -47,9 +47,34 @@ export async function insertStep(scope: InCourse, step: PracticeStep): Promise<b
   }
 }
 
+export const findStep = (
+  { institutionId, courseId, personId }: InCourse & { personId: string },
+  id: string,
+): Promise<StoredStep | null> =>
+  PracticeSteps.findOne({ institutionId, courseId, personId, id }).lean();
+
 /** Earliest first. */
-export const stepsOf = (which: Practised): Promise<StoredStep[]> =>
-  PracticeSteps.find(which).sort('answeredAt id').lean();
+export const stepsOf = (which: Practised, since?: Date): Promise<StoredStep[]> =>
+  PracticeSteps.find({ ...which, ...(since && { answeredAt: { $gte: since } }) })
+    .sort('answeredAt id')
+    .batchSize(1000)
+    .lean();
+
+/** When a student gave their first so many answers. Asking to be shown one does not count. */
+export async function answerTimes(
+  { institutionId, courseId, personId }: InCourse & { personId: string },
+  most: number,
+): Promise<Date[]> {
+  const filter = { institutionId, courseId, personId, response: { $ne: null } };
+  const steps = await PracticeSteps.find(filter, 'answeredAt')
+    .sort('answeredAt')
+    .limit(most)
+    .lean();
+  return steps.map(({ answeredAt }) => answeredAt);
+}
+
+export const studentsPractising = (scope: InCourse): Promise<string[]> =>
+  PracticeSteps.distinct('personId', inCourse(scope));
 
 /** In no order. Decoding a batch holds up the pages, so batches are small. */
 export const eachStep = (which: Practised): AsyncIterable<StoredStep> =>

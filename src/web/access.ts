@@ -30,11 +30,12 @@ export const graders = courseRole(
 
 export type StudentSession = CourseSession & { link: NonNullable<Session['link']> };
 
-const student = courseRole(takesQuizzes, "This page is for the course's students.");
+/** A student, whatever they launched. */
+export const courseStudents = courseRole(takesQuizzes, "This page is for the course's students.");
 
 /** A student, on the assignment that they launched. */
 export const students: Access<StudentSession> = (session) => {
-  const { link, ...inCourse } = student(session);
+  const { link, ...inCourse } = courseStudents(session);
   if (link === null) throw new Problem('forbidden', 'Open the quiz from its assignment.');
   return { ...inCourse, link };
 };

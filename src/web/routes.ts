@@ -14,6 +14,8 @@ import { tagRoutes } from './objectives/tag.js';
 import { operationRoutes } from './operations/routes.js';
 import { outcomesRoutes } from './outcomes/routes.js';
 import { readingRoutes } from './past-results/routes.js';
+import { practiceSetupRoutes } from './practice/setup.js';
+import { practisingRoutes } from './practice/student.js';
 import { answerKeyRoutes } from './printing/answer-key.js';
 import { privacyRoutes } from './privacy/routes.js';
 import { publishRoutes } from './publishing/routes.js';
@@ -29,6 +31,7 @@ import { takeRoutes } from './taking/routes.js';
 
 /** Every page and action that needs a session. The busiest come first; `new` precedes any id. */
 const declared: Route[] = [
+  practisingRoutes,
   takeRoutes,
   homeRoutes,
   writeRoutes,
@@ -42,6 +45,7 @@ const declared: Route[] = [
   bankFileRoutes,
   assemblyRoutes,
   publishRoutes,
+  practiceSetupRoutes,
   answerKeyRoutes,
   sheetRoutes,
   regradeRoutes,
@@ -56,6 +60,6 @@ const declared: Route[] = [
   privacyRoutes,
 ].flat();
 
-// An attempt's own records make its forms safe to repeat, and saving an answer must stay one write.
+// The records of attempts and practice make their forms safe to repeat, with one write an answer.
 // A sheet's confirm step names students, so its reply must not be kept.
-export const routes = guardForms(declared, [...takeRoutes, ...readingRoutes]);
+export const routes = guardForms(declared, [...practisingRoutes, ...takeRoutes, ...readingRoutes]);

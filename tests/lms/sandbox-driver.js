@@ -53,9 +53,12 @@ export const sandboxDriver = (kind) => async (page) => {
       },
     }),
 
-    async openPicker() {
+    async openPicker({ ungraded } = {}) {
       await page.goto(lms.pageUrl(teacher, course));
-      await page.locator('.add-activity').first().click();
+      await page
+        .locator('.add-activity')
+        .nth(ungraded && canvas ? 1 : 0)
+        .click();
       if (!canvas) await page.click('#select-content');
       return frame;
     },
@@ -63,7 +66,7 @@ export const sandboxDriver = (kind) => async (page) => {
     async saveActivity(title) {
       await frame.locator(canvas ? '#save-and-publish' : '#save-activity').click();
       await page.locator('#duplicate').waitFor();
-      return course.activities.find((activity) => activity.title === title);
+      return course.activities.findLast((activity) => activity.title === title);
     },
 
     async open(person, activity) {
@@ -83,6 +86,7 @@ export const sandboxDriver = (kind) => async (page) => {
       return frame;
     },
 
+    columns: () => course.columns.map(({ label }) => label),
     grade: (activity, student) => lms.grade(activity, student)?.score,
     overrideGrade: lms.setGrade,
     copyCourse: (activity) => copy(activity),

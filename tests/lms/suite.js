@@ -1,9 +1,12 @@
 // From registration to a course copy, in Chromium without third-party cookies, on any LMS.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
+import { Courses } from '#itemwise/store/courses';
+import { ACROSS_INSTITUTIONS } from '#itemwise/store/model';
 import { openChromium, screenshot } from '../support/chromium.js';
 import { itemwise } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
+import { addToBank, drill } from '../support/practice.js';
 import { startStack } from '../support/stack.js';
 
 const TITLE = 'Rocks and plates';
@@ -205,6 +208,41 @@ export async function runSuite(startDriver, env) {
     const tool = await lms.open(lms.admin, activity);
     await tool.getByRole('link', { name: 'All courses' }).click();
     await tool.getByText('itemwise grant').waitFor();
+  });
+
+  async function addPractice(options, prepare) {
+    const picker = await lms.openPicker(options);
+    await picker.locator('#choose-practice').click();
+    await prepare?.(picker);
+    await picker.getByRole('button', { name: /^Add practice/ }).click();
+    return lms.saveActivity('Practice');
+  }
+
+  async function practise(student, where) {
+    const tool = await lms.open(student, where);
+    await tool.locator('#practise label.option').first().click();
+    await tool.locator('#check').click();
+    await tool.locator('#explanation').waitFor();
+  }
+
+  step('practice makes no gradebook column, until taking part earns credit', async () => {
+    const course = await Courses.findOne({}, null, ACROSS_INSTITUTIONS);
+    await addToBank(course, [drill(1), drill(2)]);
+    const before = await lms.columns();
+    assert.ok(before.includes(TITLE));
+    await practise(first, await addPractice({ ungraded: true }));
+    await picture('practice');
+    assert.deepEqual(await lms.columns(), before);
+
+    const credited = await addPractice({}, async (picker) => {
+      await picker.getByLabel('Give credit').check();
+      await picker.getByLabel('Answers for full credit').fill('2');
+      await picker.locator('#practice-credit button').click();
+      await picker.getByText('Taking part earns credit').waitFor();
+    });
+    assert.deepEqual(await lms.columns(), [...before, 'Practice']);
+    await practise(first, credited);
+    await gradeArrives(credited, first, 5);
   });
 
   step('a copied course has the corrected quiz, its own grades and no attempts', async () => {

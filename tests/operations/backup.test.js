@@ -11,6 +11,7 @@ import { backUp, openBackup } from '#itemwise/workflows/operations/backup';
 import { itemwise, scratchFolder } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
 import { gradeRow, publishedQuiz, regrade, takeQuiz } from '../support/quiz.js';
+import { practiseFrom } from '../support/practice.js';
 import { useStack } from '../support/stack.js';
 import { startMonitored } from './processes.js';
 
@@ -42,7 +43,8 @@ async function isRefused(args, env, message) {
 test('after backup and restore, reports and grades are identical', async (t) => {
   const quiz = await publishedQuiz(lms);
   for (const [n, student] of lms.sample.students.slice(0, 20).entries()) {
-    await takeQuiz(lms, quiz, student, n % 5);
+    const result = await takeQuiz(lms, quiz, student, n % 5);
+    if (n === 0) await practiseFrom(result);
   }
   await regrade(quiz, 2, { accept: ['right', 'wrong'] });
   await quiz.post('/report/recalibrate');
@@ -67,7 +69,14 @@ test('after backup and restore, reports and grades are identical', async (t) => 
     assert.ok(original.text.length > 300);
     assert.equal(restored.text, original.text);
   }
-  for (const name of ['attempts', 'grades', 'quizzes', 'members', 'signing_keys']) {
+  for (const name of [
+    'attempts',
+    'practiceSteps',
+    'grades',
+    'quizzes',
+    'members',
+    'signing_keys',
+  ]) {
     const [original, restored] = ['itemwise', 'copy'].map((db) => named(db).collection(name));
     const bytesOf = (collection) => collection.find({}, { promoteValues: false }).toArray();
     assert.deepEqual(await bytesOf(restored), await bytesOf(original));

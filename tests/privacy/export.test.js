@@ -81,6 +81,9 @@ test("a student's export holds their work, and nobody else's and no key", async 
     { closesAt: null, extraAttempts: 1 },
   ]);
   assert.equal(records['Reported questions'][0].question, 'Question number 1?');
+  const [practised] = records['Practice answers'];
+  assert.match(practised.question, /^Drill 10/);
+  assert.match(practised.options['ABC'.indexOf(practised.answer)], /^wrong/);
   const [first, second] = assignments[0].attempts;
   assert.deepEqual([assignments[0].grade, assignments[0].inGradebook, first.score], [10, 10, 10]);
   assert.deepEqual([second.submittedAt, second.score, second.history.length], [null, null, 1]);
@@ -166,6 +169,9 @@ test('an instructor downloads the whole course, and hostile text stays text', as
       .map(({ question, choice, point }) => `${options.get(question + choice)}: ${point}`),
     ['right 1: 1', 'right 2: 1', 'wrong 3: 0', 'wrong 4: 0'],
   );
+  const [step] = table('practice.csv');
+  assert.deepEqual([step.student, step.credit], [used.student.name, '0']);
+  assert.match(options.get(step.question + step.choice), /^wrong 10/);
   const attempts = await Attempts.countDocuments({ institutionId, courseId: used.courseId });
   assert.equal(files['records/attempts.jsonl'].trim().split('\n').map(JSON.parse).length, attempts);
   const text = Object.values(files).join();

@@ -7,6 +7,7 @@ import { Quizzes } from '#itemwise/store/quizzes';
 import { QuizReports } from '#itemwise/store/reports';
 import { approve } from '../materials/lms/site.js';
 import { eventually } from '../support/eventually.js';
+import { practiseFrom } from '../support/practice.js';
 import {
   all,
   baseOf,
@@ -73,6 +74,7 @@ export async function usedCourse(
     const granted = { timeMultiplier: 1.5 + n, closesAt: '', extraAttempts: 1 + n };
     await post(`/quizzes/${quiz.id}/students/${personId}`, granted);
   }
+  await practiseFrom(results[0]);
   await regrade(quiz, 2, { accept: ['right', 'worse'] });
   const started = await startQuiz(lms, quiz, student);
   const taking = await started.submit(

@@ -9,6 +9,7 @@ import { busyQuiz } from '../support/busy-quiz.js';
 import { eventually } from '../support/eventually.js';
 import { addQuestions, sampleQuestions } from '../support/kinds.js';
 import { startModelServer } from '../support/model-server.js';
+import { drill } from '../support/practice.js';
 import { all, postForm, textOf, typedQuestion } from '../support/quiz.js';
 import { lendSession } from '../support/same-browser.js';
 import { upload } from '../support/upload.js';
@@ -79,6 +80,12 @@ const hostileQuestion = (n, concept) => ({
   concept,
 });
 
+function hostileDrill(n) {
+  const question = drill(n);
+  for (const option of question.body.options) option.text += ` ${hostile('item')}`;
+  return { ...question, stimulus: { id: 'b'.repeat(24), text: MARKDOWN } };
+}
+
 export const hostileBank = () =>
   [...KEYS, hostile('id')]
     .map((id, at) => ({
@@ -139,17 +146,24 @@ export async function hostileCourse(lms) {
   const section = lms.addSection(course, { name: hostile('section') });
   lms.addContent(course, { name: `${hostile('lecture')}.md`, body: notes(), section });
 
-  const busy = await busyQuiz(lms, async (quiz) => {
-    quiz.activity.title = hostile('assignment');
-    await quiz.set({ title: hostile('quiz') });
-    await postForm(lendSession(lms.browser(), quiz.base), `${quiz.base}/news/digest`, {
-      address: 'teacher@example.test',
-    });
-    for (const [at, concept] of [hostile('concept').slice(0, 60), ...KEYS.slice(0, 2)].entries()) {
-      const page = await quiz.post('/items/new', hostileQuestion(6 + at, concept));
-      assert.equal(page.status, 200, page.text);
-    }
-  });
+  const busy = await busyQuiz(
+    lms,
+    async (quiz) => {
+      quiz.activity.title = hostile('assignment');
+      await quiz.set({ title: hostile('quiz') });
+      await postForm(lendSession(lms.browser(), quiz.base), `${quiz.base}/news/digest`, {
+        address: 'teacher@example.test',
+      });
+      for (const [at, concept] of [
+        hostile('concept').slice(0, 60),
+        ...KEYS.slice(0, 2),
+      ].entries()) {
+        const page = await quiz.post('/items/new', hostileQuestion(6 + at, concept));
+        assert.equal(page.status, 200, page.text);
+      }
+    },
+    [101, 102].map(hostileDrill),
+  );
   await addQuestions(lms, busy.quiz, hostileKinds());
   const { base } = busy.quiz;
   const name = hostile('upload').replaceAll('/', '');

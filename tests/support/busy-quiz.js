@@ -6,6 +6,7 @@ import { Quizzes } from '#itemwise/store/quizzes';
 import { uploadBank } from './bank-files.js';
 import { analysedResults } from '../past-results/upload.js';
 import { eventually } from './eventually.js';
+import { practiseFrom } from './practice.js';
 import { all, baseOf, publishedQuiz, regrade, startQuiz, takeQuiz, typedQuestion } from './quiz.js';
 
 const RICH = {
@@ -15,7 +16,7 @@ const RICH = {
 };
 
 /** A quiz with something of everything, and a value for every parameter that a route can have. */
-export async function busyQuiz(lms, prepare) {
+export async function busyQuiz(lms, prepare, practice) {
   const quiz = await publishedQuiz(lms, {
     settings: { minutes: '30', key: 'on-submit', explanations: 'on-submit' },
   });
@@ -41,6 +42,7 @@ export async function busyQuiz(lms, prepare) {
     assert.deepEqual([all(page, '#calibrating').length, all(page, '#reliability').length], [0, 1]);
   });
   const taking = await startQuiz(lms, quiz, taker);
+  await practiseFrom(result, practice);
 
   const owned = { institutionId: lms.institutionId };
   const attempt = await Attempts.findOne({ ...owned, id: result.url.split('/').at(-1) });

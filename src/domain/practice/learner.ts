@@ -25,17 +25,17 @@ const LEAN = { answers: 12, each: 0.15, most: 0.2 };
 /** What counts for or against a question, beside the logarithm of its slope. */
 const WORTH = {
   /** For each sd by which the student falls short on its objective. */
-  weakness: 0.75,
+  weakness: 0.6,
   /** For each of the latest few questions that had its objective. */
-  sameness: -0.06,
+  sameness: -0.04,
   /** For each tenth by which their chance is off the aim. Failing discourages more than ease bores. */
-  tooHard: -1,
-  tooEasy: -0.25,
-  /** For each gap that a missed question has waited. */
-  waiting: 0.3,
-  repeat: -0.6,
+  tooHard: -0.8,
+  tooEasy: -0.2,
+  /** Times the square of the gaps that a missed question has waited, so that none waits for long. */
+  waiting: 0.22,
+  repeat: -0.4,
   /** At random, so that two students who stand alike get different runs. */
-  jitter: 0.04,
+  jitter: 0.03,
   /** More than all the rest can add up to. */
   outright: 100,
 };
@@ -43,13 +43,13 @@ const LATELY = 6;
 
 const HOUR_MS = 3600_000;
 /** No question returns before so many others, or so long. Each further miss doubles the number. */
-const GAP = { answers: 8, ms: 12 * HOUR_MS, mostCounted: 60 };
+const GAP = { answers: 10, ms: 12 * HOUR_MS, mostCounted: 10 };
 /** Missed questions are called back for at most one question in so many. */
 const RETURN_EVERY = 3;
 /** One that was answered rightly is as good as new after this long. */
 const REST_MS = 7 * 24 * HOUR_MS;
 /** Sooner than this, a second answer shows only that they remember the key. */
-export const MEMORY_MS = 24 * HOUR_MS;
+const MEMORY_MS = 24 * HOUR_MS;
 
 interface Seen {
   at: number;
@@ -69,19 +69,25 @@ export class Learner {
     this.ability = new Ability(objectives);
   }
 
-  /** Takes in an answer whose result the student has been shown. Answers come in order of time. */
-  answered(item: Candidate, credit: number, at: number, where: 'quiz' | 'practice'): void {
+  /**
+   * Takes in an answer whose result the student has been shown. Answers come in order of time.
+   * False for one that says nothing of their ability.
+   */
+  answered(item: Candidate, credit: number, at: number, where: 'quiz' | 'practice'): boolean {
     const { itemId, objective, curve, hasFreshNumbers } = item;
     const before = this.seen.get(itemId);
-    if (!before || hasFreshNumbers || at - before.at >= MEMORY_MS)
-      this.ability.learn(objective, curve, credit, at);
+    const counts = !before || hasFreshNumbers === true || at - before.at >= MEMORY_MS;
+    if (counts) this.ability.learn(objective, curve, credit, at);
     const misses = before?.misses ?? 0;
     if (where === 'practice') {
       this.count++;
       this.latest.push({ objective, credit, wasReturn: misses > 0 });
       if (this.latest.length > LEAN.answers) this.latest.shift();
     }
-    this.seen.set(itemId, { at, count: this.count, misses: credit < 1 ? misses + 1 : 0 });
+    // A quiz is itself a gap.
+    const count = where === 'quiz' ? this.count - GAP.answers : this.count;
+    this.seen.set(itemId, { at, count, misses: credit < 1 ? misses + 1 : 0 });
+    return counts;
   }
 
   /** Takes in a quiz of which they know only the score, so nothing shows which answers were right. */
@@ -103,16 +109,26 @@ export class Learner {
     const shortfall = this.latest.reduce((sum, { credit }) => sum + AIM - credit, 0);
     const aim = AIM + Math.max(-LEAN.most, Math.min(LEAN.most, LEAN.each * shortfall));
     const mayReturn = !this.latest.slice(1 - RETURN_EVERY).some(({ wasReturn }) => wasReturn);
+    // Rounded near the aim, so that a small miss hardly counts.
+    const fits = items.map(({ objective, curve }) => {
+      const off = (this.ability.chance(objective, curve) - aim) * 10;
+      return (off < 0 ? WORTH.tooHard : WORTH.tooEasy) * (Math.sqrt(1 + off * off) - 1);
+    });
+    // A weak objective may have no easy question. Its easiest will do while things are going well.
+    const bestFits: number[] = [];
+    items.forEach(({ objective }, at) => {
+      bestFits[objective] = Math.max(bestFits[objective] ?? -Infinity, fits[at]!);
+    });
+    const allowance = Math.max(0, Math.min(1, 1 - 2 * shortfall));
+
     let [best, highest]: [Item | undefined, number] = [undefined, -Infinity];
-    for (const item of items) {
+    for (const [at, item] of items.entries()) {
       const { itemId, objective, curve } = item;
       const seen = this.seen.get(itemId);
-      const off = (this.ability.chance(objective, curve) - aim) * 10;
+      const fit = fits[at]! - allowance * bestFits[objective]!;
       const steepness = Math.log(Math.max(slopeOf(curve), 0.01));
       const due = seen ? this.dueness(seen, now, mayReturn) : 0;
-      const first = due >= 0 && preferred?.(item) ? WORTH.outright : 0;
-      // Rounded near the aim, so that a small miss hardly counts.
-      const fit = (off < 0 ? WORTH.tooHard : WORTH.tooEasy) * (Math.sqrt(1 + off * off) - 1);
+      const first = due > -WORTH.outright && preferred?.(item) ? WORTH.outright : 0;
       const worth = needs[objective]! + steepness + fit + due + first + WORTH.jitter * random();
       if (worth > highest) [best, highest] = [item, worth];
     }
@@ -128,7 +144,7 @@ export class Learner {
     // In a small bank every question can be too soon, and then the longest unseen is taken.
     if (gaps < 1) return -WORTH.outright * (1 + GAP.answers / (since + 1));
     if (misses === 0) return WORTH.repeat * Math.max(0, 1 - (now - at) / REST_MS);
-    return mayReturn ? WORTH.waiting * Math.min(gaps, GAP.mostCounted) : WORTH.repeat;
+    return mayReturn ? WORTH.waiting * Math.min(gaps, GAP.mostCounted) ** 2 : WORTH.repeat;
   }
 
   /** How much each objective needs practice: by how its questions would go, and what was just done. */

@@ -6,6 +6,8 @@ const GRADES = 'https://purl.imsglobal.org/spec/lti-ags/claim/endpoint';
 const ROSTER = 'https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice';
 const PICKER = 'https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings';
 
+const PLACEMENT = 'https://www.instructure.com/placement';
+
 export const webUrl = z.url({ protocol: /^https?$/ });
 
 /** A number past 2^53 has lost digits in parsing, and could be somebody else's id. */
@@ -21,6 +23,8 @@ export const pickerSettings = z.object({
   deep_link_return_url: webUrl,
   accept_types: z.array(z.string()),
   data: z.unknown().optional(),
+  /** Not the LMS's own field: whether whatever is picked gets a gradebook column. */
+  makesColumn: z.boolean().optional(),
   /** What the teacher has already called the activity, or else the tool's name. */
   title: z.string().optional().catch(undefined),
 });
@@ -53,6 +57,7 @@ const claimsSchema = z
     ),
     [ROSTER]: orNull(z.object({ context_memberships_url: webUrl })),
     [PICKER]: orNull(pickerSettings),
+    [PLACEMENT]: text.catch(null),
   })
   .transform((claims) => ({
     userId: claims.sub,
@@ -67,6 +72,7 @@ const claimsSchema = z
     link: claims[`${LTI}resource_link`],
     context: claims[`${LTI}context`],
     grades: claims[GRADES],
+    placement: claims[PLACEMENT],
     rosterUrl: claims[ROSTER]?.context_memberships_url ?? null,
     picker: claims[`${LTI}message_type`] === 'LtiDeepLinkingRequest' ? claims[PICKER] : null,
   }));

@@ -5,12 +5,14 @@ export const LINK_TYPE = 'ltiResourceLink';
 export interface LinkedQuiz {
   quizId: string;
   title: string;
-  points: number;
-  tag: string;
+  /** Null asks for no gradebook column. */
+  points: number | null;
+  /** Null for a column that nothing needs to find again. */
+  tag: string | null;
   closesAt: Date | null;
 }
 
-/** A graded assignment that opens a quiz. Canvas gets no lock date, which would bar extensions. */
+/** An activity that opens a quiz or practice. Canvas gets no lock date, which would bar extensions. */
 export function contentItem(quiz: LinkedQuiz): object {
   const { quizId, title, points, tag, closesAt } = quiz;
   return {
@@ -18,7 +20,9 @@ export function contentItem(quiz: LinkedQuiz): object {
     title,
     url: quizUrl(quizId),
     custom: { quiz_id: quizId },
-    lineItem: { scoreMaximum: points, resourceId: quizId, tag },
+    ...(points !== null && {
+      lineItem: { scoreMaximum: points, ...(tag !== null && { resourceId: quizId, tag }) },
+    }),
     ...(closesAt && { submission: { endDateTime: closesAt.toISOString() } }),
   };
 }

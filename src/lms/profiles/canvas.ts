@@ -75,6 +75,7 @@ export const canvas: ProductProfile = {
     address.searchParams.set('rlid', contextId);
     return address.href;
   },
+  pickerMakesColumn: ({ placement }) => placement === 'assignment_selection',
   assignmentFields: (url) => ({
     [`${CANVAS}submission_type`]: { type: 'external_tool', external_tool_url: url },
   }),

@@ -48,6 +48,8 @@ export interface Profile {
 
   // Grades and rosters
 
+  /** Whether a picker gives its activity a gradebook column, even if none is asked for. */
+  pickerMakesColumn(claims: Claims): boolean;
   /** Why an assignment cannot be worth these points, or null. */
   pointsFault(points: number): string | null;
   /** What makes a line item an assignment that opens an address. Null if nothing can. */

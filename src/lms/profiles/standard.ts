@@ -20,6 +20,7 @@ export const standard: Profile = {
   moduleOf: () => null,
   launchesApartFromAssignment: false,
 
+  pickerMakesColumn: () => false,
   pointsFault: () => null,
   assignmentFields: null,
   scoreFields: () => ({}),

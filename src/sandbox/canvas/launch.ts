@@ -201,8 +201,11 @@ export function launchRoutes(site: Site): Router {
     if (links.some(({ lineItem }) => lineItem && lineItem.scoreMaximum === undefined)) {
       throw new Refusal(400, 'lineItem.scoreMaximum is a required field');
     }
+    const isAssignment = launch.placement === 'assignment_selection';
     const items = links.map((item) => ({
       ...keptDetails(launch, item),
+      // An assignment has a column, whether or not the tool asked for one.
+      ...(isAssignment && !item.lineItem && { points: 0 }),
       ...(item.lineItem?.label && { title: item.lineItem.label }),
       published: false,
       newWindow: item.window?.targetName === '_blank',
@@ -210,7 +213,11 @@ export function launchRoutes(site: Site): Router {
       lockAt: item.available?.endDateTime ?? undefined,
       dueAt: item.submission?.endDateTime ?? undefined,
     }));
-    const waitsForSave = launch.placement === 'assignment_selection';
+
+    // A lone link for a module goes back to the dialog, where the teacher must still add it.
+    const isLoneLink =
+      launch.placement === 'link_selection' && links.length === 1 && !links[0]!.lineItem;
+    const waitsForSave = isAssignment || isLoneLink;
     const created = waitsForSave ? [] : items.map((item) => addActivity(site, course, item));
     const selection = { launch, items: waitsForSave ? items.slice(0, 1) : [], created, message };
     response.redirect(303, selectionUrl(site, originOf(site, course), selection));

@@ -64,6 +64,7 @@ export function launchRoutes(site: Site): Router {
     // Dates, the window target and the line item's label are dropped without a word.
     const items = links.map((item) => ({
       ...keptDetails(launch, item),
+      ...(!item.lineItem && site.settings.acceptGrades === 'always' && { points: 100 }),
       submissionReview: item.lineItem?.submissionReview,
     }));
     response.redirect(303, selectionUrl(site, site.url, { launch, items, created: [] }));

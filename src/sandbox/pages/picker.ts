@@ -16,17 +16,19 @@ const MOODLE_MAX_POINTS = 100;
 const moodleAccepts = (points?: number): boolean =>
   points === undefined || (Number.isInteger(points) && points >= 1 && points <= MOODLE_MAX_POINTS);
 
-/** A link to each tool's first Deep Linking placement. */
+/** A link to each tool's first Deep Linking placement, and in Canvas to its place in a module. */
 export function pickerLinks(site: Site, person: Person, course: Course): Link[] {
   if (!mayEdit(site, course, person)) return [];
   const tools = toolsIn(site, course).filter(({ inChooser }) => inChooser);
   return tools.flatMap(({ name, clientId, placements }) => {
-    const placement = PICKERS.find((p) => placements.some((x) => x.placement === p));
-    if (!placement) return [];
-    return {
-      label: `Add an ${WORDS[site.kind].activity}${tools.length > 1 ? ` from ${name}` : ''}`,
+    const offered = PICKERS.filter((p) => placements.some((x) => x.placement === p));
+    const inModule =
+      site.kind === 'canvas' ? offered.slice(1).filter((p) => p === 'link_selection') : [];
+    const from = tools.length > 1 ? ` from ${name}` : '';
+    return [...offered.slice(0, 1), ...inModule].map((placement, at) => ({
+      label: `Add ${at === 0 ? `an ${WORDS[site.kind].activity}` : 'a module item'}${from}`,
       href: `${pathTo(person, course)}/add/${clientId}?placement=${placement}`,
-    };
+    }));
   });
 }
 
@@ -37,9 +39,18 @@ function selectionOf(site: Site, request: Request): Selection & { course: Course
 }
 
 /** Picking content again changes what an activity launches and keeps its link id. */
-function replaceContent(course: Course, activity: Activity, item: ActivityDetails): Activity {
+function replaceContent(
+  site: Site,
+  course: Course,
+  activity: Activity,
+  item: ActivityDetails,
+): Activity {
   const { title, description = '', url, custom = {}, resourceId, tag, points } = item;
-  for (const column of columnsOf(course, activity).filter(({ coupled }) => coupled)) {
+  const own = columnsOf(course, activity).filter(({ coupled }) => coupled);
+  // Content without a line item unticks Moodle's grades box, and saving then deletes the column.
+  if (site.kind === 'moodle' && points === undefined)
+    course.columns = course.columns.filter((column) => !own.includes(column));
+  for (const column of own) {
     Object.assign(column, {
       label: title,
       resourceId,
@@ -56,7 +67,7 @@ function save(
   items: ActivityDetails[],
 ): Activity[] {
   return items.map((item, index) => {
-    if (launch.replaces && index === 0) return replaceContent(course, launch.replaces, item);
+    if (launch.replaces && index === 0) return replaceContent(site, course, launch.replaces, item);
     const activity = addActivity(site, course, item);
     // Several items skip Moodle's form and its check, and the column then stores no scores.
     if (site.kind === 'moodle' && (item.points ?? 0) > MOODLE_MAX_POINTS) {
@@ -89,6 +100,7 @@ export function pickerRoutes(site: Site): Router {
     const selection = selectionOf(site, request);
     const { course, launch, created, message } = selection;
     const { title, points, publish } = fieldsOf(request);
+    const isModuleItem = site.kind === 'canvas' && launch.placement === 'link_selection';
     const only = selection.items.length === 1 ? selection.items[0] : undefined;
     const edits = only && {
       title: title?.trim() || only.title,
@@ -109,7 +121,8 @@ export function pickerRoutes(site: Site): Router {
         ? `a whole number from 1 to ${MOODLE_MAX_POINTS}`
         : 'a number of 0 or more';
     render(response, 'selection', {
-      title: `Save the ${WORDS[site.kind].activity}`,
+      title: `Save the ${isModuleItem ? 'module item' : WORDS[site.kind].activity}`,
+      isModuleItem,
       bare: request.method === 'GET',
       canvas: site.kind === 'canvas',
       error: request.method === 'POST' && `The points must be ${rule}.`,

@@ -1,18 +1,34 @@
 import type { Request, Response } from 'express';
-import { isStaff, seesGrades, takesQuizzes, type Launch } from '../../domain/launch.js';
+import {
+  isStaff,
+  seesGrades,
+  takesQuizzes,
+  type Launch,
+  type LaunchLink,
+} from '../../domain/launch.js';
+import { PRACTICE } from '../../domain/practice/practice.js';
 import { settings } from '../../plumbing/settings.js';
 import type { Link } from '../../store/links.js';
 import { personIdOf } from '../../store/members.js';
+import { bindPracticeLink } from '../../workflows/practice/publish.js';
 import { bindLink } from '../../workflows/publishing/bind-link.js';
 import { recordLaunch } from '../../workflows/launch/record.js';
 import { proofByCookie, type BrowserProof } from '../browser-proof.js';
 import { renew } from '../renewal.js';
 import { LIFETIME_MS, openSession } from '../session.js';
 
+/** The link that was launched, if it opens practice. */
+const practiceLinkOf = ({ target }: Pick<Launch, 'target'>): LaunchLink | null =>
+  target.kind === 'quiz' && target.link.quizId === PRACTICE ? target.link : null;
+
 function landingPath(
   { role, isAdmin, target, institutionId, issuer }: Launch,
   link: Link | null,
 ): string {
+  const isPractice =
+    target.kind === 'review' ? target.quizId === PRACTICE : practiceLinkOf({ target });
+  if (isPractice && isStaff(role)) return '/practice';
+  if (isPractice && takesQuizzes(role)) return '/take/practice';
   const studentPath = (quizId: string, lmsId: string): string =>
     `/quizzes/${encodeURIComponent(quizId)}/students/${personIdOf(institutionId, issuer, lmsId)}`;
   if (target.kind === 'review' && seesGrades(role))
@@ -36,7 +52,12 @@ export async function enter(
   const { institutionId, isAdmin, masquerading, lms, target } = launch;
   const { personId, course } = await recordLaunch(launch);
   const role = course ? launch.role : 'none';
-  const link = course && target.kind === 'quiz' ? await bindLink(course, target.link, role) : null;
+  const practiceLink = practiceLinkOf(launch);
+  if (course && practiceLink) await bindPracticeLink(course, { personId, role }, practiceLink);
+  const link =
+    course && target.kind === 'quiz' && !practiceLink
+      ? await bindLink(course, target.link, role)
+      : null;
   const claims = {
     institutionId,
     courseId: course?.courseId ?? null,

@@ -9,6 +9,7 @@ import { gradeKey } from '../../store/grades.js';
 import { questionReportsOn, type QuestionReport } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import { isGradeReplaced } from '../../workflows/grades/standing.js';
+import { offersFollowUp } from '../../workflows/practice/follow-up.js';
 import { noSuchAttempt } from '../../workflows/taking/answer.js';
 import { takeOverLmsExtension } from '../../workflows/taking/lms-extension.js';
 import { progressOf, type Progress } from '../../workflows/taking/progress.js';
@@ -62,6 +63,7 @@ async function resultPage(
     replies: repliesOn(attempt, reports),
     reports: Object.fromEntries(reports.map((report) => [report.itemId, report])),
     waits: waitsOf(quiz, new Date()),
+    canPractise: await offersFollowUp(quiz, attempt, released),
     questions: await questionsFor(quiz, attempt, released),
   };
   if (released.key && !student.masquerading) await noteKeysSeen([attempt]);

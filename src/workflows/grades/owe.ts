@@ -12,11 +12,11 @@ import {
 const BATCH = 500;
 
 /** Has each of these grades worked out again and, if it differs from the gradebook's, sent. */
-export async function queueGrades(keys: GradeKey[]): Promise<void> {
+export async function queueGrades(keys: GradeKey[], dueAt = new Date()): Promise<void> {
   if (keys.length === 0) return;
   const due = {
     state: 'sending',
-    dueAt: new Date(),
+    dueAt,
     reason: null,
     failures: 0,
     fruitlessPosts: 0,

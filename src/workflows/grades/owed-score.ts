@@ -1,4 +1,5 @@
 import { formThatCounts } from '../../domain/forms.js';
+import { PRACTICE } from '../../domain/practice/practice.js';
 import { closesForAllAt, isScoreReleased } from '../../domain/release.js';
 import { gradeAwaitsMarking, gradeOf } from '../../domain/scoring.js';
 import type { Score } from '../../lms/gradebook/scores.js';
@@ -8,6 +9,7 @@ import { gradeKey, type Grade } from '../../store/grades.js';
 import { loadLink } from '../../store/links.js';
 import { loadMember } from '../../store/members.js';
 import { loadQuiz } from '../../store/quizzes.js';
+import { creditOwed } from '../practice/credit.js';
 import { rest, type Step } from './step.js';
 
 export interface Owed extends Omit<Score, 'isNewSubmission' | 'yields'> {
@@ -20,7 +22,9 @@ export interface Owed extends Omit<Score, 'isNewSubmission' | 'yields'> {
 export async function whatIsOwed(grade: Grade): Promise<Step | Owed> {
   // Stamped before the attempts are read, so that an older score never has a newer time.
   const stampedAt = new Date();
-  const { quizId, lineItemUrl } = await loadLink(grade, grade.linkId);
+  const link = await loadLink(grade, grade.linkId);
+  if (link.namedQuizId === PRACTICE) return creditOwed(grade, link);
+  const { quizId, lineItemUrl } = link;
   if (quizId === null) return rest('held');
   const [original, member, atOriginal] = await Promise.all([
     loadQuiz(grade, quizId),

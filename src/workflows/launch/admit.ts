@@ -126,6 +126,10 @@ export async function admit(login: Login, claims: Claims): Promise<Launch> {
     courseId: courseIdOf(institutionId, issuer, launch.course.lmsId),
     personId: personIdOf(institutionId, issuer, launch.person.lmsId),
   };
-  const ticket = await keepPickerRequest(owner, registration, claims.deploymentId, claims.picker);
+  const picker = {
+    ...claims.picker,
+    makesColumn: profileOf(registration.lms).pickerMakesColumn(claims),
+  };
+  const ticket = await keepPickerRequest(owner, registration, claims.deploymentId, picker);
   return { ...launch, target: { kind: 'picker', ticket } };
 }

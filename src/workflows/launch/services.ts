@@ -60,6 +60,12 @@ export async function pickerPlace(
   };
 }
 
+export async function pickerMakesColumn(ticket: string, owner: Picker): Promise<boolean> {
+  const filter = { ...inCourse(owner), personId: owner.personId, id: ticket };
+  const kept = await PickerTickets.findOne(filter).lean();
+  return (kept && unseal('picker', kept.settings, pickerSettings)?.makesColumn) ?? false;
+}
+
 /** The answer to a Deep Linking request. The browser must post `jwt` as `JWT` within a minute. */
 export async function deepLinkReturn(
   ticket: string,

@@ -1,6 +1,7 @@
 // What sessions, launches and grades may do after an erasure.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isStaff, type Launch } from '../../domain/launch.js';
+import { PRACTICE } from '../../domain/practice/practice.js';
 import { Problem } from '../../domain/problem.js';
 import { loadCourse } from '../../store/courses.js';
 import { erasureOf, Erasures, recentErasureOf, type Erasable } from '../../store/erasures.js';
@@ -87,19 +88,27 @@ export async function admitAfterErasure(
 export const MAY_REPLACE_ERASED =
   "Some of this student's attempts may have been erased or lost in a restore, and Itemwise cannot read the gradebook. Sending this grade replaces any that is there.";
 
-/** For a gradebook that cannot be read: whether it may hold a grade from attempts that are gone. */
-export async function mayReplaceErasedGrade(grade: Grade, quizId: string): Promise<boolean> {
-  if (grade.requested) return false;
-  const [{ createdAt, copiedFrom }, { studentsRemovedAt, restoredAt }, ofPerson, ofCourse] =
-    await Promise.all([
-      loadQuiz(grade, quizId),
-      loadCourse(grade),
-      erasureOf({ kind: 'person', id: grade.personId }),
-      erasureOf({ kind: 'course', id: grade.courseId }),
-    ]);
+/** Whether some of a student's work since a quiz or practice was made may have been erased or lost. */
+export async function mayHaveLostWork(
+  grade: Grade,
+  { createdAt, isCopy }: { createdAt: Date; isCopy: boolean },
+): Promise<boolean> {
+  const [{ studentsRemovedAt, restoredAt }, ofPerson, ofCourse] = await Promise.all([
+    loadCourse(grade),
+    erasureOf({ kind: 'person', id: grade.personId }),
+    erasureOf({ kind: 'course', id: grade.courseId }),
+  ]);
   // A copy that was lost is made again, for the same assignment, at its next launch.
-  if (copiedFrom && (restoredAt ?? ofCourse)) return true;
+  if (isCopy && (restoredAt ?? ofCourse)) return true;
   return [studentsRemovedAt, restoredAt, ofPerson?.erasedAt].some(
     (when) => when && when > createdAt,
   );
+}
+
+/** For a gradebook that cannot be read: whether it may hold a grade from attempts that are gone. */
+export async function mayReplaceErasedGrade(grade: Grade, quizId: string): Promise<boolean> {
+  // Credit for practice then waits until it is full, and so can replace nothing higher.
+  if (grade.requested || quizId === PRACTICE) return false;
+  const { createdAt, copiedFrom } = await loadQuiz(grade, quizId);
+  return mayHaveLostWork(grade, { createdAt, isCopy: copiedFrom !== null });
 }

@@ -11,6 +11,7 @@ const GUIDE = `An export from Itemwise. It names students and holds the keys to 
 
 grades.csv     Each student's grade on each assignment, after regrades.
 answers.csv    Each question shown in each attempt, the option chosen and the point earned.
+practice.csv   Each answer in practice, and the share of the mark that it was told it had earned.
 questions.csv  Each version of each question, an option a row. Regrades are in quizzes.jsonl.
 images/        The images that questions show.
 records/       Every stored record, a line of JSON each, without tokens and credentials:

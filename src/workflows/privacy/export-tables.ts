@@ -1,7 +1,7 @@
 // The spreadsheets of a course's or institution's export. Each is made a quiz at a time.
-import { versionKey } from '../../domain/item.js';
-import { kindOf } from '../../domain/kinds/index.js';
-import { idsOf } from '../../domain/kinds/kind.js';
+import { versionKey, type VersionRef } from '../../domain/item.js';
+import { kindOf, type Response } from '../../domain/kinds/index.js';
+import { idsOf, type Layout } from '../../domain/kinds/kind.js';
 import { keyInWords, partsOf } from '../../domain/question.js';
 import { creditOf } from '../../domain/scoring.js';
 import { optionLetter } from '../../domain/wording.js';
@@ -11,6 +11,7 @@ import { Courses, type Course } from '../../store/courses.js';
 import { versionsIn } from '../../store/items.js';
 import { displayName, Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
+import { eachStep } from '../../store/practice-steps.js';
 import { ofQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { apiIdOf, gradeSheets } from '../grades/sheet.js';
 import type { ArchiveFile } from './archive.js';
@@ -56,27 +57,46 @@ async function* grades(course: Course): AsyncIterable<Cell[][]> {
   }
 }
 
-async function* answers(course: Course): AsyncIterable<Cell[][]> {
+/** A course's students and questions, as its tables of answers name them. */
+async function namesIn(course: Course): Promise<{
+  studentOf: (personId: string) => Cell[];
+  inWords: (shown: VersionRef & Layout, response: Response | null) => Cell;
+}> {
   const [members, versions] = await Promise.all([
     Members.find(inCourse(course), 'personId name lmsId apiId').lean(),
     versionsIn(course),
   ]);
   const who = new Map(members.map((m) => [m.personId, [displayName(m), apiIdOf(course.lms, m)]]));
   const byKey = new Map(versions.map((item) => [versionKey(item), item]));
+  return {
+    studentOf: (personId) => who.get(personId) ?? [null, null],
+    inWords(shown, response) {
+      const version = byKey.get(versionKey(shown))!;
+      // Lettered as written, so that it can be read beside questions.csv.
+      const layout = { ...shown, order: idsOf(partsOf(version)) };
+      return response === null ? null : kindOf(version).describe(response, version.body, layout);
+    },
+  };
+}
+
+async function* practice(course: Course): AsyncIterable<Cell[][]> {
+  const { studentOf, inWords } = await namesIn(course);
+  for await (const step of eachStep(inCourse(course))) {
+    const { personId, answeredAt, layout, response, credit } = step;
+    const given = inWords({ ...step, ...layout }, response);
+    yield [[...studentOf(personId), answeredAt.toISOString(), versionKey(step), given, credit]];
+  }
+}
+
+async function* answers(course: Course): AsyncIterable<Cell[][]> {
+  const { studentOf, inWords } = await namesIn(course);
   for (const quiz of await quizzesOf(course)) {
     for await (const attempt of eachAttempt(ofQuiz(quiz))) {
       const { personId, number, submittedAt, shown, answers } = attempt;
-      const student = who.get(personId) ?? [null, null];
+      const student = studentOf(personId);
       const first = [quiz.title, ...student, number, submittedAt?.toISOString() ?? null];
       yield shown.map((item) => {
-        const [version, response] = [
-          byKey.get(versionKey(item))!,
-          answers[item.itemId]?.response ?? null,
-        ];
-        // Lettered as written, so that it can be read beside questions.csv.
-        const layout = { ...item, order: idsOf(partsOf(version)) };
-        const given =
-          response === null ? null : kindOf(item).describe(response, version.body, layout);
+        const given = inWords(item, answers[item.itemId]?.response ?? null);
         const credit = creditOf(attempt, item, quiz.regrades);
         return [
           ...first,
@@ -92,6 +112,7 @@ async function* answers(course: Course): AsyncIterable<Cell[][]> {
 const TABLES: [name: string, columns: string, rows: RowsOf][] = [
   ['grades.csv', 'quiz assignment student lms_id attempts grade out_of delivery lti_id', grades],
   ['answers.csv', 'quiz student lms_id attempt submitted_at question choice point', answers],
+  ['practice.csv', 'student lms_id answered_at question choice credit', practice],
   ['questions.csv', 'question stem option text is_key', questions],
 ];
 

@@ -15,7 +15,7 @@ export interface Mention {
 
 export interface PersonMention extends Mention {
   label: string;
-  /** The projection for their export. Null where `person-work.ts` gives it, as far as released. */
+  /** The projection for their export. Null where it is given in words, as far as released. */
   shown: ((id: string) => Document) | null;
 }
 
@@ -115,9 +115,10 @@ export const HOLDINGS: Record<string, Holding> = {
   practiceSteps: {
     label: 'Practice answers',
     owner: 'course',
-    people: [{ field: 'personId', label: 'Practice answers', shown: allBut('id') }],
+    people: [{ field: 'personId', label: 'Practice answers', shown: null }],
     students: ALL,
   },
+  coursePractice: { label: 'Settings of practice', owner: 'course' },
   quizCredits: {
     label: 'Working copies of marks',
     owner: 'course',

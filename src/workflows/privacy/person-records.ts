@@ -3,6 +3,7 @@ import { Courses } from '../../store/courses.js';
 import { findVersion } from '../../store/items.js';
 import { Quizzes } from '../../store/quizzes.js';
 import { HOLDINGS } from './holdings.js';
+import { practiceOfPerson } from './person-practice.js';
 import { ownedBy, type Scope } from './selections.js';
 
 export interface RecordsOfKind {
@@ -75,5 +76,6 @@ export async function recordsOfPerson(
       if (stored.length > 0) kinds.push({ label, records: await withTitles(scope, stored, hides) });
     }
   }
-  return kinds;
+  const practice = await practiceOfPerson(scope, personId);
+  return practice.length > 0 ? [...kinds, { label: 'Practice answers', records: practice }] : kinds;
 }

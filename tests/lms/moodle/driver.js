@@ -57,7 +57,7 @@ export const moodleDriver = (site, admin) => async (page, toolUrl) => {
     const sections = await call('core_course_get_contents', { courseid });
     const { id, url } = sections
       .flatMap(({ modules }) => modules)
-      .find(({ name }) => name === title);
+      .findLast(({ name }) => name === title);
     return { id, url, courseid, title };
   }
 
@@ -136,6 +136,14 @@ export const moodleDriver = (site, admin) => async (page, toolUrl) => {
       const link = `[href*="/mod/lti/grade.php?id=${activity.id}&"][href*="userid=${student.id}"]`;
       await visit(teacher, gradebook.document.querySelector(link).getAttribute('href'));
       return frame;
+    },
+
+    async columns() {
+      const asked = { courseid: courseId, userid: students[0].id };
+      const [{ gradeitems }] = (await call('gradereport_user_get_grade_items', asked)).usergrades;
+      return gradeitems.flatMap(({ itemtype, itemname }) =>
+        itemtype === 'course' ? [] : itemname,
+      );
     },
 
     grade: async (activity, student) => (await gradeItem(activity, student)).graderaw,
