@@ -10,10 +10,9 @@ import { Members } from '#itemwise/store/members';
 import { inCourse } from '#itemwise/store/model';
 import { PracticeSteps } from '#itemwise/store/practice-steps';
 import { noteCreditsChanged } from '#itemwise/store/quiz-credits';
-import { ofQuiz } from '#itemwise/store/quizzes';
+import { readSession } from '#itemwise/web/session';
 import { refreshOutcomes } from '#itemwise/workflows/outcomes/refresh';
 import { seededRandom } from '#itemwise/domain/random';
-import { sessionOf } from '../../tests/launch/tool.js';
 import { confirmObjectives } from '../../tests/support/objectives.js';
 import { baseOf, courseApart, publishedQuiz, takeQuiz } from '../../tests/support/quiz.js';
 import { startStack } from '../../tests/support/stack.js';
@@ -27,7 +26,7 @@ async function largeCourse(lms) {
   const [first] = lms.sample.students;
   const course = courseApart(lms, [first]);
   const home = await lms.launch({ person: lms.sample.instructor, course });
-  const scope = inCourse(sessionOf(home));
+  const scope = inCourse(readSession(baseOf(home).split('/').at(-1)));
   const texts = range(OBJECTIVES).map((at) => `Explain the ideas of chapter ${at + 1}`);
   const objectiveIds = await confirmObjectives(home, texts);
   const random = seededRandom(17);
@@ -67,7 +66,13 @@ async function largeCourse(lms) {
     ),
   );
   await refreshOutcomes(scope);
-  return { base: baseOf(home), scope, quiz, objectiveIds, personId: students[0].personId };
+  return {
+    base: baseOf(home),
+    scope,
+    quiz,
+    objectiveIds,
+    personIds: students.map(({ personId }) => personId),
+  };
 }
 
 /** A block is the time between two ticks of a timer, or the CPU used then if the machine is busy. */
@@ -91,7 +96,7 @@ async function costOf(url) {
 export async function run(figure) {
   const stack = await startStack({ worker: false });
   try {
-    const { base, scope, quiz, objectiveIds, personId } = await largeCourse(
+    const { base, scope, quiz, objectiveIds, personIds } = await largeCourse(
       await stack.addLms('moodle'),
     );
     async function measure(label, path, atMost) {
@@ -104,11 +109,16 @@ export async function run(figure) {
       figure('  compressed', median('kB'), { atMost: 100, unit: ' kB' });
     }
     await measure('students page', '/students', 200);
-    await measure("a cell's answers", `/students/${personId}?objective=${objectiveIds[0]}`, 300);
+    await measure(
+      "a cell's answers",
+      `/students/${personIds[0]}?objective=${objectiveIds[0]}`,
+      300,
+    );
     await measure('outcomes report', '/outcomes', 300);
     await measure('grades page', `/quizzes/${quiz.id}/grades`, 300);
-    await noteCreditsChanged([ofQuiz({ ...scope, id: quiz.id })]);
-    await measure('students page, just after a submission', '/students', 200);
+    const latest = personIds.slice(0, 200);
+    await noteCreditsChanged(latest.map((personId) => ({ ...scope, quizId: quiz.id, personId })));
+    await measure('students page, just after 200 submissions', '/students', 200);
   } finally {
     await stack.close();
   }

@@ -72,12 +72,26 @@ export class CreditsBuilder {
       }
     }
     for (const [itemId, { points, earned }] of sums) {
-      if (!this.items.has(itemId)) this.items.set(itemId, this.items.size);
-      const item = this.items.get(itemId)!;
+      const item = this.placeOf(itemId);
       this.answers.push(this.times.size, item, points / counted.length, earned / points);
     }
     const { personId, firstSubmittedAt, submittedAt } = counted[0];
     this.times.set(personId, (firstSubmittedAt ?? submittedAt).getTime());
+  }
+
+  /** Takes over what was worked out before, but for some students. */
+  keep(credits: Credits, exceptIds: Set<string>): void {
+    const places = credits.personIds.map((personId, at) =>
+      exceptIds.has(personId) ? -1 : this.times.set(personId, credits.submittedAt[at]!).size - 1,
+    );
+    const items = credits.itemIds.map((itemId) => this.placeOf(itemId));
+    eachAnswer(credits, (student, item, points, credit) => {
+      if (places[student]! >= 0) this.answers.push(places[student]!, items[item]!, points, credit);
+    });
+  }
+
+  private placeOf(itemId: string): number {
+    return this.items.get(itemId) ?? this.items.set(itemId, this.items.size).size - 1;
   }
 
   finish(): Credits {

@@ -1,7 +1,8 @@
 // A copy of each quiz's credits, kept only for speed. Whatever changes an attempt's score marks the
-// attempt, and the copy is put out of date before that mark is cleared.
+// attempt, and the copy notes its student before that mark is cleared.
 import { mongo } from 'mongoose';
 import type { Credits, Submitted } from '../domain/credits.js';
+import { groupBy } from '../domain/grouping.js';
 import { newId } from '../plumbing/ids.js';
 import { Attempts, OPEN, SUBMITTED, type Attempted, type StoredAttempt } from './attempts.js';
 import {
@@ -19,8 +20,10 @@ import {
 type OfQuiz = InCourse & { quizId: string };
 
 interface StoredCredits extends OfQuiz {
-  /** Stands for the rules that it was worked out by. Null once an attempt has changed. */
+  /** Stands for the rules that it was worked out by. */
   basis: string | null;
+  /** The students for whom it is out of date. */
+  changedIds: string[];
   /** New with each change, so that a copy begun before one is not stored after it. */
   changeId: string;
   /** When a worker is to work it out again. */
@@ -42,6 +45,7 @@ export const QuizCredits = defineOwnedModel<StoredCredits>(
     courseId: text,
     quizId: text,
     basis: optionalText,
+    changedIds: [String],
     changeId: text,
     dueAt: optionalDate,
     personIds: [String],
@@ -51,20 +55,25 @@ export const QuizCredits = defineOwnedModel<StoredCredits>(
   [
     [{ institutionId: 1, courseId: 1, quizId: 1 }, { unique: true }],
     [{ institutionId: 1, personIds: 1 }],
+    [{ institutionId: 1, changedIds: 1 }],
     [{ dueAt: 1 }, { partialFilterExpression: IS_DUE }],
   ],
 );
 
 const keyOf = (quiz: OfQuiz): OfQuiz => ({ ...inCourse(quiz), quizId: quiz.quizId });
 
-export async function noteCreditsChanged(changed: OfQuiz[]): Promise<void> {
-  const quizzes = new Map(changed.map((one) => [one.quizId, keyOf(one)]));
-  const due = new Date(Date.now() + SETTLE_MS);
-  const $set = { basis: null, changeId: { $literal: newId() }, dueAt: { $min: ['$dueAt', due] } };
+/** Of attempts, or of a quiz whose rules have changed. */
+export async function noteCreditsChanged(
+  changes: (OfQuiz & { personId?: string })[],
+): Promise<void> {
+  const dueAt = { $min: ['$dueAt', new Date(Date.now() + SETTLE_MS)] };
   await QuizCredits.collection.bulkWrite(
-    [...quizzes.values()].map((filter) => ({
-      updateOne: { filter, update: [{ $set }], upsert: true },
-    })),
+    [...groupBy(changes, ({ quizId }) => quizId).values()].map((own) => {
+      const more = { $literal: own.flatMap(({ personId }) => personId ?? []) };
+      const changedIds = { $setUnion: [{ $ifNull: ['$changedIds', []] }, more] };
+      const $set = { changedIds, changeId: { $literal: newId() }, dueAt };
+      return { updateOne: { filter: keyOf(own[0]), update: [{ $set }], upsert: true } };
+    }),
   );
 }
 
@@ -82,11 +91,15 @@ export async function takeCourseDue(): Promise<InCourse | null> {
 
 const bytesOf = ({ buffer }: mongo.Binary): ArrayBuffer => new Uint8Array(buffer).buffer;
 
-/** Null unless it is up to date on that basis. */
-export async function storedCredits(quiz: OfQuiz, basis: string): Promise<Credits | null> {
+/** Null unless it was worked out on that basis. */
+export async function storedCredits(
+  quiz: OfQuiz,
+  basis: string,
+): Promise<(Credits & { changedIds: string[] }) | null> {
   const stored = await QuizCredits.findOne({ ...keyOf(quiz), basis }).lean<StoredCredits>();
   if (!stored?.packed) return null;
   return {
+    changedIds: stored.changedIds,
     personIds: stored.personIds,
     itemIds: stored.itemIds,
     submittedAt: new Float64Array(bytesOf(stored.packed.submittedAt)),
@@ -101,7 +114,7 @@ export async function storeCredits(
   read: () => Promise<Credits>,
 ): Promise<Credits> {
   const changeId = newId();
-  await QuizCredits.updateOne(keyOf(quiz), { changeId, basis: null }, { upsert: true });
+  await QuizCredits.updateOne(keyOf(quiz), { changeId }, { upsert: true });
   const credits = await read();
   const { personIds, itemIds, submittedAt, answers } = credits;
   if (answers.byteLength > MOST_BYTES) return credits;
@@ -110,14 +123,14 @@ export async function storeCredits(
   const packed = { submittedAt: binary(submittedAt), answers: binary(answers) };
   await QuizCredits.collection.updateOne(
     { ...keyOf(quiz), changeId },
-    { $set: { basis, personIds, itemIds, packed } },
+    { $set: { basis, changedIds: [], personIds, itemIds, packed } },
   );
   return credits;
 }
 
 export type Unsettled = Pick<
   StoredAttempt,
-  'id' | 'quizId' | 'personId' | 'submittedAt' | 'firstSubmittedAt'
+  'quizId' | 'personId' | 'submittedAt' | 'firstSubmittedAt'
 >;
 
 /** The attempts at some quizzes that are open, or whose change no worker has taken note of yet. */
@@ -125,7 +138,7 @@ export async function unsettledAttempts(scope: InCourse, quizIds: string[]): Pro
   const where = (state: object): Promise<Unsettled[]> =>
     Attempts.find(
       { ...inCourse(scope), quizId: { $in: quizIds }, ...state },
-      'id quizId personId submittedAt firstSubmittedAt',
+      'quizId personId submittedAt firstSubmittedAt',
     ).lean();
   // In this order, or one that was submitted in between would be in neither.
   const open = await where(OPEN);
@@ -133,9 +146,9 @@ export async function unsettledAttempts(scope: InCourse, quizIds: string[]): Pro
 }
 
 /** A student's attempts come together. Decoding a batch holds up the pages, so batches are small. */
-export const eachSubmitted = (which: Attempted): AsyncIterable<Submitted> =>
+export const eachSubmitted = (which: Attempted, personIds?: string[]): AsyncIterable<Submitted> =>
   Attempts.find(
-    { ...which, ...SUBMITTED },
+    { ...which, ...SUBMITTED, ...(personIds && { personId: { $in: personIds } }) },
     'personId linkId number shown answers marks submittedAt firstSubmittedAt',
   )
     .sort('personId')

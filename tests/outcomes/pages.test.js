@@ -66,26 +66,28 @@ test('a figure follows every change to a score at once, whatever has been stored
   await expectCells('25%', 'No answers');
   await (await quiz.open(`/students/${personId}`)).submit('[action$=reopen]');
   await expectCells('80%', 'No answers');
+  await (await quiz.open(`/students/${personId}`)).submit('[action$=submit]');
+  await expectCells('25%', 'No answers');
 
   // Once stored, the attempts themselves are not read.
   await Attempts.updateMany({ ...inCourse(scope), submittedAt: { $ne: null } }, { answers: {} });
-  assert.equal((await rowOf(student))[2], '80%');
+  assert.equal((await rowOf(student))[2], '25%');
 });
 
-test('credits that were read before a change are not stored after it', async () => {
+test('credits that were read before a change are not taken for up to date after it', async () => {
   const { students, scope, addQuiz } = await courseWithObjectives(lms, 1);
   const quiz = await addQuiz({ questions: 1 });
   const key = ofQuiz({ ...scope, id: quiz.id });
   const [submittedAt, answers] = [new Float64Array(), new Float32Array()];
   const none = { personIds: [], itemIds: [], submittedAt, answers };
   await storeCredits(key, 'rules', async () => none);
-  assert.deepEqual(await storedCredits(key, 'rules'), none);
+  assert.deepEqual(await storedCredits(key, 'rules'), { ...none, changedIds: [] });
   await storeCredits(key, 'rules', async () => {
     await takeQuiz(lms, quiz, students[0], 1);
     await queueOwedGrades();
     return none;
   });
-  assert.equal(await storedCredits(key, 'rules'), null);
+  assert.equal((await storedCredits(key, 'rules')).changedIds.length, 1);
   assert.ok((await QuizCredits.findOne(key)).dueAt > new Date());
 });
 
@@ -94,8 +96,11 @@ const { course, students, scope, objectiveIds, open, rowOf, settle } = made;
 const [absent, blank, extended, taking, excused, madeUp, ...sitters] = students;
 const quiz = await made.addQuiz({ questions: 8 });
 // Twelve students: seven meet the standard on the first objective, and two on the second.
-for (const [at, right] of [0, 1, 2, 2, 2, 3, 4, 4, 5, 6, 7, 8].entries())
+for (const [at, right] of [0, 1, 2, 2, 2, 3, 4, 4, 5, 6, 7, 8].entries()) {
   await takeQuiz(lms, quiz, sitters[at], right);
+  // The pages must then join what is stored with what came later.
+  if (at === 5) await settle();
+}
 await takeQuiz(lms, quiz, blank, () => 'nothing');
 lms.setGrade(quiz.activity, excused, 8);
 await collectGrades(scope);

@@ -9,10 +9,15 @@ import {
 } from '../../store/quiz-credits.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 
-async function readCredits(quiz: StoredQuiz): Promise<Credits> {
+/** From the attempts: of the whole class, or of the students for whom a stored copy is out of date. */
+async function readCredits(
+  quiz: StoredQuiz,
+  stored?: { credits: Credits; changedIds: string[] },
+): Promise<Credits> {
   const builder = new CreditsBuilder(quiz);
+  if (stored) builder.keep(stored.credits, new Set(stored.changedIds));
   let own: Submitted[] = [];
-  for await (const attempt of eachSubmitted(ofQuiz(quiz))) {
+  for await (const attempt of eachSubmitted(ofQuiz(quiz), stored?.changedIds)) {
     if (own[0]?.personId !== attempt.personId) {
       builder.addStudent(own);
       own = [];
@@ -24,23 +29,23 @@ async function readCredits(quiz: StoredQuiz): Promise<Credits> {
 }
 
 /**
- * A quiz's credits as they stand: the stored copy if it is up to date, or else from the attempts.
- * `unsettled` must have been read first. Only a worker `stores`, since a page changes nothing.
+ * A quiz's credits as they stand. `unsettled` must have been read before the stored copy is.
+ * Only a worker `stores`, since opening a page changes nothing.
  */
 export async function creditsOf(
   course: Course,
   quiz: StoredQuiz,
   { unsettled, stores }: { unsettled: Unsettled[]; stores: boolean },
 ): Promise<Credits> {
-  const own = unsettled.filter(({ quizId }) => quizId === quiz.id);
-  const reopened = own.flatMap(({ id, firstSubmittedAt }) => (firstSubmittedAt ? id : [])).sort();
   const rules = quiz.regrades.flatMap(({ id, undoneAt }) => (undoneAt ? [] : id));
-  const basis = derivedId(
-    'credits',
-    JSON.stringify([quiz.settings.countedAttempt, rules, reopened, course.restoredAt]),
+  const basis = derivedId(JSON.stringify([quiz.settings.countedAttempt, rules, course.restoredAt]));
+  const stored = await storedCredits(ofQuiz(quiz), basis);
+  // An attempt that was reopened counts again when it is submitted.
+  const changing = unsettled.filter(
+    (one) => one.quizId === quiz.id && (one.submittedAt ?? one.firstSubmittedAt),
   );
-  const hasChanged = own.some(({ submittedAt }) => submittedAt !== null);
-  const stored = hasChanged ? null : await storedCredits(ofQuiz(quiz), basis);
-  const read = (): Promise<Credits> => readCredits(quiz);
-  return stored ?? (stores ? storeCredits(ofQuiz(quiz), basis, read) : read());
+  const changedIds = [...(stored?.changedIds ?? []), ...changing.map(({ personId }) => personId)];
+  if (stored && changedIds.length === 0) return stored;
+  if (stores) return storeCredits(ofQuiz(quiz), basis, () => readCredits(quiz));
+  return readCredits(quiz, stored ? { credits: stored, changedIds } : undefined);
 }
