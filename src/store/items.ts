@@ -7,6 +7,7 @@ import {
   type VersionRef,
 } from '../domain/item.js';
 import type { Question } from '../domain/question.js';
+import { queueFormulas } from './formulas.js';
 import { keepImages } from './images.js';
 import { addTags, ItemTags, setTags, storeChecks, withDetails } from './item-details.js';
 import {
@@ -222,6 +223,7 @@ export async function insertItems(scope: InCourse, items: Item[]): Promise<void>
         },
       })),
     );
+    await queueFormulas(scope, batch);
   }
 }
 
@@ -234,7 +236,11 @@ export async function insertRevision(scope: InCourse, item: Item): Promise<boole
     if (isDuplicateKey(error)) return false;
     throw error;
   }
-  await Promise.all([setTags(scope, [item.itemId], item.tags), storeChecks(scope, [item])]);
+  await Promise.all([
+    setTags(scope, [item.itemId], item.tags),
+    storeChecks(scope, [item]),
+    queueFormulas(scope, [item]),
+  ]);
   return true;
 }
 

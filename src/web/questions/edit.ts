@@ -12,6 +12,7 @@ import { editItem, writeOwnItem, type EditOutcome } from '../../workflows/questi
 import { loadEntry, questionNumber, type Entry } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
 import { packKey } from '../grades/regrade-form.js';
+import { placeInReview } from '../quizzes/place.js';
 import { get, post, type Reply } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { blankForm, itemPage, storedForm, submitted, type Editing } from './editor.js';
@@ -46,7 +47,7 @@ async function editingOf(
       path: `/quizzes/${quiz.id}/items/${entry?.itemId ?? 'new'}`,
       query: '',
       back: {
-        path: `/quizzes/${quiz.id}${entry ? `#item-${entry.itemId}` : ''}`,
+        path: entry ? placeInReview(quiz, entry.itemId) : `/quizzes/${quiz.id}`,
         label: quiz.title,
       },
       quiz,
@@ -66,7 +67,7 @@ function afterEdit(
   const review = `/quizzes/${quiz.id}`;
   const { regrade, earlierWordingAnswered } = outcome;
   if (regrade === null) {
-    if (!earlierWordingAnswered) return { redirect: `${review}#item-${itemId}` };
+    if (!earlierWordingAnswered) return { redirect: placeInReview(quiz, itemId) };
     return {
       redirect: review,
       notice:
@@ -92,7 +93,7 @@ export const editRoutes = [
   post('/quizzes/:quizId/items/new', staff, async ({ session, params, raw }) => {
     const editing = await editingOf(session, params.quizId);
     return submitted(editing, raw, async (typed) => ({
-      redirect: `/quizzes/${editing.quiz.id}#item-${await writeOwnItem(session, editing.quiz, typed)}`,
+      redirect: placeInReview(editing.quiz, await writeOwnItem(session, editing.quiz, typed)),
     }));
   }),
 

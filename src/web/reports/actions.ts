@@ -6,6 +6,7 @@ import type { ReportedItem } from '../../reports/report.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import type { LoadedReport } from '../../workflows/reports/load.js';
 import { packKey } from '../grades/regrade-form.js';
+import { placeInReview } from '../quizzes/place.js';
 import type { Action, ReportContext } from './quiz-view.js';
 
 interface ActionContext {
@@ -96,6 +97,6 @@ export function actionsOf({
   };
   return {
     actionFor,
-    pathOf: (item) => (inUse.has(item.item) ? `${base}#item-${itemIdOf(item)}` : null),
+    pathOf: (item) => (inUse.has(item.item) ? placeInReview(quiz, itemIdOf(item)) : null),
   };
 }
