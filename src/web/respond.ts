@@ -9,6 +9,7 @@ import { seal, unseal } from '../plumbing/secrets.js';
 import { countUnanswered } from '../store/question-reports.js';
 import { ofQuiz } from '../store/quizzes.js';
 import { lmsOriginsAt } from '../workflows/install/origins.js';
+import { sendCompressed } from './compress.js';
 import { stampIn } from './forms/stamp.js';
 import { withMaths } from './maths.js';
 import { allowFraming, callerOf, hasFraming } from './policy.js';
@@ -87,12 +88,12 @@ async function sendView(response: Response, { view, data, status = 200 }: View):
   const { institutionId, courseId } = visitOf(response).session;
   const page = renderPage(response, view, { ...data, ...(await tabCounts(response, data)) });
   const course = courseId === null ? null : { institutionId, courseId };
-  response.status(status).send(await withMaths(page, course));
+  await sendCompressed(response.status(status).type('html'), await withMaths(page, course));
 }
 
 export async function sendReply(response: Response, base: string, reply: Reply): Promise<void> {
   if ('view' in reply) await sendView(response, reply);
-  else if ('json' in reply) response.json(reply.json);
+  else if ('json' in reply) await sendCompressed(response.type('json'), JSON.stringify(reply.json));
   else if ('download' in reply) await sendFile(response.attachment(reply.download), reply.content);
   else {
     const target = new URL(base + reply.redirect, 'http://itemwise');
