@@ -1,7 +1,10 @@
-// The answerer on a textbook's own questions, with no model. To add other textbooks:
+// The second opinion on a textbook's own questions. To add other textbooks:
 // ITEMWISE_BENCH_TEXTBOOKS=<clone>,<clone> (see openstax.js).
 import { basename } from 'node:path';
+import { checkBank } from '#itemwise/authoring/check-bank';
 import { createChecker } from '#itemwise/authoring/check-items';
+import { fromChoice } from '#itemwise/domain/choice-question';
+import { modelSettings } from '#itemwise/plumbing/model-settings';
 import { difficultyFigures } from './difficulty.js';
 import { biology, otherTextbook } from './textbooks.js';
 
@@ -14,35 +17,72 @@ function interval(hits, total) {
   return `${percent(centre - spread)} to ${percent(centre + spread)}`;
 }
 
-export async function run(figure) {
-  const share = (label, outcomes, atLeast) => {
-    const [hits, total] = [outcomes.filter(Boolean).length, outcomes.length];
-    const detail = `${hits} of ${total}, 95% interval ${interval(hits, total)}`;
-    figure(`${label} (${detail})`, (100 * hits) / total, { atLeast, unit: '%' });
-  };
+function share(figure, label, outcomes, atLeast) {
+  const [hits, total] = [outcomes.filter(Boolean).length, outcomes.length];
+  const detail = `${hits} of ${total}, 95% interval ${interval(hits, total)}`;
+  figure(`${label} (${detail})`, (100 * hits) / total, { atLeast, unit: '%' });
+}
 
-  /** A question left unanswered counts as wrong. */
-  function accuracy(name, check, questions, targets = {}) {
-    const right = check(questions).map((item, at) => item.suggestedAnswer === questions[at].answer);
-    share(`${name}, all`, right, targets.all);
-    const definitional = right.filter((_, at) => questions[at].definitional);
-    share(`${name}, definitional`, definitional, targets.definitional);
-  }
-
-  const { documents, questions, tuning, heldOut } = await biology();
-  const check = createChecker(documents);
-  accuracy('biology', check, questions, { all: 65, definitional: 82 });
-  accuracy('biology, odd chapters (tuned on)', check, tuning);
-  accuracy('biology, even chapters (held out)', check, heldOut);
-
-  const disputed = (items) =>
-    check(items).map(({ verdicts }) => !verdicts.find((v) => v.check === 'second-opinion').passed);
-  const miskeyed = heldOut.map((question, at) => {
+const miskeyed = (questions) =>
+  questions.map((question, at) => {
     const { answer, options } = question;
     return { ...question, answer: (answer + 1 + (at % (options.length - 1))) % options.length };
   });
-  share("even chapters, the book's keys disputed", disputed(heldOut));
-  share('even chapters, planted wrong keys disputed', disputed(miskeyed));
+
+const disputed = (checks) =>
+  checks.map(({ verdicts }) =>
+    verdicts.some(({ check, passed }) => check === 'second-opinion' && passed === false),
+  );
+
+function searchFigures(figure, name, documents, questions) {
+  const check = createChecker(documents);
+  const checks = check(questions);
+  const spoken = checks.flatMap(({ suggestedAnswer }, at) =>
+    suggestedAnswer === null ? [] : suggestedAnswer === questions[at].answer,
+  );
+
+  share(
+    figure,
+    `${name}: speaks`,
+    checks.map(({ suggestedAnswer }) => suggestedAnswer !== null),
+    20,
+  );
+  share(figure, '  right when it speaks', spoken, 85);
+  share(figure, '  sound keys disputed', disputed(checks));
+  share(figure, '  planted keys caught', disputed(check(miskeyed(questions))));
+}
+
+const SOLVED = 60;
+
+/** The model never sees a key, so its replies to the sound keys serve for the planted ones too. */
+export async function modelFigures(figure, model, { documents, heldOut }, replies = new Map()) {
+  const sample = Array.from(
+    { length: SOLVED },
+    (_, at) => heldOut[Math.floor((at * heldOut.length) / SOLVED)],
+  );
+  const journal = {
+    get: async (key) => replies.get(key) ?? null,
+    put: async (key, reply) => void replies.set(key, reply),
+  };
+  const check = (questions) =>
+    checkBank(
+      questions.map((one) => fromChoice({ ...one, explanation: '', rationales: [] }, String)),
+      documents,
+      { model, journal },
+    );
+  const checks = await check(sample);
+  const right = checks.map(({ suggestedAnswer }, at) => suggestedAnswer === sample[at].answer);
+  share(figure, `${model.name}, biology, even chapters: right`, right, 75);
+  share(figure, '  sound keys disputed', disputed(checks));
+  share(figure, '  planted keys caught', disputed(await check(miskeyed(sample))));
+}
+
+export async function run(figure) {
+  const { documents, questions, heldOut } = await biology();
+  searchFigures(figure, 'biology, even chapters', documents, heldOut);
+  const model = modelSettings();
+  if (model) await modelFigures(figure, model, { documents, heldOut });
+  else console.log("skip  a model's figures need OPENAI_MODEL");
 
   for (const [label, some] of [
     ['one chapter', documents.slice(0, 1)],
@@ -57,7 +97,7 @@ export async function run(figure) {
 
   for (const clone of process.env.ITEMWISE_BENCH_TEXTBOOKS?.split(',') ?? []) {
     const book = await otherTextbook(clone);
-    accuracy(basename(clone), createChecker(book.documents), book.questions);
+    searchFigures(figure, basename(clone), book.documents, book.questions);
   }
   difficultyFigures(figure);
 }

@@ -5,10 +5,11 @@ import type { Citation, CourseDocument } from '../domain/passage.js';
 import { optionLetter } from '../domain/wording.js';
 import { createAnswerer, type Opinion } from './answerer/answer.js';
 import { findFlaws, type Flaw } from './flaws/find-flaws.js';
+import { notChecked, SECOND_OPINION, withoutSetWork } from './second-opinion.js';
 
 export interface ItemCheck {
   flaws: Flaw[];
-  /** The option that the materials best support, found without the key; null with no evidence. */
+  /** The option that the materials point to, found without the key. Null unless the evidence is strong. */
   suggestedAnswer: number | null;
   /** The sentence behind `suggestedAnswer`. */
   evidence: Citation | null;
@@ -17,39 +18,48 @@ export interface ItemCheck {
    * better). Null at the key, and everywhere with no evidence.
    */
   closeness: (number | null)[];
-  /** A failed verdict for each flaw and, if there are materials and no image, the second opinion. */
+  /** A failed verdict for each flaw, and the second opinion. */
   verdicts: CheckResult[];
 }
 
-/** The answerer is often wrong, so it disputes a key only when it finds this much less for it. */
-const DISPUTED_BELOW = 0.07;
+/** Below this chance the answerer is wrong too often to be worth hearing. */
+const STRONG = 0.75;
 
 /** Checks any questions, as one quiz or bank that starts with `earlier`. The documents are indexed on first use. */
 export function createChecker(
-  documents: CourseDocument[],
+  all: CourseDocument[],
 ): (questions: ChoiceQuestion[], earlier?: ChoiceQuestion[]) => ItemCheck[] {
+  const documents = withoutSetWork(all);
   let answerer: ReturnType<typeof createAnswerer> | undefined;
   return (questions, earlier = []) => {
     const allFlaws = findFlaws([...earlier, ...questions]).slice(earlier.length);
     return questions.map(({ stem, options, answer }, position) => {
       const flaws = allFlaws[position] ?? [];
       // Without its image, the words would ask a different question.
-      const searchable = documents.length > 0 && !showsImages({ stem, options });
+      const hasImage = showsImages({ stem, options });
+      const searchable = documents.length > 0 && !hasImage;
       const opinion = searchable
         ? (answerer ??= createAnswerer(documents))({ stem, options })
         : null;
       const closeness = options.map((_, option) =>
         opinion && option !== answer ? Math.min(1, ratio(opinion, option, answer)) : null,
       );
+      const strong = opinion && Math.max(...opinion.chances) >= STRONG ? opinion : null;
+      const why = searchable
+        ? 'a search of the materials gave no strong evidence.'
+        : hasImage
+          ? 'the question shows an image.'
+          : 'no course files were searched.';
       return {
         flaws,
-        suggestedAnswer: opinion?.answer ?? null,
-        evidence: opinion?.evidence ?? null,
+        suggestedAnswer: strong?.answer ?? null,
+        evidence: strong?.evidence ?? null,
         closeness,
         verdicts: [
           ...flaws.map(({ rule, message }) => ({ check: rule, passed: false, message })),
-          ...(searchable ? [secondOpinion(opinion, options, answer)] : []),
-          ...(opinion ? [closenessOf(closeness)] : []),
+          ...(strong
+            ? [secondOpinion(strong, options, answer), closenessOf(closeness)]
+            : [notChecked(why)]),
         ],
       };
     });
@@ -67,20 +77,16 @@ function closenessOf(closeness: ItemCheck['closeness']): CheckResult {
   return { check: 'closeness', passed: true, message };
 }
 
-function secondOpinion(opinion: Opinion | null, options: string[], key: number): CheckResult {
-  const verdict = (passed: boolean, message: string): CheckResult => ({
-    check: 'second-opinion',
-    passed,
-    message,
-  });
-  if (!opinion)
-    return verdict(true, 'A search of the materials found nothing for or against the key.');
-  if (opinion.answer === key) return verdict(true, 'A search of the materials points to the key.');
-  const rival = `option ${optionLetter(opinion.answer)}, “${options[opinion.answer]}”`;
-  if (ratio(opinion, key, opinion.answer) >= DISPUTED_BELOW) {
-    return verdict(true, `A search of the materials does not settle between the key and ${rival}.`);
-  }
-  const { evidence } = opinion;
+function secondOpinion({ answer, evidence }: Opinion, options: string[], key: number): CheckResult {
   const place = evidence ? ` (${evidence.path}, ${evidence.locator})` : '';
-  return verdict(false, `A search of the materials points to ${rival}${place}. Check the key.`);
+  const found =
+    answer === key
+      ? `the key${place}.`
+      : `option ${optionLetter(answer)}, “${options[answer]}”${place}. Check the key.`;
+  return {
+    check: SECOND_OPINION,
+    passed: answer === key,
+    bySearch: true,
+    message: `A search of the materials points to ${found}`,
+  };
 }

@@ -1,7 +1,7 @@
 // The one way from course files to checked questions, for the pages and the command line.
-import { fromChoiceDraft, type ChoiceDraft, type Unkeyed } from '../domain/choice-question.js';
-import type { Draft } from '../domain/item.js';
-import type { KindName } from '../domain/kinds/index.js';
+import { type ChoiceDraft, type Unkeyed } from '../domain/choice-question.js';
+import type { CheckResult, Draft } from '../domain/item.js';
+
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
 import { createChecker } from './check-items.js';
@@ -21,7 +21,7 @@ import type {
 } from './request.js';
 import { keySpreader } from './spread-keys.js';
 
-export const DEFINITION_KINDS: KindName[] = ['single'];
+export { DEFINITION_KINDS } from './definitions/write-definitions.js';
 
 export async function writeQuiz(
   request: QuizRequest,
@@ -69,9 +69,9 @@ function fromDefinitions(request: QuizRequest): Pick<WrittenQuiz, 'items' | 'sho
   const topics = [...request.topics, ...chosen.map(({ text }) => text)];
   const objectiveId = topics.length === 1 ? (chosen[0]?.id ?? null) : null;
   const { items, shortfall } = writeDefinitionItems({ ...request, topics });
-  const drafts = checked(items, request.documents).map((item) => fromChoiceDraft(item));
-  const tags = { objectiveId, level: 'recall', use: request.use } as const;
-  return { shortfall, items: drafts.map((one) => ({ ...one, tags: { ...one.tags, ...tags } })) };
+
+  const tags = { objectiveId, use: request.use };
+  return { shortfall, items: items.map((one) => ({ ...one, tags: { ...one.tags, ...tags } })) };
 }
 
 export { estimateTokens } from './model/estimate.js';
@@ -90,8 +90,8 @@ export async function rewriteDistractor(
   const changed = model
     ? await replaceDistractor(item, position, documents, model)
     : withOtherTerm(item, position, documents);
-  const [result = changed] = checked([changed], documents);
-  return { item: result, usage: model?.usage ?? NO_USAGE };
+
+  return { item: checked(changed, documents), usage: model?.usage ?? NO_USAGE };
 }
 
 /** A concept and a difficulty for each question, a batch at a time. */
@@ -124,10 +124,10 @@ function withOtherTerm(
   );
 }
 
-function checked(items: ChoiceDraft[], documents: CourseDocument[]): ChoiceDraft[] {
-  const checks = createChecker(documents)(items);
-  return items.map((item, at) => ({
-    ...item,
-    verdicts: [...item.verdicts, ...(checks[at]?.verdicts ?? [])],
-  }));
+/** A model's own second opinion stands. */
+function checked(item: ChoiceDraft, documents: CourseDocument[]): ChoiceDraft {
+  const found = createChecker(documents)([item]).flatMap(({ verdicts }) => verdicts);
+  const isNew = ({ check }: CheckResult): boolean =>
+    item.verdicts.every((one) => one.check !== check);
+  return { ...item, verdicts: [...item.verdicts, ...found.filter(isNew)] };
 }

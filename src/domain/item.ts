@@ -17,6 +17,8 @@ export interface CheckResult {
   passed: boolean | null;
   /** For the instructor: what was found and, if it failed, what to change. */
   message: string;
+  /** A second opinion from a search of the materials, which a model's replaces. */
+  bySearch?: true;
 }
 
 export const failedChecks = (checks: CheckResult[]): CheckResult[] =>

@@ -15,6 +15,7 @@ import { outcomesJob, queueDueOutcomes, refreshOutcomes } from '../workflows/out
 import { analyseResults, pastResultsJob } from '../workflows/past-results/uploads.js';
 import { continueErasures } from '../workflows/privacy/erase.js';
 import { prepareFormulas } from '../workflows/questions/formulas.js';
+import { checkingJob, checkWithModel } from '../workflows/questions/model-checks.js';
 import { sendDueDigests } from '../workflows/reports/digest.js';
 import { closeOverdueAttempts } from '../workflows/taking/submit.js';
 import { workOnCalibration } from './calibrate.js';
@@ -39,6 +40,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
   work(pastResultsJob, analyseResults, 2);
   work(learningJob, learnObjectives);
   work(outcomesJob, refreshOutcomes, 2);
+  work(checkingJob, checkWithModel, 2);
   work(nightJob, runNight);
   workOnCalibration();
   await startWorking();

@@ -1,6 +1,15 @@
 // Whether a definition can be put to a student: it stands alone, says enough and hides its term.
 import { isStopWord, MATHS, stem, terms, words } from '../../materials/words.js';
-import { isClause, isPlainVerb, nounPhrase, singular } from './grammar.js';
+import {
+  isClause,
+  isParticiple,
+  isPlainVerb,
+  isPreposition,
+  mayBeVerb,
+  nounPhrase,
+  singular,
+  wordClass,
+} from './grammar.js';
 import type { Definition } from './definition.js';
 import { GAP } from './patterns.js';
 import { wordingOf } from './statements.js';
@@ -112,13 +121,15 @@ function standsAlone(clue: string, { statement, pattern }: Definition): boolean 
   const listed = pattern === 'entry' && statement.inGlossary;
   return (
     isBalanced(prose) &&
+    // It leads into a list or a formula.
+    !statement.text.endsWith(':') &&
     !UNTIDY.test(prose) &&
     !DANGLING.test(prose) &&
     !HOUSEKEEPING.test(prose) &&
     !pointsBack(prose) &&
     !/^see\b|_{3}.*_{3}/i.test(prose.replace(GAP, '___')) &&
     (listed || !OPENS_MID_THOUGHT.test(prose)) &&
-    !/\b(?:an?|the|of|and|or|that|which|is|are)$/.test(prose)
+    !/\b(?:an?|the|of|and|or|that|which|is|are|the form)$/.test(prose)
   );
 }
 
@@ -131,11 +142,22 @@ function isDefiningPhrase(
   if (/^(?:how|when|whether) /i.test(clue)) return pattern !== 'is-a' && !/^when .*, /i.test(clue);
   // A law or effect is defined by a statement; after most other labels a statement is just a remark.
   if (isClause(clue)) return pattern === 'entry' && emphasised && STATED.test(term);
-  if (/^\w+ing (?!of )/.test(clue)) return true;
+  const [first = '', second = ''] = words(clue);
+  if (first.endsWith('ing') && second !== 'of')
+    return first !== 'according' && !isPreposition(second);
   const phrase = nounPhrase(clue);
-  const first = words(clue)[0] ?? '';
-  if (!phrase || (isPlainVerb(first) && phrase.head !== first)) return false;
-  return phrase.after.length > 1 && !/^(?:\(|, (?!or ))/.test(phrase.after.join(' '));
+  if (!phrase || phrase.after.length < 2 || /^(?:\(|, (?!or ))/.test(phrase.after.join(' ')))
+    return false;
+  if (/^(?:an?|the|any)$/.test(first) || pattern !== 'entry') return true;
+  // With no article, "Copies data from a file" and "Demand falls with price" pass for noun phrases.
+  const opening = words(clue).slice(0, words(clue).indexOf(phrase.head) + 1);
+  return opening.length === 1
+    ? !mayBeVerb(first) ||
+        (/^(?:of|in|that|who|which|between)$/.test(second) &&
+          !isParticiple(first) &&
+          !/^set in /i.test(clue))
+    : !(mayBeVerb(first) && wordClass(first) !== 'adj') &&
+        !(phrase.head.endsWith('s') && mayBeVerb(phrase.head));
 }
 
 function isRemark(clue: string, { pattern, statement }: Definition): boolean {

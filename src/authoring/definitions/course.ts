@@ -4,16 +4,14 @@ import { documentPurpose } from '../../materials/purpose.js';
 import { isEnglish } from './grammar.js';
 import { ENGLISH, type Language } from './languages.js';
 import { Lexicon } from './lexicon.js';
-import { optionsIn, type Option } from './options.js';
+import { optionOf, type Option } from './options.js';
 import { statementsIn } from './statements.js';
-import { candidatesIn, type Candidate } from './strength.js';
+import { candidatesIn } from './candidates.js';
 
 export interface Course {
   language: Language;
   lexicon: Lexicon;
-  /** The definitions that are fit to ask. */
-  candidates: Candidate[];
-  /** The terms that can serve as wrong answers. */
+  /** The terms that it surely defines. */
   options: Option[];
   hiddenPaths: Set<string | null>;
   /** How many of the documents that teach the subject are in English, and how many are not. */
@@ -34,15 +32,14 @@ export function readCourse(documents: CourseDocument[], languages: Language[]): 
   return languages
     .map((language) => {
       const lexicon = new Lexicon(statementsIn(language === ENGLISH ? english : other, language));
-      const candidates = candidatesIn(lexicon);
+
       return {
         language,
         lexicon,
-        candidates,
-        options: optionsIn(lexicon, candidates, language),
+        options: candidatesIn(lexicon).map((one) => optionOf(one, lexicon)),
         hiddenPaths: new Set(documents.filter(({ hidden }) => hidden).map(({ path }) => path)),
         teaching: { english: english.length, other: other.length },
       };
     })
-    .sort((left, right) => right.candidates.length - left.candidates.length);
+    .sort((left, right) => right.options.length - left.options.length);
 }

@@ -21,7 +21,7 @@ const SETTING =
 const PARTICULAR_SETTING =
   /\b(?:this|these|that|such|our|its|their|either|both|each|other|example|case|figure)\b/i;
 const MAY_DEFINE =
-  /[:=—–]| - |\b(?:is|are|was|were|refers?|denotes?|defined|called|known|termed|when|that|measures?|describes?|means|involves?|consists?)\b/;
+  /[:=—–]| - |\b(?:is|are|was|were|refers?|denotes?|defined|called|known|termed|when|that|measures?|describes?|means)\b/;
 
 function clausesOf({ text, emphasised }: Statement): string[] {
   const startsWithTerm = (rest: string): boolean =>

@@ -4,14 +4,15 @@ import { echoedWords } from './clues.js';
 import type { Course } from './course.js';
 import { meaningsOf } from './kinship.js';
 import type { Concept } from './lexicon.js';
-import { areAkin, companionship, cosine, nearness, type Profile } from './nearness.js';
+import { areAkin, companionship, nearness, type Profile } from './nearness.js';
+import { inWords, type Option } from './options.js';
 import { GAP } from './patterns.js';
 import { isRival } from './rivals.js';
 import { wordingOf } from './statements.js';
 import { isName, isPlural } from './terms.js';
 
 export interface Distractor {
-  concept: Concept;
+  option: Option;
   text: string;
   rationale: string;
   nearness: number;
@@ -33,7 +34,6 @@ export interface Choice {
 const MIN_NEARNESS = 1.5;
 /** The tests that read the materials are run on only this many of the nearest terms. */
 const SHORTLIST = 40;
-const SAME_KIND = 0.85;
 
 const byRank = (left: { rank: number }, right: { rank: number }): number => right.rank - left.rank;
 
@@ -41,17 +41,6 @@ const namesWithin = (outer: Concept, inner: Concept): boolean =>
   outer.wording.includes(inner.wording) ||
   outer.aliases.has(inner.wording) ||
   meaningsOf(outer).some((sense) => meaningsOf(inner).includes(sense));
-
-/** A word that the course only uses in passing, such as "apartment", and that means nothing similar. */
-function isBystander(other: Profile, key: Profile): boolean {
-  const { definitions, marked } = other.concept;
-  return (
-    definitions.length + marked.length === 0 &&
-    !areAkin(key, other) &&
-    cosine(key.kind, other.kind) < SAME_KIND &&
-    cosine(key.meaning, other.meaning) === 0
-  );
-}
 
 /** Wrong options for a key, the best first. None could be defended as right. */
 export function* distractorsFor(
@@ -65,7 +54,7 @@ export function* distractorsFor(
   const shortlist = options
     .flatMap((option) => {
       const { concept, nameWords } = option.profile;
-      const near = nearness(key, option.profile) + option.standing;
+      const near = nearness(key, option.profile);
       if (near < MIN_NEARNESS - 1 || concept === key.concept || asked.includes(concept.wording))
         return [];
       return {
@@ -87,7 +76,6 @@ export function* distractorsFor(
       const agrees = isPlural(text) === plural;
       if (
         near + company < MIN_NEARNESS ||
-        isBystander(option.profile, key) ||
         isName(text) !== isName(keyText) ||
         (!agrees && clue.includes(GAP))
       )
@@ -109,11 +97,12 @@ export function* distractorsFor(
     );
     if (repeats || isRival(option.profile, key, clue, lexicon)) continue;
     chosen.push(concept);
-    const leaks = option.quotedPath !== path && hiddenPaths.has(option.quotedPath);
+    const quoted = option.definition.statement.source.path;
+    const leaks = quoted !== path && hiddenPaths.has(quoted);
     yield {
-      concept,
+      option,
       text,
-      rationale: leaks ? '' : option.rationale(text),
+      rationale: leaks ? '' : inWords(option, lexicon),
       nearness: near,
       offTopic,
     };

@@ -57,7 +57,10 @@ const DETERMINER =
 const IRREGULAR_PARTICIPLE =
   /^(?:made|found|held|built|given|taken|known|drawn|written|bound|paid|sold|sent|kept|left|seen|shown|spent|lost|chosen|driven|grown|worn|led|put|run|done|brought|fought|taught|spoken)$/;
 
-function isParticiple(word: string): boolean {
+export const isPreposition = (word: string): boolean => PREPOSITION.test(word);
+export const mayBeVerb = (word: string): boolean => meaningsOf(word).verb > 0;
+
+export function isParticiple(word: string): boolean {
   return (
     IRREGULAR_PARTICIPLE.test(word) || (/(?:[^e]ed|ing)$/.test(word) && meaningsOf(word).verb > 0)
   );

@@ -71,7 +71,7 @@ function equatedInText(first: Concept, second: Concept, lexicon: Lexicon): boole
 
 /** `lower` is introduced in a section named for `upper` alone. */
 function taughtUnder(lower: Concept, upper: Concept): boolean {
-  const places = [...lower.definitions.map(({ statement }) => statement), ...lower.marked];
+  const places = lower.definitions.map(({ statement }) => statement);
   return places
     .slice(0, 5)
     .some(({ headings }) =>

@@ -7,18 +7,27 @@ export interface Language {
   glossary: RegExp;
   /** Asks for the term that a glossary's definition, put at the dots, belongs to. */
   question: string;
+  /** The stem of a matching question. */
+  matching: string;
 }
 
-const language = (names: string, glossary: string, question: string): Language => ({
+const language = (
+  names: string,
+  glossary: string,
+  question: string,
+  matching: string,
+): Language => ({
   names: names.split(' '),
   glossary: new RegExp(`(?<!\\p{L})(?:${glossary})(?!\\p{L})`, 'iu'),
   question,
+  matching,
 });
 
 export const ENGLISH = language(
   'en English',
   'glossary|key terms|vocabulary|terminology|definitions|key concepts',
   'Which term matches the definition “…”?',
+  'Match each definition with its term.',
 );
 
 export const LANGUAGES = [
@@ -27,31 +36,37 @@ export const LANGUAGES = [
     'es Spanish español castellano',
     'glosario|definiciones|términos clave',
     '¿Qué término corresponde a la definición «…»?',
+    'Relacione cada definición con su término.',
   ),
   language(
     'fr French français',
     'glossaire|lexique|définitions',
     'Quel terme correspond à la définition « … » ?',
+    'Associez chaque définition à son terme.',
   ),
   language(
     'de German Deutsch',
     'glossar|definitionen|fachbegriffe',
     'Welcher Begriff passt zur Definition „…“?',
+    'Ordnen Sie jeder Definition ihren Begriff zu.',
   ),
   language(
     'pt Portuguese português',
     'glossário|definições',
     'Que termo corresponde à definição “…”?',
+    'Associe cada definição ao seu termo.',
   ),
   language(
     'it Italian italiano',
     'glossario|definizioni',
     'Quale termine corrisponde alla definizione «…»?',
+    'Abbina ogni definizione al suo termine.',
   ),
   language(
     'nl Dutch Nederlands',
     'woordenlijst|begrippenlijst',
     'Welk begrip hoort bij de definitie “…”?',
+    'Koppel elke definitie aan het juiste begrip.',
   ),
 ];
 

@@ -3,7 +3,7 @@ import { isStopWord, stem, words } from '../../materials/words.js';
 import { singular } from './grammar.js';
 import { definitionsIn, type Definition } from './definition.js';
 import { wordingOf, type Statement } from './statements.js';
-import { isPlural, isTerm } from './terms.js';
+import { isPlural } from './terms.js';
 
 export interface Concept {
   /** Its name in the form of `Statement.wording`. */
@@ -12,12 +12,10 @@ export interface Concept {
   name: string;
   aliases: Set<string>;
   definitions: Definition[];
-  /** Where the author set it apart, in a title or with emphasis. */
-  marked: Statement[];
 }
 
 export function undefinedConcept(name: string): Concept {
-  return { wording: wordingOf(name), name, aliases: new Set(), definitions: [], marked: [] };
+  return { wording: wordingOf(name), name, aliases: new Set(), definitions: [] };
 }
 
 interface Form {
@@ -50,15 +48,6 @@ export class Lexicon {
         if (definition.emphasised && definition.pattern !== 'entry')
           this.markedTermsByPath.set(path, (this.markedTermsByPath.get(path) ?? 0) + 1);
         for (const alias of definition.aliases) concept.aliases.add(wordingOf(alias));
-      }
-      const setApart =
-        statement.role === 'heading'
-          ? statement.text.split(/:| and | & /)
-          : statement.emphasised.map(({ text }) => text);
-      for (const phrase of setApart.map((text) =>
-        text.trim().replace(/^(?:the|an?) | \(.*\)$/gi, ''),
-      )) {
-        if (isTerm(phrase, true)) this.conceptNamed(phrase).marked.push(statement);
       }
     }
   }

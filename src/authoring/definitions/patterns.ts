@@ -7,7 +7,7 @@ export const GAP = '________';
 export interface Match {
   /** The term, perhaps with an article and other names. */
   name: string;
-  pattern: 'entry' | 'is-a' | 'means' | 'is-called' | 'in-passing' | 'apposition' | 'does';
+  pattern: 'entry' | 'is-a' | 'means' | 'is-called' | 'apposition' | 'does';
   /** What the term means, as a phrase; or a sentence with a `GAP` where the term stood. */
   text: string;
   /** The noun for what kind of thing the term names, if the sentence gives one. */
@@ -83,7 +83,7 @@ const isA: Pattern = (clause) => {
 };
 
 const DOES =
-  /^(.{2,70}?),? ((?:(?:occurs?|happens?|arises?|results?|exists?|takes? place|is) (?:when|whenever|if)|(?:states?|holds?|says?|asserts?|proposes?|posits?) that|measures?|describes?|means|involves?|consists? of) .+)$/;
+  /^(.{2,70}?),? ((?:(?:occurs?|happens?|arises?|takes? place|is) (?:when|whenever|if)|(?:states?|holds?|says?|asserts?|proposes?|posits?) that|measures?|describes?|means) .+)$/;
 const does: Pattern = (clause) => {
   const [, name, predicate] = DOES.exec(clause) ?? [];
   return name
@@ -97,7 +97,7 @@ const does: Pattern = (clause) => {
 };
 
 const CALLED = new RegExp(
-  `^(.{15,}?)( (?:is|are|was|were|is what we call) ${HEDGE}|,? ${HEDGE}|—)(${NAMING}) (.+)$`,
+  `^(.{15,}?)( (?:is|are|was|were|is what we call) ${HEDGE})(${NAMING}) (.+)$`,
 );
 /** An opening remark that the rest of the sentence does not need. */
 const LEAD_IN = /^(?:(?:For|Taking|Using|Given|Put|To|More|Recall)\b[^,]{0,40}|\w+ly|Together), /;
@@ -119,22 +119,16 @@ const called: Pattern = (clause, statement) => {
     /^(.+?)((?:[,;:—] ?| (?:because|since|and|that|which) ).*)?$/.exec(opening) ?? [];
   if (marked && namesIn(name)[0] !== namesIn(marked)[0]) return null;
   const sentence = `${subject}${link}${naming} ${eitherArticle(owner)}${GAP}`;
-  if (/\b(?:is|are|was|were)\b/.test(link)) {
-    if (
-      /(?:\b(?:and|which|that|what)|,)$/.test(subject) &&
-      !/^(?:An?|The) [^,]+,[^,]+,$/.test(subject)
-    )
-      return null;
-    // "Newton is known as the father of ..." gives a nickname, not a definition.
-    if (/(?:^(?:\S+ ){0,2}|(?:though|because|while|and) )\p{Lu}\p{Ll}+$/u.test(subject))
-      return null;
-    if (/^,? (?:and|or) (?!is|are|it|they|can)/.test(tail)) return null;
-    return { name, pattern: 'is-called', text: sentence, genus: genusOf(subject) };
-  }
-  const genus = /(\p{L}+)$/u.exec(subject)?.[1];
-  const describes = /^,? (?:that|which) [^,]+$/.test(tail);
-  if (!genus || (tail !== '' && !describes) || !isClause(subject)) return null;
-  return { name, pattern: 'in-passing', text: sentence + tail, genus: genusOf(genus) };
+
+  if (
+    /(?:\b(?:and|which|that|what)|,)$/.test(subject) &&
+    !/^(?:An?|The) [^,]+,[^,]+,$/.test(subject)
+  )
+    return null;
+  // "Newton is known as the father of ..." gives a nickname, not a definition.
+  if (/(?:^(?:\S+ ){0,2}|(?:though|because|while|and) )\p{Lu}\p{Ll}+$/u.test(subject)) return null;
+  if (/^,? (?:and|or) (?!is|are|it|they|can)/.test(tail)) return null;
+  return { name, pattern: 'is-called', text: sentence, genus: genusOf(subject) };
 };
 
 const APPOSITION =

@@ -86,6 +86,9 @@ function restatesClue({ concept }: Profile, key: Profile, clue: string): boolean
   return echoedWords(own.join(' '), clue).length * 2 >= own.length;
 }
 
+export const saysTheSame = (key: Profile, other: Profile): boolean =>
+  key.head !== other.head && cosine(key.meaning, other.meaning) > MAX_LIKENESS;
+
 /** True if `other` is or may be a synonym, parent or child of the key, or fits the clue too well. */
 export function isRival(other: Profile, key: Profile, clue: string, lexicon: Lexicon): boolean {
   const eitherWay = (test: typeof isKindOf): boolean =>
@@ -95,7 +98,7 @@ export function isRival(other: Profile, key: Profile, clue: string, lexicon: Lex
   if (areSisters(key, other, lexicon)) return fit > MAX_FIT_OF_SISTER;
   return (
     fit > MAX_FIT ||
-    (key.head !== other.head && cosine(key.meaning, other.meaning) > MAX_LIKENESS) ||
+    saysTheSame(key, other) ||
     restatesClue(other, key, clue) ||
     mayHoldEachOther(key, other, lexicon)
   );

@@ -12,19 +12,24 @@ const files = (count: number): string =>
   `${counted(count, 'file')} ${count === 1 ? 'was' : 'were'}`;
 
 function causes(
-  { topics, documents, existing, rejected, language }: QuizRequest,
+  { topics, documents, language, kinds }: QuizRequest,
   written: number,
+  used: number,
   course: Course | undefined,
 ): string[] {
   if (!course) return [`They were asked for in ${language}.`, REACH];
   const { english, other } = course.teaching;
   const setAside = documents.length - english - other;
-  const more = written + existing.length + rejected.length > 0 ? ' more' : '';
+  const more = written + used > 0 ? ' more' : '';
   const where = topics.length > 0 ? 'on the chosen topics' : 'in the chosen files';
   const found: [boolean, string][] = [
     [
+      used > 0,
+      `This material is used up: the course already has, or rejected, questions on ${counted(used, 'term')} in it.`,
+    ],
+    [
       english + other > 0,
-      `Each needs a clearly defined term and three others like it, and there are no${more} such terms ${where}.`,
+      `Each needs a clearly defined term${kinds.includes('text') ? '' : ' and three others like it'}, and there are no${more} such terms ${where}.`,
     ],
     [course.language === ENGLISH && other > 0, `${files(other)} left out as not in English.`],
     [course.language !== ENGLISH || other > 0, REACH],
@@ -37,6 +42,7 @@ function causes(
 export function explainShortfall(
   request: QuizRequest,
   written: number,
+  used: number,
   course: Course | undefined,
 ): string {
   const { count, topics } = request;
@@ -45,7 +51,7 @@ export function explainShortfall(
     : 'write them yourself';
   return [
     `${written === 0 ? 'No questions' : `Only ${written} of ${counted(count, 'question')}`} could be written.`,
-    ...causes(request, written, course),
+    ...causes(request, written, used, course),
     `To get more, ${remedies} or have a language model connected.`,
   ].join(' ');
 }

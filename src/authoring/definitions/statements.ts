@@ -23,6 +23,9 @@ export interface Statement {
 
 const NOT_TEACHING =
   /^(?:slide \d+: )?(?:[\d.]+ )?(?:(?:[\w-]+ ){0,2}(?:questions|exercises)|references|bibliography|works cited|(?:further|suggested|required) readings?|acknowledge?ments?|preface|about (?:me|the authors?|th(?:is|e) (?:course|book|class))|announcements?|reminders?|agenda|logistics|administrivia|housekeeping|assignments?|homework|grading|(?:course|class) \w+|(?:learning )?(?:objectives|outcomes|goals)|(?:common )?(?:myths|misconceptions)|true or false|quiz|answers?|answer key)(?: \(part \d+\))?\W*$/i;
+/** A title or label that opens a worked example, whose steps and figures define nothing. */
+const WORKED =
+  /^(?:slide \d+: )?\W*(?:(?:worked |numerical )?(?:example|exercise|problem|solution|calculation|case study|step)s?(?: [\d.]+\b.*|\W*)|worked .*|(?:example|solution|exercise)\W*:.*)$/i;
 const LIST_MARK = /^\s*(?:>\s*)*(?:[-•]|\d+[.)]|#+)?\s+|^/;
 /** An answer offered under a question, which may well be false. */
 const OFFERED_ANSWER = /^\s+\d+\. |^\s*(?:- )?\**\(?[A-Ea-e][.)] /;
@@ -93,8 +96,14 @@ function definitionColumnIn(header: string[]): number {
 /** Each line worth reading, with the form it is read in: a row of definitions reads as an entry. */
 function* teachingLines({ text }: Passage): Generator<{ line: string; entry?: string }> {
   let afterQuestion = false;
+  let inExample = false;
   let definitionColumn = -1;
   for (const line of text.replace(/^(`{3,})[^]*?^\1/gm, '').split('\n')) {
+    const opensExample = WORKED.test(line);
+    // An example that fits on its label's line ends there.
+    if (line.startsWith('#') || opensExample)
+      inExample = opensExample && (line.startsWith('#') || line.length < 25);
+    if (inExample || opensExample) continue;
     if (line.startsWith('|')) {
       const cells = line.split('|').map((cell) => cell.replaceAll('*', '').trim());
       if (definitionColumn > 1)

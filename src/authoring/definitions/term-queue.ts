@@ -5,25 +5,23 @@ import { terms } from '../../materials/words.js';
 import type { QuizRequest } from '../request.js';
 import { detailOf, echoedWords } from './clues.js';
 import type { Course } from './course.js';
-import type { Candidate } from './strength.js';
+import { isAskable, type Askable } from './options.js';
 
 interface Entry {
-  candidate: Candidate;
+  term: Askable;
   /** Its topic, or its file when no topics were asked for. */
   group: string;
   merit: number;
   postponed?: boolean;
 }
 
-/** Beyond this a definition is sure enough, and variety matters more. */
-const AMPLE_STRENGTH = 6;
 /** With fewer telling words than this, a definition is more often true of other terms too. */
 const AMPLE_DETAIL = 6;
 /** A term that the course uses often is more central, and easier. */
 const WEIGHT_OF_FAMILIARITY = { easier: 0.8, mixed: 0.3, hardest: -0.3 };
 
 function placeOf(
-  { definition: { statement } }: Candidate,
+  { definition: { statement } }: Askable,
   topics: string[],
 ): { group: string; fit: number } | null {
   const { path, locator } = statement.source;
@@ -50,20 +48,21 @@ function luckOf(clue: string, seed: number): number {
 export class TermQueue {
   private readonly waiting: Entry[];
 
-  constructor({ candidates, lexicon }: Course, { topics, difficulty, seed }: QuizRequest) {
-    this.waiting = candidates.flatMap((candidate) => {
-      const { concept, clue, strength } = candidate;
-      const place = placeOf(candidate, topics);
+  constructor({ options, lexicon }: Course, { topics, difficulty, seed }: QuizRequest) {
+    this.waiting = options.filter(isAskable).flatMap((term) => {
+      const { concept, clue, support, definition } = term;
+      const place = placeOf(term, topics);
       if (!place) return [];
       const familiarity = Math.log(Math.min(30, lexicon.mentions(concept.wording).length + 1));
       const merit =
-        Math.min(strength, AMPLE_STRENGTH) +
+        (definition.emphasised ? 1 : 0) +
+        Math.min(1, support) +
         place.fit -
         0.8 * Math.max(0, AMPLE_DETAIL - detailOf(clue)) -
         echoedWords(concept.name, clue).length +
         WEIGHT_OF_FAMILIARITY[difficulty] * familiarity +
         1.5 * luckOf(clue, seed);
-      return { candidate, group: place.group, merit };
+      return { term, group: place.group, merit };
     });
   }
 
@@ -82,11 +81,11 @@ export class TermQueue {
   }
 
   /** Sends the neighbours of a definition that became a question to the back. */
-  markWritten({ group, candidate }: Entry): void {
-    const { passage } = candidate.definition.statement;
+  markWritten({ group, term }: Entry): void {
+    const { passage } = term.definition.statement;
     for (const entry of this.waiting) {
       if (entry.group === group) entry.merit -= 2;
-      if (entry.candidate.definition.statement.passage === passage) entry.merit -= 1;
+      if (entry.term.definition.statement.passage === passage) entry.merit -= 1;
     }
   }
 }

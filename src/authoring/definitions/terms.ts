@@ -18,7 +18,7 @@ const LABELS = new Set(
 const POINTING =
   /^(?:first|second|third|fourth|last|next|final|main|key|important|two|three|four|different|good|best|better|bad|new|resulting|following|previous|typical|possible|simplest|general|big|biggest|real|basic|major)$/;
 const JOINING = /^(?:of|the|and|to|on|for|by|in|per)$/;
-const SHAPE = /^\p{L}[\p{L}\p{M}\p{N}'’-]*(?:[ /–][\p{L}\p{N}][\p{L}\p{M}\p{N}'’-]*){0,5}$/u;
+const SHAPE = /^\p{L}[\p{L}\p{M}\p{N}'’-]*(?:[ –][\p{L}\p{N}][\p{L}\p{M}\p{N}'’-]*){0,5}$/u;
 
 /** The word a term is about: "rate" in "marginal rate of substitution". */
 export function headOf(term: string): string {
@@ -72,7 +72,7 @@ export function isTerm(phrase: string, marked: boolean): boolean {
     wordClass(head) === 'noun' &&
     !POINTING.test(first) &&
     !endsInLabel(phrase) &&
-    !/ and |\//.test(phrase) &&
+    !phrase.includes(' and ') &&
     !/^\w+ing (?:of|on|to|the|for|in|by) /i.test(phrase) &&
     !(parts.length > 1 && isClause(phrase)) &&
     !(parts.length > 1 && isPlainVerb(first) && wordClass(first) === 'verb')

@@ -78,13 +78,21 @@ function askedAndAnswered(question: Question): [string, string][] {
   const choices = kind.choices?.(question.body, question.key);
   const right = choices?.options.filter(({ id }) => choices.rightIds.includes(id)) ?? [];
   if (right.length > 0) return [[asked, right.map(({ text }) => text).join(' ')]];
-  const byHand = kind.rightAnswer(question.key, sampleLayout(question)) === null;
-  return [[asked, byHand ? '' : keyInWords(question)]];
+  const answer = kind.rightAnswer(question.key, sampleLayout(question));
+  // Of the answers that a typed question accepts, the first stands for the rest.
+  if (isKind(question, 'text')) return [[asked, String(answer ?? '')]];
+  return [[asked, answer === null ? '' : keyInWords(question)]];
 }
 
+const asQuestion = (given: Comparable): Question =>
+  'kind' in given ? given : fromChoice({ ...given, explanation: '', rationales: [] }, String);
+
+/** In words: one, or one for each pair to match. */
+export const answersOf = (given: Comparable): string[] =>
+  askedAndAnswered(asQuestion(given)).map(([, answer]) => answer);
+
 export function likenessOf(given: Comparable): Likeness {
-  const question: Question =
-    'kind' in given ? given : fromChoice({ ...given, explanation: '', rationales: [] }, String);
+  const question = asQuestion(given);
   const pairs = askedAndAnswered(question);
   const scenario = question.stimulus?.text ?? '';
   const options = kindOf(question).choices?.(question.body, question.key).options;

@@ -49,5 +49,3 @@ export const duplicateOptions: Rule = ({ options }) => {
   }
   return null;
 };
-
-export { QuestionSet } from './question-set.js';

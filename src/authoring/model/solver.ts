@@ -4,13 +4,14 @@ import type { CheckResult } from '../../domain/item.js';
 import { kindOf, type Response } from '../../domain/kinds/index.js';
 import type { CourseDocument } from '../../domain/passage.js';
 import { keyInWords, sampleLayout, type Question } from '../../domain/question.js';
+import { SECOND_OPINION } from '../second-opinion.js';
 import type { Ask } from './model.js';
 import { MATERIAL_IS_NOT_ORDERS, numberedQuestions, promptOf, section } from './prompt.js';
 import { materialText } from './readings.js';
 import { paperOf, shown } from './shown.js';
 
 export const KEY_CONFIRMED: CheckResult = {
-  check: 'second-opinion',
+  check: SECOND_OPINION,
   passed: true,
   message: 'The model solved this without seeing the key, and reached the same answer.',
 };

@@ -1,17 +1,8 @@
 import { Command } from 'commander';
-import type { ItemCheck } from '../../authoring/check-items.js';
+import type { BankCheck } from '../../authoring/check-bank.js';
 import type { BankItem } from '../../domain/bank.js';
-import type { ChoiceQuestion } from '../../domain/choice-question.js';
 import { counted, optionLetter } from '../../domain/wording.js';
 import { jsonOption } from '../options.js';
-
-const UNCHECKED: ItemCheck = {
-  flaws: [],
-  suggestedAnswer: null,
-  evidence: null,
-  closeness: [],
-  verdicts: [],
-};
 
 export const checkCommand = new Command('check')
   .description("find flaws in a bank's questions, and get a second opinion on each key")
@@ -21,50 +12,52 @@ export const checkCommand = new Command('check')
   .action(async (file: string, { materials, json }: { materials?: string; json?: boolean }) => {
     const { readBankFile } = await import('../read-bank.js');
     const { readMaterials } = await import('../read-materials.js');
-    const { createChecker } = await import('../../authoring/check-items.js');
-    const { asChoice } = await import('../../domain/choice-question.js');
+    const { checkBank } = await import('../../authoring/check-bank.js');
+    const { modelSettings } = await import('../../plumbing/model-settings.js');
+    const model = modelSettings();
     const { bank, leftOut } = await readBankFile(file);
-    const choices = bank.items.flatMap((item) => {
-      const choice = asChoice(item);
-      return choice ? { ...choice, item } : [];
-    });
-    const checks = createChecker(materials ? await readMaterials(materials) : [])(choices);
-    const checkOf = new Map(choices.map(({ item }, at) => [item, checks[at]!]));
-    const items = bank.items.map((item) => ({
-      id: item.id,
-      kind: item.kind,
-      points: item.points,
-      checked: checkOf.has(item),
-      ...(checkOf.get(item) ?? UNCHECKED),
+    const documents = materials ? await readMaterials(materials) : [];
+    if (model) console.error(`${model.name} is solving ${counted(bank.items.length, 'question')}.`);
+    const checks = await checkBank(bank.items, documents, { model });
+    const items = bank.items.map(({ id, kind, points }, at) => ({
+      id,
+      kind,
+      points,
+      ...checks[at]!,
       // No predictor of difficulty has beaten the mean: see docs/answerer.md.
       predictedCorrect: null,
     }));
     if (json) return console.log(JSON.stringify({ items, leftOut }, null, 2));
-    console.log(report(choices, checks, Boolean(materials)));
-    const others = bank.items.length - choices.length;
-    if (others > 0)
-      console.log(`Not checked: ${counted(others, 'question')} of other kinds than single choice.`);
+    console.log(await report(bank.items, checks));
+    if (!materials && !model)
+      console.log('Add --materials <folder> for a second opinion on each key.');
   });
 
-function report(
-  questions: (ChoiceQuestion & { item: BankItem })[],
-  checks: ItemCheck[],
-  hasMaterials: boolean,
-): string {
-  const findings = questions.flatMap(({ item: { id }, stem, answer }, position) => {
-    const failed = checks[position]?.verdicts.filter(({ passed }) => !passed) ?? [];
+async function report(items: BankItem[], checks: BankCheck[]): Promise<string> {
+  const { asChoice } = await import('../../domain/choice-question.js');
+  const { keyForAll } = await import('../../domain/question.js');
+  const { SECOND_OPINION } = await import('../../authoring/second-opinion.js');
+  const findings = items.flatMap((item, at) => {
+    const failed = checks[at]!.verdicts.filter(({ passed }) => passed === false);
     const lines = failed.map(({ check, message }) => `  ${check}: ${message}`);
-    return lines.length > 0 ? [[`${id}: ${stem} (key ${optionLetter(answer)})`, ...lines, '']] : [];
+    const choice = asChoice(item);
+    const key = choice ? optionLetter(choice.answer) : keyForAll(item);
+    return lines.length > 0 ? [[`${item.id}: ${item.stem} (key ${key})`, ...lines, '']] : [];
   });
-  const answered = checks.filter(({ suggestedAnswer }) => suggestedAnswer !== null).length;
-  const agreed = questions.filter(
-    ({ answer }, at) => checks[at]?.suggestedAnswer === answer,
-  ).length;
+  const opinions = checks.flatMap(({ verdicts }) =>
+    verdicts.filter(({ check }) => check === SECOND_OPINION),
+  );
+  const keys = (outcome: boolean | null): number =>
+    opinions.filter(({ passed }) => passed === outcome).length;
+  const checked = checks.filter((one) => one.checked).length;
   return [
     ...findings.flat(),
-    `Checked ${counted(questions.length, 'question')}: ${findings.length} to look at.`,
-    hasMaterials
-      ? `The materials had evidence on ${answered}, and pointed to the key of ${agreed}.`
-      : 'Add --materials <folder> for a second opinion on each key.',
+    `Checked ${counted(checked, 'question')}: ${findings.length} to look at.`,
+    `Keys: ${keys(true)} supported, ${keys(false)} disputed, ${keys(null)} not checked.`,
+    ...(checked < items.length
+      ? [
+          `Not checked: ${counted(items.length - checked, 'question')} of other kinds than single choice.`,
+        ]
+      : []),
   ].join('\n');
 }

@@ -51,7 +51,7 @@ export async function tokensLeft({ institutionId, courseId }: InCourse): Promise
 }
 
 /** Records each paid reply, which is both the spend and what a resumed job replays. */
-export function journalOf(job: WritingJob): Journal {
+export function journalOf(job: InCourse & { id: string }): Journal {
   const ofJob = { ...inCourse(job), jobId: job.id };
   return {
     get: async (key) => (await ModelCalls.findOne({ ...ofJob, key }).lean())?.reply ?? null,
@@ -61,6 +61,9 @@ export function journalOf(job: WritingJob): Journal {
   };
 }
 
-export async function forgetReplies({ institutionId, id }: WritingJob): Promise<void> {
+export async function forgetReplies({
+  institutionId,
+  id,
+}: InCourse & { id: string }): Promise<void> {
   await ModelCalls.updateMany({ institutionId, jobId: id }, { $set: { reply: null } });
 }

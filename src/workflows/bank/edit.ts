@@ -15,6 +15,7 @@ import {
 } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { checksOn, refuseIfFaulty, typedItem, type TypedItem } from '../questions/edit.js';
+import { queueModelChecks } from '../questions/model-checks.js';
 import { nextVersion } from '../questions/versions.js';
 import { CHANGED_MEANWHILE } from '../quizzes/entries.js';
 import { approvedWordings } from './approved.js';
@@ -44,6 +45,7 @@ export async function writeInBank(actor: Actor, typed: TypedItem): Promise<strin
   const item = await typedItem(actor, inCourse(actor), typed);
   await storeApprovals(actor, [item]);
   await insertItems(actor, [item]);
+  await queueModelChecks(actor, [item]);
   return item.itemId;
 }
 
@@ -58,8 +60,9 @@ export async function reviseInBank(
   if ((await approvedWordings(before)).has(before.wordingId)) await storeApprovals(before, [next]);
   // It keeps its place in the bank, which lists the newest first.
   next.createdAt = before.createdAt;
-  if (await insertRevision(before, next)) return next;
-  throw new Problem('conflict', CHANGED_MEANWHILE);
+  if (!(await insertRevision(before, next))) throw new Problem('conflict', CHANGED_MEANWHILE);
+  await queueModelChecks(before, [next]);
+  return next;
 }
 
 /** Gives the questions that got a new version: none if only tags changed. */

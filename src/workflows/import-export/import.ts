@@ -18,6 +18,7 @@ import { approvedWordings } from '../bank/approved.js';
 import { reuseItems } from '../bank/bank.js';
 import type { checksInBank } from '../questions/checks.js';
 import { knownQuestions } from '../questions/known.js';
+import { queueModelChecks } from '../questions/model-checks.js';
 import { firstVersion, nextVersion } from '../questions/versions.js';
 import { createQuiz } from '../quizzes/drafts.js';
 import { checkRoomFor, entryIfLive } from '../quizzes/entries.js';
@@ -162,6 +163,8 @@ export async function importToBank(
   const all = await incomingOf(actor, upload, choices);
   const imported = await store(actor, all, choices);
   if (choices.approve) await approve(actor, all);
+  const unchecked = all.filter(({ needs }) => needs === 'checking').map(({ item }) => item);
+  await queueModelChecks(actor, unchecked);
   return imported;
 }
 

@@ -1,6 +1,7 @@
 // Checking hundreds of questions takes seconds, so callers with many run these in a parsing process.
 import { createChecker } from '../../authoring/check-items.js';
 import { QuestionSet } from '../../authoring/flaws/question-set.js';
+import { OTHER_KIND } from '../../authoring/second-opinion.js';
 import { asChoice, choicesAmong } from '../../domain/choice-question.js';
 import type { CheckResult, ItemVersion } from '../../domain/item.js';
 import { withValues } from '../../domain/kinds/calculated.js';
@@ -33,7 +34,7 @@ export function checksInQuiz(
   return questions.map((question) => {
     const message = mathsFaultIn(question);
     const maths = message ? [{ check: 'maths', passed: false, message }] : [];
-    return [...maths, ...(asChoice(question) ? checks.next().value!.verdicts : [])];
+    return [...maths, ...(asChoice(question) ? checks.next().value!.verdicts : [OTHER_KIND])];
   });
 }
 

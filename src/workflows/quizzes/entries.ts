@@ -12,6 +12,7 @@ import {
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { rejectWithTwins } from '../questions/known.js';
 import { keepApproval } from '../bank/approved.js';
+import { queueModelChecks } from '../questions/model-checks.js';
 import { nextVersion } from '../questions/versions.js';
 
 export const MOST_QUESTIONS = 200;
@@ -62,6 +63,7 @@ export async function addItems(
     { ...quizFilter(quiz), 'entries.itemId': { $nin: items.map(({ itemId }) => itemId) } },
     { $push: { entries: { $each: entries } } },
   );
+  await queueModelChecks(quiz, items, quiz.id);
 }
 
 /** Puts another item, or another version, where an entry stands. False if that entry has changed. */
@@ -107,6 +109,7 @@ export async function reviseEntry(
     !(await swapEntry(quiz, entry, { ...next, approved }, history))
   )
     throw new Problem('conflict', CHANGED_MEANWHILE);
+  await queueModelChecks(quiz, [next], quiz.id);
 }
 
 /** Approval names the versions that the instructor saw, so it never covers words they did not. */

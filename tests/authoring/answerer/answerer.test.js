@@ -97,18 +97,43 @@ test('a distractor from the same topic is closer than one from another', () => {
   assert.ok(delta >= 0 && delta < cirque && cirque < 1);
 });
 
-test('with no materials there are flaws and no second opinion', () => {
+test('with no materials there are flaws, and the key is not checked', () => {
   const [item] = createChecker([])([
     { ...ridge, options: [...ridge.options, 'None of the above'] },
   ]);
   assert.equal(item.suggestedAnswer, null);
   assert.deepEqual(
     item.verdicts.map(({ check, passed }) => [check, passed]),
-    [['none-of-the-above', false]],
+    [
+      ['none-of-the-above', false],
+      ['second-opinion', null],
+    ],
   );
 });
 
 test('one word of the stem beside an option is an accident, not evidence', () => {
   const stem = 'Which channel shows the summit?';
   assert.equal(answerer({ stem, options: ['Delta', 'Cirque'] }), null);
+});
+
+const unchecked = ({ suggestedAnswer, evidence, verdicts }) => {
+  const { passed, message } = verdicts.find((one) => one.check === 'second-opinion');
+  assert.deepEqual([suggestedAnswer, evidence, passed], [null, null, null]);
+  assert.match(message, /not checked/);
+};
+
+test('nothing found, or weak evidence, is no pass and no suggestion', () => {
+  unchecked(check({ stem: 'Who wrote the first opera?', options: ['Peri', 'Verdi'], answer: 0 }));
+  const weak = {
+    stem: 'What is shaped by ice?',
+    options: ['moraine', 'cirque', 'delta'],
+    answer: 0,
+  };
+  assert.notEqual(answerer(weak), null);
+  unchecked(check(weak));
+});
+
+test('an answer key among the files is no evidence', () => {
+  const keys = documents.map((one) => ({ ...one, path: 'Exam 1 answers.md' }));
+  unchecked(createChecker(keys)([ridge])[0]);
 });

@@ -2,7 +2,10 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { checkBank } from '#itemwise/authoring/check-bank';
+import { questionOf, sampleQuestions } from '../../support/kinds.js';
 import { itemwise, scratchFolder } from '../../support/cli.js';
+import { startModelServer } from '../../support/model-server.js';
 import { NOTES, ridge } from './course.js';
 
 const materials = scratchFolder();
@@ -45,4 +48,55 @@ test('a missing bank fails with its name', async () => {
   const { status, stderr } = await itemwise(['check', `${bank}.gone`]);
   assert.equal(status, 1);
   assert.match(stderr, /Cannot read .*bank\.jsonl\.gone: there is no such file/);
+});
+
+test('with a model, it answers every kind without the key, and its failure is an error', async (t) => {
+  let refusal;
+  const solve = (_, { prompt }) => ({
+    solutions: [
+      {
+        number: 1,
+        working: '',
+        answer: [/Peri|cirque/.test(prompt.split('<question>')[1]) ? 'A' : '42'],
+        alsoRight: '',
+      },
+    ],
+  });
+  const model = await startModelServer({ script: { solve }, intercept: () => refusal });
+  t.after(() => model.close());
+  const sum = questionOf(
+    'text',
+    'What is six sevens?',
+    {},
+    { answers: [{ text: '42', credit: 1 }], exact: false },
+  );
+  const essay = sampleQuestions().essay;
+  const checks = await checkBank([sum, essay], [], { model: model.settings });
+  assert.deepEqual(
+    checks.map(({ checked, verdicts }) => [checked, verdicts[0].passed]),
+    [
+      [true, true],
+      [false, null],
+    ],
+  );
+
+  const run = () => itemwise(['check', bank, '--materials', materials, '--json'], model.env);
+  assert.deepEqual(
+    JSON.parse((await run()).stdout).items.map(({ suggestedAnswer, evidence, verdicts }) => [
+      suggestedAnswer,
+      evidence,
+      verdicts.at(-1).passed,
+    ]),
+    [
+      [0, null, false],
+      [0, null, true],
+    ],
+  );
+  assert.ok(
+    model.calls.some(({ prompt }) => /<material>[^]*ridge of rubble[^]*<\/material>/.test(prompt)),
+  );
+  refusal = { status: 401 };
+  const { status, stderr } = await run();
+  assert.equal(status, 1);
+  assert.match(stderr, /OPENAI_API_KEY/);
 });

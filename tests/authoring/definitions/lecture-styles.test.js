@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { writeDefinitionItems } from '#itemwise/authoring/definitions/write-definitions';
-import { COOKING, documentOf, POETRY, requestFor } from './materials.js';
 
-const write = (documents, changes) => writeDefinitionItems(requestFor(documents, changes)).items;
+import { COOKING, documentOf, POETRY, writeChoices } from './materials.js';
+
+const write = (documents, changes) => writeChoices(documents, changes).items;
 const from = (...lines) => write([documentOf('week 4.md', lines.join('\n'))]);
 const conceptsOf = (items) => items.map(({ concept }) => concept.toLowerCase()).sort();
 

@@ -1,3 +1,6 @@
+import { writeDefinitionItems } from '#itemwise/authoring/definitions/write-definitions';
+import { asChoiceDraft } from '#itemwise/domain/choice-question';
+
 /** A document with one passage for each text. */
 export const documentOf = (path, ...texts) => ({
   path,
@@ -13,6 +16,8 @@ export const requestFor = (documents, changes = {}) => ({
   difficulty: 'mixed',
   language: '',
   instructions: '',
+  kinds: ['single'],
+  avoid: [],
   existing: [],
   rejected: [],
   ...changes,
@@ -39,3 +44,9 @@ export const COOKING = documentOf(
 **Grilling** is a method in which food lies on bars over a fierce flame.
 **Steaming** is a method in which hot vapour cooks food held clear of the water.`,
 );
+
+/** Single choices in their plain form. */
+export function writeChoices(documents, changes) {
+  const { items, shortfall } = writeDefinitionItems(requestFor(documents, changes));
+  return { items: items.map(asChoiceDraft), shortfall };
+}

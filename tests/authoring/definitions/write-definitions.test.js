@@ -2,16 +2,12 @@ import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import {
-  otherDistractor,
-  writeDefinitionItems,
-} from '#itemwise/authoring/definitions/write-definitions';
+import { otherDistractor } from '#itemwise/authoring/definitions/write-definitions';
 import { flawsOf } from '#itemwise/authoring/flaws/find-flaws';
 import { extractPath } from '#itemwise/materials/extract';
 import { needsShared, sharedPath } from '../../support/shared.js';
-import { COOKING, documentOf, POETRY, requestFor } from './materials.js';
+import { COOKING, documentOf, POETRY, writeChoices as write } from './materials.js';
 
-const write = (documents, changes) => writeDefinitionItems(requestFor(documents, changes));
 const conceptsOf = ({ items }) => items.map(({ concept }) => concept).sort();
 
 /** The poems, and one more line among them. */

@@ -12,11 +12,23 @@ interface OldVersion extends InCourse {
   explainedId?: string;
   explanation?: string;
   concept?: string;
-  verdicts?: unknown[];
+  verdicts?: { check: string; passed: boolean }[];
   judgedDifficulty?: number | null;
 }
 
 const OLD = { keyId: { $exists: true } };
+
+/** Format 1 stored a pass whenever the search did not dispute the key, even if it found nothing. */
+const UNPROVEN = {
+  check: 'second-opinion',
+  passed: null,
+  message: 'Key not checked: an earlier version found nothing against it.',
+};
+
+function asCheck(verdict: { check: string; passed: boolean }): object {
+  if (verdict.check !== UNPROVEN.check) return verdict;
+  return verdict.passed ? UNPROVEN : { ...verdict, bySearch: true };
+}
 
 /** Once any version is converted this has ended, and would no longer find every latest version. */
 const splitDetails: Conversion = async () => {
@@ -31,7 +43,7 @@ const splitDetails: Conversion = async () => {
       'itemChecks',
       versions.map(({ institutionId, courseId, itemId, version, verdicts = [] }) => [
         { institutionId, courseId, itemId, version },
-        { checks: verdicts },
+        { checks: verdicts.map(asCheck) },
       ]),
     ),
   );
