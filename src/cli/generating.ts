@@ -28,6 +28,8 @@ export interface GenerateOptions extends Pick<QuizRequest, 'count' | 'seed' | 'd
   calculator?: boolean;
   language?: string;
   instructions?: string;
+  prompt?: boolean;
+  reply?: string;
   json?: boolean;
 }
 

@@ -30,6 +30,14 @@ export interface WritingBrief extends Brief {
   like: { materialIds: string[]; itemIds: string[] };
 }
 
+/** A brief with its material, as a message for the instructor's own chat assistant. */
+export interface AssistantPrompt {
+  text: string;
+  /** How many questions it asks for. */
+  count: number;
+  paths: string[];
+}
+
 export const USUAL_BRIEF: WritingBrief = {
   materialIds: [],
   like: { materialIds: [], itemIds: [] },

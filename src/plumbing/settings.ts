@@ -89,6 +89,10 @@ export const variables = z.object({
   INSTITUTION_TOKEN_BUDGET: wholeNumber(0, 1e12)
     .default(100_000_000)
     .describe('Model tokens that one institution may use in a calendar month.'),
+  ALLOW_OWN_ASSISTANT: z
+    .stringbool()
+    .default(true)
+    .describe('Lets instructors take a prompt with course text to their own AI assistant.'),
   STUDENT_DATA_DAYS: wholeNumber(30, 36_500)
     .optional()
     .describe(

@@ -1,4 +1,4 @@
-import type { WritingBrief } from '../domain/brief.js';
+import type { AssistantPrompt, WritingBrief } from '../domain/brief.js';
 import type { ChoiceQuestion } from '../domain/choice-question.js';
 import type { Item } from '../domain/item.js';
 import type { SkippedFile } from '../domain/passage.js';
@@ -7,6 +7,9 @@ import { defineOwnedModel, embedded, optionalText, text, type InCourse } from '.
 
 export type WritingTask =
   | { kind: 'add'; brief: WritingBrief }
+  | { kind: 'prompt'; brief: WritingBrief }
+  /** `paths` are the files that the prompt held. */
+  | { kind: 'reply'; brief: WritingBrief; paths: string[]; reply: string }
   | { kind: 'replace'; itemId: string }
   | { kind: 'distractor'; itemId: string; optionId: string }
   | { kind: 'read-sources' }
@@ -29,6 +32,8 @@ export interface WritingJob extends Actor {
   written: number;
   /** Questions that passed and were not needed, for "Write another". */
   spares: Item[];
+  /** What a `prompt` task made, for the instructor's own assistant. */
+  prompts: AssistantPrompt[];
   progress: { message: string; done: number };
   /** The cause of a failure, or why there are fewer questions than were asked for. */
   outcome: string | null;
@@ -49,6 +54,7 @@ export const WritingJobs = defineOwnedModel<WritingJob>(
     runs: { type: Number, default: 0 },
     written: { type: Number, default: 0 },
     spares: { type: embedded, default: [] },
+    prompts: { type: embedded, default: [] },
     progress: embedded,
     outcome: optionalText,
     skipped: [embedded],

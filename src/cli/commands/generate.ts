@@ -1,5 +1,10 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { TokenUsage, WritingProgress } from '../../authoring/request.js';
+import type {
+  QuizRequest,
+  TokenUsage,
+  WritingProgress,
+  WrittenQuiz,
+} from '../../authoring/request.js';
 import { DIFFICULTIES, USUAL_BRIEF, type Brief } from '../../domain/brief.js';
 import { printable } from '../../domain/plain-text.js';
 import { Problem } from '../../domain/problem.js';
@@ -29,7 +34,11 @@ export const generateCommand = new Command('generate')
   )
   .option('--objectives <file>', 'write to the objectives in this file, and tag each question')
   .option('--avoid <bank>', 'ask nothing that this bank asks; repeat it for more', another)
-  .option('--like <exam>', 'follow the style of this exam or bank (needs a model)', another)
+  .option(
+    '--like <exam>',
+    'follow the style of this exam or bank (needs a model or --prompt)',
+    another,
+  )
   .option('--levels <shares>', 'recall, application and analysis (default: 20,50,30)', shares)
   .option('--calculator', 'students may use a calculator')
   .addOption(
@@ -37,37 +46,58 @@ export const generateCommand = new Command('generate')
       .choices(DIFFICULTIES)
       .default(USUAL_BRIEF.difficulty),
   )
-  .option('--language <name>', "the questions' language, if not that of the files (needs a model)")
-  .option('--instructions <text>', 'anything else the writer should heed (needs a model)')
+  .option(
+    '--language <name>',
+    "the questions' language, if not that of the files (needs a model or --prompt)",
+  )
+  .option(
+    '--instructions <text>',
+    'anything else the writer should heed (needs a model or --prompt)',
+  )
+  .addOption(
+    new Option('--prompt', 'print a prompt for your own AI assistant, and write nothing').conflicts(
+      'reply',
+    ),
+  )
+  .option('--reply <file>', "check the assistant's reply; give the same files and options again")
   .addOption(seedOption)
   .addOption(jsonOption)
   .action(generate);
 
 async function generate(fileOrFolder: string, options: GenerateOptions): Promise<void> {
-  const { modelSettings } = await import('../../plumbing/model-settings.js');
   const { asJson, readable, requestFrom } = await import('../generating.js');
-  const model = modelSettings();
-  const [request, { estimateTokens, writeQuiz }, { tokensOfAll }] = await Promise.all([
-    requestFrom(fileOrFolder, options),
+  const request = await requestFrom(fileOrFolder, options);
+  if (options.prompt) {
+    await (await import('../assistant.js')).printPrompts(request, options.json);
+    return;
+  }
+  const { items, shortfall, usage } = options.reply
+    ? await (await import('../assistant.js')).readReply(options.reply, request)
+    : await write(request);
+  const output = options.json
+    ? JSON.stringify({ items: asJson(items, request), shortfall, usage }, null, 2)
+    : items.map(readable).join('\n\n');
+  if (output) await printResult(output);
+  if (shortfall && items.length === 0) throw new Problem('invalid', shortfall);
+  if (shortfall) console.error(shortfall);
+}
+
+async function write(request: QuizRequest): Promise<WrittenQuiz> {
+  const [{ modelSettings }, { estimateTokens, writeQuiz }, { tokensOfAll }] = await Promise.all([
+    import('../../plumbing/model-settings.js'),
     import('../../authoring/write-quiz.js'),
     import('../../authoring/model/readings.js'),
   ]);
+  const model = modelSettings();
   console.error(
     model
       ? `Writing with ${model.name}. Expect about ${tokens(estimateTokens(request.count, model, tokensOfAll(request.documents)))}.`
       : 'No model is configured, so the questions are written from definitions in the files.',
   );
-
-  const { items, shortfall, usage } = await writeQuiz(request, { model, onProgress }).finally(() =>
-    onProgress(),
-  );
-  const output = options.json
-    ? JSON.stringify({ items: asJson(items, request), shortfall, usage }, null, 2)
-    : items.map(readable).join('\n\n');
-  if (output) await printResult(output);
-  if (model) console.error(`Used ${tokens(usage)}.`);
-  if (shortfall && items.length === 0) throw new Problem('invalid', shortfall);
-  if (shortfall) console.error(shortfall);
+  const written = await writeQuiz(request, { model, onProgress }).finally(() => onProgress());
+  if (model) console.error(`Used ${tokens(written.usage)}.`);
+  else if (written.shortfall) console.error('For more, give --prompt to your own AI assistant.');
+  return written;
 }
 
 /** A terminal gets one line that changes, and a log a line for each step. */

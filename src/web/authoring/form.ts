@@ -4,13 +4,14 @@ import { gistOf } from '../../authoring/model/shown.js';
 import { DEFINITION_KINDS, estimateTokens } from '../../authoring/write-quiz.js';
 import { DIFFICULTIES, USUAL_BRIEF, type WritingBrief } from '../../domain/brief.js';
 import { LEVELS, type ItemVersion } from '../../domain/item.js';
-import { KIND_NAMES, KINDS } from '../../domain/kinds/index.js';
+import { KIND_NAMES, KINDS, type KindName } from '../../domain/kinds/index.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { PURPOSE_MARKS } from '../../materials/purpose.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
 import { latestVersions } from '../../store/items.js';
 import { objectivesOf } from '../../store/objectives.js';
 import { quizzesIn, type StoredQuiz } from '../../store/quizzes.js';
+import { offersAssistant } from '../../workflows/authoring/assistant.js';
 import { tokensLeft, totalOf } from '../../workflows/authoring/budget.js';
 import { checkbox, repeated, textField, typedValues, wholeNumberField } from '../fields.js';
 import { materialPicker, type MaterialPicker } from '../materials/picker.js';
@@ -115,6 +116,9 @@ interface WritingPage extends PageData {
   values: Values;
   most: number;
   kinds: Tick[];
+  /** Those that only an assistant can write, for lack of a model. */
+  furtherKinds: Tick[];
+  offersAssistant: boolean;
   objectives: { ticks: Tick[]; open: boolean };
   examples: { ticks: Tick[]; open: boolean };
   levels: { name: string; label: string; value: Values[string] }[];
@@ -147,6 +151,9 @@ export async function writingForm(
     ...{ name, value, label },
     ticked: [values[name]].flat().includes(value),
   });
+  const writable = KIND_NAMES.filter((kind) => model ?? DEFINITION_KINDS.includes(kind));
+  const kindTicks = (names: KindName[]): Tick[] =>
+    names.map((kind) => tick('kinds', kind, KINDS[kind].label));
   const folded = (ticks: Tick[]): WritingPage['examples'] => ({
     ticks,
     open: ticks.some(({ ticked }) => ticked),
@@ -162,9 +169,9 @@ export async function writingForm(
     picker,
     values,
     most: MOST_AT_ONCE,
-    kinds: KIND_NAMES.filter((kind) => model ?? DEFINITION_KINDS.includes(kind)).map((kind) =>
-      tick('kinds', kind, KINDS[kind].label),
-    ),
+    kinds: kindTicks(writable),
+    furtherKinds: kindTicks(KIND_NAMES.filter((kind) => !writable.includes(kind))),
+    offersAssistant: offersAssistant(),
     objectives: folded(objectives.map(({ id, text }) => tick('objective', id, text))),
     examples: folded([
       ...named.map(({ itemId, stem }) => tick('likeQuestion', itemId, gistOf(stem, 120))),

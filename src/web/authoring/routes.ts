@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { loadQuiz } from '../../store/quizzes.js';
+import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
+import type { WritingTask } from '../../store/writing-jobs.js';
+import { refuseUnlessOffered } from '../../workflows/authoring/assistant.js';
 import {
   cancelWriting,
   checkBudget,
@@ -8,25 +10,40 @@ import {
 import { createQuiz } from '../../workflows/quizzes/drafts.js';
 import { refuseUnseen } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
-import { quizTitleField, repeated } from '../fields.js';
+import { quizTitleField, repeated, typedValues } from '../fields.js';
 import { costly } from '../limits.js';
-import { get, orShowAgain, parseForm, post } from '../route.js';
+import { get, orShowAgain, parseForm, post, type Reply } from '../route.js';
+import type { CourseSession } from '../session.js';
+import { assistantRoutes } from './assistant.js';
 import { briefFrom, writingForm } from './form.js';
 
 const titleForm = z.object({ title: quizTitleField });
 
+type FormTask = Extract<WritingTask, { kind: 'add' | 'prompt' }>;
+
+async function taskFrom(session: CourseSession, body: unknown): Promise<FormTask> {
+  const byAssistant = typedValues(body).by === 'assistant';
+  if (byAssistant) refuseUnlessOffered();
+  return { kind: byAssistant ? 'prompt' : 'add', brief: await briefFrom(session, body) };
+}
+
+async function start(session: CourseSession, quiz: StoredQuiz, task: FormTask): Promise<Reply> {
+  await requestWriting(session, quiz, task);
+  return { redirect: `/quizzes/${quiz.id}${task.kind === 'prompt' ? '/assistant' : ''}` };
+}
+
 export const writeRoutes = [
+  ...assistantRoutes,
+
   get('/quizzes/new', staff, ({ session, query }) => writingForm(session, null, { query })),
 
   post('/quizzes/new', costly(staff), ({ session, body }) =>
     orShowAgain(
       async () => {
         const { title } = parseForm(titleForm, body);
-        const brief = await briefFrom(session, body);
-        await checkBudget(session, brief.count);
-        const quiz = await createQuiz(session, title);
-        await requestWriting(session, quiz, { kind: 'add', brief });
-        return { redirect: `/quizzes/${quiz.id}` };
+        const task = await taskFrom(session, body);
+        if (task.kind === 'add') await checkBudget(session, task.brief.count);
+        return start(session, await createQuiz(session, title), task);
       },
       () => writingForm(session, null, { body }),
     ),
@@ -44,10 +61,7 @@ export const writeRoutes = [
   post('/quizzes/:quizId/add', costly(staff), async ({ session, params, body }) => {
     const quiz = await loadQuiz(session, params.quizId);
     return orShowAgain(
-      async () => {
-        await requestWriting(session, quiz, { kind: 'add', brief: await briefFrom(session, body) });
-        return { redirect: `/quizzes/${quiz.id}` };
-      },
+      async () => start(session, quiz, await taskFrom(session, body)),
       () => writingForm(session, quiz, { body }),
     );
   }),

@@ -10,6 +10,7 @@ import { loadItems } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import type { Window } from '../../store/search.js';
 import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';
+import { assistantOffer } from '../../workflows/authoring/assistant.js';
 import { latestWritingJob, requestSources } from '../../workflows/authoring/request-writing.js';
 import { faultyInUse, isUnmended, withoutFaulty } from '../../workflows/bank/faulty.js';
 import { describeRule } from '../../workflows/grades/regrade.js';
@@ -117,6 +118,7 @@ export const reviewRoutes = [
       quiz,
       job,
       writing: job?.state === 'running',
+      assistant: await assistantOffer(quiz, job),
       usage: usage && totalOf(usage) > 0 ? usage : null,
       questions,
       pager,

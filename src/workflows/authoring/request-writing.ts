@@ -38,13 +38,14 @@ export async function checkBudget(scope: InCourse, count: number): Promise<void>
 export async function requestWriting(
   actor: Actor,
   quiz: StoredQuiz,
-  task: Extract<WritingTask, { kind: 'add' | 'replace' | 'distractor' }>,
+  task: Extract<WritingTask, { kind: 'add' | 'prompt' | 'reply' | 'replace' | 'distractor' }>,
 ): Promise<void> {
-  const entry = task.kind === 'add' ? null : await loadEntry(quiz, task.itemId);
+  const entry = 'itemId' in task ? await loadEntry(quiz, task.itemId) : null;
   const spare = entry && task.kind === 'replace' && (await takeSpare(quiz, entry));
   if (spare) return replaceEntry(actor, quiz, entry, spare);
-  await checkBudget(quiz, task.kind === 'add' ? task.brief.count : 1);
-  if (task.kind === 'add') checkRoomFor(quiz, task.brief.count);
+  if (entry) await checkBudget(quiz, 1);
+  if (task.kind === 'add') await checkBudget(quiz, task.brief.count);
+  if (task.kind === 'add' || task.kind === 'prompt') checkRoomFor(quiz, task.brief.count);
   const unwanted = entry && task.kind === 'replace' ? [entry] : [];
   const rejections = await latelyRejected(quiz, REMEMBERED_REJECTIONS);
   const { best, worst } = await writingExamples(quiz);
@@ -142,7 +143,9 @@ export async function queueForgottenWriting(): Promise<void> {
 }
 
 export function latestWritingJob(quiz: InCourse & { id: string }): Promise<WritingJob | null> {
-  return WritingJobs.findOne(ofQuiz(quiz), '-examples -spares').sort('-createdAt').lean();
+  return WritingJobs.findOne(ofQuiz(quiz), '-examples -spares -prompts -task.reply')
+    .sort('-createdAt')
+    .lean();
 }
 
 /** Says whether any was under way. */

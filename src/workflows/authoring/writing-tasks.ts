@@ -24,6 +24,7 @@ import {
   reviseEntry,
   type Entry,
 } from '../quizzes/entries.js';
+import { addFromReply, storePrompts } from './assistant.js';
 import { quizRequestOf } from './quiz-request.js';
 import { replaceEntry } from './replacing.js';
 import { asChosen, readCitedFiles, sourcesOf, withoutSurprises } from './sources.js';
@@ -64,7 +65,8 @@ async function write(
   return shortfall;
 }
 
-async function addQuestions(
+/** Writes from the chosen files, or makes the prompt with which an assistant can. */
+async function useFiles(
   job: WritingJob,
   brief: WritingBrief,
   context: WritingContext,
@@ -86,6 +88,10 @@ async function addQuestions(
         'None of the chosen files could be read. Choose others, or upload them under Course files.',
     };
   }
+  if (job.task.kind === 'prompt') {
+    await storePrompts(job, brief, documents);
+    return { skipped, outcome: null };
+  }
   onProgress?.({ message: 'Writing questions', done: READING });
   const writing: WritingContext = {
     ...context,
@@ -105,10 +111,13 @@ async function replaceQuestion(
   entry: Entry,
   context: WritingContext,
 ): Promise<string | null> {
-  const last = await WritingJobs.findOne({ ...ofQuiz(quiz), 'task.kind': 'add' }, 'task')
+  const last = await WritingJobs.findOne(
+    { ...ofQuiz(quiz), 'task.kind': { $in: ['add', 'prompt'] } },
+    'task',
+  )
     .sort('-createdAt')
     .lean();
-  const earlier = last?.task.kind === 'add' ? last.task.brief : USUAL_BRIEF;
+  const earlier = last && 'brief' in last.task ? last.task.brief : USUAL_BRIEF;
   const { kind, tags } = entry.item;
   const brief: WritingBrief = {
     ...earlier,
@@ -163,7 +172,8 @@ export async function performTask(job: WritingJob, context: WritingContext): Pro
   if (task.kind === 'tag')
     return { skipped: [], outcome: await suggestWithModel(job, task.itemIds, context) };
   const quiz = await loadQuiz(job, job.quizId);
-  if (task.kind === 'add') return addQuestions(job, task.brief, context);
+  if (task.kind === 'add' || task.kind === 'prompt') return useFiles(job, task.brief, context);
+  if (task.kind === 'reply') return { skipped: [], outcome: await addFromReply(job, task) };
   const nothingToSay = { outcome: null, skipped: [] };
   if (quiz.entries.some(({ itemId }) => itemId === itemIdOf(job, 0))) return nothingToSay;
   if (task.kind === 'read-sources')

@@ -13,6 +13,7 @@ const ADDED_TO_BRIEF = {
 export const writingConversions = [
   addField('writingJobs', 'written', 0),
   addField('writingJobs', 'spares', []),
+  addField('writingJobs', 'prompts', []),
   convertEach<{ task: { brief: object } }>(
     'writingJobs',
     { 'task.kind': 'add', 'task.brief.kinds': { $exists: false } },
