@@ -81,10 +81,12 @@ for (const [name, marks, given, compared] of [
 }
 
 test('the tabled density is the formula, and the slope is its gradient', () => {
-  const whole = simulateMarks(4, { students: 30, items: 7 }).responses;
+  const whole = simulateMarks(4, { students: 30, items: 11 }).responses;
   const responses = { ...whole };
+  // Some answers are missing, and some come twice, as when two quizzes share an item.
+  const kept = [...range(330).filter((at) => at % 5 > 0), ...range(20)];
   for (const key of ['student', 'item', 'correct', 'credit'])
-    responses[key] = whole[key].filter((_, at) => at % 5 > 0);
+    responses[key] = whole[key].constructor.from(kept, (at) => whole[key][at]);
   const model = buildModel(responses);
   const state = startingState(model, 1, 0);
   new Sampler(model, state).warmUp();

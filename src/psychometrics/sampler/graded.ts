@@ -61,7 +61,7 @@ export function gradedLogLikelihood(model: Model, point: Point, item: number): n
 /** Written out for `MOST_STEPS`, which is three times as fast as a loop over the levels. */
 export function addGradedSlopes(model: Model, point: Point, item: number): void {
   const { starts, entries } = model.byItem;
-  const { abilitySlopes, itemSlopes, biasSlopes } = point;
+  const { theta, abilitySlopes, itemSlopes, biasSlopes } = point;
   const top = load(model, point, item);
   const a = Math.exp(point.logA[item]!);
   const b = point.b[item]!;
@@ -70,8 +70,7 @@ export function addGradedSlopes(model: Model, point: Point, item: number): void 
   SURPLUS.fill(0);
   for (let at = starts[item]!, end = starts[item + 1]!; at < end; at++) {
     const entry = entries[at]!;
-    const ability = (entry >> 3) << 1;
-    const x = a * (abilitySlopes[ability]! - b);
+    const x = a * (theta[entry >> 3]! - b);
     const place = x > -REACH ? (x < REACH ? (x + REACH) * STEPS_PER_UNIT : LAST_STEP) : 0;
     const e = EXP[place | 0]! * (1 + (place - (place | 0)) / STEPS_PER_UNIT);
     const square = e * e;
@@ -89,7 +88,7 @@ export function addGradedSlopes(model: Model, point: Point, item: number): void 
     chance4 += share * odds4;
     sum += residual;
     moment += residual * x;
-    abilitySlopes[ability + 1]! += a * residual;
+    abilitySlopes[entry >> 3]! += a * residual;
   }
   itemSlopes[2 * item] = moment;
   itemSlopes[2 * item + 1] = -a * sum;

@@ -7,7 +7,7 @@ import {
   type Level,
 } from '../curve.js';
 import { HYPERPARAMETERS, type Fit, type ItemEstimate, type Responses } from '../fit.js';
-import { pairItems, type Pairs } from './pairs.js';
+import { inQuads, type Quads } from './quads.js';
 
 /** Entries in rows: row `r` is `entries[starts[r]]` up to `entries[starts[r + 1]]`. */
 export interface Rows {
@@ -31,7 +31,7 @@ export interface Model {
   /** Each student's, as `8 * item + level`. Only where a fit is small enough to move them singly. */
   byStudent: Rows | null;
   /** The items that are right or wrong. */
-  pairs: Pairs;
+  quads: Quads;
   /** The items with more than two levels, and those of them that are not anchored. */
   gradedItems: Int32Array;
   freeGradedItems: Int32Array;
@@ -71,8 +71,8 @@ export function buildModel(responses: Responses, given: Given | undefined): Mode
       item.length < FEW_RESPONSES && !given
         ? toRows(studentCount, student, (at) => 8 * item[at]! + levelAt(at))
         : null,
-    pairs: shared(
-      pairItems(
+    quads: shared(
+      inQuads(
         byItem,
         indices(itemCount).filter((index) => !isGraded(index)),
       ),

@@ -115,7 +115,7 @@ function rescale(
   for (let at = students.from; at < students.to; at++) {
     const student = students.entries[at]!;
     theta[student] = (theta[student]! + shift) * stretch;
-    abilitySlopes[2 * student + 1]! /= stretch;
+    abilitySlopes[student]! /= stretch;
   }
   for (let at = items.from; at < items.to; at++) {
     const item = items.entries[at]!;

@@ -51,7 +51,7 @@ export class Posterior implements Point {
     this.ledSlopes = new Float64Array(2 * itemCount);
     this.hyper = new Float64Array(4);
     this.itemSlopes = new Float64Array(2 * itemCount);
-    this.abilitySlopes = new Float64Array(2 * studentCount);
+    this.abilitySlopes = new Float64Array(studentCount);
   }
 
   /** Sets `position` from the parameters. */
@@ -100,7 +100,7 @@ export class Posterior implements Point {
   findSlope(): void {
     const { theta, abilitySlopes, slope } = this;
     for (let student = 0; student < theta.length; student++) {
-      slope[student] = abilitySlopes[2 * student + 1]! - theta[student]!;
+      slope[student] = abilitySlopes[student]! - theta[student]!;
     }
     this.ledSlopes.set(this.itemSlopes);
     this.biases.findSlope(this, slope, this.biasFrom, this.ledSlopes);

@@ -62,7 +62,7 @@ export function startingState(model: Model, seed: number, chain: number): State 
     b: scattered(model.itemCount, 1),
     bias: scattered(biases, 0.5),
     hyper,
-    abilitySlopes: new Float64Array(2 * model.studentCount),
+    abilitySlopes: new Float64Array(model.studentCount),
     itemSlopes: new Float64Array(2 * model.itemCount),
     biasSlopes: new Float64Array(biases),
     biasGuides: new Float64Array(biases * BIAS_TERMS),
