@@ -14,10 +14,11 @@ const GARBLED = /[\0\uFFFD\x80-\x9f]|[\xa1-\xff]{4}|[a-z][£¥¯³¹¼¾¿][a-z]
  * HTML and XML may declare another encoding. In other text, a declaration is only being quoted.
  */
 export function decodeText(bytes: Uint8Array, kind: 'text' | 'markup' = 'text'): string {
-  const { encoding } = chardet.detect(bytes, {
-    includeEncodings: ENCODINGS,
-    maxBytes: bytes.length + 1,
-  });
+  // UTF-16 can pass for UTF-8, but for its zero bytes.
+  const { encoding } =
+    isUtf8(bytes) && !bytes.includes(0)
+      ? { encoding: 'utf-8' }
+      : chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
   const text = decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), {
     defaultEncoding: encoding ?? 'utf-8',
     maxBytes: kind === 'markup' ? 1024 : 3,
