@@ -122,8 +122,11 @@ export const HOLDINGS: Record<string, Holding> = {
   quizCredits: {
     label: 'Working copies of marks',
     owner: 'course',
-    omitted: ['personIds', 'packed'],
-    people: [{ field: 'personIds', label: 'Working copies of marks', shown: null }],
+    omitted: ['personIds', 'changedIds', 'packed'],
+    people: [
+      { field: 'personIds', label: 'Working copies of marks', shown: null },
+      { field: 'changedIds', label: 'Working copies of marks', shown: null },
+    ],
     students: ALL,
   },
   questionReports: {
