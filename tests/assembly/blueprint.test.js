@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { setTags } from '#itemwise/store/item-details';
 import { loadQuiz, Quizzes } from '#itemwise/store/quizzes';
 import { candidate } from '../support/candidates.js';
-import { all, textOf } from '../support/quiz.js';
+import { all, draftQuiz, textOf } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
 import { stockBank } from '../support/stock-bank.js';
 import { itemsOn, rowsOf, stockedCourse } from './course.js';
@@ -98,6 +98,16 @@ test('a make-up of calibrated questions says how close it is', async () => {
   assert.ok(Number(apart) < 1.5, apart);
 });
 
+test('a make-up that nobody has yet follows the exam in all but its dates and access code', async () => {
+  const exam = large.quizAt(await large.build({ questions: '5', also: 'make-up' }));
+  const conditions = { minutes: '50', accessCode: 'open', closesAt: '2099-01-01T10:00' };
+  await (await exam.open('/settings')).submit('#settings', conditions);
+  const { forms } = await loadQuiz(large.scope, exam.id);
+  const { settings } = await loadQuiz(large.scope, forms[0].quizId);
+  assert.deepEqual([settings.minutes, settings.points, settings.closesAt], [50, 5, null]);
+  assert.match(settings.accessCode, /^\d{6}$/);
+});
+
 test('a blueprint that cannot be met says which cell is short, and offers to write for it', async () => {
   const small = await stockedCourse(lms, 12, (n, ids) => ({
     objectiveId: ids[n < 8 ? 0 : 1],
@@ -110,19 +120,43 @@ test('a blueprint that cannot be met says which cell is short, and offers to wri
     [`objective-${id}`]: '50%',
     ...{ 'amount-0': '3', 'kinds-0': 'numeric,calculated', 'within-0': id },
   });
-  assert.deepEqual(rowsOf(page, '[data-gap] > span'), ['Probability · Calculations: 2 short']);
+  assert.deepEqual(rowsOf(page, '[data-cell]'), ['Probability · Calculations: 2 short']);
   assert.match(textOf(page, '#forecast'), /None yet/);
-  const asked = new URL(all(page, '[data-gap] a')[0].getAttribute('href'), page.url);
+  assert.match(textOf(page, '[data-gap]'), /built-in writer cannot write these/);
+  const asked = new URL(all(page, '[data-write]')[0].getAttribute('href'), page.url);
   assert.deepEqual(Object.fromEntries(asked.searchParams), {
     ...{ objective: id, kinds: 'numeric,calculated' },
     ...{ count: '2', use: 'exam' },
   });
-  assert.equal((await page.follow('[data-gap] a')).status, 200);
+  const editor = await page.follow('[data-type]');
+  const chosen = (name) => editor.document.querySelector(name).getAttribute('value');
+  assert.deepEqual(
+    [chosen('[name=kind]'), chosen('[name=objectiveId] [selected]')],
+    ['numeric', id],
+  );
 
   await stockBank(small.scope, [candidate(1, { objectiveId: id, calculation: true })]);
   const closer = await page.submit('#gaps form');
-  assert.deepEqual(rowsOf(closer, '[data-gap] > span'), ['Probability · Calculations: 1 short']);
+  assert.deepEqual(rowsOf(closer, '[data-cell]'), ['Probability · Calculations: 1 short']);
   const eased = await closer.submit('#blueprint', { 'amount-0': '2' });
   assert.ok(textOf(eased, '#met'));
   assert.equal(itemsOn(eased).length, 8);
+});
+
+test("drafts are never taken, and another course's questions only when asked for", async () => {
+  const person = lms.addPerson();
+  const [home, other] = [lms.addCourse(), lms.addCourse()];
+  for (const course of [home, other]) lms.enrol(course, person, 'teacher');
+  const typed = await draftQuiz(lms, { course: home, person, questions: 3 });
+  await (await typed.open()).submit('form[action$=withdraw]');
+  async function built(course, fields) {
+    const page = await lms.launch({ person, course });
+    return (await page.follow('#build-exam')).submit('#blueprint', { questions: '3', ...fields });
+  }
+  assert.equal(itemsOn(await built(home)).length, 2);
+  // With no file read, only a search vouches for a question of another subject.
+  assert.equal(itemsOn(await built(other, { borrows: 'on' })).length, 0);
+  assert.equal(itemsOn(await built(other, { words: 'number' })).length, 0);
+  const borrowed = await built(other, { borrows: 'on', words: 'number' });
+  assert.deepEqual(rowsOf(borrowed, '[data-item] .badge.warn'), ['To approve', 'To approve']);
 });

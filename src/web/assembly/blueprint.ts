@@ -10,9 +10,17 @@ import { loadForms, loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import type { WritingJob } from '../../store/writing-jobs.js';
 import { audienceOf } from '../../workflows/assembly/audience.js';
 import { candidatesFor, onOneScale } from '../../workflows/assembly/candidates.js';
-import { createExam, fill, usedItemIds } from '../../workflows/assembly/fill.js';
+import { createExam, fill } from '../../workflows/assembly/fill.js';
 import { sharedQuestions } from '../../workflows/assembly/forms.js';
-import { gapsOf, isMet, marksOf, questionsOf, mapsFor } from '../../workflows/assembly/item-map.js';
+import {
+  gapsOf,
+  hasItsQuestions,
+  isMet,
+  marksOf,
+  questionsOf,
+  mapsFor,
+} from '../../workflows/assembly/item-map.js';
+import { usedItemIds } from '../../workflows/assembly/plan.js';
 import { alternativesTo, averageScoreOn, swap } from '../../workflows/assembly/swap.js';
 import {
   bankJobScope,
@@ -74,6 +82,7 @@ interface ShownQuestion extends QuestionRow {
 interface BlueprintPage extends PageData {
   quiz: StoredQuiz;
   isMet: boolean;
+  lacksOnlyMarks: boolean;
   tally: TallyRow[];
   marks: { wanted: number | null; has: number };
   gaps: GapView[];
@@ -175,17 +184,20 @@ export const blueprintRoutes = [
     ]);
     const { blueprint, objectives, places } = own;
     const estimateOf = onOneScale(questionsOf(places));
+    const shared = (await sharedQuestions(quiz, forms)).join(', ');
+    const isGivenAway = quiz.formOf !== null && shared !== '';
     const data: BlueprintPage = {
       title: `Blueprint: ${quiz.title}`,
       tab: 'blueprint',
       styles: ['blueprint'],
       quiz,
-      isMet: isMet(own),
+      isMet: isMet(own) && !isGivenAway,
+      lacksOnlyMarks: hasItsQuestions(own) && !isMet(own) && !isGivenAway,
       tally: tallyOf(own),
       marks: { wanted: blueprint.marks, has: marksOf(places) },
       gaps: gapViews(own),
       waiting: places.filter(({ entry }) => !entry.approved).length,
-      shared: (await sharedQuestions(quiz, forms)).join(', '),
+      shared,
       forecast: forecastView(own, audience),
       match: quiz.formOf && matchView(original, own),
       questions: places.map(({ question, entry }) => ({

@@ -21,12 +21,15 @@ import {
   mapOf,
   type ItemMap,
 } from '../../workflows/assembly/item-map.js';
+import { requestCollection } from '../../workflows/grades/collect.js';
 import { graders, staff } from '../access.js';
 import { checkbox, repeated, timeField, timeInput } from '../fields.js';
 import { refuseIfStale } from '../forms/stale.js';
 import { costly } from '../limits.js';
 import { get, parseForm, post, type PageData } from '../route.js';
 import { matchView, type MatchView } from './views.js';
+
+const ROSTER_STALE_MS = 5 * 60_000;
 
 interface FormView {
   form: StoredQuiz;
@@ -113,6 +116,8 @@ export const formRoutes = [
     const quiz = await loadQuiz(session, params.quizId);
     const all = await loadForms(quiz);
     const [original, ...others] = all;
+    // Those who missed the exam may never have opened Itemwise.
+    if (original.publishedAt) await requestCollection(session, ROSTER_STALE_MS);
     const map = await originalMap(original);
     const forms: FormView[] = [];
     for (const form of others) {
@@ -161,6 +166,7 @@ export const formRoutes = [
     if (quiz.formOf?.role !== 'make-up') return { redirect: `/quizzes/${quiz.id}/forms` };
     const [forms, members] = await Promise.all([loadForms(quiz), studentsToName(session)]);
     const [original] = forms;
+    if (original.publishedAt) await requestCollection(session, ROSTER_STALE_MS);
     const data: MakeUpPage = {
       title: `Students: ${quiz.title}`,
       tab: 'forms',

@@ -1,4 +1,5 @@
 // An exam's tally, gaps, forecast and match, in the terms that its pages show.
+import { DEFINITION_KINDS } from '../../authoring/write-quiz.js';
 import {
   ANY,
   cellInWords,
@@ -11,6 +12,7 @@ import { versionKey } from '../../domain/item.js';
 import { kindOf } from '../../domain/kinds/index.js';
 import type { Objective } from '../../domain/objectives.js';
 import { stemInList } from '../../domain/question.js';
+import { modelSettings } from '../../plumbing/model-settings.js';
 import { mean } from '../../psychometrics/arithmetic.js';
 import type { Audience } from '../../psychometrics/exams/by-information.js';
 import { compareForms, forecast, type Comparison } from '../../psychometrics/exams/forecast.js';
@@ -72,9 +74,17 @@ export function tallyOf({ blueprint, objectives, places }: ItemMap): TallyRow[] 
 export interface GapView {
   label: string;
   count: number;
+  needsModel: boolean;
   /** Of the writing form. */
-  query: string;
+  writeQuery: string;
+  /** Of the editor. */
+  typeQuery: string;
 }
+
+/** Without a model there is only the definition writer, which asks for recall. */
+const canWriteFor = ({ kinds, level }: Cell): boolean =>
+  modelSettings() !== null ||
+  ((level ?? 'recall') === 'recall' && kinds.every((kind) => DEFINITION_KINDS.includes(kind)));
 
 export function gapViews(map: ItemMap): GapView[] {
   const byObjective = map.blueprint.lines.some(isWholeObjective);
@@ -82,17 +92,19 @@ export function gapViews(map: ItemMap): GapView[] {
     const { objectiveId, kinds, level, count } = gap;
     const isOutside = objectiveId === null && byObjective;
     const words = cellInWords(gap, map.objectives);
-    const query = new URLSearchParams({
-      ...(objectiveId && { objective: objectiveId }),
-      ...(kinds.length > 0 && { kinds: kinds.join() }),
-      ...(level && { level }),
-      count: String(count),
+    const tags = { ...(objectiveId && { objective: objectiveId }), ...(level && { level }) };
+    const toWrite = {
+      ...tags,
+      ...(kinds[0] && { kinds: kinds.join() }),
+      count: `${count}`,
       use: 'exam',
-    });
+    };
     return {
       label: isOutside ? `${words}, with no objective` : words,
       count,
-      query: String(query),
+      needsModel: !canWriteFor(gap),
+      writeQuery: String(new URLSearchParams(toWrite)),
+      typeQuery: String(new URLSearchParams({ ...tags, ...(kinds[0] && { kind: kinds[0] }) })),
     };
   });
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { asChoice } from '../../domain/choice-question.js';
 import { groupBy } from '../../domain/grouping.js';
 import { seesGrades } from '../../domain/launch.js';
@@ -11,9 +12,10 @@ import { taggingOf } from '../../workflows/objectives/suggestions.js';
 import { editItem, writeOwnItem, type EditOutcome } from '../../workflows/questions/edit.js';
 import { loadEntry, questionNumber, type Entry } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
+import { textField } from '../fields.js';
 import { packKey } from '../grades/regrade-form.js';
 import { placeInReview } from '../quizzes/place.js';
-import { get, post, type Reply } from '../route.js';
+import { get, parseForm, post, type Reply } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { blankForm, itemPage, storedForm, submitted, type Editing } from './editor.js';
 import { one } from './forms/form.js';
@@ -85,10 +87,19 @@ function afterEdit(
   };
 }
 
+const wantedTags = z.object({
+  objective: textField('The objective', 40),
+  level: textField('The level', 40),
+});
+
 export const editRoutes = [
-  get('/quizzes/:quizId/items/new', staff, async ({ session, params, query }) =>
-    itemPage(await editingOf(session, params.quizId), blankForm(query)),
-  ),
+  // A blueprint links here with the tags of a question that it lacks.
+  get('/quizzes/:quizId/items/new', staff, async ({ session, params, query }) => {
+    const editing = await editingOf(session, params.quizId);
+    const { objective, level } = parseForm(wantedTags, query);
+    if (objective || level) editing.page.query = String(new URLSearchParams({ objective, level }));
+    return itemPage(editing, { ...blankForm(query), objectiveId: [objective], level: [level] });
+  }),
 
   post('/quizzes/:quizId/items/new', staff, async ({ session, params, raw }) => {
     const editing = await editingOf(session, params.quizId);

@@ -9,6 +9,7 @@ import { faultsFound } from '../../store/item-reviews.js';
 import { loadItems } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import type { Window } from '../../store/search.js';
+import { isOffBlueprint } from '../../workflows/assembly/item-map.js';
 import { totalOf, usageOfJob } from '../../workflows/authoring/budget.js';
 import { assistantOffer } from '../../workflows/authoring/assistant.js';
 import { latestWritingJob, requestSources } from '../../workflows/authoring/request-writing.js';
@@ -126,6 +127,7 @@ export const reviewRoutes = [
       untagged: tagging.objectives.length > 0 && questions.filter((one) => !one.objective).length,
       hasUnreadSources: questions.some(({ unreadSource }) => unreadSource),
       approved: approvedEntries(quiz).length,
+      offBlueprint: await isOffBlueprint(quiz),
       waiting: waiting.map(versionKey),
       heldBack: unapproved.length - waiting.length,
       faulty: (await faultyInUse(session)).filter((fault) => fault.quiz.id === quiz.id),

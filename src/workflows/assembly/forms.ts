@@ -1,14 +1,22 @@
 // Adds forms to a quiz, and says who sits them.
 import type { FormRole } from '../../domain/forms.js';
+import { naturalOrder } from '../../domain/natural-order.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { counted } from '../../domain/wording.js';
+import { countSubmitted, isAnyOpen } from '../../store/attempts.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { sittingsOf } from '../../store/form-attempts.js';
 import { displayName, Members, type Member } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
-import { loadForms, loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
-import { naturalOrder } from '../../domain/natural-order.js';
+import {
+  loadForms,
+  loadQuiz,
+  ofQuiz,
+  quizFilter,
+  Quizzes,
+  type StoredQuiz,
+} from '../../store/quizzes.js';
 import { refuseUnlessSeesEveryone, studentsSeenBy } from '../grades/students-seen.js';
 import { createQuiz } from '../quizzes/drafts.js';
 import { entryIfLive } from '../quizzes/entries.js';
@@ -16,6 +24,7 @@ import { settingsLike } from '../quizzes/like.js';
 import { changeSettings } from '../quizzes/settings.js';
 import { sharedWith } from '../taking/shared-questions.js';
 import { hasItsQuestions, originalMap, mapOf } from './item-map.js';
+import type { Contents } from './plan.js';
 
 const MOST_FORMS = 6;
 const HAS_VERSION = 'This quiz already has a version B.';
@@ -28,34 +37,46 @@ export function checkRoomForForm({ forms, isPretest }: StoredQuiz, role: FormRol
     throw new Problem('conflict', `A quiz has at most ${MOST_FORMS} other forms.`);
 }
 
-/** An empty form. A make-up starts without dates, and version B as the original stands. */
+/** Version B is dealt at once, unless it needs work or the class has begun. */
+async function canDealAtOnce(
+  original: StoredQuiz,
+  { blueprint, entries }: Contents,
+): Promise<boolean> {
+  if (blueprint.short.length > 0 || entries.some(({ approved }) => !approved)) return false;
+  return !(await isAnyOpen(ofQuiz(original))) && (await countSubmitted(ofQuiz(original))) === 0;
+}
+
+/** A make-up starts without dates, and version B as the original stands. Gives the form's id. */
 export async function addForm(
   actor: Actor,
-  original: StoredQuiz,
+  originalId: string,
   role: FormRole,
-): Promise<StoredQuiz> {
+  contents: Contents,
+): Promise<string> {
+  const original = await loadQuiz(actor, originalId);
+  const { settings, allowances, publishedAt, assignmentFoundAt, awaitsDates } = original;
+  const isVersion = role === 'version';
   const number = original.forms.filter((form) => form.role === role).length + 1;
-  const name = role === 'version' ? 'version B' : number === 1 ? 'make-up' : `make-up ${number}`;
-  const form = await createQuiz(original, `${original.title.slice(0, 185)} (${name})`);
-  const { settings, allowances, publishedAt, assignmentFoundAt, awaitsDates } = await loadQuiz(
-    original,
-    original.id,
-  );
-  await Quizzes.updateOne(quizFilter(form), {
-    formOf: { quizId: original.id, role },
-    ...(role === 'version'
+  const name = isVersion ? 'version B' : number === 1 ? 'make-up' : `make-up ${number}`;
+  const form = await createQuiz(actor, `${original.title.slice(0, 185).toWellFormed()} (${name})`, {
+    ...contents,
+    formOf: { quizId: originalId, role },
+    ...(isVersion
       ? { settings, allowances, publishedAt, assignmentFoundAt, awaitsDates }
       : { settings: settingsLike(settings) }),
   });
   const isListed = await updateWithHistory(
-    entryIfLive(actor, original, `Made ${role === 'version' ? name : 'a make-up'}.`),
+    entryIfLive(actor, original, `Made ${isVersion ? name : 'a make-up'}.`),
     Quizzes,
-    { ...quizFilter(original), ...(role === 'version' && { 'forms.role': { $ne: role } }) },
-    { $push: { forms: { quizId: form.id, role } } },
+    { ...quizFilter(original), ...(isVersion && { 'forms.role': { $ne: role } }) },
+    {
+      $push: { forms: { quizId: form.id, role } },
+      ...(isVersion && { $set: { dealsVersions: await canDealAtOnce(original, contents) } }),
+    },
   );
-  if (isListed) return loadQuiz(form, form.id);
+  if (isListed) return form.id;
   await Quizzes.deleteOne(quizFilter(form));
-  throw new Problem('conflict', HAS_VERSION);
+  throw new Problem('conflict', isVersion ? HAS_VERSION : 'This quiz has been deleted.');
 }
 
 /** The numbers of a form's questions that another form has, or has a relative of. */

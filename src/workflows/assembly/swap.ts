@@ -12,7 +12,7 @@ import { keepApproval, type ApprovedQuestion } from '../bank/approved.js';
 import { gatherGroups } from '../quizzes/arrange.js';
 import { entryIfLive, loadEntry, questionNumber, swapEntry } from '../quizzes/entries.js';
 import { candidatesFor, inTurns, onOneScale, questionsIn } from './candidates.js';
-import { entryFor, usedItemIds } from './fill.js';
+import { entryFor, usedItemIds } from './plan.js';
 import { keepsOut } from './relatives.js';
 import { questionsOf, type ItemMap } from './item-map.js';
 

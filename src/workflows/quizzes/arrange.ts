@@ -5,6 +5,7 @@ import { Problem } from '../../domain/problem.js';
 import type { QuizEntry, Section } from '../../domain/quiz.js';
 import { historyEntry, updateWithHistory, type Actor, type NewEntry } from '../../store/audit.js';
 import { withVersions } from '../../store/items.js';
+import type { InCourse } from '../../store/model.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 
 export const QUESTIONS_CHANGED =
@@ -17,13 +18,13 @@ export interface Arrangement {
 }
 
 /** Section by section, with the questions that share a scenario moved up to the first of them. */
-async function inQuizOrder(
-  quiz: StoredQuiz,
+export async function inQuizOrder(
+  scope: InCourse,
   sections: Section[],
   entries: QuizEntry[],
 ): Promise<QuizEntry[]> {
   const groups = groupBy(
-    await withVersions(quiz, entries),
+    await withVersions(scope, entries),
     ({ item }) => item.stimulus?.id ?? item.itemId,
   );
   const gathered = [...groups.values()].flatMap((group) =>

@@ -8,13 +8,11 @@ import { loadQuiz, ofQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../st
 import { WritingJobs } from '../../store/writing-jobs.js';
 import { keepApproval } from '../bank/approved.js';
 
-type Given = 'id' | 'isPretest' | 'settings' | 'sections' | 'entries' | 'blueprint';
-
 /** Given the id of a quiz that the course has, it gives that quiz. */
 export async function createQuiz(
   scope: InCourse,
   title: string,
-  { id = newId(), ...given }: Partial<Pick<StoredQuiz, Given>> = {},
+  { id = newId(), ...given }: Partial<Omit<StoredQuiz, keyof InCourse | 'title'>> = {},
 ): Promise<StoredQuiz> {
   await Quizzes.create({
     ...inCourse(scope),

@@ -9,6 +9,7 @@ import { loadCourse } from '../../store/courses.js';
 import { inCourse } from '../../store/model.js';
 import { bothVersions, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { retimeOpenAttempts } from '../taking/accommodate.js';
+import { settingsLike } from './like.js';
 import { changeInWords, flatSettings, SETTING_NAMES, type FlatSettings } from './setting-words.js';
 
 const JUST_NOW_MS = 30_000;
@@ -19,6 +20,21 @@ export function checkDates({
 }: Pick<QuizSettings, 'opensAt' | 'closesAt'>): void {
   if (opensAt && closesAt && closesAt <= opensAt)
     throw new Problem('invalid', 'The closing time must be after the opening time.');
+}
+
+/** A make-up shares the exam's points, and until it is given out follows all else but the dates. */
+async function passToMakeUps(exam: StoredQuiz, settings: QuizSettings): Promise<void> {
+  if (exam.formOf === null && exam.forms.length === 0) return;
+  const { opensAt: _, closesAt: __, ...undated } = settingsLike(settings);
+  const changes = (Object.keys(undated) as (keyof typeof undated)[])
+    .filter((name) => !isDeepStrictEqual(exam.settings[name], settings[name]))
+    .map((name) => [`settings.${name}`, undated[name]] as const);
+  if (changes.length === 0) return;
+  const forms = { ...inCourse(exam), 'formOf.quizId': originalIdOf(exam) };
+  const drafts = { ...forms, 'formOf.role': 'make-up' as const, publishedAt: null };
+  await Quizzes.updateMany(drafts, { $set: Object.fromEntries(changes) });
+  if (settings.points !== exam.settings.points)
+    await Quizzes.updateMany(forms, { 'settings.points': settings.points });
 }
 
 /** New settings reach its other version, attempts under way and, where they change a grade, the gradebook. */
@@ -55,10 +71,7 @@ export async function changeSettings(
     { $set: { settings, awaitsDates: false, ...(rescores && { rescoreId: newId() }) } },
   );
   if (title !== quiz.title) await Quizzes.updateOne(quizFilter(quiz), { title });
-  if (changed.includes('points') && quiz.formOf?.role !== 'make-up') {
-    const forms = { ...inCourse(quiz), 'formOf.quizId': originalIdOf(quiz) };
-    await Quizzes.updateMany(forms, { 'settings.points': settings.points });
-  }
+  if (quiz.formOf?.role !== 'make-up') await passToMakeUps(quiz, settings);
   await retimeOpenAttempts({ ...quiz, settings });
 }
 

@@ -1,0 +1,118 @@
+// From a blueprint and the bank to what a quiz is to hold.
+import type { Blueprint } from '../../domain/blueprint.js';
+import { FIRST_SECTION, type QuizEntry } from '../../domain/quiz.js';
+import { isolated } from '../../plumbing/parsing/pool.js';
+import type { Actor } from '../../store/audit.js';
+import { asNextVersionIn, insertItems } from '../../store/items.js';
+import { inCourse, type InCourse } from '../../store/model.js';
+import { objectivesOf } from '../../store/objectives.js';
+import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import type { ApprovedQuestion } from '../bank/approved.js';
+import { inQuizOrder } from '../quizzes/arrange.js';
+import { audienceOf } from './audience.js';
+import { candidatesFor, inTurns, onOneScale, questionsIn } from './candidates.js';
+import { modelOf, questionsOf, type ItemMap, type Place } from './item-map.js';
+import type { Candidate, Solved, solveSent, Task } from './solve.js';
+
+const solveApart = isolated<typeof solveSent>(new URL('./solve.js', import.meta.url), 'solveSent');
+
+/** The items that students have met or will: those of the course's published quizzes and other exams. */
+export async function usedItemIds(scope: InCourse, exceptQuizId = ''): Promise<Set<string>> {
+  const inUse = [{ publishedAt: { $ne: null } }, { blueprint: { $ne: null } }];
+  const filter = { ...inCourse(scope), id: { $ne: exceptQuizId }, $or: inUse };
+  return new Set((await Quizzes.distinct('entries.itemId', filter)) as string[]);
+}
+
+interface Wish extends Partial<Pick<Task, 'forms' | 'reliability'>> {
+  /** The quiz to fill, if it exists, and what it holds. */
+  quizId?: string;
+  kept?: ApprovedQuestion[];
+  model?: Place[];
+  otherForms?: StoredQuiz[];
+}
+
+interface Planned extends Solved {
+  /** The questions that the places name. */
+  pool: ApprovedQuestion[];
+}
+
+export async function plan(
+  actor: Actor,
+  blueprint: Blueprint,
+  wish: Wish,
+): Promise<[Planned, Planned?]> {
+  const { kept = [], model, otherForms = [], forms = 1, reliability = null } = wish;
+  const [bank, used, objectives, audience, ...elsewhere] = await Promise.all([
+    candidatesFor(actor, blueprint),
+    usedItemIds(actor, wish.quizId),
+    objectivesOf(actor),
+    audienceOf(actor),
+    ...otherForms.map(questionsIn),
+  ]);
+  const keptIds = new Set(kept.map(({ itemId }) => itemId));
+  const pool = [...kept, ...bank.filter(({ itemId }) => !keptIds.has(itemId))];
+  const estimateOf = onOneScale([...questionsOf(model ?? []), ...kept], pool);
+  const asCandidate = (question: ApprovedQuestion): Candidate => {
+    const { itemId, wordingId, kind, stimulus, stem, body, key, points, source, tags } = question;
+    return {
+      ...{ itemId, wordingId, kind, stimulus, stem, body, key, points, source, tags },
+      feedback: { explanation: '', rationales: {} },
+      keepOrder: false,
+      estimate: estimateOf(question),
+      isKept: keptIds.has(itemId),
+      isUsed: used.has(itemId),
+      isBorrowed: question.courseId !== actor.courseId,
+    };
+  };
+  const task = {
+    ...{ blueprint, audience, forms, reliability },
+    objectiveIds: objectives.map(({ id }) => id),
+    barred: elsewhere.flat().map(asCandidate),
+    model:
+      model?.map(({ question, entry, exposure }) => ({
+        question: asCandidate(question),
+        marks: entry.points,
+        exposure,
+      })) ?? null,
+  };
+  const batches = await inTurns(pool, (some) => [JSON.stringify(some.map(asCandidate))]);
+  const [first, second] = await solveApart(task, batches);
+  return [{ ...first!, pool }, second && { ...second, pool }];
+}
+
+/** Stores a bank's question, with any corrected key, as the version that a quiz can name. */
+export async function entryFor(
+  scope: InCourse,
+  question: ApprovedQuestion,
+): Promise<Pick<QuizEntry, 'itemId' | 'version' | 'approved'>> {
+  const { parameters: _, ...item } = question;
+  const next = await asNextVersionIn(scope, item);
+  await insertItems(scope, [next]);
+  return { itemId: item.itemId, version: next.version, approved: item.courseId === scope.courseId };
+}
+
+export type Contents = Pick<StoredQuiz, 'sections' | 'entries'> & { blueprint: Blueprint };
+
+/** `quiz` is the one being filled, if it exists. A form takes its `original`'s sections, place by place. */
+export async function contentsOf(
+  scope: InCourse,
+  blueprint: Blueprint,
+  { pool, places, short }: Planned,
+  { quiz, original }: { quiz?: StoredQuiz; original?: ItemMap } = {},
+): Promise<Contents> {
+  const sections = (original?.quiz ?? quiz)?.sections ?? [FIRST_SECTION];
+  const model = original && modelOf(original);
+  const held = new Map(quiz?.entries.map((entry) => [entry.itemId, entry]));
+  const placed = await Promise.all(
+    places.map(async (place, at) => {
+      if (place === null) return [];
+      const question = pool[place.candidate]!;
+      const own = held.get(question.itemId);
+      const sectionId = (model ? model[at]?.entry : own)?.sectionId ?? sections.at(-1)!.id;
+      const points = own && !model && blueprint.marks === null ? own.points : place.marks;
+      return { ...(own ?? (await entryFor(scope, question))), sectionId, points };
+    }),
+  );
+  const entries = await inQuizOrder(scope, sections, placed.flat());
+  return { sections, entries, blueprint: { ...blueprint, short } };
+}
