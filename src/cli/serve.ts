@@ -59,6 +59,7 @@ export async function serve(options: ServeOptions, withWorker: boolean): Promise
     const { local, databaseUri } = services;
     if (withWorker) services.onClose(superviseWorker(databaseUri, stop));
     services.onClose(await listen());
+    const isPaused = await checkPause();
     let address = settings().PUBLIC_URL;
     if (local) {
       const { startLocalSandbox } = await import('./local-sandbox.js');
@@ -72,8 +73,17 @@ export async function serve(options: ServeOptions, withWorker: boolean): Promise
       });
       services.onClose(() => sandbox.close());
       address = sandbox.url;
+      if (!isPaused) {
+        const { sitSampleTerm } = await import('./sample-term.js');
+        const stopping = new AbortController();
+        const sitting = sitSampleTerm(sandbox, stopping.signal);
+        services.onClose(() => {
+          stopping.abort();
+          return sitting;
+        });
+      }
     }
-    if (await checkPause()) return console.log(`\n${PAUSED}\nIt then goes on at ${address}`);
+    if (isPaused) return console.log(`\n${PAUSED}\nIt then goes on at ${address}`);
     const writer = model
       ? `the model ${model.name}`
       : 'the built-in definition writer (no model is set)';
