@@ -8,9 +8,21 @@ import { itemwise } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
 import { addToBank, drill } from '../support/practice.js';
 import { startStack } from '../support/stack.js';
+import { midtermSteps } from './midterm.js';
 
 const TITLE = 'Rocks and plates';
 const QUESTIONS = 5;
+
+/** For each question under review, the text of its key and of one other option. */
+async function answersOn(tool) {
+  const answers = [];
+  for (const item of await tool.locator('[data-item]').all()) {
+    const textOf = async (option) =>
+      (await item.locator(`${option} > div`).first().innerText()).trim();
+    answers.push({ key: await textOf('.option.good'), other: await textOf('.option:not(.good)') });
+  }
+  return answers;
+}
 
 /**
  * `startDriver(page, toolUrl)` does what is the LMS's own; sandbox-driver.js is the short example.
@@ -31,7 +43,6 @@ export async function runSuite(startDriver, env) {
 
   const [first, second, third] = lms.students;
   let activity;
-  /** For each question, the text of its key and of one other option. */
   const answers = [];
 
   const picture = (name) => screenshot(page, `${lms.name}-${name}`);
@@ -63,12 +74,12 @@ export async function runSuite(startDriver, env) {
     await page.goto(`${setUpPage}/tests`);
   }
 
-  async function take(student, where, right) {
+  async function take(student, where, right, known = answers) {
     const tool = await lms.open(student, where);
     await tool.getByRole('button', { name: 'Start the quiz' }).click();
     await tool.locator('#submit-attempt').waitFor();
     for (const [at, question] of (await tool.locator('[data-question]').all()).entries()) {
-      const name = at < right ? answers[at].key : answers[at].other;
+      const name = at < right ? known[at].key : known[at].other;
       await question.getByRole('radio', { name, exact: true }).check();
       await question.getByText('Saved', { exact: true }).waitFor();
     }
@@ -130,14 +141,7 @@ export async function runSuite(startDriver, env) {
     await tool.getByText(`${QUESTIONS} of ${QUESTIONS} approved`).waitFor();
     assert.equal(await tool.getByText(/files? left out/).count(), 0);
     assert.equal(await tool.locator('.source', { hasText: 'Lecture' }).count(), QUESTIONS);
-    for (const item of await tool.locator('[data-item]').all()) {
-      const textOf = async (option) =>
-        (await item.locator(`${option} > div`).first().innerText()).trim();
-      answers.push({
-        key: await textOf('.option.good'),
-        other: await textOf('.option:not(.good)'),
-      });
-    }
+    answers.push(...(await answersOn(tool)));
     await picture('review');
   });
 
@@ -277,6 +281,8 @@ export async function runSuite(startDriver, env) {
       await gradeArrives(activity, third, 2);
     });
   }
+
+  midtermSteps({ lms, step, picture, answersOn, take, gradeArrives });
 
   step('`itemwise doctor` finds no step missing', async () => {
     const stdout = await command('doctor');
