@@ -40,7 +40,8 @@ export async function startWorker(): Promise<() => Promise<void>> {
   work(pastResultsJob, analyseResults, 2);
   work(learningJob, learnObjectives);
   work(outcomesJob, refreshOutcomes, 2);
-  work(checkingJob, checkWithModel, 2);
+  // One at a time, so that two quick edits of a quiz do not both pay for its questions.
+  work(checkingJob, checkWithModel);
   work(nightJob, runNight);
   workOnCalibration();
   await startWorking();

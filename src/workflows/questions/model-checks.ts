@@ -35,6 +35,9 @@ type CheckingJob = z.infer<typeof checkingJob.data>;
 /** So that one large import cannot take the tokens that the month's quizzes need. */
 const KEPT_FOR_WRITING = 0.25;
 
+/** A large import goes to the back of the queue after this many, so that others get a turn. */
+const MOST_IN_A_TURN = 200;
+
 const findExcerpts = isolated<typeof excerptsFor>(
   new URL('../../authoring/excerpts.js', import.meta.url),
   'excerptsFor',
@@ -63,7 +66,8 @@ export async function queueModelChecks(
 }
 
 async function itemsOf({ of, ...job }: CheckingJob): Promise<Item[]> {
-  if ('itemIds' in of) return withDetails(await latestVersions(job, of.itemIds));
+  if ('itemIds' in of)
+    return withDetails(await latestVersions(job, of.itemIds.slice(0, MOST_IN_A_TURN)));
   const quiz = await Quizzes.findOne({ ...inCourse(job), id: of.quizId }).lean();
   if (quiz === null) return [];
   return (await loadItems(quiz, quiz.entries)).map((item) => corrected(item, quiz.regrades));
@@ -83,7 +87,7 @@ function whyStopped(error: unknown): CheckResult {
   throw error;
 }
 
-export async function checkWithModel(job: CheckingJob): Promise<void> {
+async function takeTurn(job: CheckingJob): Promise<void> {
   const configured = modelSettings();
   const items = (await itemsOf(job)).filter(awaitsModel);
   if (configured === null || items.length === 0) return;
@@ -104,4 +108,10 @@ export async function checkWithModel(job: CheckingJob): Promise<void> {
     await storeChecks(job, [{ ...item, checks: withOpinion(item.checks, opinion) }]);
   });
   await forgetReplies(job);
+}
+
+export async function checkWithModel(job: CheckingJob): Promise<void> {
+  await takeTurn(job);
+  const itemIds = 'itemIds' in job.of ? job.of.itemIds.slice(MOST_IN_A_TURN) : [];
+  if (itemIds.length > 0) await enqueue(checkingJob, { ...job, id: newId(), of: { itemIds } });
 }
