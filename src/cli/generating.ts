@@ -6,6 +6,7 @@ import type { QuizRequest } from '../authoring/request.js';
 import type { BankItem } from '../domain/bank.js';
 import { USUAL_BRIEF, type Brief } from '../domain/brief.js';
 import { asChoice, asChoiceDraft } from '../domain/choice-question.js';
+import { imagesOfQuestion } from '../domain/images.js';
 import { failedChecks, type Draft } from '../domain/item.js';
 import { withValues } from '../domain/kinds/calculated.js';
 import { KIND_NAMES, kindOf, type KindName } from '../domain/kinds/index.js';
@@ -14,6 +15,7 @@ import { Problem } from '../domain/problem.js';
 import { keyInWords, sampleLayout } from '../domain/question.js';
 import { optionLetter } from '../domain/wording.js';
 import { lineOf } from '../formats/banks/jsonl/write.js';
+import { base64 } from '../formats/banks/writer.js';
 import { faultInQuestion } from '../workflows/questions/checks.js';
 import { readInput } from './files.js';
 import { readMaterials } from './read-materials.js';
@@ -71,7 +73,11 @@ async function objectivesFrom(path: string): Promise<Objective[]> {
   );
 }
 
-export async function requestFrom(folder: string, options: GenerateOptions): Promise<QuizRequest> {
+export async function requestFrom(
+  folder: string,
+  options: GenerateOptions,
+  withScans: boolean,
+): Promise<QuizRequest> {
   const { count, seed, difficulty, language = '', instructions = '', like = [] } = options;
   const kinds = kindsIn(options.kinds ?? []);
   const objectives = options.objectives ? await objectivesFrom(options.objectives) : [];
@@ -79,7 +85,7 @@ export async function requestFrom(folder: string, options: GenerateOptions): Pro
   const examples = (await Promise.all(like.map(examplesIn))).flat();
   // An exam that lies among the lectures is still no source.
   const notSources = [...like, options.objectives ?? []].flat().map((file) => resolve(file));
-  const documents = (await readMaterials(folder)).filter(
+  const documents = (await readMaterials(folder, withScans)).filter(
     ({ path }) => !notSources.includes(resolve(folder, path)),
   );
   return {
@@ -98,15 +104,19 @@ export async function requestFrom(folder: string, options: GenerateOptions): Pro
 }
 
 /** Each is a line of a JSONL bank, with more beside. Its stem holds any scenario, so it stands alone. */
-export function asJson(items: Draft[], { objectives }: QuizRequest): object[] {
+export function asJson(items: Draft[], { objectives, figures = [] }: QuizRequest): object[] {
   return items.map((item, at) => {
     const whole = { ...item, stimulus: null, stem: askedIn(item) };
     const { source, author, checks: verdicts, feedback } = item;
     const { concept, level, judgedDifficulty, objectiveId } = item.tags;
+    const images = figures
+      .filter(({ name }) => imagesOfQuestion(item).some((one) => one.name === name))
+      .map(({ name, bytes }) => [name, base64(bytes)] as const);
     return {
       ...lineOf({ ...whole, id: `q${at + 1}`, concept, section: null }),
       ...asChoiceDraft(whole),
       ...{ explanation: feedback.explanation, source, author, verdicts, level, judgedDifficulty },
+      ...(images.length > 0 && { images: Object.fromEntries(images) }),
       objective: objectives.find(({ id }) => id === objectiveId)?.text ?? null,
     };
   });

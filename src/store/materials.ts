@@ -9,7 +9,7 @@ import {
   type InCourse,
 } from './model.js';
 
-/** A file, page or upload that Itemwise has tried to read. Only its text is kept. */
+/** A file, page or upload that Itemwise has tried to read. */
 export interface MaterialRecord extends InCourse {
   id: string;
   /** Questions cite it, so it stays when the material is renamed or moved in the LMS. */
@@ -56,9 +56,14 @@ export const Materials = defineOwnedModel<MaterialRecord>(
   ],
 );
 
-const Documents = defineOwnedModel<InCourse & Pick<CourseDocument, 'path' | 'passages'>>(
+interface StoredDocument extends InCourse, Pick<CourseDocument, 'path' | 'passages'> {
+  /** An uploaded PDF, for a model to look at. A scan has this before it has passages. */
+  original?: { buffer: Uint8Array };
+}
+
+const Documents = defineOwnedModel<StoredDocument>(
   'documents',
-  { courseId: text, path: text, passages: embedded },
+  { courseId: text, path: text, passages: embedded, original: embedded },
   [[{ institutionId: 1, courseId: 1, path: 1 }, { unique: true }]],
 );
 
@@ -78,9 +83,34 @@ export async function saveMaterials(
   records: MaterialRecord[],
   documents: CourseDocument[],
 ): Promise<void> {
-  const owned = documents.map(({ path, passages }) => ({ ...inCourse(scope), path, passages }));
-  if (owned.length > 0) await Documents.bulkWrite(owned.map(replacing));
+  const texts = documents.map(({ path, passages }) => ({
+    updateOne: {
+      filter: { ...inCourse(scope), path },
+      update: { $set: { passages } },
+      upsert: true,
+    },
+  }));
+  if (texts.length > 0) await Documents.bulkWrite(texts);
   if (records.length > 0) await Materials.bulkWrite(records.map(replacing));
+}
+
+/** With null, forgets the file that was kept for this path. */
+export async function keepOriginal(
+  scope: InCourse,
+  path: string,
+  original: Uint8Array | null,
+): Promise<void> {
+  // Past mongoose, which would copy the bytes.
+  await Documents.collection.updateOne(
+    { ...inCourse(scope), path },
+    original ? { $set: { original }, $setOnInsert: { passages: [] } } : { $unset: { original: 1 } },
+    { upsert: original !== null },
+  );
+}
+
+export async function loadOriginal(scope: InCourse, path: string): Promise<Uint8Array | null> {
+  const found = await Documents.findOne({ ...inCourse(scope), path }, 'original').lean();
+  return found?.original?.buffer ?? null;
 }
 
 export async function setAvailability(
@@ -125,7 +155,11 @@ export async function storedDocuments(
   paths?: string[],
 ): Promise<CourseDocument[]> {
   const filter = { ...inCourse(scope), ...(paths && { path: { $in: paths } }) };
-  const found = await Documents.find(filter).sort({ path: 1 }).lean();
-  const byPath = new Map(found.map(({ path, passages }) => [path, { path, passages }]));
+  const found = await Documents.find(filter, 'path passages').sort({ path: 1 }).lean();
+  const byPath = new Map(
+    found
+      .filter(({ passages }) => passages.length > 0)
+      .map(({ path, passages }) => [path, { path, passages }]),
+  );
   return [...new Set(paths ?? byPath.keys())].flatMap((path) => byPath.get(path) ?? []);
 }

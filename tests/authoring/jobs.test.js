@@ -156,6 +156,17 @@ test('a link fills the form in, and what is written is tagged as asked', async (
   );
 });
 
+test('a question ticked in the bank becomes an example of style', async () => {
+  const { browser, url } = await newQuizForm();
+  const bank = await browser.open(url.replace('quizzes/new', 'bank'));
+  const item = bank.document.querySelector('[name=item]').getAttribute('value');
+  const form = await bank.submit('#write-like', { item });
+  assert.equal(all(form, '#examples[open] [name=likeQuestion][checked]').length, 1);
+  model.calls.length = 0;
+  await finished(await form.submit('#write-questions', { count: '1' }));
+  assert.match(model.calls[0].prompt, /<style>\n[^<]+\?/);
+});
+
 test('after a crash the job goes on, and pays for no reply twice', async () => {
   const ofInstitution = { institutionId: lms.institutionId };
   await ModelCalls.deleteMany(ofInstitution);

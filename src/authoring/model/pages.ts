@@ -139,7 +139,7 @@ export async function lookAtPages(
     model.signal.throwIfAborted();
     context.onProgress?.({
       message: `Looking at pages (file ${at + 1} of ${pdfs.length})`,
-      done: 0,
+      done: at / pdfs.length,
     });
     try {
       left -= await lookAt(pdf, Math.ceil(left / (pdfs.length - at)), seen, model);

@@ -91,9 +91,14 @@ export function apportion(total: number, weights: number[], offset = 0.5): numbe
   });
 }
 
+/** Exams and syllabuses are read only where there is nothing else. */
+export function worthReading(documents: CourseDocument[]): CourseDocument[] {
+  const taught = documents.filter((document) => documentPurpose(document) === 'teaching');
+  return taught.length > 0 ? taught : documents;
+}
+
 export function planReadings(request: QuizRequest, room: number): Reading[] {
-  const taught = request.documents.filter((document) => documentPurpose(document) === 'teaching');
-  const documents = taught.length > 0 ? taught : request.documents;
+  const documents = worthReading(request.documents);
   const stretches = documents.flatMap((document) =>
     packed(document.passages, tokensOf, room).map((passages) => ({ ...document, passages })),
   );

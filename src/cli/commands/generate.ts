@@ -1,5 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { addUsage, NO_USAGE } from '../../authoring/model/tokens.js';
 import type {
+  ModelSettings,
   QuizRequest,
   TokenUsage,
   WritingProgress,
@@ -66,14 +68,24 @@ export const generateCommand = new Command('generate')
 
 async function generate(fileOrFolder: string, options: GenerateOptions): Promise<void> {
   const { asJson, readable, requestFrom } = await import('../generating.js');
-  const request = await requestFrom(fileOrFolder, options);
+  const { modelSettings } = await import('../../plumbing/model-settings.js');
+  const model = options.prompt || options.reply ? null : modelSettings();
+  let request = await requestFrom(fileOrFolder, options, model?.takesImages ?? false);
+  let looking = NO_USAGE;
+  if (model?.takesImages) {
+    const { withPagesSeen } = await import('../pages.js');
+    ({ request, usage: looking } = await withPagesSeen(fileOrFolder, request, {
+      model,
+      onProgress,
+    }).finally(() => onProgress()));
+  }
   if (options.prompt) {
     await (await import('../assistant.js')).printPrompts(request, options.json);
     return;
   }
   const { items, shortfall, usage } = options.reply
     ? await (await import('../assistant.js')).readReply(options.reply, request)
-    : await write(request);
+    : await write(request, model, looking);
   const output = options.json
     ? JSON.stringify({ items: asJson(items, request), shortfall, usage }, null, 2)
     : items.map(readable).join('\n\n');
@@ -82,22 +94,25 @@ async function generate(fileOrFolder: string, options: GenerateOptions): Promise
   if (shortfall) console.error(shortfall);
 }
 
-async function write(request: QuizRequest): Promise<WrittenQuiz> {
-  const [{ modelSettings }, { estimateTokens, writeQuiz }, { tokensOfAll }] = await Promise.all([
-    import('../../plumbing/model-settings.js'),
+async function write(
+  request: QuizRequest,
+  model: ModelSettings | null,
+  spent: TokenUsage,
+): Promise<WrittenQuiz> {
+  const [{ estimateTokens, writeQuiz }, { tokensOfAll }] = await Promise.all([
     import('../../authoring/write-quiz.js'),
     import('../../authoring/model/readings.js'),
   ]);
-  const model = modelSettings();
   console.error(
     model
       ? `Writing with ${model.name}. Expect about ${tokens(estimateTokens(request.count, model, tokensOfAll(request.documents)))}.`
       : 'No model is configured, so the questions are written from definitions in the files.',
   );
   const written = await writeQuiz(request, { model, onProgress }).finally(() => onProgress());
-  if (model) console.error(`Used ${tokens(written.usage)}.`);
+  const usage = addUsage(spent, written.usage);
+  if (model) console.error(`Used ${tokens(usage)}.`);
   else if (written.shortfall) console.error('For more, give --prompt to your own AI assistant.');
-  return written;
+  return { ...written, usage };
 }
 
 /** A terminal gets one line that changes, and a log a line for each step. */

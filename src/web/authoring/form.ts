@@ -80,6 +80,9 @@ export async function briefFrom(session: CourseSession, body: unknown): Promise<
   };
 }
 
+export const writeLikePath = (itemIds: string[]): string =>
+  `/quizzes/new?like=${itemIds.slice(0, MOST_EXAMPLES).join(',')}`;
+
 type Values = Record<string, string | number | string[] | undefined>;
 
 /** Other pages link here with what they need written. What is not understood keeps its default. */
@@ -122,7 +125,12 @@ interface WritingPage extends PageData {
   objectives: { ticks: Tick[]; open: boolean };
   examples: { ticks: Tick[]; open: boolean };
   levels: { name: string; label: string; value: Values[string] }[];
-  model: { name: string; estimates: { count: number; tokens: number }[]; left: number } | null;
+  model: {
+    name: string;
+    takesImages: boolean;
+    estimates: { count: number; tokens: number }[];
+    left: number;
+  } | null;
 }
 
 /** With `body`, a refused form as it was typed. */
@@ -183,6 +191,7 @@ export async function writingForm(
     levels: LEVELS.map((name) => ({ name, label: LEVEL_LABELS[name], value: values[name] })),
     model: model && {
       name: model.name,
+      takesImages: model.takesImages,
       estimates: [5, 10, 20].map((n) => ({ count: n, tokens: totalOf(estimateTokens(n, model)) })),
       left,
     },

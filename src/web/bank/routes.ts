@@ -21,6 +21,7 @@ import type { BankRow } from '../../workflows/bank/listing.js';
 import { createQuiz } from '../../workflows/quizzes/drafts.js';
 import { checkRoomFor } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
+import { writeLikePath } from '../authoring/form.js';
 import { typedValues } from '../fields.js';
 import { costly } from '../limits.js';
 import { tagFields } from '../questions/question-form.js';
@@ -52,7 +53,7 @@ const showForm = z.object({
   turn: z.coerce.number().int().min(1).optional(),
   tick: z.enum(['page', 'all', 'none']).optional(),
   edit: z.string().regex(/^\w+$/).optional(),
-  then: z.enum(['share', 'export', 'updates']).optional(),
+  then: z.enum(['share', 'export', 'updates', 'write']).optional(),
   clear: z.string().optional(),
 });
 
@@ -63,7 +64,8 @@ async function show(session: CourseSession, body: unknown): Promise<Reply> {
   const more = tick === 'all' ? await rowsOf(session, from) : parseForm(ticksForm, body).shown;
   const ticked =
     tick === 'none' ? [] : distinct([...(await ticksIn(session, body)), ...(tick ? more : [])]);
-  if (then) await ownRows(session, ticked);
+  const rows = then ? await ownRows(session, ticked) : [];
+  if (then === 'write') return { redirect: writeLikePath(rows.map(({ itemId }) => itemId)) };
   const view = { ...from, ticks: await storeSelection(session, ticked) };
   const back = new URLSearchParams({ view: queryOf(view) }).toString();
   if (edit) return { redirect: `/bank/items/${edit}?${back}` };

@@ -8,6 +8,7 @@ import { MAX_FILE_BYTES } from '../../materials/file-types.js';
 import { disconnect, isConnected } from '../../workflows/materials/consent.js';
 import { otherStoredPaths } from '../../workflows/materials/overview.js';
 import { pathStep } from '../../workflows/materials/paths.js';
+import { KEPT_SCAN } from '../../workflows/materials/records.js';
 import { addUploads, removeUpload } from '../../workflows/materials/uploads.js';
 import { staff } from '../access.js';
 import { requiredText } from '../fields.js';
@@ -48,20 +49,24 @@ async function filesPage(session: CourseSession): Promise<{ view: string; data: 
 
 async function upload(session: CourseSession, request: Request): Promise<Reply> {
   const files = await receiveFiles(request, UPLOAD_LIMITS);
-  const { documents, skipped } = await addUploads(session, files);
+  const { documents, skipped: unread } = await addUploads(session, files);
+  const skipped = unread.filter(({ reason }) => reason !== KEPT_SCAN);
+  const scans = unread.length - skipped.length;
   const reasons = skipped
     .slice(0, MOST_REASONS_SHOWN)
     .map(({ path, reason }) => `${pathStep(posix.basename(path))}: ${reason}`);
-  if (documents.length === 0)
+  if (documents.length + scans === 0)
     throw new Problem('invalid', `Nothing could be read. ${reasons.join(' ')}`);
   const others =
     skipped.length > 0 ? `Skipped ${counted(skipped.length, 'file')}. ${reasons.join(' ')}` : '';
   const partly = documents.filter(({ notices }) => notices?.length).length;
   const inPart = partly > 0 ? `, ${partly} of them only in part` : '';
-  return {
-    redirect: '/materials',
-    notice: `Read ${counted(documents.length, 'file')}${inPart}. ${others}`.trim(),
-  };
+  const notices = [
+    documents.length > 0 && `Read ${counted(documents.length, 'file')}${inPart}.`,
+    scans > 0 && `Kept ${counted(scans, 'scan')} for the model to read when you write questions.`,
+    others,
+  ];
+  return { redirect: '/materials', notice: notices.filter(Boolean).join(' ') };
 }
 
 export const materialRoutes: Route[] = [

@@ -6,7 +6,7 @@ import { documentPurpose, PURPOSE_MARKS } from '../../materials/purpose.js';
 import type { MaterialRecord } from '../../store/materials.js';
 import { isCurrent, refusalOf, type Material } from '../../workflows/materials/catalogue.js';
 import type { Overview } from '../../workflows/materials/overview.js';
-import { isOutdated } from '../../workflows/materials/records.js';
+import { isOutdated, isScanToRead } from '../../workflows/materials/records.js';
 
 /** One material as both the picker and the Course files page show it. */
 export interface Row {
@@ -77,8 +77,9 @@ function purposeMark(material: Material): string | undefined {
 
 function materialRow(material: Material, now: Date): Row {
   const { id, entry, record } = material;
-  // What an earlier reader could not read is worth another try.
-  const current = isCurrent(material) && !(isOutdated(record) && record?.passageCount === 0);
+  // What an earlier reader could not read, the present one or a model may.
+  const isWorthATry = (isOutdated(record) && record?.passageCount === 0) || isScanToRead(record);
+  const current = isCurrent(material) && !isWorthATry;
   const refusal = refusalOf(material);
   const restriction = restrictionAt(now, entry.availability);
   const marks = [restriction && RESTRICTION_MARKS[restriction], purposeMark(material)].flatMap(
@@ -106,7 +107,8 @@ function materialRow(material: Material, now: Date): Row {
 function uploadRow(record: MaterialRecord): Row {
   const { id, path, passageCount, upload } = record;
   const mark = PURPOSE_MARKS[record.purpose ?? ''];
-  const readable = passageCount > 0;
+  const hasText = passageCount > 0;
+  const readable = hasText || isScanToRead(record);
   return {
     id,
     title: posix.basename(path),
@@ -114,10 +116,10 @@ function uploadRow(record: MaterialRecord): Row {
     marks: mark ? [mark] : [],
     readable,
     ticked: readable && !mark,
-    reason: ownReason(record),
-    read: readable ? { passageCount, at: record.readAt, changed: false } : null,
+    reason: readable ? null : ownReason(record),
+    read: hasText ? { passageCount, at: record.readAt, changed: false } : null,
     leftOut: [
-      ...(readable && isOutdated(record) ? [{ path, reason: OUTDATED_UPLOAD }] : []),
+      ...(hasText && isOutdated(record) ? [{ path, reason: OUTDATED_UPLOAD }] : []),
       ...partsLeftOut(record),
     ],
     upload,

@@ -1,10 +1,9 @@
-import type { WritingContext } from '../../authoring/request.js';
+import type { QuizRequest, WritingContext } from '../../authoring/request.js';
 import { DEFINITION_KINDS, rewriteDistractor, writeQuiz } from '../../authoring/write-quiz.js';
 import { USUAL_BRIEF, type WritingBrief } from '../../domain/brief.js';
 import { asChoiceDraft, fromChoiceDraft } from '../../domain/choice-question.js';
 import type { Draft, Item } from '../../domain/item.js';
 import { idsOf } from '../../domain/kinds/kind.js';
-import type { CourseDocument } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
 import { faultOf, newPartId, partsOf } from '../../domain/question.js';
 import { corrected } from '../../domain/scoring.js';
@@ -12,7 +11,6 @@ import { derivedId } from '../../plumbing/ids.js';
 import { loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { WritingJobs, type WritingJob } from '../../store/writing-jobs.js';
 import { rateBank } from '../assembly/ratings.js';
-import { pullMaterials } from '../materials/pull.js';
 import { suggestWithModel } from '../objectives/model-suggestions.js';
 import { proposeWithModel } from '../objectives/sources.js';
 import { firstVersion } from '../questions/versions.js';
@@ -25,9 +23,11 @@ import {
   type Entry,
 } from '../quizzes/entries.js';
 import { addFromReply, storePrompts } from './assistant.js';
+import { tokensLeft } from './budget.js';
 import { quizRequestOf } from './quiz-request.js';
+import { keepFigures, readChosen } from './reading.js';
 import { replaceEntry } from './replacing.js';
-import { asChosen, readCitedFiles, sourcesOf, withoutSurprises } from './sources.js';
+import { asChosen, readCitedFiles, sourcesOf } from './sources.js';
 
 type TaskResult = Pick<WritingJob, 'outcome' | 'skipped'>;
 
@@ -41,7 +41,7 @@ const itemIdOf = (job: WritingJob, position: number): string => derivedId('item'
 async function write(
   job: WritingJob,
   brief: WritingBrief,
-  documents: CourseDocument[],
+  { documents, figures = [] }: Pick<QuizRequest, 'documents' | 'figures'>,
   context: WritingContext,
   place: (items: Item[]) => Promise<void>,
 ): Promise<string | null> {
@@ -49,18 +49,23 @@ async function write(
   const running = { institutionId, id, runs, state: 'running' } as const;
   let written = 0;
   const asItem = (draft: Draft): Item => firstVersion(draft, documents, itemIdOf(job, written++));
-  const { spares, shortfall } = await writeQuiz(await quizRequestOf(job, brief, documents), {
+  const request = { ...(await quizRequestOf(job, brief, documents)), figures };
+  const { spares, shortfall } = await writeQuiz(request, {
     ...context,
+    // Looking at pages may have spent some.
+    tokenAllowance: await tokensLeft(job),
     async onWritten(drafts) {
       // What an earlier run placed is not put back, since it may have been rejected by now.
       const placed = Math.max(0, job.written - written);
       const items = drafts.map(asItem).slice(placed);
       // Writing without a model never yields, so a cancellation may not have been noticed yet.
       if (!(await WritingJobs.exists(running))) throw new Problem('conflict', 'Cancelled.');
+      await keepFigures(job, figures, items);
       if (items.length > 0) await place(items);
       await WritingJobs.updateOne(running, { $max: { written } });
     },
   });
+  await keepFigures(job, figures, spares);
   await WritingJobs.updateOne(running, { $set: { spares: spares.map(asItem) } });
   return shortfall;
 }
@@ -71,17 +76,14 @@ async function useFiles(
   brief: WritingBrief,
   context: WritingContext,
 ): Promise<TaskResult> {
-  const { signal, onProgress } = context;
-  const pulled = await pullMaterials(job, brief.materialIds, {
-    signal,
-    onProgress: (done, total) =>
-      onProgress?.({
-        message: `Reading course files (${done} of ${total})`,
-        done: (READING * done) / total,
-      }),
+  const { onProgress } = context;
+  const { skipped, ...read } = await readChosen(job, brief.materialIds, {
+    ...context,
+    // An assistant's prompt is only text, and costs nothing to make.
+    model: job.task.kind === 'prompt' ? null : context.model,
+    onProgress: ({ message, done }) => onProgress?.({ message, done: READING * done }),
   });
-  const { documents, skipped } = await withoutSurprises(job, pulled);
-  if (documents.length === 0) {
+  if (read.documents.length === 0) {
     return {
       skipped,
       outcome:
@@ -89,7 +91,7 @@ async function useFiles(
     };
   }
   if (job.task.kind === 'prompt') {
-    await storePrompts(job, brief, documents);
+    await storePrompts(job, brief, read.documents);
     return { skipped, outcome: null };
   }
   onProgress?.({ message: 'Writing questions', done: READING });
@@ -98,7 +100,7 @@ async function useFiles(
     onProgress: ({ message, done }) =>
       onProgress?.({ message, done: READING + (1 - READING) * done }),
   };
-  const outcome = await write(job, brief, documents, writing, async (items) =>
+  const outcome = await write(job, brief, read, writing, async (items) =>
     addItems(await loadQuiz(job, job.quizId), items, false),
   );
   return { skipped, outcome };
@@ -127,7 +129,8 @@ async function replaceQuestion(
     ...(context.model && tags.objectiveId && { objectiveIds: [tags.objectiveId] }),
     ...(tags.level && { levels: { recall: 0, apply: 0, analyse: 0, [tags.level]: 1 } }),
   };
-  return write(job, brief, await sourcesOf(job, quiz, context), context, ([item]) =>
+  const documents = await sourcesOf(job, quiz, context);
+  return write(job, brief, { documents }, context, ([item]) =>
     replaceEntry(job, quiz, entry, item!),
   );
 }

@@ -1,5 +1,7 @@
 import { type Extraction, READER_VERSION } from '../../materials/extract.js';
+import { SCANNED } from '../../materials/file-types.js';
 import { documentPurpose } from '../../materials/purpose.js';
+import { modelSettings } from '../../plumbing/model-settings.js';
 import type { MaterialRecord } from '../../store/materials.js';
 
 type Outcome = Pick<
@@ -10,6 +12,18 @@ type Outcome = Pick<
 /** Whether its text came from an earlier reader, which may have misread it. */
 export const isOutdated = (record: MaterialRecord | undefined): boolean =>
   record !== undefined && record.readerVersion < READER_VERSION;
+
+export const KEPT_SCAN = 'Scanned. A model that takes images reads it when you write from it.';
+
+export const modelSeesPages = (): boolean => modelSettings()?.takesImages ?? false;
+
+/** Whether it is a scan that the model can be shown, and has not yet read. */
+export const isScanToRead = (record: MaterialRecord | undefined): boolean =>
+  record !== undefined &&
+  record.skipped.some(
+    ({ path, reason }) => path === record.path && reason === (record.upload ? KEPT_SCAN : SCANNED),
+  ) &&
+  modelSeesPages();
 
 /** What a material's record keeps of reading it. */
 export function outcomeOf({ documents, skipped }: Extraction): Outcome {

@@ -1,10 +1,12 @@
 import { strictest } from '../../domain/availability.js';
+import { MEGABYTE } from '../../domain/sizes.js';
 import { extractFiles, type Extraction } from '../../materials/extract.js';
-import type { CourseFile } from '../../materials/file-types.js';
+import { formatOf, SCANNED, type CourseFile } from '../../materials/file-types.js';
 import { quotable } from '../../materials/quotable.js';
 import { derivedId } from '../../plumbing/ids.js';
 import {
   deleteDocuments,
+  keepOriginal,
   Materials,
   saveMaterials,
   type MaterialRecord,
@@ -12,7 +14,10 @@ import {
 import { inCourse, type InCourse } from '../../store/model.js';
 import { queueLearning } from '../objectives/suggestions.js';
 import { pathDispenser, pathStep, UPLOADS_FOLDER } from './paths.js';
-import { outcomeOf } from './records.js';
+import { isScanToRead, KEPT_SCAN, modelSeesPages, outcomeOf } from './records.js';
+
+/** With its text, it must fit in one record. */
+export const LARGEST_ORIGINAL_MB = 12;
 
 const byPath = new Intl.Collator('en', { numeric: true });
 
@@ -32,6 +37,12 @@ export async function addUploads(scope: InCourse, uploaded: CourseFile[]): Promi
     bytes,
   }));
   const extraction = quotable(await extractFiles(files));
+  const originals = new Map(files.filter(isForModel).map(({ path, bytes }) => [path, bytes]));
+  const scans = extraction.skipped.filter(
+    ({ path, reason }) => reason === SCANNED && originals.has(path),
+  );
+  for (const scan of scans) scan.reason = KEPT_SCAN;
+  const usable = [...extraction.documents, ...scans];
   const uploadOf = (path: string): string => path.split('/')[1] ?? '';
   const recordOf = (path: string, part: Extraction): MaterialRecord => ({
     ...inCourse(scope),
@@ -46,9 +57,9 @@ export async function addUploads(scope: InCourse, uploaded: CourseFile[]): Promi
   });
 
   const earlier = await uploadsOf(scope);
-  const readable = new Set(extraction.documents.map(({ path }) => uploadOf(path)));
+  const readable = new Set(usable.map(({ path }) => uploadOf(path)));
   const worthKeeping = new Set(
-    earlier.filter((one) => one.passageCount > 0).map((one) => one.upload),
+    earlier.filter((one) => one.passageCount > 0 || isScanToRead(one)).map((one) => one.upload),
   );
   const records = [
     ...extraction.skipped.map((one) => recordOf(one.path, { documents: [], skipped: [one] })),
@@ -68,9 +79,14 @@ export async function addUploads(scope: InCourse, uploaded: CourseFile[]): Promi
     ...inCourse(scope),
     path: { $in: outdated.filter((path) => !stays.has(path)) },
   });
+  for (const { path } of usable.filter((one) => formatOf(one.path) === 'pdf'))
+    await keepOriginal(scope, path, originals.get(path) ?? null);
   await queueLearning(scope);
   return extraction;
 }
+
+const isForModel = ({ path, bytes }: CourseFile): boolean =>
+  formatOf(path) === 'pdf' && bytes.length <= LARGEST_ORIGINAL_MB * MEGABYTE && modelSeesPages();
 
 /** Deletes an uploaded file's text, or all of a zip's. Questions keep their own quotations. */
 export async function removeUpload(scope: InCourse, upload: string): Promise<void> {

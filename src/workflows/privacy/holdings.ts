@@ -269,7 +269,7 @@ export const HOLDINGS: Record<string, Holding> = {
   approvals: { label: 'Approvals of questions', owner: 'course' },
   rejections: { label: 'Rejected questions', owner: 'course' },
   materials: { label: 'Course files', owner: 'course' },
-  documents: { label: 'Texts of course files', owner: 'course' },
+  documents: { label: 'Texts of course files', owner: 'course', omitted: ['original'] },
   itemRatings: { label: "A model's ratings of questions", owner: 'course' },
   modelCalls: { label: 'Model calls', owner: 'course' },
   // Without this record or any attempt, no night refits the course, so its reports stay as they are.
