@@ -1,4 +1,4 @@
-const SECTIONS = ['forms', 'selection', 'reports'];
+const SECTIONS = ['speed', 'forms', 'solver', 'selection', 'reports'];
 
 export async function run(figure, args) {
   for (const section of SECTIONS.filter((name) => args.length === 0 || args.includes(name))) {

@@ -72,6 +72,12 @@ for (const route of pages) {
 
 test('an attempt under way', () => assertAccessible(busy.taking.url, 'page-taking'));
 
+test('a make-up that the bank is short for, and its students', async () => {
+  const { url } = await busy.quiz.post('/forms', { role: 'make-up' });
+  for (const tab of ['blueprint', 'forms', 'make-up'])
+    await assertAccessible(url.replace(/blueprint$/, tab), `page-make-up-${tab}`);
+});
+
 test('maths in an option is spoken, right-to-left text runs so, and the keyboard alone finishes a quiz', async () => {
   await page.goto(busy.taking.url);
   assert.equal(await page.getByRole('radio', { name: /square root of x/ }).count(), 1);

@@ -91,9 +91,11 @@ export const isMet = (map: ItemMap): boolean =>
   hasItsQuestions(map) &&
   (map.blueprint.marks === null || Math.abs(map.blueprint.marks - marksOf(map.places)) < 0.015);
 
-/** For a draft only: once it is published, any departure is the instructor's choice. */
-export const isOffBlueprint = async (quiz: StoredQuiz): Promise<boolean> =>
-  quiz.blueprint !== null && quiz.publishedAt === null && !isMet((await mapsFor(quiz)).own);
+/** Once a quiz is published, any departure is the instructor's choice. Version B may start out published. */
+export async function isOffBlueprint(quiz: StoredQuiz): Promise<boolean> {
+  const isHeldToIt = quiz.publishedAt === null || quiz.formOf?.role === 'version';
+  return quiz.blueprint !== null && isHeldToIt && !isMet((await mapsFor(quiz)).own);
+}
 
 /** The cells that the bank could not fill, each with how many it still lacks. */
 export function gapsOf(map: ItemMap): Quota[] {

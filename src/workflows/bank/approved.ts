@@ -11,6 +11,9 @@ import { Quizzes } from '../../store/quizzes.js';
 import { withRatings } from '../assembly/ratings.js';
 import { reuseRules } from './reuse-rules.js';
 
+/** Decoding a whole bank's tags and parameters at once would hold up the process. */
+const BATCH = 500;
+
 async function wordingsIn(scope: InCourse, entries: QuizEntry[]): Promise<{ wordingId: string }[]> {
   const approved = approvedEntries({ entries });
   const keys = new Set(approved.map(versionKey));
@@ -68,14 +71,19 @@ export async function approvedQuestions(
     objectivesOf(scope),
   ]);
   const versions = usable(latest.filter(({ wordingId }) => approved.has(wordingId)));
-  const [items, parameters] = await Promise.all([
-    withDetails(versions).then((tagged) => withRatings(scope, tagged)),
-    parametersOf(institutionId, versions),
-  ]);
   const confirmed = new Set<string | null>(objectives.map(({ id }) => id));
-  return items.map((item) => ({
-    ...item,
-    tags: confirmed.has(item.tags.objectiveId) ? item.tags : { ...item.tags, objectiveId: null },
-    parameters: parameters.get(item.wordingId) ?? null,
-  }));
+  const questions: ApprovedQuestion[] = [];
+  for (let from = 0; from < versions.length; from += BATCH) {
+    const batch = versions.slice(from, from + BATCH);
+    const [items, parameters] = await Promise.all([
+      withDetails(batch).then((tagged) => withRatings(scope, tagged)),
+      parametersOf(institutionId, batch),
+    ]);
+    for (const item of items) {
+      const objectiveId = confirmed.has(item.tags.objectiveId) ? item.tags.objectiveId : null;
+      const tags = { ...item.tags, objectiveId };
+      questions.push({ ...item, tags, parameters: parameters.get(item.wordingId) ?? null });
+    }
+  }
+  return questions;
 }
