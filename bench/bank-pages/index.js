@@ -1,10 +1,13 @@
-// Times import and export through the pages, in a course that has a textbook to check keys against.
+// Times import, export and typing through the pages, in courses that have files to check keys against.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { zipSync } from 'fflate';
 import { BANK_FORMATS } from '#itemwise/domain/bank';
 import { imageNameOf, imageReference } from '#itemwise/domain/images';
+import { Courses } from '#itemwise/store/courses';
+import { saveMaterials } from '#itemwise/store/materials';
+import { madeUpCourse } from '../../tests/authoring/model/fixtures.js';
 import { write } from '../../tests/import-export/formats/banks.js';
 import { png, postFile, uploadBank } from '../../tests/support/bank-files.js';
 import { baseOf } from '../../tests/support/quiz.js';
@@ -30,10 +33,14 @@ async function bankOf(count) {
   return (await write('moodle', { title: 'Biology', items, images })).bytes;
 }
 
-async function courseWithTextbook(lms) {
-  const [course, person] = [lms.addCourse(), lms.addPerson({ name: 'Sample Teacher' })];
+function newCourse(lms, title) {
+  const [course, person] = [lms.addCourse({ title }), lms.addPerson({ name: 'Sample Teacher' })];
   lms.enrol(course, person, 'teacher');
-  const home = await lms.launch({ person, course });
+  return lms.launch({ person, course });
+}
+
+async function courseWithTextbook(lms) {
+  const home = await newCourse(lms, 'Biology');
   const chapters = readdirSync(`${BIOLOGY}/materials`).map((name) => [
     name,
     readFileSync(`${BIOLOGY}/materials/${name}`),
@@ -46,11 +53,39 @@ async function courseWithTextbook(lms) {
   return home;
 }
 
-export async function run(figure) {
+/** Saves a typed question among files of 30 passages. The first save starts a parsing process, and is not timed. */
+async function timeTyping(figure, lms, files) {
+  const title = `${files} files`;
+  const home = await newCourse(lms, title);
+  const course = await Courses.findOne({ institutionId: lms.institutionId, title }).lean();
+  const documents = madeUpCourse({ files, passages: 30, sentences: 12 });
+  await saveMaterials(course, [], documents);
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  let seconds;
+  for (const { passages } of documents.slice(-2)) {
+    const [, asked, answer] = /^(.*? into) (\w+)\./.exec(passages[0].text);
+    const editor = await home.browser.open(`${baseOf(home)}/bank/items/new`);
+    const typed = { stem: `${asked} what?`, option: [answer, 'nothing'], answer: '0' };
+    delay.reset();
+    delay.enable();
+    const start = performance.now();
+    const { url, body } = editor.submission(editor.document.querySelector('#item'), typed);
+    const reply = await fetch(url, { method: 'POST', body, redirect: 'manual' });
+    seconds = (performance.now() - start) / 1000;
+    delay.disable();
+    assert.equal(reply.status, 303);
+  }
+  figure(`${files} files, save a typed question`, seconds, { unit: ' s' });
+  figure('  longest pause of the server', delay.max / 1e6, { atMost: 50, unit: ' ms' });
+}
+
+/** `typing` as the argument runs that part alone. */
+export async function run(figure, [part]) {
   const stack = await startStack({ worker: false });
   try {
     const lms = await stack.addLms('moodle');
-    for (const count of [10, 5000]) {
+    for (const files of [50, 500]) await timeTyping(figure, lms, files);
+    for (const count of part === 'typing' ? [] : [10, 5000]) {
       const [home, file] = [await courseWithTextbook(lms), await bankOf(count)];
       const delay = monitorEventLoopDelay();
       delay.enable();
@@ -72,7 +107,7 @@ export async function run(figure) {
       }
       await timed('search the bank', open('/bank?words=cell'));
       for (const format of Object.keys(BANK_FORMATS))
-        await timed(`export as ${format}`, open(`/bank/export/file?format=${format}`));
+        await timed(`export as ${format}`, open(`/bank/export/file?which=all&format=${format}`));
       delay.disable();
     }
   } finally {
