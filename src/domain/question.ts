@@ -87,8 +87,8 @@ export function sampleLayout(question: Question): Layout {
 }
 
 /** The stem by itself, as staff read it in a list: with sample numbers, and its gaps named. */
-export const stemInList = (question: Question): string =>
-  withValues(kindOf(question).listed?.(question.stem) ?? question.stem, sampleLayout(question));
+export const stemInList = (question: Question, layout = sampleLayout(question)): string =>
+  withValues(kindOf(question).listed?.(question.stem) ?? question.stem, layout);
 
 export const keyInWords = (question: Question, layout = sampleLayout(question)): string =>
   kindOf(question).describeKey(question.key, question.body, layout);

@@ -4,7 +4,7 @@ import Handlebars from 'handlebars';
 import { DateTime } from 'luxon';
 import { KIND_NAMES, type KindName } from '../domain/kinds/index.js';
 import { withoutStrayDirection } from '../domain/plain-text.js';
-import { stemInList } from '../domain/question.js';
+import { stemInList, type Question } from '../domain/question.js';
 import { counted, optionLetter } from '../domain/wording.js';
 import { refillForm, stampForms, type Refused } from './forms/markup.js';
 import { encodeShown, SHOWN, type FormValues } from './forms/stale.js';
@@ -61,7 +61,7 @@ handlebars.registerHelper({
     ),
   markdown: (text: string, call: HelperCall) => withImages(renderMarkdown(text), call),
   /** `{{markdown (stemInList question)}}` shows no raw placeholder or gap mark. */
-  stemInList,
+  stemInList: (question: Question) => stemInList(question),
   /** `{{> (partialOf kind "answer")}}` is a kind's own partial. */
   partialOf: (kind: KindName, use: string) => `kinds/${kind}/${use}`,
   /** `{{#withGaps stem gaps}}` is the stem's Markdown, with the block in the place of each gap. */

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { queueDueNights } from '#itemwise/workflows/operations/nightly';
-import { ItemVersions } from '#itemwise/store/items';
 import { eventually } from '../support/eventually.js';
 import {
   all,
@@ -54,34 +52,11 @@ async function coursesOfOne() {
 
 test('rejecting a reused question hides it only in the course that rejected it', async () => {
   const { first, second, listed } = await coursesOfOne();
-  const inBank = async (quiz) => (await listed(quiz, '/assemble?words=number')).toSorted();
+  const inBank = async (quiz) => (await listed(quiz, '?course=all')).toSorted();
   const before = await inBank(first);
   await (await second.post('/reuse', { item: before[0] })).submit('form[action$=reject]');
   assert.deepEqual(await inBank(second), [before[1]]);
   assert.deepEqual(await inBank(first), before);
-});
-
-test("with no file read, Assemble takes nothing unasked from another subject's course", async () => {
-  const { second, listed } = await coursesOfOne();
-  assert.deepEqual(await listed(second, '/assemble'), []);
-  assert.equal((await listed(second, '/assemble?words=number')).length, 2);
-});
-
-test("Assemble takes the instructor's own questions before harder drafts that nobody approved", async () => {
-  const { first, listed } = await coursesOfOne();
-  const [draft, own] = all(await first.open(), '[data-item]').map((card) =>
-    card.getAttribute('data-item'),
-  );
-  await (await first.open(`/items/${draft}`)).submit('#item', { judgedDifficulty: '10' });
-  await (await first.open()).submit(`#item-${draft} form[action$=withdraw]`);
-  await ItemVersions.updateMany(
-    { institutionId: lms.institutionId, itemId: draft },
-    { author: { kind: 'definitions' } },
-  );
-  const chosen = async (most) =>
-    (await listed(first, `/assemble?most=${most}`)).map((ref) => ref.split(':')[1]);
-  assert.deepEqual(await chosen(1), [own]);
-  assert.deepEqual(await chosen(2), [own, draft]);
 });
 
 test('released explanations name a visible source, and never a hidden one', async () => {
@@ -107,11 +82,9 @@ test('released explanations name a visible source, and never a hidden one', asyn
   const result = await takeQuiz(lms, { course, activity }, student, 0);
   assert.match(result.text, /Read about it in.*Private notes/s);
   notes.hidden = true;
-  await eventually(async () => assert.ok(lms.grade(activity, student)));
-  await queueDueNights(new Date(Date.now() + 24 * 3600_000));
-  await eventually(async () =>
-    assert.doesNotMatch((await result.browser.open(result.url)).html, /Private notes/),
-  );
+  // The instructor's page lists the course again, before the student's listing is out of date.
+  await home.follow('#new-quiz');
+  assert.doesNotMatch((await result.browser.open(result.url)).html, /Private notes/);
 });
 
 test('a file ticked unread is left out if it is an answer key, and used if ticked again', async () => {

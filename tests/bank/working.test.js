@@ -10,6 +10,7 @@ import { pathsMatching } from '#itemwise/store/materials';
 import { ItemReports } from '#itemwise/store/reports';
 import { approvedQuestions } from '#itemwise/workflows/bank/approved';
 import { zip } from '../materials/fixtures.js';
+import { getRoutes } from '../security/visitors.js';
 import { postFile, uploadBank } from '../support/bank-files.js';
 import { eventually } from '../support/eventually.js';
 import { addQuestions, sampleQuestions } from '../support/kinds.js';
@@ -19,6 +20,7 @@ import {
   assign,
   baseOf,
   draftQuiz,
+  postForm,
   publishedQuiz,
   startQuiz,
   takeQuiz,
@@ -306,18 +308,32 @@ test('a typed question is checked against the files nearest to it, however many 
   assert.match(JSON.stringify(checks), /points to the key/);
 });
 
-test('no list for staff shows a raw placeholder or gap mark', async () => {
+test('no page but the editor shows staff a raw placeholder or gap mark', async () => {
   const { course, person, open, home } = await newCourse();
   await confirmObjectives(home, [SUMS]);
   const quiz = await draftQuiz(lms, { course, person, questions: 0 });
-  const { calculated, blanks } = sampleQuestions();
-  await addQuestions(lms, quiz, [calculated, blanks]);
+  const { calculated, calculatedChoice, blanks } = sampleQuestions();
+  calculated.stimulus = { id: 'a'.repeat(24), text: 'A float drifts for {{t}} s.' };
+  const rationales = { [calculatedChoice.body.options[1].id]: 'That is {{t}} over {{d}}.' };
+  calculatedChoice.feedback = { explanation: 'Divide {{d}} by {{t}}.', rationales };
+  const items = await addQuestions(lms, quiz, [calculated, calculatedChoice, blanks]);
   quiz.activity = await assign(lms, quiz);
-  await (await startQuiz(lms, quiz, student)).submit('#attempt');
-  const own = ['', '/arrange', '/grades'].map((path) => `/quizzes/${quiz.id}${path}`);
-  for (const path of ['/bank', '/bank/assemble', '/objectives/tag', ...own]) {
-    const { text } = await open(path);
-    assert.match(text, /A current covers \d/, path);
-    assert.doesNotMatch(text, /\{\{|\[\[/, path);
+  const result = await (await startQuiz(lms, quiz, student)).submit('#attempt');
+  for (const { itemId } of items)
+    await postForm(result.browser, `${result.url.split('?')[0]}/items/${itemId}/report`, {
+      message: 'Unclear.',
+    });
+  const paths = [
+    ...getRoutes.map(({ path }) => path.replace(':quizId', quiz.id)),
+    ...items.map(({ wordingId }) => `/quizzes/${quiz.id}/regrade/${wordingId}`),
+  ].filter((path) => /^\/(bank|objectives|quizzes)[^:.]*$/.test(path));
+  const asking = [];
+  for (const path of paths) {
+    const { text, headers } = await open(path);
+    if (headers.has('content-disposition') || path.endsWith('/items/new')) continue;
+    assert.doesNotMatch(text, /\{\{[dt]\}\}|\[\[\d/, path);
+    if (/tide has a/.test(text)) asking.push(path.split('/').at(-1));
   }
+  for (const page of ['bank', 'tag', 'arrange', 'question-reports'])
+    assert.ok(asking.includes(page), page);
 });

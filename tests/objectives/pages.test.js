@@ -149,7 +149,7 @@ test('the report groups by objective as soon as tags change, and a course copy k
     120_000,
   );
 
-  const page = await open('/objectives/tag');
+  const page = await (await quiz.open('/report')).follow('#tag-questions');
   const names = all(page, 'select').map((one) => one.getAttribute('name'));
   await page.submit('#tag', { [names[3]]: tides, [names[2]]: tides, [names[1]]: rocks });
   const rows = all(await quiz.open('/report'), '.mastery tbody tr').map((row) =>

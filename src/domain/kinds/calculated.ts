@@ -167,7 +167,11 @@ export const calculated: Kind<CalculatedBody, CalculatedKey, string> = {
       text: withUnit(spellNumber(layout.values?.[id] ?? NaN), body.unit),
     }));
     const chosen = response ? [response] : [];
-    return presentOptions({ stem, body: { options } }, as, chosen, key && rightIds(key, layout));
+    const rationales = Object.fromEntries(
+      Object.entries(as.rationales).map(([id, text]) => [id, withValues(text, layout)]),
+    );
+    const right = key && rightIds(key, layout);
+    return presentOptions({ stem, body: { options } }, { ...as, rationales }, chosen, right);
   },
 
   parse: (fields) => valueOf(fields),

@@ -5,6 +5,7 @@ import { DEFINITION_KINDS, estimateTokens } from '../../authoring/write-quiz.js'
 import { DIFFICULTIES, USUAL_BRIEF, type WritingBrief } from '../../domain/brief.js';
 import { LEVELS, type ItemVersion } from '../../domain/item.js';
 import { KIND_NAMES, KINDS, type KindName } from '../../domain/kinds/index.js';
+import { stemInList } from '../../domain/question.js';
 import { approvedEntries } from '../../domain/quiz.js';
 import { PURPOSE_MARKS } from '../../materials/purpose.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
@@ -182,7 +183,7 @@ export async function writingForm(
     offersAssistant: offersAssistant(),
     objectives: folded(objectives.map(({ id, text }) => tick('objective', id, text))),
     examples: folded([
-      ...named.map(({ itemId, stem }) => tick('likeQuestion', itemId, gistOf(stem, 120))),
+      ...named.map((item) => tick('likeQuestion', item.itemId, gistOf(stemInList(item), 120))),
       ...exams.map(({ id, title }) => tick('likeFile', id, title)),
       ...quizzes
         .filter((one) => !one.isPretest && approvedEntries(one).length > 0)

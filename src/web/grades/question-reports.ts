@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { ItemVersion } from '../../domain/item.js';
 import { withValues } from '../../domain/kinds/calculated.js';
+import { sampleLayout, stemInList } from '../../domain/question.js';
 import { numbersDrawn } from '../../store/attempts.js';
 import { withVersions } from '../../store/items.js';
 import { namesIn } from '../../store/members.js';
@@ -42,15 +44,19 @@ export const questionReportRoutes = [
       quiz,
       reports.flatMap(({ attemptId }) => attemptId ?? []),
     );
-    const asShown = (text: string, { attemptId, itemId }: QuestionReport): string => {
-      const shown = drawn.get(attemptId ?? '')?.find((item) => item.itemId === itemId);
-      return shown ? withValues(text, shown) : text;
+    const asShown = ({ attemptId, item }: QuestionReport & { item: ItemVersion }): object => {
+      const layout =
+        drawn.get(attemptId ?? '')?.find(({ itemId }) => itemId === item.itemId) ??
+        sampleLayout(item);
+      return {
+        stem: stemInList(item, layout),
+        stimulus: withValues(item.stimulus?.text ?? '', layout),
+      };
     };
     const rows = (await withVersions(quiz, reports))
       .map((report) => ({
         ...report,
-        stem: asShown(report.item.stem, report),
-        stimulus: asShown(report.item.stimulus?.text ?? '', report),
+        ...asShown(report),
         stored: { message: report.reply },
         student: nameOf(report.personId),
         question: questionNumber(quiz, report.itemId),

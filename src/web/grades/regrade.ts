@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { kindOf } from '../../domain/kinds/index.js';
-import { keyForAll } from '../../domain/question.js';
+import { keyForAll, stemInList } from '../../domain/question.js';
 import { corrected, regradeInForce, ruleFor } from '../../domain/scoring.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { wordingsShown } from '../../store/attempts.js';
@@ -114,7 +114,7 @@ async function regradePage(
   const data = {
     title: number ? `Regrade question ${number}` : 'Regrade a removed question',
     quiz,
-    item,
+    item: { ...item, stem: stemInList(item) },
     inQuiz: number > 0,
     byHand: kindOf(item).guide !== undefined,
     question: options.length === 0 && keyedView(item),
@@ -130,7 +130,11 @@ async function regradePage(
     })),
     wrongAnswers:
       acceptsTyped && given.filter(({ credit }) => credit !== 1).slice(0, MOST_WRONG_ANSWERS),
-    reached: reached.map((other) => ({ ...other, spared: form.spare.includes(other.wordingId) })),
+    reached: reached.map((other) => ({
+      ...other,
+      stem: stemInList(other),
+      spared: form.spare.includes(other.wordingId),
+    })),
     apart: others.filter(
       (other) => !reached.includes(other) || (request && request.rule.kind !== 'rekey'),
     ),

@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { BANK_SOURCES, MAX_BANK_BYTES, type BankItem } from '../../domain/bank.js';
-import { withValues } from '../../domain/kinds/calculated.js';
 import { kindOf } from '../../domain/kinds/index.js';
-import { sampleLayout } from '../../domain/question.js';
 import { MEGABYTE } from '../../domain/sizes.js';
 import { counted } from '../../domain/wording.js';
 import {
@@ -72,7 +70,6 @@ function questionRow({ item, status, original }: Extract<ImportRow, { item: Bank
     original: original && keyedView(original),
     label: kindOf(item).label,
     shown: keyedView(item),
-    explanation: withValues(item.feedback.explanation, sampleLayout(item)),
   };
 }
 

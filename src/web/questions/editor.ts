@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { withValues } from '../../domain/kinds/calculated.js';
 import { KIND_NAMES, kindOf, KINDS } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
-import { sampleLayout, type Stimulus } from '../../domain/question.js';
+import { type Stimulus } from '../../domain/question.js';
 import { seededRandom } from '../../domain/random.js';
 import { MAX_TEXT_LENGTH } from '../../domain/sizes.js';
 import type { StoredItem } from '../../store/items.js';
@@ -59,11 +59,7 @@ function previewOf({ before, stimuli }: Editing, form: Form): object | null {
         ? { stem: withValues(question.stem, layout), answer: rightAnswerInWords(question, layout) }
         : [],
     );
-    return {
-      question: keyedView(question),
-      explanation: withValues(question.feedback.explanation, sampleLayout(question)),
-      draws,
-    };
+    return { question: keyedView(question), draws };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return {

@@ -26,7 +26,12 @@ export function keyedView(question: Question): object {
     key: question.key,
     rationales: question.feedback.rationales,
   };
-  return { ...presented(question, as), stimulus: question.stimulus?.text, forStaff: true };
+  return {
+    ...presented(question, as),
+    stimulus: question.stimulus && withValues(question.stimulus.text, as.layout),
+    explanation: withValues(question.feedback.explanation, as.layout),
+    forStaff: true,
+  };
 }
 
 export function authorLabel(author: Author): string {

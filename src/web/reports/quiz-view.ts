@@ -35,6 +35,8 @@ export interface ReportContext {
   actionFor?: (advice: Advice) => Action;
   /** The page that shows an item beside its source. */
   pathOf?: (item: ReportedItem) => string | null;
+  /** The page that gives objectives to those of its questions that have none. */
+  tagPath?: string | false;
 }
 
 const OPTION_NOTES: Partial<Record<OptionClass, string>> = {
@@ -91,6 +93,7 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
     information: model && charts.informationChart(model),
     scale: model && charts.scaleChart(model, items),
     byObjective,
+    tagPath: around.tagPath,
     mastery: mastery.slice(0, topicsShown),
     moreMastery: mastery.slice(topicsShown),
     items: items.map((item) => ({

@@ -39,7 +39,11 @@ async function viewOf(
     (await loadVersions(quiz, quiz.entries)).map((item) => [item.wordingId, item]),
   );
   const actions = actionsOf({ quiz, report, inUse, mayRegrade: seesGrades(session.role) });
-  return quizView(report, { idPrefix: '', scale: scaleOf(report), ...actions });
+  const tagPath =
+    !quiz.isPretest &&
+    report.items.some(({ item, objective }) => inUse.has(item) && objective === undefined) &&
+    `/objectives/tag?usedIn=${quiz.id}`;
+  return quizView(report, { idPrefix: '', scale: scaleOf(report), tagPath, ...actions });
 }
 
 /** Until a copy has answers of its own, how its questions did before. */

@@ -6,7 +6,13 @@ import { asChoice, choicesAmong } from '../../domain/choice-question.js';
 import type { CheckResult, ItemVersion } from '../../domain/item.js';
 import { withValues } from '../../domain/kinds/calculated.js';
 import type { CourseDocument } from '../../domain/passage.js';
-import { faultOf, questionTexts, sampleLayout, type Question } from '../../domain/question.js';
+import {
+  faultOf,
+  questionTexts,
+  sampleLayout,
+  stemInList,
+  type Question,
+} from '../../domain/question.js';
 import { texFaultIn } from '../../formats/tex.js';
 import { plainText } from '../../materials/words.js';
 import type { KnownQuestions } from './known.js';
@@ -50,7 +56,7 @@ export function checksInBank(items: ItemVersion[], known: KnownQuestions): Check
   const repeatIn = (item: ItemVersion): string | undefined => {
     const twin = held.findRepeat(item);
     if (twin)
-      return `The course already has nearly the same question: “${plainText(twin.stem).slice(0, 200)}”. Keep one of them.`;
+      return `The course already has nearly the same question: “${plainText(stemInList(twin)).slice(0, 200)}”. Keep one of them.`;
     return rejected.findRepeat(item) && 'Nearly the same question was rejected in this course.';
   };
   return items.map((item) => {

@@ -58,7 +58,7 @@ const check = isolated<typeof checksInQuiz>(
 const NEAREST_FILES = 10;
 const WORDS_SOUGHT = 16;
 
-/** The database picks the files that share most words with it, so a save costs the same in any course. */
+/** The database picks the files that share most words with it, so a save never indexes the whole course. */
 function pathsNear(scope: InCourse, question: Question): Promise<string[]> {
   const texts = [question.stem, ...partsOf(question).map(({ text }) => text)];
   const sought = [...new Set(words(texts.join(' ')))]
