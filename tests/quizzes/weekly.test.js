@@ -43,3 +43,13 @@ test('each week without a quiz gets one draft, a week apart, even if two people 
   );
   assert.match((await (await open('/quizzes')).submit('#next-week')).text, /Nothing was written/);
 });
+
+test('a new quiz is offered the settings and the number of questions of the last published', async () => {
+  const form = await open('/quizzes/new');
+  assert.equal(form.document.querySelector('[name=count]').getAttribute('value'), '3');
+  const minutesOf = async ({ url }) =>
+    (await Quizzes.findOne({ institutionId, id: /quizzes\/(\w+)/.exec(url)[1] })).settings.minutes;
+  assert.equal(await minutesOf(await form.submit('#start-empty')), 15);
+  const again = await open('/quizzes/new');
+  assert.equal(await minutesOf(await again.submit('#start-empty', { settingsOf: [] })), null);
+});

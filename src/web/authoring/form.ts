@@ -16,6 +16,7 @@ import { offersAssistant } from '../../workflows/authoring/assistant.js';
 import { tokensLeft, totalOf } from '../../workflows/authoring/budget.js';
 import { checkbox, repeated, textField, typedValues, wholeNumberField } from '../fields.js';
 import { materialPicker, type MaterialPicker } from '../materials/picker.js';
+import { usualIn, type Usual } from '../quizzes/usual.js';
 import { parseForm, type PageData, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 
@@ -118,6 +119,7 @@ interface WritingPage extends PageData {
   quiz: StoredQuiz | null;
   picker: MaterialPicker;
   values: Values;
+  usual: Usual | null;
   most: number;
   kinds: Tick[];
   /** Those that only an assistant can write, for lack of a model. */
@@ -148,11 +150,13 @@ export async function writingForm(
     objectivesOf(session),
     tokensLeft(session),
   ]);
+  const usual = quiz ? null : await usualIn(session, quizzes);
   const { count, difficulty, kinds, levels, use } = USUAL_BRIEF;
   const values: Values = {
     ...{ count: quiz ? MORE_COUNT : count, difficulty, kinds, use, ...levels },
     ...(typed ?? {
       title: picker.start?.title ?? `Quiz ${quizzes.length + 1}`,
+      ...usual?.values,
       ...askedFor(query),
     }),
   };
@@ -177,6 +181,7 @@ export async function writingForm(
     quiz,
     picker,
     values,
+    usual,
     most: MOST_AT_ONCE,
     kinds: kindTicks(writable),
     furtherKinds: kindTicks(KIND_NAMES.filter((kind) => !writable.includes(kind))),

@@ -7,17 +7,15 @@ import {
   checkBudget,
   requestWriting,
 } from '../../workflows/authoring/request-writing.js';
-import { createQuiz } from '../../workflows/quizzes/drafts.js';
 import { refuseUnseen } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
-import { quizTitleField, repeated, typedValues } from '../fields.js';
+import { repeated, typedValues } from '../fields.js';
 import { costly } from '../limits.js';
+import { createFromForm, newQuizForm } from '../quizzes/usual.js';
 import { get, orShowAgain, parseForm, post, type Reply } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { assistantRoutes } from './assistant.js';
 import { briefFrom, writingForm } from './form.js';
-
-const titleForm = z.object({ title: quizTitleField });
 
 type FormTask = Extract<WritingTask, { kind: 'add' | 'prompt' }>;
 
@@ -40,17 +38,17 @@ export const writeRoutes = [
   post('/quizzes/new', costly(staff), ({ session, body }) =>
     orShowAgain(
       async () => {
-        const { title } = parseForm(titleForm, body);
+        const form = parseForm(newQuizForm, body);
         const task = await taskFrom(session, body);
         if (task.kind === 'add') await checkBudget(session, task.brief.count);
-        return start(session, await createQuiz(session, title), task);
+        return start(session, await createFromForm(session, form), task);
       },
       () => writingForm(session, null, { body }),
     ),
   ),
 
   post('/quizzes/new/empty', staff, async ({ session, body }) => {
-    const quiz = await createQuiz(session, parseForm(titleForm, body).title);
+    const quiz = await createFromForm(session, parseForm(newQuizForm, body));
     return { redirect: `/quizzes/${quiz.id}` };
   }),
 
