@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { buffer } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { parse } from 'csv-parse/sync';
 import { Attempts } from '#itemwise/store/attempts';
@@ -11,6 +12,8 @@ import { collectGrades } from '#itemwise/workflows/grades/collect';
 import { queueOwedGrades } from '#itemwise/workflows/grades/owe';
 import { inheritObjectives } from '#itemwise/workflows/objectives/objectives';
 import { removeAll, studentsOf } from '#itemwise/workflows/privacy/selections';
+import { exportAll } from '#itemwise/workflows/privacy/export-all';
+import { unzip } from '../privacy/unzip.js';
 import { sessionOf } from '../launch/tool.js';
 import { all, baseOf, courseApart, regrade, startQuiz, takeQuiz, textOf } from '../support/quiz.js';
 import { useStack } from '../support/stack.js';
@@ -161,6 +164,17 @@ test('the report gives the share who met the standard, which an instructor sets'
     ],
   );
   await (await open('/outcomes')).submit('#standard', { standard: '70' });
+});
+
+test("the course's exported tables carry objectives", async () => {
+  const files = unzip(await buffer(await exportAll(inCourse(made.scope))));
+  const table = (name) => parse(files[name], { columns: true, bom: true });
+  const objectives = new Map(table('questions.csv').map((row) => [row.question, row.objective]));
+  const [first, last] = [0, 7].map((at) => objectives.get(`${quiz.itemIds[at]}@1`));
+  assert.deepEqual([first, last], ['Read a map', 'Date a rock']);
+  const answers = table('answers.csv');
+  assert.ok(answers.length > 0);
+  for (const { question, objective } of answers) assert.equal(objective, objectives.get(question));
 });
 
 test('a designer and an admin get no student and no group under five', async () => {

@@ -12,7 +12,7 @@ import { checkbox, textField } from '../fields.js';
 import { nameHolds } from '../name-search.js';
 import { paged, pageField } from '../paging.js';
 import { get, parseForm, type PageData } from '../route.js';
-import { masteryCell, reasonsOf, type MasteryCell, type Reason } from './words.js';
+import { masteryCell, reasonsOf, weakCount, type MasteryCell, type Reason } from './words.js';
 
 const PAGE_SIZE = 50;
 /** Those who never open Itemwise are known only from the roster. */
@@ -46,9 +46,6 @@ interface StudentsPage extends PageData {
   })[];
   pager: object;
 }
-
-const weakCount = ({ mastery }: StudentRow): number =>
-  mastery.filter(({ level }) => level === 'weak').length;
 
 /** What to sort by, least first. Null has no figure, and goes last either way. */
 function keyFor(order: string, objectives: Objective[]): (row: StudentRow) => number[] | null {

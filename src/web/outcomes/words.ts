@@ -27,12 +27,17 @@ export interface Reason {
   words: string;
 }
 
+export const weakCount = ({ mastery }: StudentRow): number =>
+  mastery.filter(({ level }) => level === 'weak').length;
+
 /** Why a student is listed. An absence long past is said, without a label. */
 export function reasonsOf(row: StudentRow): Reason[] {
   const reasons: Reason[] = [];
   if (row.missed.length > 0)
     reasons.push({ label: row.isMissing ? 'Missing' : null, words: missedInWords(row) });
   if (row.fall) reasons.push({ label: 'Falling', words: fallInWords(row.fall) });
+  if (weakCount(row) > 0)
+    reasons.push({ label: null, words: `Weak on ${counted(weakCount(row), 'objective')}.` });
   return reasons;
 }
 

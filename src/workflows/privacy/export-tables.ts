@@ -8,9 +8,11 @@ import { optionLetter } from '../../domain/wording.js';
 import { toCsv, type Cell } from '../../formats/csv.js';
 import { eachAttempt } from '../../store/attempts.js';
 import { Courses, type Course } from '../../store/courses.js';
+import { ItemTags } from '../../store/item-details.js';
 import { versionsIn } from '../../store/items.js';
 import { displayName, Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
+import { objectivesOf } from '../../store/objectives.js';
 import { eachStep } from '../../store/practice-steps.js';
 import { ofQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { apiIdOf, gradeSheets } from '../grades/sheet.js';
@@ -22,7 +24,19 @@ type RowsOf = (course: Course) => AsyncIterable<Cell[][]>;
 const quizzesOf = (course: Course): Promise<StoredQuiz[]> =>
   Quizzes.find(inCourse(course)).sort('createdAt').lean();
 
+/** A tag counts only while its objective is in the course's list. */
+async function objectivesIn(course: Course): Promise<(item: VersionRef) => Cell> {
+  const [objectives, tags] = await Promise.all([
+    objectivesOf(course),
+    ItemTags.find(inCourse(course), 'itemId objectiveId').lean(),
+  ]);
+  const texts = new Map<string | null, string>(objectives.map(({ id, text }) => [id, text]));
+  const byItem = new Map(tags.map(({ itemId, objectiveId }) => [itemId, texts.get(objectiveId)]));
+  return ({ itemId }) => byItem.get(itemId) ?? null;
+}
+
 async function* questions(course: Course): AsyncIterable<Cell[][]> {
+  const objectiveOf = await objectivesIn(course);
   for (const item of await versionsIn(course)) {
     const { options = [], rightIds = [] } = kindOf(item).choices?.(item.body, item.key) ?? {};
     const rows: Cell[][] = options.map(({ id, text }, at) => [
@@ -32,7 +46,7 @@ async function* questions(course: Course): AsyncIterable<Cell[][]> {
     ]);
     // A question without options has one row, which gives its key in words.
     if (rows.length === 0) rows.push([null, keyInWords(item), 1]);
-    yield rows.map((row) => [versionKey(item), item.stem, ...row]);
+    yield rows.map((row) => [versionKey(item), item.stem, ...row, objectiveOf(item)]);
   }
 }
 
@@ -81,15 +95,18 @@ async function namesIn(course: Course): Promise<{
 
 async function* practice(course: Course): AsyncIterable<Cell[][]> {
   const { studentOf, inWords } = await namesIn(course);
+  const objectiveOf = await objectivesIn(course);
   for await (const step of eachStep(inCourse(course))) {
     const { personId, answeredAt, layout, response, credit } = step;
     const given = inWords({ ...step, ...layout }, response);
-    yield [[...studentOf(personId), answeredAt.toISOString(), versionKey(step), given, credit]];
+    const first = [...studentOf(personId), answeredAt.toISOString()];
+    yield [[...first, versionKey(step), given, credit, objectiveOf(step)]];
   }
 }
 
 async function* answers(course: Course): AsyncIterable<Cell[][]> {
   const { studentOf, inWords } = await namesIn(course);
+  const objectiveOf = await objectivesIn(course);
   for (const quiz of await quizzesOf(course)) {
     for await (const attempt of eachAttempt(ofQuiz(quiz))) {
       const { personId, number, submittedAt, shown, answers } = attempt;
@@ -103,6 +120,7 @@ async function* answers(course: Course): AsyncIterable<Cell[][]> {
           versionKey(item),
           given,
           typeof credit === 'number' ? credit * item.points : null,
+          objectiveOf(item),
         ];
       });
     }
@@ -111,9 +129,13 @@ async function* answers(course: Course): AsyncIterable<Cell[][]> {
 
 const TABLES: [name: string, columns: string, rows: RowsOf][] = [
   ['grades.csv', 'quiz assignment student lms_id attempts grade out_of delivery lti_id', grades],
-  ['answers.csv', 'quiz student lms_id attempt submitted_at question choice point', answers],
-  ['practice.csv', 'student lms_id answered_at question choice credit', practice],
-  ['questions.csv', 'question stem option text is_key', questions],
+  [
+    'answers.csv',
+    'quiz student lms_id attempt submitted_at question choice point objective',
+    answers,
+  ],
+  ['practice.csv', 'student lms_id answered_at question choice credit objective', practice],
+  ['questions.csv', 'question stem option text is_key objective', questions],
 ];
 
 export function tablesOf(scope: Scope): ArchiveFile[] {
