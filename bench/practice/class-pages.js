@@ -1,12 +1,9 @@
 // What the pages about a whole class cost, with 1,000 students and 20 quizzes of 20 questions.
 import assert from 'node:assert/strict';
-import { gzipSync } from 'node:zlib';
 import { newId } from '#itemwise/plumbing/ids';
 import { estimateFrom, range } from '#itemwise/psychometrics/arithmetic';
 import { Attempts } from '#itemwise/store/attempts';
-import { Grades } from '#itemwise/store/grades';
 import { setTags } from '#itemwise/store/item-details';
-import { Members } from '#itemwise/store/members';
 import { inCourse } from '#itemwise/store/model';
 import { PracticeSteps } from '#itemwise/store/practice-steps';
 import { noteCreditsChanged } from '#itemwise/store/quiz-credits';
@@ -16,7 +13,8 @@ import { seededRandom } from '#itemwise/domain/random';
 import { confirmObjectives } from '../../tests/support/objectives.js';
 import { baseOf, courseApart, publishedQuiz, takeQuiz } from '../../tests/support/quiz.js';
 import { startStack } from '../../tests/support/stack.js';
-import { cpuSeconds } from '../cpu.js';
+import { watchCost } from '../cost.js';
+import { addStudents, copyAttempt } from '../large-class.js';
 
 const [STUDENTS, QUIZZES, QUESTIONS, OBJECTIVES, STEPS] = [1000, 20, 20, 12, 50];
 const VIEWS = 7;
@@ -30,12 +28,7 @@ async function largeCourse(lms) {
   const texts = range(OBJECTIVES).map((at) => `Explain the ideas of chapter ${at + 1}`);
   const objectiveIds = await confirmObjectives(home, texts);
   const random = seededRandom(17);
-  const students = range(STUDENTS - 1).map(() => ({ personId: newId(), skill: random() }));
-  await Members.insertMany(
-    students.map(({ personId }) => ({
-      ...{ ...scope, personId, role: 'student', lmsId: newId(), name: `Student ${newId()}` },
-    })),
-  );
+  const students = await addStudents(scope, STUDENTS - 1, random);
   let quiz;
   for (const week of range(QUIZZES)) {
     quiz = await publishedQuiz(lms, { course, questions: QUESTIONS });
@@ -44,21 +37,7 @@ async function largeCourse(lms) {
     const real = await Attempts.findOne({ ...scope, quizId: quiz.id });
     for (const [at, { itemId }] of real.shown.entries())
       await setTags(scope, [itemId], { objectiveId: objectiveIds[(week + (at % 3)) % OBJECTIVES] });
-    const answersOf = (skill) =>
-      real.shown.map(({ itemId, order }) => {
-        const guess = { response: order[Math.floor(random() * order.length)] };
-        return [itemId, { ...real.answers[itemId], ...(random() > skill && guess) }];
-      });
-    const sitters = students.filter(() => random() > 0.02);
-    await Attempts.collection.insertMany(
-      sitters.map(({ personId, skill }) => ({
-        ...{ ...real, id: newId(), personId, answers: Object.fromEntries(answersOf(skill)) },
-      })),
-    );
-    const delivered = { ...scope, linkId: real.linkId, state: 'delivered', inGradebook: 0.5 };
-    const grade = new Grades(delivered).toObject();
-    delete grade._id;
-    await Grades.collection.insertMany(sitters.map(({ personId }) => ({ ...grade, personId })));
+    await copyAttempt(real, students, random);
   }
   await PracticeSteps.collection.insertMany(
     students.flatMap(({ personId }) =>
@@ -75,22 +54,12 @@ async function largeCourse(lms) {
   };
 }
 
-/** A block is the time between two ticks of a timer, or the CPU used then if the machine is busy. */
 async function costOf(url) {
-  const cpuNow = () => 1000 * cpuSeconds(process.cpuUsage());
-  const start = cpuNow();
-  let [cpu, clock, block] = [start, performance.now(), 0];
-  const tick = () => {
-    block = Math.max(block, Math.min(cpuNow() - cpu, performance.now() - clock));
-    [cpu, clock] = [cpuNow(), performance.now()];
-  };
-  const timer = setInterval(tick, 2);
+  const spent = watchCost();
   const reply = await fetch(url);
-  const body = await reply.arrayBuffer();
-  tick();
-  clearInterval(timer);
+  await reply.arrayBuffer();
   assert.equal(reply.status, 200);
-  return { cpu: cpu - start, block, kB: gzipSync(body).length / 1000 };
+  return spent();
 }
 
 export async function run(figure) {
@@ -106,7 +75,6 @@ export async function run(figure) {
       figure(`${label}, CPU`, median('cpu'), { atMost, unit: ' ms' });
       figure('  its first view', costs[0].cpu, { unit: ' ms' });
       figure('  longest block', median('block'), { atMost: 50, unit: ' ms' });
-      figure('  compressed', median('kB'), { atMost: 100, unit: ' kB' });
     }
     await measure('students page', '/students', 200);
     await measure(

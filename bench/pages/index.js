@@ -1,0 +1,99 @@
+// Every page in the route list, cold and warm. Name sizes to run only those: `pages usual`.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { freePort } from '#itemwise/plumbing/ports';
+import { estimateFrom } from '#itemwise/psychometrics/arithmetic';
+import { cookieHeaderFor } from '../../tests/support/same-browser.js';
+import { startStack } from '../../tests/support/stack.js';
+import { pagesAt } from './course.js';
+
+const USUAL = { students: 100, questions: 20, bank: 300, files: 50, mostCpu: 100 };
+const SIZES = {
+  usual: USUAL,
+  students: { ...USUAL, students: 1000, mostCpu: 300 },
+  questions: { ...USUAL, questions: 200, bank: 3000, files: 500, mostCpu: 300 },
+};
+const [LONGEST_BLOCK_MS, MOST_KB] = [50, 100];
+const WARM_VIEWS = 3;
+
+/** A new web process on the same database. */
+async function startServer(env) {
+  const port = await freePort();
+  const child = fork(new URL('server.js', import.meta.url), { env: { ...env, PORT: port } });
+  await once(child, 'message');
+  async function spent() {
+    child.send('spent');
+    return (await once(child, 'message'))[0];
+  }
+  async function receive(address) {
+    const headers = { ...cookieHeaderFor(address), 'accept-encoding': 'gzip, br' };
+    const [reply] = await once(get(address, { port, headers }), 'response');
+    const kB = (await buffer(reply)).length / 1000;
+    if (reply.headers.location) return receive(new URL(reply.headers.location, address).href);
+    return { kB, status: reply.statusCode, isFile: 'content-disposition' in reply.headers };
+  }
+  async function view(address) {
+    await spent();
+    return { ...(await receive(address)), ...(await spent()) };
+  }
+  return { view, stop: () => child.disconnect() };
+}
+
+async function measure(server, { path, url }) {
+  const cold = await server.view(url);
+  const views = [];
+  // Downloads are limited in rate.
+  while (views.length < (cold.isFile ? 1 : WARM_VIEWS)) views.push(await server.view(url));
+  const median = (name) => estimateFrom(views.map((view) => view[name])).median;
+  const status = Math.max(...[cold, ...views].map((view) => view.status));
+  return { path, status, cold, warm: { cpu: median('cpu'), block: median('block') } };
+}
+
+function report(figure, name, costs) {
+  const rows = costs.map(({ path, cold, warm }) => {
+    const figures = [cold.cpu, warm.cpu, cold.block, warm.block, cold.kB];
+    return `${figures.map((one) => one.toFixed(0).padStart(11)).join('')}  ${path}`;
+  });
+  const heads = ['cold CPU', 'warm CPU', 'cold block', 'warm block', 'kB'];
+  console.log([`\n${name}`, heads.map((head) => head.padStart(11)).join(''), ...rows].join('\n'));
+
+  /** The worst, and every other that misses the target. */
+  function judge(label, among, valueOf, target) {
+    const sorted = among.toSorted((one, other) => valueOf(other) - valueOf(one));
+    for (const [at, cost] of sorted.entries())
+      if (at === 0 || valueOf(cost) > target.atMost)
+        figure(`${name}, ${label}, ${cost.path}`, valueOf(cost), target);
+  }
+  judge('status', costs, ({ status }) => status, { atMost: 200 });
+  // A file is as large as what was asked for, so only its blocks are judged.
+  const pages = costs.filter(({ cold }) => !cold.isFile);
+  const unit = ' ms';
+  for (const view of ['warm', 'cold']) {
+    judge(`${view} CPU`, pages, (cost) => cost[view].cpu, { atMost: SIZES[name].mostCpu, unit });
+    judge(`${view} block`, costs, (cost) => cost[view].block, { atMost: LONGEST_BLOCK_MS, unit });
+  }
+  judge('sent', pages, ({ cold }) => cold.kB, { atMost: MOST_KB, unit: ' kB' });
+}
+
+export async function run(figure, named) {
+  if (named.some((name) => !(name in SIZES)))
+    throw new Error(`The sizes are ${Object.keys(SIZES).join(', ')}.`);
+  const stack = await startStack({ worker: false });
+  try {
+    for (const name of named.length > 0 ? named : Object.keys(SIZES)) {
+      const pages = await pagesAt(await stack.addLms('moodle'), SIZES[name]);
+      const server = await startServer(stack.env);
+      const costs = [];
+      try {
+        for (const page of pages) costs.push(await measure(server, page));
+      } finally {
+        server.stop();
+      }
+      report(figure, name, costs);
+    }
+  } finally {
+    await stack.close();
+  }
+}
