@@ -8,6 +8,7 @@ import { modelSettings } from '../plumbing/model-settings.js';
 import { settings } from '../plumbing/settings.js';
 import { checkPause, PAUSED } from '../store/restoring.js';
 import { listen } from '../web/listen.js';
+import { warmUp } from '../web/warm-up.js';
 import { runUntilStopped } from './stopping.js';
 
 export interface ServeOptions {
@@ -58,6 +59,7 @@ export async function serve(options: ServeOptions, withWorker: boolean): Promise
   await runUntilStopped(async (services, stop) => {
     const { local, databaseUri } = services;
     if (withWorker) services.onClose(superviseWorker(databaseUri, stop));
+    await warmUp();
     services.onClose(await listen());
     const isPaused = await checkPause();
     let address = settings().PUBLIC_URL;

@@ -101,8 +101,8 @@ export const attemptsWithHistory = (which: Attempted): Promise<StoredAttempt[]> 
 export const attemptsOf = (which: Attempted): Promise<AttemptWithoutHistory[]> =>
   Attempts.find(which, '-history').sort('number').lean();
 
-/** Decoding a batch holds up the pages, so batches are small. */
-const BATCH_SIZE = 200;
+/** Decoding a batch holds up the pages, and an attempt can have 200 questions. */
+export const BATCH_SIZE = 25;
 
 export const eachAttempt = (which: Attempted): AsyncIterable<AttemptWithoutHistory> =>
   Attempts.find(which, '-history').lean().cursor({ batchSize: BATCH_SIZE });

@@ -1,6 +1,6 @@
 // Attempts at a quiz and at its other forms.
 import { formIdsOf } from '../domain/forms.js';
-import { Attempts, SUBMITTED, type AttemptWithoutHistory } from './attempts.js';
+import { Attempts, BATCH_SIZE, SUBMITTED, type AttemptWithoutHistory } from './attempts.js';
 import { inCourse } from './model.js';
 import type { StoredQuiz } from './quizzes.js';
 
@@ -12,12 +12,12 @@ const atAnyForm = (original: StoredQuiz, whose: Whose): object => ({
   ...whose,
 });
 
-/** In order of their numbers, which start again with each form. Small batches leave room for pages. */
+/** In order of their numbers, which start again with each form. */
 export const attemptsAtAnyForm = (
   original: StoredQuiz,
   whose: Whose = {},
 ): Promise<AttemptWithoutHistory[]> =>
-  Attempts.find(atAnyForm(original, whose), '-history').sort('number').batchSize(100).lean();
+  Attempts.find(atAnyForm(original, whose), '-history').sort('number').batchSize(BATCH_SIZE).lean();
 
 export type Sitting = Pick<
   AttemptWithoutHistory,

@@ -4,7 +4,14 @@ import { mongo } from 'mongoose';
 import type { Credits, Submitted } from '../domain/credits.js';
 import { groupBy } from '../domain/grouping.js';
 import { newId } from '../plumbing/ids.js';
-import { Attempts, OPEN, SUBMITTED, type Attempted, type StoredAttempt } from './attempts.js';
+import {
+  Attempts,
+  BATCH_SIZE,
+  OPEN,
+  SUBMITTED,
+  type Attempted,
+  type StoredAttempt,
+} from './attempts.js';
 import {
   ACROSS_INSTITUTIONS,
   AWAITS_RESCORE,
@@ -145,7 +152,7 @@ export async function unsettledAttempts(scope: InCourse, quizIds: string[]): Pro
   return [...open, ...(await where({ ...AWAITS_RESCORE, ...SUBMITTED }))];
 }
 
-/** A student's attempts come together. Decoding a batch holds up the pages, so batches are small. */
+/** A student's attempts come together. */
 export const eachSubmitted = (which: Attempted, personIds?: string[]): AsyncIterable<Submitted> =>
   Attempts.find(
     { ...which, ...SUBMITTED, ...(personIds && { personId: { $in: personIds } }) },
@@ -153,4 +160,4 @@ export const eachSubmitted = (which: Attempted, personIds?: string[]): AsyncIter
   )
     .sort('personId')
     .lean<Submitted>()
-    .cursor({ batchSize: 50 });
+    .cursor({ batchSize: BATCH_SIZE });

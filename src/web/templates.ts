@@ -15,8 +15,13 @@ export const VIEWS = new URL('../../views/', import.meta.url);
 
 const handlebars = Handlebars.create();
 const source = (name: string): string => readFileSync(new URL(`${name}.hbs`, VIEWS), 'utf8');
-const compile = (name: string): Handlebars.TemplateDelegate =>
-  handlebars.compile(source(name), { preventIndent: true });
+const templates = new Map<string, Handlebars.TemplateDelegate>();
+
+function compile(name: string): Handlebars.TemplateDelegate {
+  const template = templates.get(name) ?? handlebars.compile(source(name), { preventIndent: true });
+  templates.set(name, template);
+  return template;
+}
 
 for (const file of readdirSync(new URL('partials/', VIEWS))) {
   const name = basename(file, '.hbs');
@@ -48,6 +53,8 @@ function withImages(html: string, { data }: HelperCall): Handlebars.SafeString {
   );
 }
 
+const NUMBERS = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
+
 handlebars.registerHelper({
   /** `{{url "quizzes" id}}` is a page of the current session. */
   url: (...parts: unknown[]) => {
@@ -76,7 +83,7 @@ handlebars.registerHelper({
   exactTime: (date: Date, call: HelperCall) => formatTime(date, 'HH:mm:ss', call),
   counted: (count: number, singular: string, plural: unknown) =>
     counted(count, singular, typeof plural === 'string' ? plural : undefined),
-  number: (value: number) => value.toLocaleString('en', { maximumFractionDigits: 2 }),
+  number: (value: number) => NUMBERS.format(value),
   percent: (share: number) => `${Math.round(100 * share)}%`,
   letter: optionLetter,
   ordinal: (index: number) => index + 1,
@@ -87,13 +94,21 @@ handlebars.registerHelper({
 export const stylesOf = (...names: string[]): string =>
   names.map((name) => readFileSync(new URL(`assets/${name}.css`, VIEWS), 'utf8')).join('\n');
 
-const templates = new Map<string, Handlebars.TemplateDelegate>();
+/** Handlebars compiles a template when it is first called. */
+export function compileTemplates(): void {
+  for (const file of readdirSync(VIEWS, { recursive: true, encoding: 'utf8' })) {
+    if (!file.endsWith('.hbs')) continue;
+    try {
+      compile(file.slice(0, -'.hbs'.length))({});
+    } catch {
+      // Many cannot be rendered without their inputs, but are compiled by then.
+    }
+  }
+}
 
 /** Renders `views/<name>.hbs`. Everything in `data` is escaped unless the template says otherwise. */
 export function renderTemplate(name: string, data: object): string {
-  const template = templates.get(name) ?? compile(name);
-  templates.set(name, template);
-  let html = template(data);
+  let html = compile(name)(data);
   if (name === 'layout') {
     const { formStamp, refusedForm } = data as { formStamp?: string; refusedForm?: Refused };
     if (refusedForm) html = refillForm(html, refusedForm);

@@ -4,7 +4,6 @@ import { counted } from '../../domain/wording.js';
 import { clamp, mean, sum } from '../../psychometrics/arithmetic.js';
 import { expectedAt, mediansOf } from '../../psychometrics/curve.js';
 import { conditionalReliability, CURVE_THETAS } from '../../psychometrics/information.js';
-import type { ObservedPoint } from '../../psychometrics/item-fit.js';
 import { ABILITY_LIMIT, ABILITY_STEP, abilityBar, type Bar } from '../analyse.js';
 import { hasFault } from '../flags.js';
 import type { QuizReport, ReportedItem } from '../report.js';
@@ -15,6 +14,7 @@ import {
   axisBeside,
   COLOURS,
   draw,
+  onSameAxes,
   wholeNumbersOnly,
   type Chart,
 } from './draw.js';
@@ -180,12 +180,20 @@ export function scaleChart({ abilities }: Model, items: ReportedItem[]): Chart {
   });
 }
 
+const itemAxes = (label: string): Plot.PlotOptions => ({
+  height: 190,
+  marginLeft: 44,
+  x: ABILITY_AXIS,
+  y: { ...axisBeside(label), domain: [0, 1], ticks: [0, 0.5, 1], tickFormat: percent },
+});
+const drawChances = onSameAxes(itemAxes('Chance of a right answer'));
+const drawMarks = onSameAxes(itemAxes('Expected mark'));
+
 /** Null if the fit did not converge. */
 export function itemChart({ a, b, steps, fit, name }: ReportedItem): Chart | null {
   if (!a || !b || !fit) return null;
   const { points } = fit;
   const medians = mediansOf({ a, b, steps });
-  const curve = CURVE_THETAS.map((theta) => [theta, expectedAt(medians, theta).mean]);
   const [weakest, strongest] = [points[0]!, points.at(-1)!].map(({ observed }) =>
     percent(observed),
   );
@@ -195,25 +203,9 @@ export function itemChart({ a, b, steps, fit, name }: ReportedItem): Chart | nul
         ? `${name} had a mean mark of ${weakest} in the weakest group and ${strongest} in the strongest.`
         : `${name} was answered correctly by ${weakest} of the weakest group and ${strongest} of the strongest.`
       : `${name} has too few answers to compare weaker and stronger students.`;
-  return draw(summary, {
-    height: 190,
-    marginLeft: 44,
-    x: ABILITY_AXIS,
-    y: {
-      ...axisBeside(steps ? 'Expected mark' : 'Chance of a right answer'),
-      domain: [0, 1],
-      ticks: [0, 0.5, 1],
-      tickFormat: percent,
-    },
-    marks: [
-      Plot.line(curve, { stroke: COLOURS.main, strokeWidth: 2.5 }),
-      Plot.dot(points, {
-        x: ({ theta }: ObservedPoint) => clamp(theta, -3, 3),
-        y: 'observed',
-        r: 5,
-        fill: COLOURS.second,
-        stroke: 'white',
-      }),
-    ],
-  });
+  return (steps ? drawMarks : drawChances)(
+    summary,
+    CURVE_THETAS.map((theta) => [theta, expectedAt(medians, theta).mean]),
+    points.map(({ theta, observed }) => [clamp(theta, -3, 3), observed]),
+  );
 }

@@ -47,7 +47,7 @@ const OPTION_NOTES: Partial<Record<OptionClass, string>> = {
 
 /** The inputs of the `report` partial. */
 export async function quizView(report: QuizReport, around: ReportContext): Promise<object> {
-  // Plot and its DOM take long to load, and most processes never draw.
+  // Plot and its DOM take long to load, and most commands never draw.
   const charts = await import('../../reports/charts/quiz-charts.js');
   const { statistics, items } = report;
   const { reliability, model, students } = statistics;

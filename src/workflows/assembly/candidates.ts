@@ -27,7 +27,7 @@ import { withRatings } from './ratings.js';
 
 /** The share of a question's words that the course's files must have for it to belong there. */
 const LEAST_MATCH = 0.7;
-const BATCH = 100;
+const BATCH = 25;
 
 /** A whole bank at once would hold up the process. */
 export async function inTurns<T, R>(values: T[], use: (batch: T[]) => R[]): Promise<R[]> {

@@ -47,7 +47,7 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
       report?.items.find((one) => one.item === item.wordingId && !hasFault(one)) ?? {};
     return a && b ? { item: at, concept: conceptOf(item), ...cautious({ a, b, steps }) } : [];
   });
-  const answers = await readCourse(quiz, report?.superscored ?? false);
+  const answers = await readCourse({ ...quiz, onlyQuizId: quiz.id }, report?.superscored ?? false);
   const sheet = sheetsOf(answers).find((one) => one.quiz === quiz.id);
   if (!report || !sheet || candidates.length === 0) {
     throw new Problem(

@@ -43,7 +43,7 @@ export interface GradeSheet {
 export const apiIdOf = (lms: LmsKind, member: Pick<Member, 'apiId' | 'lmsId'>): string | null =>
   profileOf(lms).hasOneIdForPeople ? member.lmsId : member.apiId;
 
-const ROWS_AT_ONCE = 200;
+const ROWS_AT_ONCE = 25;
 
 const DETACHED = {
   state: 'held',
