@@ -1,8 +1,10 @@
 // How well the choice of the next question measures a student, and how it feels to them.
 import { OVERALL } from '#itemwise/domain/practice/ability';
 import { Learner } from '#itemwise/domain/practice/learner';
-import { mean, range } from '#itemwise/psychometrics/arithmetic';
-import { OBJECTIVES, practiceWorld } from './world.js';
+import { DEFAULT_STANDARD } from '#itemwise/domain/outcomes';
+import { logistic, mean, range } from '#itemwise/psychometrics/arithmetic';
+import { progressOn } from '#itemwise/reports/practice-progress';
+import { FIRST_SEED, OBJECTIVES, practiceWorld } from './world.js';
 
 const STUDENTS = 1000;
 const STUDENTS_AT_A_LEVEL = 200;
@@ -72,15 +74,42 @@ function returns(figure, worlds) {
   figure('early misses that return within 30 questions', 100 * mean(back), { unit: '%' });
 }
 
+/** Truly weak is an expected score under the standard, on all of the objective's questions. */
+function progress(figure, worlds, which, label) {
+  const truths = { weak: [], strong: [] };
+  for (const world of worlds) {
+    for (const turn of range(STUDENTS_AT_A_LEVEL)) {
+      const student = world.student();
+      const { steps } = world.practise(student, 20 * (1 + (turn % 4)), { items: world[which] });
+      for (let objective = 1; objective <= OBJECTIVES; objective++) {
+        const questions = world[which].filter((item) => item.objective === objective);
+        const evidence = steps
+          .filter(({ item, as }) => item.objective === objective && as === 'new')
+          .map((step) => ({ ...step, wasChosen: true }));
+        const { level } = progressOn(evidence, questions, DEFAULT_STANDARD);
+        const score = mean(
+          questions.map(({ truth: { a, b } }) => logistic(a * (student.on[objective] - b))),
+        );
+        truths[level]?.push(Number(score < DEFAULT_STANDARD === (level === 'weak')));
+      }
+    }
+  }
+  const target = { atLeast: 90, unit: '%' };
+  figure(`${label}: told "needs work" and truly so`, 100 * mean(truths.weak), target);
+  figure(`${label}: told "going well" and truly so`, 100 * mean(truths.strong), target);
+}
+
 export function run(figure, worlds) {
   precision(figure, worlds, { spread: 0, label: 'one ability', atMost: 1 });
   precision(figure, worlds, { spread: 0.5, label: 'uneven objectives' });
   success(figure, worlds, 'bank', 'calibrated', { atLeast: 60, atMost: 80 });
   success(figure, worlds, 'rated', 'ratings alone');
   // Few of its questions are easy enough for the weakest students, however they are chosen.
-  const narrow = range(5).map((at) => practiceWorld(at + 1, { sdB: 0.8 }));
+  const narrow = range(5).map((at) => practiceWorld(FIRST_SEED + at, { sdB: 0.8 }));
   precision(figure, narrow, { spread: 0, label: 'narrow bank' });
   success(figure, narrow, 'bank', 'narrow bank');
   weakFirst(figure, worlds);
   returns(figure, worlds);
+  progress(figure, worlds, 'bank', 'calibrated');
+  progress(figure, worlds, 'rated', 'ratings alone');
 }

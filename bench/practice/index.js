@@ -1,10 +1,10 @@
 // Practice and the students page. Name sections to run only those: `practice choice step`.
 import { range } from '#itemwise/psychometrics/arithmetic';
-import { practiceWorld } from './world.js';
+import { FIRST_SEED, practiceWorld } from './world.js';
 
 const BANKS = 10;
 let worlds;
-const allWorlds = () => (worlds ??= range(BANKS).map((at) => practiceWorld(at + 1)));
+const allWorlds = () => (worlds ??= range(BANKS).map((at) => practiceWorld(FIRST_SEED + at)));
 
 const SECTIONS = {
   choice: async (figure) => (await import('./choice.js')).run(figure, allWorlds()),

@@ -7,6 +7,8 @@ import { fitModelSync } from '#itemwise/psychometrics/sampler/fit-model';
 import { simulation } from '../../tests/support/simulate.js';
 
 export const OBJECTIVES = 5;
+/** The weights by which questions are chosen were tuned on lower seeds. */
+export const FIRST_SEED = 201;
 const BANK = 200;
 const MEAN_B = -0.45;
 const CALIBRATED_ON = 100;

@@ -88,6 +88,14 @@ test('the objective missed in a quiz comes first', () => {
   }
 });
 
+test('a weak objective with no easy question still comes most, with respite after two misses', () => {
+  const bank = bankOf(60).map((item) => ({ ...item, curve: curveOf(null, null) }));
+  const steps = sit(bank, 24, ({ objective }) => objective === 2);
+  const results = steps.map(({ credit }) => credit).join('');
+  assert.ok(mean(steps.map(({ credit }) => credit)) < 0.4, results);
+  assert.doesNotMatch(results, /000/);
+});
+
 test('a missed question returns, but only after a gap', () => {
   const steps = sit(bankOf(200), 45, (_, at) => at % 3 !== 2);
   for (const miss of [2, 5, 8]) {

@@ -25,13 +25,13 @@ const LEAN = { answers: 12, each: 0.15, most: 0.2 };
 /** What counts for or against a question, beside the logarithm of its slope. */
 const WORTH = {
   /** For each sd by which the student falls short on its objective. */
-  weakness: 0.6,
+  weakness: 0.5,
   /** For each of the latest few questions that had its objective. */
   sameness: -0.04,
   /** For each tenth by which their chance is off the aim. Failing discourages more than ease bores. */
-  tooHard: -0.8,
+  tooHard: -1.4,
   tooEasy: -0.2,
-  /** Times the square of the gaps that a missed question has waited, so that none waits for long. */
+  /** Times the cube of the gaps that a missed question has waited, so that none waits for long. */
   waiting: 0.22,
   repeat: -0.4,
   /** At random, so that two students who stand alike get different runs. */
@@ -40,10 +40,12 @@ const WORTH = {
   outright: 100,
 };
 const LATELY = 6;
+/** After so many misses in a row, an easy question matters more than a weak objective. */
+const DISCOURAGING = 2;
 
 const HOUR_MS = 3600_000;
 /** No question returns before so many others, or so long. Each further miss doubles the number. */
-const GAP = { answers: 10, ms: 12 * HOUR_MS, mostCounted: 10 };
+const GAP = { answers: 10, ms: 12 * HOUR_MS, mostCounted: 6 };
 /** Missed questions are called back for at most one question in so many. */
 const RETURN_EVERY = 3;
 /** One that was answered rightly is as good as new after this long. */
@@ -114,18 +116,19 @@ export class Learner {
       const off = (this.ability.chance(objective, curve) - aim) * 10;
       return (off < 0 ? WORTH.tooHard : WORTH.tooEasy) * (Math.sqrt(1 + off * off) - 1);
     });
-    // A weak objective may have no easy question. Its easiest will do while things are going well.
+    // A weak objective may have no easy question. Its easiest will do, or it would be passed over.
     const bestFits: number[] = [];
     items.forEach(({ objective }, at) => {
       bestFits[objective] = Math.max(bestFits[objective] ?? -Infinity, fits[at]!);
     });
-    const allowance = Math.max(0, Math.min(1, 1 - 2 * shortfall));
+    const needsRespite =
+      this.latest.slice(-DISCOURAGING).filter(({ credit }) => credit < 1).length === DISCOURAGING;
 
     let [best, highest]: [Item | undefined, number] = [undefined, -Infinity];
     for (const [at, item] of items.entries()) {
       const { itemId, objective, curve } = item;
       const seen = this.seen.get(itemId);
-      const fit = fits[at]! - allowance * bestFits[objective]!;
+      const fit = fits[at]! - (needsRespite ? 0 : bestFits[objective]!);
       const steepness = Math.log(Math.max(slopeOf(curve), 0.01));
       const due = seen ? this.dueness(seen, now, mayReturn) : 0;
       const first = due > -WORTH.outright && preferred?.(item) ? WORTH.outright : 0;
@@ -144,7 +147,7 @@ export class Learner {
     // In a small bank every question can be too soon, and then the longest unseen is taken.
     if (gaps < 1) return -WORTH.outright * (1 + GAP.answers / (since + 1));
     if (misses === 0) return WORTH.repeat * Math.max(0, 1 - (now - at) / REST_MS);
-    return mayReturn ? WORTH.waiting * Math.min(gaps, GAP.mostCounted) ** 2 : WORTH.repeat;
+    return mayReturn ? WORTH.waiting * Math.min(gaps, GAP.mostCounted) ** 3 : WORTH.repeat;
   }
 
   /** How much each objective needs practice: by how its questions would go, and what was just done. */
