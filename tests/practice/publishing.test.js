@@ -76,6 +76,26 @@ for (const [kind, lms] of Object.entries(sites)) {
   });
 }
 
+test('questions written for practice are approved into it, and not offered as a graded quiz', async () => {
+  const lms = sites.moodle;
+  const { course, instructor: person } = lms.sample;
+  const picker = await lms.launch({ person, course, placement: 'assignment_selection' });
+  const form = await (await picker.follow('#choose-practice')).follow('#write-practice');
+  const writing = await form.submit('#write-questions', { count: '3' });
+  const review = await eventually(async () => {
+    const page = await writing.browser.open(writing.url);
+    assert.deepEqual([all(page, '#writing').length, all(page, '[data-item]').length], [0, 3]);
+    return page;
+  });
+  assert.equal(all(review, '#approve-and-publish').length, 0);
+  const approved = await review.submit('#approve-all');
+  assert.equal(all(approved, '#publish').length, 0);
+  assert.equal(
+    textOf(await approved.follow('#to-practice'), '#offered'),
+    '3 questions in practice',
+  );
+});
+
 test("canvas: an assignment's picker, which would make a column, says where to go instead", async () => {
   const lms = sites.canvas;
   const { course, person } = await publishedPractice(lms, { course: courseApart(lms) });

@@ -54,6 +54,7 @@ function testErasure(lms) {
         'audit',
         'grades',
         'members',
+        'practiceSteps',
         'questionReports',
         'quizCredits',
         'quizzes',

@@ -17,6 +17,7 @@ import { faultyInUse, isUnmended, withoutFaulty } from '../../workflows/bank/fau
 import { describeRule } from '../../workflows/grades/regrade.js';
 import { studentVisiblePaths, unreadPaths } from '../../workflows/materials/visibility.js';
 import { taggingOf, type Tagging } from '../../workflows/objectives/suggestions.js';
+import { isPracticeDraft } from '../../workflows/practice/draft.js';
 import { deleteDraft } from '../../workflows/quizzes/drafts.js';
 import {
   questionNumber,
@@ -108,7 +109,9 @@ export const reviewRoutes = [
     const { rows: questions, pager } = await paged(REVIEWED_TO_A_PAGE, { page }, (window) =>
       questionsOf(quiz, window, tagging),
     );
-    const mayPublish = !quiz.formOf && (session.ticket !== null || createsAssignments(session.lms));
+    const forPractice = await isPracticeDraft(quiz);
+    const mayPublish =
+      !quiz.formOf && !forPractice && (session.ticket !== null || createsAssignments(session.lms));
     const unapproved = quiz.entries.filter(({ approved }) => !approved);
     const waiting = await withoutFaulty(quiz, unapproved);
     const data = {
@@ -132,6 +135,7 @@ export const reviewRoutes = [
       heldBack: unapproved.length - waiting.length,
       faulty: (await faultyInUse(session)).filter((fault) => fault.quiz.id === quiz.id),
       alreadySent: quiz.publishedAt !== null && session.ticket === null,
+      forPractice,
       mayPublish,
       approvesAndPublishes: mayPublish && waiting.length > 0 && quiz.publishedAt === null,
     };
