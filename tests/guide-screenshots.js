@@ -1,0 +1,67 @@
+// Follows the guides on the sample course, and saves their pictures in docs/guides/.
+import { fileURLToPath } from 'node:url';
+import { openChromium } from './support/chromium.js';
+import { startStack } from './support/stack.js';
+
+const stack = await startStack();
+const browser = await openChromium({ viewport: { width: 1280, height: 1400 } });
+try {
+  const lms = await stack.addLms('canvas');
+  const { course, instructor, students } = lms.sample;
+  const page = await browser.newPage();
+  const tool = page.frameLocator('#tool-frame');
+  const press = (name) => tool.getByRole('button', { name, exact: true }).click();
+  const follow = (name) => tool.getByRole('link', { name, exact: true }).click();
+
+  async function save(name, height) {
+    await page.mouse.move(0, 0);
+    // The frame grows to fit just after it loads.
+    await page.waitForTimeout(1000);
+    await page.evaluate('scrollTo(0, 0)');
+    const clip = { ...(await tool.locator('main').boundingBox()), height };
+    const path = fileURLToPath(new URL(`../docs/guides/${name}.jpg`, import.meta.url));
+    await page.screenshot({ path, clip, quality: 60 });
+  }
+
+  await page.goto(lms.pageUrl(instructor, course));
+  await page.getByRole('link', { name: /^Add/ }).first().click();
+  await follow('New quiz');
+  const [consent] = await Promise.all([
+    browser.waitForEvent('page'),
+    tool.locator('#connect').click(),
+  ]);
+  await consent.click('#authorize');
+  await press('Untick all');
+  await tool.getByRole('checkbox', { name: /Plate tectonics/ }).check();
+  await tool.getByLabel('Title').fill('Plate tectonics');
+  await tool.getByRole('spinbutton', { name: 'Questions' }).fill('6');
+  await press('Write questions');
+  await tool.locator('#approve-all').waitFor();
+  await press('Approve question 1');
+  await tool.locator('#tally', { hasText: '1 of' }).waitFor();
+  await save('review', 680);
+
+  await follow('Settings');
+  await tool.getByLabel('Time limit').fill('20');
+  await tool.getByLabel('Questions to a page').fill('1');
+  await press('Save settings');
+  await follow('Questions');
+  await press('Approve all and publish');
+  await press('Publish');
+  await tool.locator('#save-and-publish').click();
+  await tool.locator('#students-done').waitFor();
+
+  await page.goto(lms.pageUrl(students[0], course, course.activities.at(-1)));
+  await press('Start the quiz');
+  await tool.locator('#timer', { hasText: 'left' }).waitFor();
+  for (const number of [1, 2, 3]) {
+    await tool.locator(`[data-number="${number}"]`).getByRole('radio').first().check();
+    if (number === 2) await press('Flag question 2');
+    if (number < 3) await press('Next');
+  }
+  await tool.getByText('All answers saved').waitFor();
+  await save('attempt', 480);
+} finally {
+  await browser.close();
+  await stack.close();
+}
