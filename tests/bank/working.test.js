@@ -217,6 +217,7 @@ test('an export holds each approved question once, and its tags come back in', a
 
   const into = await newCourse();
   const [line] = (await page.follow('#download')).html.split('\n');
+  assert.deepEqual(all(await into.preview(sums(1)), '[name=retag], [name=rewordings]'), []);
   assert.match(notice(await into.take([JSON.parse(line)])), /Confirm the file's 1 new objective/);
   const confirmed = await (await into.open('/objectives')).submit('#confirm');
   assert.deepEqual(listed(confirmed).length, 1);
