@@ -113,6 +113,30 @@ test('the tabled density is the formula, and the slope is its gradient', () => {
   });
 });
 
+// `npm run bench -- calibration reference` records these, with the marks that they come from.
+const reference = JSON.parse(readFileSync(new URL('stan-reference.json', import.meta.url)));
+for (const [name, recorded] of Object.entries(reference)) {
+  test(`medians and intervals are Stan's, with ${name}`, () => {
+    const levels = responsesOf(
+      ...Array.from(recorded[0].marks, (_, student) => recorded.map(({ marks }) => marks[student])),
+    );
+    const topOf = (item) => Math.max(1, recorded[item].stan.length - 2);
+    const credit = Float32Array.from(levels.correct, (level, at) => level / topOf(levels.item[at]));
+    const responses = { ...levels, credit, correct: Uint8Array.from(credit) };
+    const { items, diagnostics } = fitModelSync(responses, { seed: 1 });
+    assert.ok(diagnostics.converged);
+    items.forEach(({ a, b, steps = [] }, item) => {
+      assert.equal(2 + steps.length, recorded[item].stan.length);
+      [a, b, ...steps].forEach((ours, at) => {
+        const [median, low, high, sd] = recorded[item].stan[at];
+        const where = `item ${item}, parameter ${at}`;
+        assert.ok(Math.abs(ours.median - median) < 0.15 * sd, where);
+        assert.ok(Math.abs((ours.high - ours.low) / (high - low) - 1) < 0.15, where);
+      });
+    });
+  });
+}
+
 test("sat12's estimates are Stan's", needsShared('irt/data/sat12'), async () => {
   const { responses, itemIds } = readSet(sharedPath('irt/data/sat12'));
   const { items, diagnostics } = await fitModel(responses, { seed: 1 });
