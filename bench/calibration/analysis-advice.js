@@ -1,13 +1,17 @@
 // Advice on classes that do not follow the model. Nothing is fitted, so it takes seconds.
-import { mean } from '#itemwise/psychometrics/arithmetic';
+import { dealItems } from '#itemwise/domain/dealing';
+import { seededRandom } from '#itemwise/domain/random';
+import { estimateFrom, logistic, mean, range } from '#itemwise/psychometrics/arithmetic';
 import { showsDiscrimination } from '#itemwise/reports/findings';
 import { hasFault } from '#itemwise/reports/flags';
 import { verdictOn } from '#itemwise/reports/verdict';
 import {
   finds,
   percentOf,
+  realClass,
   replacesKey,
   reportsOn,
+  unfittedReport,
   warns,
 } from '../../tests/reports/analysis/real-classes.js';
 
@@ -101,4 +105,53 @@ export function adviceFigures(figure, seed) {
       warns('uneven-draw'),
     );
   }
+  const terms = range(CLASSES).map((at) => twoTerms(seed + at));
+  for (const draw of ['random', 'balanced']) {
+    const spread = mean(terms.map((term) => term[draw]));
+    figure(`10 drawn from 40, ${draw}: 95% of draws span`, spread, { unit: ' points' });
+  }
+  rate('10 drawn from 40, balanced, 60 students: warned', terms, warns('uneven-draw'));
+
+  const typed = (design) => classes({ students: 50, ...design }).map(({ items }) => items[0]);
+  rate(
+    'a typed question with a wrong key, 50 students: the right answer named',
+    typed({ typed: 0.3, firstKey: 99 }),
+    ({ findings }) => findings.some(({ kind, answer }) => kind === 'wrong-key' && answer === '0'),
+  );
+  rate(
+    'a sound typed question with one common slip, 50 students: the slip proposed',
+    typed({ typed: 0.8 }),
+    ({ findings }) => findings.some(({ answer }) => answer),
+    { atMost: 2 },
+  );
+}
+
+/** One class draws at random, and its shares right balance the draws of the next, whose report this is. */
+function twoTerms(seed) {
+  const design = { students: 60, items: 40, drawn: 10 };
+  const first = realClass(seed, design);
+  const known = new Map(unfittedReport(first).items.map(({ item, p }) => [Number(item), -p]));
+  const items = range(40).map((n) => ({
+    itemId: n,
+    wordingId: n,
+    kind: 'essay',
+    body: {},
+    key: {},
+  }));
+  const random = seededRandom(seed);
+  const deal = (difficulties) =>
+    dealItems([{ draw: 10, items, difficulties }], { shuffleQuestions: true }, random).map(
+      ({ itemId }) => itemId,
+    );
+  // An average student knows it, by the usual stand-in for a normal curve, or else guesses.
+  const chances = first.questions.map(
+    ({ difficulty, blur }) => 0.25 + 0.75 * 0.96 * logistic((-1.7 * difficulty) / blur),
+  );
+  const spanOf = (difficulties) => {
+    const grades = range(200).map(() => mean(deal(difficulties).map((item) => chances[item])));
+    const { low, high } = estimateFrom(grades);
+    return 100 * (high - low);
+  };
+  const second = unfittedReport(realClass(seed, { ...design, deal: () => deal(known) }));
+  return { ...second, random: spanOf(new Map()), balanced: spanOf(known) };
 }

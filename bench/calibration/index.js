@@ -17,6 +17,7 @@ export async function run(figure, args) {
     ...fresh,
     'studies',
     'coverage',
+    'marks-coverage',
     'analysis',
     'reading',
     'matrix',
@@ -33,6 +34,8 @@ export async function run(figure, args) {
     else if (part === 'studies') (await import('./peers.js')).compareStudies(figure, seed, chains);
     else if (part === 'coverage')
       await (await import('./coverage.js')).measureCoverage(figure, seed);
+    else if (part === 'marks-coverage')
+      await (await import('./coverage.js')).measureMarksCoverage(figure, seed);
     else if (/^(campus|college)(-pretest)?$/.test(part)) {
       await (await import('./nights.js')).measureNights(figure, part, seed);
     } else if (STORED.includes(part) || /^(class|lecture|study|marks)-\d+$/.test(part)) {

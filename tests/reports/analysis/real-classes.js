@@ -12,6 +12,7 @@ import { simulation } from '../../support/simulate.js';
  * The first `unknown` questions are known to nobody. With `second`, that share of those who know
  * question 0 choose option 1. `slow` is the share who run out of time, and `spread` that of
  * difficulties. Each student draws `drawn` questions, in an order of their own if `shuffled`.
+ * `deal` gives the draw, if it is not to be at random.
  * With `typed`, question 0 is typed: nobody guesses it, and that share of its mistakes are one slip.
  */
 export function realClass(seed, design = {}) {
@@ -23,7 +24,7 @@ export function realClass(seed, design = {}) {
     shuffled = drawn < items,
   } = design;
   const { unknown = 0, second = 0, slow = 0, skips = 0.02, spread = 0.9, key = 0 } = design;
-  const { typed, firstKey = key } = design;
+  const { typed, firstKey = key, deal } = design;
   const { random, pick } = simulation(seed);
   const gauss = () => normalQuantile(random());
   const questions = range(items).map((item) => ({
@@ -43,7 +44,7 @@ export function realClass(seed, design = {}) {
   const log = new AnswerLog();
   for (const student of range(students)) {
     const ability = 0.8 * gauss() + 0.6 * (1 + Math.log(random()));
-    const order = shuffled ? pick(range(items), drawn) : range(items);
+    const order = deal ? deal() : shuffled ? pick(range(items), drawn) : range(items);
     const reached = random() < slow ? Math.round(drawn * (0.35 + 0.55 * random())) : drawn;
     const chosen = order.map((item, at) =>
       at >= reached || random() < skips ? null : choose(ability, item),
@@ -66,7 +67,7 @@ export function realClass(seed, design = {}) {
     item === '0' && typed !== undefined
       ? { options: [], key: '', rivals: rivals.map((one) => [one]) }
       : { options: range(options).map(String), key: `${key}` };
-  return log.finish({ superscore: false, describe });
+  return { ...log.finish({ superscore: false, describe }), questions };
 }
 
 /** The part of a report that needs no fit. */
