@@ -10,13 +10,19 @@ function overlap(left: Words, right: Words): number {
   return shared === 0 ? 0 : shared / (left.size + right.size - shared);
 }
 
+type Asking = Pick<Fact, 'givens' | 'asked' | 'answer'>;
+
 /** Whether they ask alike for the same answer. An answer that many share needs closer words. */
-const askAlike = (one: Fact, other: Fact, isEitherOr: boolean): boolean =>
+const askAlike = (one: Asking, other: Asking, isEitherOr: boolean): boolean =>
   one.givens === other.givens &&
   overlap(one.asked, other.asked) >= (isEitherOr ? 0.85 : 0.5) &&
   overlap(one.answer, other.answer) >= 0.7;
 
-const turnedRound = (fact: Fact): Fact => ({ ...fact, asked: fact.answer, answer: fact.asked });
+const turnedRound = ({ givens, asked, answer }: Fact): Asking => ({
+  givens,
+  asked: answer,
+  answer: asked,
+});
 
 /** Whether most of one question's answer can be read in the other, or in its answer. */
 const showsAnswer = (shown: Fact, { answer }: Fact): boolean =>
