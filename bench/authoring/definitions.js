@@ -3,7 +3,12 @@ import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { writeDefinitionItems } from '#itemwise/authoring/definitions/write-definitions';
+import {
+  DEFINITION_KINDS,
+  writeDefinitionItems,
+} from '#itemwise/authoring/definitions/write-definitions';
+import { shown, shownWithKey } from '#itemwise/authoring/model/shown';
+import { choicesAmong } from '#itemwise/domain/choice-question';
 import { sharedPath } from '../../tests/support/shared.js';
 import { cpuSeconds } from '../cpu.js';
 import { quizRequest } from './quiz-request.js';
@@ -21,11 +26,7 @@ const SAMPLE_SEED = 3301;
 const LABELS = new URL('definition-labels.json', import.meta.url);
 
 /** Changes with any word a student sees, so a label never outlives the item it was given to. */
-const fingerprint = ({ stem, options }) =>
-  createHash('sha256')
-    .update(JSON.stringify([stem, options.toSorted()]))
-    .digest('hex')
-    .slice(0, 12);
+const fingerprint = (item) => createHash('sha256').update(shown(item)).digest('hex').slice(0, 12);
 
 const keyIsLongest = ({ options, answer }) =>
   options.every((option, at) => at === answer || option.length < options[answer].length);
@@ -33,7 +34,13 @@ const keyIsLongest = ({ options, answer }) =>
 const percent = (items, holds) => (100 * items.filter(holds).length) / items.length;
 
 const sampleFrom = (request, count) =>
-  writeDefinitionItems({ ...request, count, seed: SAMPLE_SEED, language: 'English' }).items;
+  writeDefinitionItems({
+    ...request,
+    count,
+    kinds: DEFINITION_KINDS,
+    seed: SAMPLE_SEED,
+    language: 'English',
+  }).items;
 
 function reportQuality(figure, sample) {
   const labels = JSON.parse(readFileSync(LABELS, 'utf8'));
@@ -45,19 +52,21 @@ function reportQuality(figure, sample) {
   figure(
     'labelled items that meet the rubric',
     percent(labelled, (item) => labelOf(item) === 'good'),
-    { atLeast: 90, unit: '%' },
+    { atLeast: 95, unit: '%' },
   );
-  figure('the longest option is the key, in the sample', percent(sample, keyIsLongest), {
-    atMost: 35,
-    unit: '%',
-  });
+  figure(
+    'the longest option is the key, in the sample',
+    percent(choicesAmong(sample), keyIsLongest),
+    {
+      atMost: 35,
+      unit: '%',
+    },
+  );
   if (labelled.length === sample.length) return;
   const path = join(mkdtempSync(join(tmpdir(), 'itemwise-')), 'unlabelled.jsonl');
   const lines = sample
     .filter((item) => !labelOf(item))
-    .map(({ stem, options, answer, source }) =>
-      JSON.stringify({ id: fingerprint({ stem, options }), stem, options, answer, source }),
-    );
+    .map((item) => JSON.stringify({ id: fingerprint(item), question: shownWithKey(item) }));
   writeFileSync(path, lines.join('\n'));
   console.log(`      label the rest by bench/authoring/definition-rubric.md: ${path}`);
 }
@@ -70,7 +79,10 @@ export async function run(figure, { course }) {
   const cpu = cpuSeconds(process.cpuUsage(started));
   figure('items written, of 50 asked for', items.length, course ? {} : { atLeast: 50 });
   figure('CPU time to write them', cpu, { unit: ' s' });
-  figure('the longest option is the key', percent(items, keyIsLongest), { atMost: 35, unit: '%' });
+  figure('the longest option is the key', percent(choicesAmong(items), keyIsLongest), {
+    atMost: 35,
+    unit: '%',
+  });
   const sample = [];
   for (const name of course ? [] : COURSES) {
     const request = await quizRequest(sharedPath(`courses/${name}`));

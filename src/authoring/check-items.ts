@@ -66,6 +66,9 @@ export function createChecker(
   };
 }
 
+export const verdictsOn = (question: ChoiceQuestion, documents: CourseDocument[]): CheckResult[] =>
+  createChecker(documents)([question]).flatMap(({ verdicts }) => verdicts);
+
 const ratio = ({ chances }: Opinion, option: number, other: number): number =>
   (chances[option] ?? 0) / (chances[other] ?? 1);
 

@@ -90,4 +90,9 @@ export interface WritingContext {
   tokenAllowance?: number;
   /** Asked before each paid call, since other jobs may draw on the same budget. */
   isBudgetSpent?: () => Promise<boolean>;
+  /** Runs a module's function in another process. A server needs it: a large course takes seconds to read. */
+  isolate?: <Work extends (...inputs: never[]) => unknown>(
+    module: URL,
+    name: string,
+  ) => (...inputs: Parameters<Work>) => Promise<Awaited<ReturnType<Work>>>;
 }

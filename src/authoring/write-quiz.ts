@@ -1,10 +1,9 @@
 // The one way from course files to checked questions, for the pages and the command line.
-import { type ChoiceDraft, type Unkeyed } from '../domain/choice-question.js';
+import type { ChoiceDraft, Unkeyed } from '../domain/choice-question.js';
 import type { CheckResult, Draft } from '../domain/item.js';
-
 import type { CourseDocument } from '../domain/passage.js';
 import { Problem } from '../domain/problem.js';
-import { createChecker } from './check-items.js';
+import { verdictsOn } from './check-items.js';
 import { otherDistractor, writeDefinitionItems } from './definitions/write-definitions.js';
 import { replaceDistractor, withOption } from './model/distractor.js';
 import type { Model } from './model/model.js';
@@ -38,7 +37,7 @@ export async function writeQuiz(
     await context.onWritten?.(added);
   };
   if (context.model === null) {
-    const { items: written, shortfall } = fromDefinitions(request);
+    const { items: written, shortfall } = await fromDefinitions(request, context);
     await onWritten(written);
     return { items, spares: [], shortfall, usage: NO_USAGE };
   }
@@ -63,13 +62,28 @@ function inCourseOrder(batch: Draft[], documents: CourseDocument[]): Draft[] {
   return batch.toSorted((left, right) => place(leader(left)) - place(leader(right)));
 }
 
+const DEFINITIONS = new URL('./definitions/write-definitions.js', import.meta.url);
+const CHECKS = new URL('./check-items.js', import.meta.url);
+
+async function apart<Work extends (...inputs: never[]) => unknown>(
+  { isolate }: WritingContext,
+  module: URL,
+  work: Work,
+  ...inputs: Parameters<Work>
+): Promise<ReturnType<Work>> {
+  return (await (isolate?.<Work>(module, work.name) ?? work)(...inputs)) as ReturnType<Work>;
+}
+
 /** This writer cannot read an objective, so it searches for its words as it does for a topic. */
-function fromDefinitions(request: QuizRequest): Pick<WrittenQuiz, 'items' | 'shortfall'> {
+async function fromDefinitions(
+  request: QuizRequest,
+  context: WritingContext,
+): Promise<Pick<WrittenQuiz, 'items' | 'shortfall'>> {
   const chosen = request.objectiveIds.length > 0 ? objectivesInPlay(request) : [];
   const topics = [...request.topics, ...chosen.map(({ text }) => text)];
   const objectiveId = topics.length === 1 ? (chosen[0]?.id ?? null) : null;
-  const { items, shortfall } = writeDefinitionItems({ ...request, topics });
-
+  const plainData = { ...request, topics, faultOf: undefined };
+  const { items, shortfall } = await apart(context, DEFINITIONS, writeDefinitionItems, plainData);
   const tags = { objectiveId, use: request.use };
   return { shortfall, items: items.map((one) => ({ ...one, tags: { ...one.tags, ...tags } })) };
 }
@@ -89,9 +103,8 @@ export async function rewriteDistractor(
   const model = context.model && (await connect(context.model, context));
   const changed = model
     ? await replaceDistractor(item, position, documents, model)
-    : withOtherTerm(item, position, documents);
-
-  return { item: checked(changed, documents), usage: model?.usage ?? NO_USAGE };
+    : await withOtherTerm(item, position, documents, context);
+  return { item: await checked(changed, documents, context), usage: model?.usage ?? NO_USAGE };
 }
 
 /** A concept and a difficulty for each question, a batch at a time. */
@@ -111,12 +124,13 @@ async function connect(settings: ModelSettings, context: WritingContext): Promis
   return new Model(settings, context);
 }
 
-function withOtherTerm(
+async function withOtherTerm(
   item: ChoiceDraft,
   position: number,
   documents: CourseDocument[],
-): ChoiceDraft {
-  const other = otherDistractor(item, documents);
+  context: WritingContext,
+): Promise<ChoiceDraft> {
+  const other = await apart(context, DEFINITIONS, otherDistractor, item, documents);
   if (other) return withOption(item, position, other.text, other.rationale);
   throw new Problem(
     'invalid',
@@ -125,8 +139,12 @@ function withOtherTerm(
 }
 
 /** A model's own second opinion stands. */
-function checked(item: ChoiceDraft, documents: CourseDocument[]): ChoiceDraft {
-  const found = createChecker(documents)([item]).flatMap(({ verdicts }) => verdicts);
+async function checked(
+  item: ChoiceDraft,
+  documents: CourseDocument[],
+  context: WritingContext,
+): Promise<ChoiceDraft> {
+  const found = await apart(context, CHECKS, verdictsOn, item, documents);
   const isNew = ({ check }: CheckResult): boolean =>
     item.verdicts.every((one) => one.check !== check);
   return { ...item, verdicts: [...item.verdicts, ...found.filter(isNew)] };

@@ -74,7 +74,7 @@ function isSure(
   switch (pattern) {
     case 'means':
     case 'is-called':
-      return emphasised || (!isProper && (uses > 0 || support > 0));
+      return (emphasised || !isProper) && (uses > 0 || support > 0);
     case 'is-a': {
       // "A widget is a ..." speaks of all widgets; "the widget is a ..." may speak of one.
       const isGeneral = statement.wording
@@ -87,8 +87,7 @@ function isSure(
       return inBold || (!isProper && signs >= (lexicon.marksTerms(statement.source.path) ? 3 : 2));
     }
     case 'does':
-    case 'apposition':
-      return inBold;
+      return inBold && uses > 0;
     case 'entry': {
       const isEveryday =
         !isTechnical(term) || endsInLabel(term) || sensesOf(term, 'noun').length > 1;

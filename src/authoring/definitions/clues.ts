@@ -17,7 +17,7 @@ import { wordingOf } from './statements.js';
 /** Words that lean on the sentences, figures or lessons around them. */
 const DANGLING = new RegExp(
   [
-    String.raw`\b(?:this|these|those(?! (?:who|that|which|of|in|with)\b)|such(?! (?:as|that|a way)\b)|here|former(?! \w)|latter|aforementioned|respectively|again|also|instead(?! of)|however|therefore|too$|etc|vice versa|now|today|my|me|let['’]s)\b`,
+    String.raw`\b(?:this|these|those(?! (?:who|that|which|of|in|with)\b)|such(?! (?:as|that|a way)\b)|here|former(?! \w)|latter|aforementioned|respectively|again|also|instead(?! of)|however|therefore|too$|etc|(?:is|are) another|as \w+ (?:notes|says|writes|puts it)|that,? (?:un)?like|even(?! (?:if|when|though|number))|his(?! or)|(?<!or )her|the (?:two|three)|vice versa|now|today|my|me|let['’]s)\b`,
     String.raw`\b(?:shown|seen|described|mentioned|discussed|listed|noted|given|defined|introduced) (?:above|below|earlier|later|previously|before|in)\b`,
     String.raw`\b(?:above|below|earlier|previously)(?:[,)]|$)|\bthe (?:following|previous|preceding)\b`,
     String.raw`\b(?:figure|fig\.|table \d|chapter|(?:section|step|line) \d|as usual|from there|in which case|shortly(?! (?:after|before))|discussed|(?:word|term|name) (?:derived|coined|composed|that comes)|the (?:provided|above)|slide|lecture|our (?:example|discussion|case|purposes)|we(?:['’]ll| will| have| just| saw| need| want))\b`,
@@ -31,7 +31,7 @@ const OPENS_MID_THOUGHT =
   /^(?:\w+ly,|(?:for (?:example|instance)|e\.g|i\.e|suppose|consider|imagine|then|because|since|although|while|unlike|in contrast|like|as|there|other|another|some|many|most|both|each|one|two|only|not|no|yes|I|we|you)\b|(?:an?|the) (?:\w+ )?(?:other|(?:\w+er|more|less) the|second|third|fourth|next|final|last|same(?! as)|similar|related|resulting|remaining|further|additional|alternative|result|opposite|reverse)\b|\w+ the same (?!.* as )|(?:an?|the) \w+ of (?:its|their)\b|(?:(?:when|if|once|after|in|during) )?(?:\S+ )?(?:it|they|its|their|them|he|she|his|her)\b)/i;
 /** Praise and comparison make a remark about a thing, not a definition of it. */
 const REMARK =
-  /\b(?:important|essential|critical|crucial|vital|key|major|main|common|popular|useful|good|great|best|better|excellent|interesting|famous|well-known|powerful|significant|serious|difficult|easy|very|relatively|fairly|quite|extremely|example|examples|exception|case|reason|focus|subject|topic|problem|issue|challenge|choice|concern|factor|must)\b/i;
+  /\b(?:important|essential|critical|crucial|vital|key|major|main|common|popular|useful|good|great|best|better|excellent|interesting|famous|well-known|powerful|significant|serious|difficult|easy|very|relatively|fairly|quite|extremely|example|examples|exception|case|reason|focus|subject|topic|problem|issue|challenge|choice|concern|factor|must|classic|tool|(?:by-?)?product|result|consequence|outcome)\b/i;
 /** Sentences, formulas and notes that the patterns have cut badly. */
 const UNTIDY =
   /[₀=<>|{}[\]→⇒↑↓∗…?:]|\.\.\.|\\|https?|\b(?:versus|vs)\b|(?:^|\s)(?![aAI]\b)\p{L}(?:[,.)]|$| (?:and|or|is)\b)|\p{Ll}{2} (?:The|A|An|It|This|If|In|When|How|What)\b/u;
@@ -42,7 +42,7 @@ const VAGUE = new Set(
 );
 /** Where a sentence can stop early and still be whole. */
 const AFTERTHOUGHT =
-  /,? (?:and|but) (?:it|they|thus|so|therefore|this|hence|there)\b|(?<!\b(?:that|which|who)\b.*) and (?:is|are|was|were|can|has|includes|involves|consists)\b|, and (?:\w+ ){1,3}(?:(?:is|are) (?:an?|the)|as)\b|—(?:it|they|that is)\b|, (?:and (?:is|are|was|were|can|has|have|there|includes)|but|which|where|so|as|although|though|because|meaning|thereby|such as|including|like|for (?:example|instance)|e\.g|i\.e|usually|often|typically|especially|with|rather)\b|—|: /g;
+  /,? (?:and|but) (?:it|they|thus|so|therefore|this|hence|there)\b|(?<!\b(?:that|which|who)\b.*) and (?:is|are|was|were|can|has|includes|involves|consists)\b|, and (?:\w+ ){1,3}(?:is|are|was|were|means|as)\b|—(?:it|they|that is)\b|, (?:and (?:is|are|was|were|can|has|have|there|includes)|but|which|where|so|as|although|though|because|meaning|thereby|such as|including|like|for (?:example|instance)|e\.g|i\.e|usually|often|typically|especially|with|rather)\b|—|: /g;
 const STATED = /\b(?:law|principle|rule|theorem|effect|hypothesis|theory)(?: of |$)(?<=\w \w.*)/i;
 const MAX_WORDS = 42;
 
@@ -128,7 +128,7 @@ function standsAlone(clue: string, { statement, pattern }: Definition): boolean 
     !HOUSEKEEPING.test(prose) &&
     !pointsBack(prose) &&
     !/^see\b|_{3}.*_{3}/i.test(prose.replace(GAP, '___')) &&
-    (listed || !OPENS_MID_THOUGHT.test(prose)) &&
+    !(listed ? /^(?:it|they)\b/i : OPENS_MID_THOUGHT).test(prose) &&
     !/\b(?:an?|the|of|and|or|that|which|is|are|the form)$/.test(prose)
   );
 }
@@ -139,7 +139,7 @@ function isDefiningPhrase(
   { pattern, statement, emphasised, term }: Definition,
 ): boolean {
   if (clue.includes(GAP) || (pattern === 'entry' && statement.inGlossary)) return true;
-  if (/^(?:how|when|whether) /i.test(clue)) return pattern !== 'is-a' && !/^when .*, /i.test(clue);
+  if (/^(?:how|when|whether) /i.test(clue)) return pattern === 'entry' && !/^when .*, /i.test(clue);
   // A law or effect is defined by a statement; after most other labels a statement is just a remark.
   if (isClause(clue)) return pattern === 'entry' && emphasised && STATED.test(term);
   const [first = '', second = ''] = words(clue);
@@ -186,7 +186,7 @@ export function clueFrom(definition: Definition): string | null {
     (clue) =>
       clue.length <= firstClause &&
       words(clue).length <= MAX_WORDS &&
-      detailOf(clue) >= 2 &&
+      detailOf(clue) >= (definition.pattern === 'entry' ? 2 : 3) &&
       // A cut must leave the substance, and not fall between a pair of dashes.
       (clue.length >= plain.length || (detailOf(clue) >= 4 && clue.split('—').length % 2 === 1)) &&
       standsAlone(clue, definition) &&

@@ -21,7 +21,7 @@ const SETTING =
 const PARTICULAR_SETTING =
   /\b(?:this|these|that|such|our|its|their|either|both|each|other|example|case|figure)\b/i;
 const MAY_DEFINE =
-  /[:=—–]| - |\b(?:is|are|was|were|refers?|denotes?|defined|called|known|termed|when|that|measures?|describes?|means)\b/;
+  /[:=—–]| - |\b(?:is|are|was|were|refers?|denotes?|defined|called|known|termed|when|that|measures?|means)\b/;
 
 function clausesOf({ text, emphasised }: Statement): string[] {
   const startsWithTerm = (rest: string): boolean =>
@@ -35,7 +35,9 @@ function clausesOf({ text, emphasised }: Statement): string[] {
         ? '; '
         : joint,
     )
-    .split(/; (?![^()]*\))|,? whereas |, while |, but (?=it|they|the)/);
+    .split(
+      /; (?![^()]*\))|,? whereas |, while | while (?=(?:\S+ ){1,2}(?:is|are|means) (?!\w+ing ))|, but (?=it|they|the)/,
+    );
 }
 
 function isEmphasised(name: string, statement: Statement): boolean {
@@ -85,7 +87,7 @@ function matchesIn(whole: string, statement: Statement): (Match & { setting: str
 export function definitionsIn(statement: Statement, previous: Statement | undefined): Definition[] {
   if (statement.role === 'heading' || /[?!]\W*$/.test(statement.text)) return [];
   const titled = underTitle(statement, previous);
-  const worthParsing = statement.emphasised.length > 0 || MAY_DEFINE.test(statement.text);
+  const worthParsing = MAY_DEFINE.test(statement.text);
   const matches = [
     ...(worthParsing ? clausesOf(statement).flatMap((clause) => matchesIn(clause, statement)) : []),
     ...(titled ? [{ ...titled, setting: '' }] : []),

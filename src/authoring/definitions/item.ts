@@ -7,7 +7,6 @@ import { detailOf, echoedWords } from './clues.js';
 import type { Course } from './course.js';
 import { distractorsFor, type Choice, type Distractor } from './distractors.js';
 import { capitalised } from './grammar.js';
-import { meaningsOf } from './kinship.js';
 import { ENGLISH, type Language } from './languages.js';
 import { inWords, isAskable, termOf, type Askable, type Option } from './options.js';
 import { GAP } from './patterns.js';
@@ -37,7 +36,7 @@ const WRONG_OPTIONS = 3;
 const MIN_NEAREST = 2.1;
 const PAIRS = { fewest: 3, most: 4 };
 /** With no options to choose among, a definition must say enough to leave one term. */
-const TYPED = { leastDetail: 4, mostWords: 3 };
+const TYPED = { leastDetail: 4, mostWords: 3, leastMentions: 3 };
 
 function stemOf({ clue, definition: { setting, pattern } }: Askable, language: Language): string {
   const opened = (text: string): string => (setting ? `${setting}, ${text}` : capitalised(text));
@@ -93,36 +92,39 @@ const single: Maker = (term, making) => {
     : null;
 };
 
-/** Every name that the course gives the term counts, and so do the dictionary's for its one meaning. */
+/** Most terms have synonyms that no file lists, so the stem gives the term's initials. */
 const text: Maker = (term, { course: { lexicon, language, options } }) => {
-  const { concept, clue, profile, support } = term;
+  const { concept, clue, profile, definition } = term;
   const keyText = termOf(term, lexicon);
-  const isAmbiguous = options.some(
-    (other) => other !== term && saysTheSame(profile, other.profile),
-  );
-  const givesCue = echoedWords(keyText, clue).length > 1;
+  const isTaught =
+    definition.statement.inGlossary ||
+    lexicon.mentions(concept.wording).length >= TYPED.leastMentions;
   if (
+    !isTaught ||
     detailOf(clue) < TYPED.leastDetail ||
     words(keyText).length > TYPED.mostWords ||
-    isAmbiguous ||
-    givesCue
+    echoedWords(keyText, clue).length > 1 ||
+    options.some((other) => other !== term && saysTheSame(profile, other.profile))
   )
     return null;
-  const [sense, ...otherSenses] = meaningsOf(concept);
   const names = [
     keyText,
     ...[false, true].map((plural) => lexicon.spelling(concept, plural)),
-    ...concept.definitions.flatMap(({ aliases }) => aliases.filter((alias) => isTerm(alias, true))),
-    ...(sense && support > 0 && otherSenses.length === 0 ? sense.words : []),
+    ...definition.aliases.filter((alias) => isTerm(alias, true)),
   ].flatMap((name) => [name, name.replaceAll('-', ' ')]);
-  const distinct = names.filter(
-    (name, at) => names.findIndex((one) => one.toLowerCase() === name.toLowerCase()) === at,
-  );
+  const distinct = new Map(names.map((name) => [name.toLowerCase(), name]));
+  const initials = keyText.replace(/(\p{L})[^\s-]*/gu, '$1…');
   const question: Question<'text'> = {
-    ...plainQuestion(stemOf(term, language), inWords(term, lexicon)),
+    ...plainQuestion(
+      `${stemOf(term, language)} ${language.hint}: ${initials}`,
+      inWords(term, lexicon),
+    ),
     kind: 'text',
     body: {},
-    key: { answers: distinct.map((name) => ({ text: name, credit: 1 })), exact: false },
+    key: {
+      answers: [...distinct.values()].map((name) => ({ text: name, credit: 1 })),
+      exact: false,
+    },
   };
   return { question, asked: [term], offered: [] };
 };

@@ -9,18 +9,19 @@ export interface Language {
   question: string;
   /** The stem of a matching question. */
   matching: string;
+  hint: string;
 }
 
 const language = (
   names: string,
   glossary: string,
-  question: string,
-  matching: string,
+  ...[question, matching, hint]: [string, string, string]
 ): Language => ({
   names: names.split(' '),
   glossary: new RegExp(`(?<!\\p{L})(?:${glossary})(?!\\p{L})`, 'iu'),
   question,
   matching,
+  hint,
 });
 
 export const ENGLISH = language(
@@ -28,6 +29,7 @@ export const ENGLISH = language(
   'glossary|key terms|vocabulary|terminology|definitions|key concepts',
   'Which term matches the definition “…”?',
   'Match each definition with its term.',
+  'Hint',
 );
 
 export const LANGUAGES = [
@@ -37,36 +39,42 @@ export const LANGUAGES = [
     'glosario|definiciones|términos clave',
     '¿Qué término corresponde a la definición «…»?',
     'Relacione cada definición con su término.',
+    'Pista',
   ),
   language(
     'fr French français',
     'glossaire|lexique|définitions',
     'Quel terme correspond à la définition « … » ?',
     'Associez chaque définition à son terme.',
+    'Indice',
   ),
   language(
     'de German Deutsch',
     'glossar|definitionen|fachbegriffe',
     'Welcher Begriff passt zur Definition „…“?',
     'Ordnen Sie jeder Definition ihren Begriff zu.',
+    'Hinweis',
   ),
   language(
     'pt Portuguese português',
     'glossário|definições',
     'Que termo corresponde à definição “…”?',
     'Associe cada definição ao seu termo.',
+    'Dica',
   ),
   language(
     'it Italian italiano',
     'glossario|definizioni',
     'Quale termine corrisponde alla definizione «…»?',
     'Abbina ogni definizione al suo termine.',
+    'Indizio',
   ),
   language(
     'nl Dutch Nederlands',
     'woordenlijst|begrippenlijst',
     'Welk begrip hoort bij de definitie “…”?',
     'Koppel elke definitie aan het juiste begrip.',
+    'Hint',
   ),
 ];
 

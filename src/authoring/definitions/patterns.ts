@@ -1,5 +1,5 @@
 // The ways authors define a term in a sentence.
-import { isClause, isPlainVerb, nounPhrase } from './grammar.js';
+import { nounPhrase } from './grammar.js';
 import type { Statement } from './statements.js';
 
 export const GAP = '________';
@@ -7,7 +7,7 @@ export const GAP = '________';
 export interface Match {
   /** The term, perhaps with an article and other names. */
   name: string;
-  pattern: 'entry' | 'is-a' | 'means' | 'is-called' | 'apposition' | 'does';
+  pattern: 'entry' | 'is-a' | 'means' | 'is-called' | 'does';
   /** What the term means, as a phrase; or a sentence with a `GAP` where the term stood. */
   text: string;
   /** The noun for what kind of thing the term names, if the sentence gives one. */
@@ -83,7 +83,7 @@ const isA: Pattern = (clause) => {
 };
 
 const DOES =
-  /^(.{2,70}?),? ((?:(?:occurs?|happens?|arises?|takes? place|is) (?:when|whenever|if)|(?:states?|holds?|says?|asserts?|proposes?|posits?) that|measures?|describes?|means) .+)$/;
+  /^(.{2,70}?),? ((?:(?:occurs?|happens?|arises?|takes? place|is) (?:when|whenever|if)|(?:states?|holds?|says?|asserts?|proposes?|posits?) that|measures?|means) .+)$/;
 const does: Pattern = (clause) => {
   const [, name, predicate] = DOES.exec(clause) ?? [];
   return name
@@ -131,36 +131,4 @@ const called: Pattern = (clause, statement) => {
   return { name, pattern: 'is-called', text: sentence, genus: genusOf(subject) };
 };
 
-const APPOSITION =
-  /^(?: \([^()]{1,30}\))?(?:(?:, |—|: )(?:which (?:is|are|refers to) |defined as |or )?((?:an?|the|any) [^—]+?)(—.*)?| \(((?:an?|the) [^()]+)\).*)$/;
-const apposition: Pattern = (clause, { emphasised }) => {
-  for (const { text: name } of emphasised) {
-    const at = clause.indexOf(name);
-    const [, spoken, , bracketed] =
-      (at >= 0 && APPOSITION.exec(clause.slice(at + name.length))) || [];
-    const before = clause.slice(0, at);
-    // After an opening phrase, what follows the comma is the main clause.
-    if (
-      /^(?:In|During|For|With|At|After|Under|Unlike|Like|By|Through|Although|When|If|As)\b[^,]*$/.test(
-        before,
-      )
-    )
-      continue;
-    // In "the mission to Saturn, a joint venture", the phrase may describe either noun.
-    if (/^\p{Lu}/u.test(name) && /\b(?:to|of|in|from|on|at) $/.test(before)) continue;
-    // A term that is itself set off by commas explains what came before it.
-    if (/, (?:an? |the )?$/.test(before)) continue;
-    const [meaning = '', ...others] = (spoken ?? bracketed ?? '').split(', ');
-    if (
-      others.length > 0 &&
-      !isPlainVerb(others[0]?.split(' ')[0] ?? '') &&
-      !/^(?:which|such as)/.test(others[0] ?? '')
-    )
-      continue;
-    const genus = genusOf(meaning);
-    if (genus && !isClause(meaning)) return { name, pattern: 'apposition', text: meaning, genus };
-  }
-  return null;
-};
-
-export const PATTERNS = [entry, means, called, isA, does, apposition];
+export const PATTERNS = [entry, means, called, isA, does];

@@ -6,9 +6,10 @@ import { isKindOf, meaningsOf, seemsKindOf } from './kinship.js';
 import type { Concept, Lexicon } from './lexicon.js';
 import { cosine, listedTogether, shareParent, type Profile } from './nearness.js';
 import type { Statement } from './statements.js';
+import { isPlural } from './terms.js';
 
 const MAX_LIKENESS = 0.45;
-const MAX_FIT = 0.75;
+const MAX_FIT = 0.6;
 /** Terms taught as a pair are often defined in words that differ only at one point. */
 const MAX_FIT_OF_SISTER = 0.95;
 /** With this many kinds in the dictionary, a term names a class. */
@@ -49,7 +50,10 @@ function mayHoldEachOther(key: Profile, other: Profile, lexicon: Lexicon): boole
   const uses = ({ concept }: Profile): number => lexicon.mentions(concept.wording).length;
   return (
     (uses(other) * 2 > uses(key) && namesAClass(other.concept, lexicon)) ||
-    (key.head === other.head && uses(key) > uses(other) && namesAClass(key.concept, lexicon))
+    // What is said of "ionic crystals" may be true of other crystals.
+    (key.head === other.head &&
+      (isPlural(key.concept.name) ||
+        (uses(key) > uses(other) && namesAClass(key.concept, lexicon))))
   );
 }
 
@@ -94,12 +98,8 @@ export function isRival(other: Profile, key: Profile, clue: string, lexicon: Lex
   const eitherWay = (test: typeof isKindOf): boolean =>
     test(key.concept, other.concept, lexicon) || test(other.concept, key.concept, lexicon);
   if (eitherWay(isKindOf) || (!shareParent(key, other) && eitherWay(seemsKindOf))) return true;
+  if (saysTheSame(key, other) && !definedSideBySide(key.concept, other.concept)) return true;
   const fit = fitOf(lexicon.weighted(clue), key.concept, other.concept, lexicon);
   if (areSisters(key, other, lexicon)) return fit > MAX_FIT_OF_SISTER;
-  return (
-    fit > MAX_FIT ||
-    saysTheSame(key, other) ||
-    restatesClue(other, key, clue) ||
-    mayHoldEachOther(key, other, lexicon)
-  );
+  return fit > MAX_FIT || restatesClue(other, key, clue) || mayHoldEachOther(key, other, lexicon);
 }

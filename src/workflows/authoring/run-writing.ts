@@ -4,6 +4,7 @@ import { Problem } from '../../domain/problem.js';
 import { isDatabaseOutage } from '../../plumbing/database.js';
 import { log } from '../../plumbing/log.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
+import { isolated } from '../../plumbing/parsing/pool.js';
 import { enqueueOnce } from '../../store/queue.js';
 import { WritingJobs, type WritingJob } from '../../store/writing-jobs.js';
 import { forgetReplies, journalOf, tokensLeft } from './budget.js';
@@ -83,6 +84,7 @@ async function run(key: JobKey): Promise<void> {
     journal: journalOf(job),
     tokenAllowance: await tokensLeft(job),
     isBudgetSpent: async () => (await tokensLeft(job)) === 0,
+    isolate: isolated,
   };
   // One write both shows progress and notices a cancellation.
   const reporter = setInterval(() => {

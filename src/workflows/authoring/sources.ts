@@ -1,4 +1,5 @@
 // The documents that a writing job works from.
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { WritingContext } from '../../authoring/request.js';
 import type { CourseDocument, SkippedFile } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
@@ -38,6 +39,7 @@ export async function withoutSurprises(job: WritingJob, pulled: Extraction): Pro
   const unseen = new Set(await Materials.distinct('documentPaths', unwarned));
   const surprises: SkippedFile[] = [];
   for (const { path, passages } of pulled.documents) {
+    await letOthersRun();
     if (!unseen.has(path) || documentPurpose({ path, passages: [] }) !== 'teaching') continue;
     const purpose = documentPurpose({ path, passages });
     if (purpose === 'teaching') continue;

@@ -2,8 +2,9 @@ import pLimit from 'p-limit';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import { patiently } from '../../lms/content/transport.js';
-import { distinctDocuments } from '../../materials/distinct.js';
+import type { distinctDocuments } from '../../materials/distinct.js';
 import { type Extraction, READER_VERSION } from '../../materials/extract.js';
+import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
 import { Materials, storedDocuments } from '../../store/materials.js';
 import { inCourse } from '../../store/model.js';
@@ -19,6 +20,11 @@ interface PullOptions {
 }
 
 const FILES_AT_ONCE = 4;
+
+const withoutCopies = isolated<typeof distinctDocuments>(
+  new URL('../../materials/distinct.js', import.meta.url),
+  'distinctDocuments',
+);
 
 /**
  * The text of the chosen materials, in the course's order. Downloads only what has changed or
@@ -64,7 +70,7 @@ export async function pullMaterials(
   });
   const all = [...pulled, ...uploads];
   const paths = all.flatMap(({ documentPaths }) => documentPaths);
-  const { documents, skipped: copies } = distinctDocuments(await storedDocuments(actor, paths));
+  const { documents, skipped: copies } = await withoutCopies(await storedDocuments(actor, paths));
   const skipped = [...all.flatMap((one) => one.skipped), ...copies];
   if (total < ids.size) {
     const path = counted(ids.size - total, 'chosen file');

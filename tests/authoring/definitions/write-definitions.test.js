@@ -62,7 +62,7 @@ for (const [line, stem] of [
   [`Ballad: ${MEANING}.`, ASKED],
   [`## Ballad\n\nA poem that narrates a folk tale in short sung stanzas`, ASKED],
   [`| Term | Definition |\n| --- | --- |\n| Ballad | ${MEANING} |`, ASKED],
-  [`Travellers loved the **ballad**, ${MEANING}.`, ASKED],
+  [`A **ballad** is ${MEANING} while a saga is a tale in prose.`, ASKED],
   [`In folklore, a **ballad** is ${MEANING}.`, `In folklore, which term refers to ${MEANING}?`],
   [
     `A poem that narrates a folk tale in short sung stanzas is called a **ballad**.`,
