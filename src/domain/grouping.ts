@@ -12,3 +12,19 @@ export function groupBy<T, Key>(
   }
   return groups;
 }
+
+/** For values that come in order of their keys, so that only one group need be held at a time. */
+export async function* eachGroup<Value>(
+  values: AsyncIterable<Value>,
+  keyOf: (value: Value) => string,
+): AsyncIterable<[Value, ...Value[]]> {
+  let group: [Value, ...Value[]] | undefined;
+  for await (const value of values) {
+    if (group && keyOf(group[0]) === keyOf(value)) group.push(value);
+    else {
+      if (group) yield group;
+      group = [value];
+    }
+  }
+  if (group) yield group;
+}

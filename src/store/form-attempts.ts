@@ -17,7 +17,20 @@ export const attemptsAtAnyForm = (
   original: StoredQuiz,
   whose: Whose = {},
 ): Promise<AttemptWithoutHistory[]> =>
-  Attempts.find(atAnyForm(original, whose), '-history').sort('number').batchSize(BATCH_SIZE).lean();
+  Attempts.find(atAnyForm(original, whose), '-history').sort('number').lean();
+
+/** A student's come together, in order of their numbers. */
+export const eachAtAnyForm = (
+  original: StoredQuiz,
+  whose: Whose,
+): AsyncIterable<AttemptWithoutHistory> =>
+  Attempts.find(atAnyForm(original, whose), '-history')
+    .sort('personId number')
+    .lean()
+    .cursor({ batchSize: BATCH_SIZE });
+
+export const linkIdsAttempted = (original: StoredQuiz, whose: Whose): Promise<string[]> =>
+  Attempts.distinct('linkId', atAnyForm(original, whose));
 
 export type Sitting = Pick<
   AttemptWithoutHistory,

@@ -1,12 +1,12 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { answeredCount } from '../../domain/attempt.js';
 import { formThatCounts, formToSit } from '../../domain/forms.js';
-import { groupBy } from '../../domain/grouping.js';
+import { eachGroup, groupBy } from '../../domain/grouping.js';
 import type { LmsKind } from '../../domain/launch.js';
 import { naturalOrder } from '../../domain/natural-order.js';
 import { gradeAwaitsMarking, gradeOf } from '../../domain/scoring.js';
 import { profileOf } from '../../lms/profiles/index.js';
-import { attemptsAtAnyForm } from '../../store/form-attempts.js';
+import type { AttemptWithoutHistory } from '../../store/attempts.js';
+import { eachAtAnyForm, linkIdsAttempted } from '../../store/form-attempts.js';
 import { Grades, type Grade } from '../../store/grades.js';
 import { Links, type Link } from '../../store/links.js';
 import { displayName, Members, type Member } from '../../store/members.js';
@@ -43,8 +43,6 @@ export interface GradeSheet {
 export const apiIdOf = (lms: LmsKind, member: Pick<Member, 'apiId' | 'lmsId'>): string | null =>
   profileOf(lms).hasOneIdForPeople ? member.lmsId : member.apiId;
 
-const ROWS_AT_ONCE = 25;
-
 const DETACHED = {
   state: 'held',
   reason: 'This assignment now opens another quiz.',
@@ -60,14 +58,14 @@ export async function gradeSheets(quiz: StoredQuiz, personId?: string): Promise<
   const forms = await loadForms(quiz);
   const [original] = forms;
   const formWith = (id: string): StoredQuiz => forms.find((form) => form.id === id)!;
-  const [courseLinks, members, attempts] = await Promise.all([
+  const [courseLinks, members, attempted] = await Promise.all([
     Links.find(inCourse(quiz)).lean(),
     Members.find({ ...inCourse(quiz), ...whose }).lean(),
-    attemptsAtAnyForm(original, whose),
+    linkIdsAttempted(original, whose),
   ]);
   // An assignment that was since pointed at another quiz still has these attempts to show.
   const links = courseLinks.filter(
-    ({ id, quizId }) => quizId === original.id || attempts.some(({ linkId }) => linkId === id),
+    ({ id, quizId }) => quizId === original.id || attempted.includes(id),
   );
   const grades = await Grades.find({
     ...inCourse(quiz),
@@ -76,13 +74,12 @@ export async function gradeSheets(quiz: StoredQuiz, personId?: string): Promise<
   }).lean();
   const keyOf = ({ linkId, personId }: { linkId: string; personId: string }): string =>
     linkId + personId;
-  const attemptsBy = groupBy(attempts, keyOf);
   const deliveryOf = groupBy(grades, keyOf);
   members.sort((one, other) => naturalOrder.compare(displayName(one), displayName(other)));
 
-  const rowsOf = (link: Link, member: Member): SheetRow[] => {
+  const rowsOf = (link: Link, member: Member, attempts: AttemptWithoutHistory[]): SheetRow[] => {
     const key = keyOf({ linkId: link.id, personId: member.personId });
-    const all = attemptsBy.get(key) ?? [];
+    const all = attempts.filter(({ linkId }) => linkId === link.id);
     const sits = formWith(formToSit(original, member.personId, all));
     const counts = formWith(formThatCounts({ id: sits.id }, all));
     const graded = quiz.formOf ? formWith(quiz.id) : counts;
@@ -113,12 +110,19 @@ export async function gradeSheets(quiz: StoredQuiz, personId?: string): Promise<
       },
     ];
   };
-  const sheets = links.map((link): GradeSheet => ({ link, rows: [] }));
-  for (const { link, rows } of sheets) {
-    for (const [at, member] of members.entries()) {
-      if (at > 0 && at % ROWS_AT_ONCE === 0) await letOthersRun();
-      rows.push(...rowsOf(link, member));
-    }
+  // A student at a time, since holding a whole class's attempts costs more than marking them.
+  const memberWith = new Map(members.map((member) => [member.personId, member]));
+  const marked = new Map<Member, SheetRow[][]>();
+  for await (const own of eachGroup(eachAtAnyForm(original, whose), (one) => one.personId)) {
+    const member = memberWith.get(own[0].personId);
+    if (member)
+      marked.set(
+        member,
+        links.map((link) => rowsOf(link, member, own)),
+      );
   }
-  return sheets;
+  return links.map((link, at) => ({
+    link,
+    rows: members.flatMap((member) => marked.get(member)?.[at] ?? rowsOf(link, member, [])),
+  }));
 }

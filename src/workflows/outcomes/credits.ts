@@ -1,4 +1,5 @@
-import { CreditsBuilder, type Credits, type Submitted } from '../../domain/credits.js';
+import { CreditsBuilder, type Credits } from '../../domain/credits.js';
+import { eachGroup } from '../../domain/grouping.js';
 import { derivedId } from '../../plumbing/ids.js';
 import type { Course } from '../../store/courses.js';
 import {
@@ -16,15 +17,8 @@ async function readCredits(
 ): Promise<Credits> {
   const builder = new CreditsBuilder(quiz);
   if (stored) builder.keep(stored.credits, new Set(stored.changedIds));
-  let own: Submitted[] = [];
-  for await (const attempt of eachSubmitted(ofQuiz(quiz), stored?.changedIds)) {
-    if (own[0]?.personId !== attempt.personId) {
-      builder.addStudent(own);
-      own = [];
-    }
-    own.push(attempt);
-  }
-  builder.addStudent(own);
+  const attempts = eachSubmitted(ofQuiz(quiz), stored?.changedIds);
+  for await (const own of eachGroup(attempts, ({ personId }) => personId)) builder.addStudent(own);
   return builder.finish();
 }
 
