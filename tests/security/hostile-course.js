@@ -15,6 +15,9 @@ import { lendSession } from '../support/same-browser.js';
 import { upload } from '../support/upload.js';
 import { hostile, KEYS, MARKDOWN } from './hostile.js';
 
+/** The editor and the writer refuse broken maths, which `hostileKinds` has. */
+const WITHOUT_MATHS = MARKDOWN.replace(/^\\[([].*/gm, '');
+
 export const notes = () =>
   madeUpCourse({ files: 1, passages: 4 })[0]
     .passages.map(({ text }) => `# ${hostile('heading').replace(/\s/g, ' ')}\n\n${text}`)
@@ -28,7 +31,7 @@ export const hostileModel = () =>
         plan,
         questions: questions.map(({ answer, ...draft }) => ({
           ...draft,
-          explanation: `${hostile('model')}\n\n${MARKDOWN.replace('!', '')}`,
+          explanation: `${hostile('model')}\n\n${WITHOUT_MATHS.replace('!', '')}`,
           answer: {
             ...answer,
             wrong: answer.wrong.with(0, {
@@ -65,8 +68,7 @@ function hostileKinds() {
 
 const hostileQuestion = (n, concept) => ({
   markdown: 'on',
-  // The editor refuses broken maths, which `hostileKinds` has.
-  stem: `${hostile('item')}\n\n${MARKDOWN.replace(/^\\[([].*/gm, '')}\n\n${typedQuestion(n).stem}`,
+  stem: `${hostile('item')}\n\n${WITHOUT_MATHS}\n\n${typedQuestion(n).stem}`,
   option: [
     ...typedQuestion(n)
       .option.slice(0, 2)
@@ -182,5 +184,7 @@ export async function hostileCourse(lms) {
     importBank(browser, base, names[0]),
     analysedResults({ url: base, browser }, results).then(({ url }) => url),
   ]);
-  return { busy, pages: [uploaded.url, ...pages.flat()] };
+  // What the model wrote is not approved, so the usual export leaves it out.
+  const drafts = `${base}/bank/export/file?which=all&format=csv`;
+  return { busy, pages: [uploaded.url, drafts, ...pages.flat()] };
 }
