@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import { materialsOverview, type Overview } from '../../workflows/materials/overview.js';
-import { weeksLater } from '../../workflows/quizzes/like.js';
+import { weeksLater, type Dates } from '../../workflows/quizzes/like.js';
 import { checkDates } from '../../workflows/quizzes/settings.js';
 import {
   patternFor,
@@ -50,7 +50,7 @@ interface WeeklyPage extends PageData {
   inBrief: string;
 }
 
-const weeklyForm = (zone: string) =>
+const weeklyForm = (zone: string): z.ZodType<Dates & { week: string[]; count: number }> =>
   z.object({
     week: repeated.refine((names) => names.length > 0, 'Tick at least one week.'),
     count: wholeNumberField('The number of questions', 1, MOST_QUESTIONS),
