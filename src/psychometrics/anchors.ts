@@ -31,8 +31,6 @@ const SDS_IN_INTERVAL = 3.92;
 const MOST_ROUNDS = 30;
 const LONGEST_STEP = 0.5;
 const SETTLED_SDS = 0.01;
-/** Keeps a level that no new answer reached from dividing by zero. */
-const BIAS_PRECISION = 1;
 
 /** A symmetric matrix over (log a, b). */
 type Matrix = [aa: number, ab: number, bb: number];
@@ -48,10 +46,9 @@ class Climb {
   private covariance: Matrix;
   private offA = 0;
   private offB = 0;
-  /** These are over log a, b, and then the bias of each middle level. */
-  private readonly score: Float64Array;
-  private readonly slopes: Float64Array;
-  private readonly information: Float64Array[];
+  private slopeA = 0;
+  private slopeB = 0;
+  private information: Matrix = [0, 0, 0];
   readonly levels: Level[] | undefined;
   /** For each level, its chance at each node. */
   chances: number[][] = [];
@@ -62,10 +59,6 @@ class Climb {
     const sdB = (anchor.b.high - anchor.b.low) / SDS_IN_INTERVAL;
     this.prior = this.covariance = [sdA * sdA, anchor.correlation * sdA * sdB, sdB * sdB];
     this.levels = mediansOf(anchor).levels;
-    const size = this.levels?.length ?? 2;
-    this.score = new Float64Array(size);
-    this.slopes = new Float64Array(size);
-    this.information = range(size).map(() => new Float64Array(size));
     this.trace();
   }
 
@@ -92,44 +85,23 @@ class Climb {
       residual += weighted;
       byTheta += weighted * THETAS[node]!;
     }
-    const { a, b, score, slopes, information } = this;
-    score[0] = a * (byTheta - b * residual);
-    score[1] = -a * residual;
-    for (let at = 2; at < score.length; at++) {
-      const chance = sum(this.chances[at - 1]!.map((one, node) => one * abilities[node]!));
-      score[at] = Number(level === at - 1) - chance;
-    }
-    for (let row = 0; row < score.length; row++) {
-      slopes[row]! += sign * score[row]!;
-      for (let at = 0; at <= row; at++) information[row]![at]! += sign * score[row]! * score[at]!;
-    }
-  }
-
-  /** What the answers weighed say of log a and b, less all that a change of biases could explain. */
-  private takeEvidence(): { slopeA: number; slopeB: number; gain: Matrix } {
-    const { slopes, information } = this;
-    for (let bias = slopes.length - 1; bias >= 2; bias--) {
-      const ofBias = information[bias]!;
-      for (let row = 0; row < bias; row++) {
-        const share = ofBias[row]! / (Math.max(0, ofBias[bias]!) + BIAS_PRECISION);
-        slopes[row]! -= share * slopes[bias]!;
-        for (let at = 0; at <= row; at++) information[row]![at]! -= share * ofBias[at]!;
-      }
-    }
-    const gain: Matrix = [information[0]![0]!, information[1]![0]!, information[1]![1]!];
-    const evidence = { slopeA: slopes[0]!, slopeB: slopes[1]!, gain };
-    for (const row of [slopes, ...information]) row.fill(0);
-    return evidence;
+    const { a, b, information } = this;
+    const slopeA = a * (byTheta - b * residual);
+    const slopeB = -a * residual;
+    this.slopeA += sign * slopeA;
+    this.slopeB += sign * slopeB;
+    information[0] += sign * slopeA * slopeA;
+    information[1] += sign * slopeA * slopeB;
+    information[2] += sign * slopeB * slopeB;
   }
 
   /** Steps by the evidence weighed since the last step, and tells how many sds that was. */
   step(): number {
     const [aa, ab, bb] = inverse(this.prior);
-    const { slopeA, slopeB, gain } = this.takeEvidence();
-    const towardsA = slopeA - aa * this.offA - ab * this.offB;
-    const towardsB = slopeB - ab * this.offA - bb * this.offB;
+    const towardsA = this.slopeA - aa * this.offA - ab * this.offB;
+    const towardsB = this.slopeB - ab * this.offA - bb * this.offB;
     // A superscored retake replaces an answer, which can leave a difference that is no information.
-    const [gainA, gainAB, gainB] = gain;
+    const [gainA, gainAB, gainB] = this.information;
     const gained = gainA >= 0 && gainB >= 0 && gainA * gainB >= gainAB * gainAB - 1e-9;
     this.covariance = gained ? inverse([aa + gainA, ab + gainAB, bb + gainB]) : this.prior;
     const [varianceA, covariance, varianceB] = this.covariance;
@@ -138,6 +110,7 @@ class Climb {
     const share = clamp(LONGEST_STEP / Math.hypot(stepA, stepB), 0, 1);
     this.offA += share * stepA;
     this.offB += share * stepB;
+    [this.slopeA, this.slopeB, this.information] = [0, 0, [0, 0, 0]];
     this.trace();
     return Math.hypot(stepA / Math.sqrt(varianceA), stepB / Math.sqrt(varianceB));
   }
