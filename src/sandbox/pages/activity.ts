@@ -21,6 +21,7 @@ export function activityRoutes(site: Site): Router {
     const [column] = columnsOf(course, activity);
     const query = { course: course.id, activity: activity.id, review: reviewOf?.id };
     const manages = mayEdit(site, course, person) && !reviewOf;
+    const hasContent = column !== undefined || Object.keys(activity.custom).length > 0;
     render(response, 'activity', {
       title: activity.title,
       base: pathTo(person, course, activity),
@@ -28,7 +29,7 @@ export function activityRoutes(site: Site): Router {
       points: column?.scoreMaximum,
       due: activity.dueAt && new Date(activity.dueAt).toUTCString(),
       reviewOf: reviewOf && displayName(reviewOf),
-      manages: manages && (column || !activity.published),
+      manages: manages && (hasContent || !activity.published),
       classSize: column && activity.linkId && simulatedStudents(site, activity).length,
       newWindow: activity.newWindow,
       frame: activity.linkId && frameOf(site, person, query),
