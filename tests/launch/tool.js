@@ -8,9 +8,9 @@ import { newId } from '#itemwise/plumbing/ids';
 import { startSandbox } from '#itemwise/sandbox/index';
 import { loadCourse } from '#itemwise/store/courses';
 import { createApp } from '#itemwise/web/app';
-import { readSession } from '#itemwise/web/session';
 import { registerPlatform } from '#itemwise/workflows/install/register';
 import { openDatabase } from '../support/database.js';
+import { sessionOf } from '../support/session.js';
 
 /** `tool.onRequest` may be set to see or alter each request before the app does. */
 export async function startTool() {
@@ -51,12 +51,7 @@ export async function connectLms(kind, details = {}, settings = {}) {
   return { lms, institution, installed, registration, ...lms.sample };
 }
 
-/** The session that a launch ended in. */
-export function sessionOf({ url, text }) {
-  const token = /^\/s\/([^/]+)/.exec(new URL(url).pathname)?.[1];
-  assert.ok(token, `The launch was refused: ${text}`);
-  return readSession(token);
-}
+export { sessionOf };
 
 export const courseOf = (page) => loadCourse(sessionOf(page));
 

@@ -6,7 +6,7 @@ import { storeApprovals } from '#itemwise/store/approvals';
 import { addPractice } from '#itemwise/store/course-practice';
 import { insertItems } from '#itemwise/store/items';
 import { firstVersion } from '#itemwise/workflows/questions/versions';
-import { sessionOf } from '../launch/tool.js';
+import { sessionOf } from './session.js';
 import { questionOf } from './kinds.js';
 import { all, baseOf, textOf } from './quiz.js';
 
