@@ -22,7 +22,7 @@ async function withCpuSeconds(work) {
 
 export async function run(figure) {
   const bank = largeBank(SIZE);
-  const { candidates: _, ...task } = taskOf(BLUEPRINT, bank, { forms: 2 });
+  const task = { ...taskOf(BLUEPRINT, bank, { forms: 2 }), candidates: [] };
   const sent = [JSON.stringify(bank)];
   // The first solve of a process, which also compiles HiGHS.
   const [solved, solving] = await withCpuSeconds(() => solveSent(task, sent));

@@ -14,7 +14,11 @@ const rate = (_, { prompt }) => ({
     return n === 2 ? [] : { number: at + 1, concept, difficulty: n > 10 ? 1 : n };
   }),
 });
-const model = await startModelServer({ script: { rate } });
+/** Typed questions also get a second opinion, so not every call is for ratings. */
+const asked = [];
+const model = await startModelServer({
+  script: { rate: (usual, call) => (asked.push(call), rate(usual, call)) },
+});
 Object.assign(process.env, model.env);
 after(model.close);
 const stack = await useStack();
@@ -38,7 +42,7 @@ test('the model rates typed questions, and assembly takes the hardest with conce
     'Question number 9?',
   ]);
   assert.match(textOf(exam, '.chosen'), /rated 10 of 10/);
-  assert.equal(model.calls.length, 2);
-  assert.match(sectionsOf(model.calls[1].prompt, 'covered')[0], /Even ones/);
-  assert.doesNotMatch(JSON.stringify(model.calls), /number 25|Explanation/);
+  assert.equal(asked.length, 2);
+  assert.match(sectionsOf(asked[1].prompt, 'covered')[0], /Even ones/);
+  assert.doesNotMatch(JSON.stringify(asked), /number 25|Explanation/);
 });

@@ -1,5 +1,6 @@
 // From a blueprint and the bank to what a quiz is to hold.
 import type { Blueprint } from '../../domain/blueprint.js';
+import type { Item } from '../../domain/item.js';
 import { FIRST_SECTION, type QuizEntry } from '../../domain/quiz.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
@@ -20,7 +21,7 @@ const solveApart = isolated<typeof solveSent>(new URL('./solve.js', import.meta.
 export async function usedItemIds(scope: InCourse, exceptQuizId = ''): Promise<Set<string>> {
   const inUse = [{ publishedAt: { $ne: null } }, { blueprint: { $ne: null } }];
   const filter = { ...inCourse(scope), id: { $ne: exceptQuizId }, $or: inUse };
-  return new Set((await Quizzes.distinct('entries.itemId', filter)) as string[]);
+  return new Set((await Quizzes.distinct('entries.itemId', filter)).map(String));
 }
 
 interface Wish extends Partial<Pick<Task, 'forms' | 'reliability'>> {
@@ -85,10 +86,15 @@ export async function entryFor(
   scope: InCourse,
   question: ApprovedQuestion,
 ): Promise<Pick<QuizEntry, 'itemId' | 'version' | 'approved'>> {
-  const { parameters: _, ...item } = question;
+  const item: Item & Partial<Pick<ApprovedQuestion, 'parameters'>> = { ...question };
+  delete item.parameters;
   const next = await asNextVersionIn(scope, item);
   await insertItems(scope, [next]);
-  return { itemId: item.itemId, version: next.version, approved: item.courseId === scope.courseId };
+  return {
+    itemId: next.itemId,
+    version: next.version,
+    approved: question.courseId === scope.courseId,
+  };
 }
 
 export type Contents = Pick<StoredQuiz, 'sections' | 'entries'> & { blueprint: Blueprint };

@@ -25,8 +25,9 @@ export function checkDates({
 /** A make-up shares the exam's points, and until it is given out follows all else but the dates. */
 async function passToMakeUps(exam: StoredQuiz, settings: QuizSettings): Promise<void> {
   if (exam.formOf === null && exam.forms.length === 0) return;
-  const { opensAt: _, closesAt: __, ...undated } = settingsLike(settings);
-  const changes = (Object.keys(undated) as (keyof typeof undated)[])
+  const undated = settingsLike(settings);
+  const changes = (Object.keys(undated) as (keyof QuizSettings)[])
+    .filter((name) => name !== 'opensAt' && name !== 'closesAt')
     .filter((name) => !isDeepStrictEqual(exam.settings[name], settings[name]))
     .map((name) => [`settings.${name}`, undated[name]] as const);
   if (changes.length === 0) return;
