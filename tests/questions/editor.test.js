@@ -81,7 +81,7 @@ test('saving any kind untouched changes neither its words nor its key', async ()
     feedback,
   });
   const after = await itemsOf(quiz);
-  assert.ok(after.every(({ version }) => version === 2));
+  assert.ok(after.every(({ version }) => version === 1));
   assert.deepEqual(after.map(facts), before.map(facts));
 });
 
