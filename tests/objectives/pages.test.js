@@ -136,7 +136,7 @@ test('the model proposes objectives and suggests tags, and neither counts unconf
 });
 
 test('the report groups by objective as soon as tags change, and a course copy keeps both', async () => {
-  const { open, course, person, home } = await newCourse();
+  const { course, person, home } = await newCourse();
   const [tides, rocks] = await confirmObjectives(home, [TIDES, ROCKS, MAPS]);
   const quiz = await publishedQuiz(lms, { course, person });
   for (const [at, student] of lms.sample.students.slice(0, 4).entries()) {
