@@ -21,6 +21,10 @@ export async function busyQuiz(lms, prepare, practice) {
     settings: { minutes: '30', key: 'on-submit', explanations: 'on-submit' },
   });
   await quiz.post('/items/new', RICH);
+  await (await quiz.open('/add')).submit('#use-assistant');
+  await eventually(async () =>
+    assert.equal(all(await quiz.open('/assistant'), '#prompt').length, 1),
+  );
   await prepare?.(quiz);
   const [taker, ...others] = lms.sample.students.slice(0, 25);
   let result;
