@@ -28,7 +28,7 @@ import {
 export const DRAFTS_PER_PLACE = 1.6;
 export const DRAFTS_PER_CALL = 3;
 /** The first batch is small, so that a question soon shows and the rest have examples. */
-const FIRST_DRAFTS = 2;
+const FIRST_DRAFTS = 3;
 const FIRST_CALLS = 3;
 const MOST_PLANNED = 40;
 const MOST_COMPARED = 20;
