@@ -143,5 +143,5 @@ export function candidatesIn(lexicon: Lexicon): Candidate[] {
   const sure = all
     .filter((one) => isSure(one, isInList(one), lexicon))
     .sort((left, right) => rank(right) - rank(left));
-  return [...groupBy(sure, ({ concept }) => concept.wording).values()].map(([best]) => best!);
+  return [...groupBy(sure, ({ concept }) => concept.wording).values()].map(([best]) => best);
 }
