@@ -66,7 +66,7 @@ test('the page shows an estimate before, and the writer and its usage after', as
 });
 
 test('one question or one option is written again, and the rejected one becomes a bad example', async () => {
-  const review = await finished(await write());
+  const review = await finished(await write({ count: '4' }));
   const [rejected, ...kept] = stems(review);
   const paid = model.calls.length;
   let replaced = await review.submit('[data-item] form[action$=replace]');

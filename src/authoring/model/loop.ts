@@ -27,8 +27,8 @@ import {
 /** Enough for those that fail, and for a few spares. */
 export const DRAFTS_PER_PLACE = 1.6;
 export const DRAFTS_PER_CALL = 3;
+const DRAFTS_PER_SHORT_CALL = 2;
 /** The first batch is small, so that a question soon shows and the rest have examples. */
-const FIRST_DRAFTS = 3;
 const FIRST_CALLS = 3;
 const MOST_PLANNED = 40;
 const MOST_COMPARED = 20;
@@ -274,11 +274,11 @@ function ordersFor({ entries }: Source, wanted: number): Order[] {
   if (wanted === 0) return [];
   if (entries.length === 0) {
     const plan = Math.min(MOST_PLANNED, wanted + 1);
-    return [{ plan, write: wanted <= DRAFTS_PER_CALL ? wanted : FIRST_DRAFTS }];
+    return [{ plan, write: Math.min(wanted, DRAFTS_PER_CALL) }];
   }
   const lists: Entry[][] = [];
   // A short batch is split further, since the quiz waits for its longest reply.
-  const most = wanted > 2 * FIRST_DRAFTS ? DRAFTS_PER_CALL : FIRST_DRAFTS;
+  const most = wanted > 2 * DRAFTS_PER_SHORT_CALL ? DRAFTS_PER_CALL : DRAFTS_PER_SHORT_CALL;
   for (const entry of entries) {
     if (questionsIn(lists.flat()) >= wanted) break;
     const roomy = lists.find((list) => questionsIn([...list, entry]) <= most);
