@@ -171,7 +171,7 @@ test('after a crash the job goes on, and pays for no reply twice', async () => {
   const ofInstitution = { institutionId: lms.institutionId };
   await ModelCalls.deleteMany(ofInstitution);
   const stalled = stallAfter(4);
-  const running = await write();
+  const running = await write({ count: '4' });
   await stalled;
   await eventually(async () => assert.equal(await ModelCalls.countDocuments(ofInstitution), 4));
   const early = await eventually(async () => {
@@ -183,7 +183,7 @@ test('after a crash the job goes on, and pays for no reply twice', async () => {
   intercept = () => undefined;
   worker = startWorker();
   const written = stems(await finished(running));
-  assert.equal(written.length, 3);
+  assert.equal(written.length, 4);
   assert.deepEqual(written.slice(0, early.length), early);
   const keys = (await ModelCalls.find(ofInstitution)).map(({ key }) => key);
   assert.equal(new Set(keys).size, keys.length);
