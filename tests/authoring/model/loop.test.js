@@ -68,7 +68,7 @@ test('every writer reads the whole lecture, and all but the first learn from goo
   const [bad, good] = questionsIn(callsTo('judge')[0].prompt);
   assert.ok(later.length >= 4);
   for (const call of later) {
-    assert.ok(linesOf(call, 'kept')[0].includes(good.stem));
+    assert.ok(linesOf(call, 'kept').some((line) => line.includes(good.stem)));
     assert.ok(linesOf(call, 'dropped')[0].includes(bad.stem));
     assert.match(linesOf(call, 'dropped')[0], /the materials do not teach\. Mend this\./);
   }

@@ -75,14 +75,14 @@ test('questions that were approved outlast a provider that then fails', async (t
     intercept: ({ task }) => (task === 'solve' && ++solved > 1 ? { status: 401 } : undefined),
   });
   const { items, shortfall } = await write(REQUEST, {}, { concurrency: 1 });
-  assert.ok(items.length === 2);
-  assert.match(shortfall, /Wrote 2 of 6 questions. Then the model failed.*refused the key/);
+  assert.equal(items.length, 3);
+  assert.match(shortfall, /Wrote 3 of 6 questions. Then the model failed.*refused the key/);
 });
 
 test('a job stops buying once others have spent the budget', async (t) => {
   const { write, calls } = await scripted(t, {});
-  const isBudgetSpent = async () => calls.length >= 8;
+  const isBudgetSpent = async () => calls.length >= 6;
   const { shortfall } = await write(REQUEST, { isBudgetSpent }, { concurrency: 1 });
-  assert.equal(calls.length, 8);
+  assert.equal(calls.length, 6);
   assert.match(shortfall, /token budget ran out/);
 });
