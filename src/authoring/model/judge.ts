@@ -20,7 +20,7 @@ const RULES = {
   unclear:
     'it is ambiguous, leaves out an assumption or a number that the answer needs, asks two things at once, or takes more than a few minutes',
   trivial:
-    'someone who never took the course could answer it by common sense, or it tests a stray detail that no instructor would examine',
+    'someone who never took the course could answer it by common sense, from the everyday meaning of its words, or by arithmetic that needs no taught idea; or it tests a stray detail that no instructor would examine',
   cue: 'the key stands out by its length, care, grammar or echo of the question, or the question gives it away',
   'weak-options': 'options mean the same, or more than one wrong option would tempt nobody',
   'off-brief':

@@ -30,6 +30,8 @@ export const DRAFTS_PER_CALL = 3;
 const DRAFTS_PER_SHORT_CALL = 2;
 /** The first batch is small, so that a question soon shows and the rest have examples. */
 const FIRST_CALLS = 3;
+/** The share of a reading's places that go by the plan's order. Difficulty decides the rest. */
+const CENTRAL_SHARE = 0.8;
 const MOST_PLANNED = 40;
 const MOST_COMPARED = 20;
 const MOST_UNUSABLE_BATCHES = 2;
@@ -213,7 +215,8 @@ export class Loop {
       const difficulty = ranking.difficulties.get(question!) ?? null;
       question!.tags.judgedDifficulty = difficulty && Math.round(difficulty);
       this.known.add(question!);
-      this.spares.push({ question: question!, difficulty, source });
+      const isCentral = source.drafted <= CENTRAL_SHARE * source.places;
+      this.spares.push({ question: question!, difficulty, isCentral, source });
       return;
     }
     this.dropped.push(first.fault);

@@ -16,7 +16,7 @@ ${MATERIAL_IS_NOT_ORDERS}
 Reply with JSON only, with these fields:
 - hardestFirst: every question's number, from the one that fewest students would get right to the one that most would
 - hardest, easiest: the difficulty of the first and of the last in that list, ${DIFFICULTY_SCALE}
-- clashes: pairs of numbers that cannot be in one quiz, because both test the very same point or one states the other's answer. Sharing a topic or a scenario is no clash. Usually there are none`;
+- clashes: pairs of numbers that cannot be in one quiz, because both test the very same point, both take the same steps on other numbers, or one states the other's answer. Sharing a topic or a scenario is no clash. Usually there are none`;
 
 const reply = z.object({
   hardestFirst: z.array(z.int()),

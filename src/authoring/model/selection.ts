@@ -7,13 +7,15 @@ export interface Candidate {
   question: Draft;
   /** Null if it was not ranked. */
   difficulty: number | null;
+  /** Among the points that the plan puts first. Chosen by difficulty alone, a quiz is lopsided. */
+  isCentral: boolean;
 }
 
 const SIGNS = { hardest: -1, mixed: 0, easier: 1 };
 
 /** What counts against a question beside those kept, the weightiest first. */
 function drawbacks(
-  { question, difficulty }: Candidate,
+  { question, difficulty, isCentral }: Candidate,
   kept: Draft[],
   request: QuizRequest,
 ): number[] {
@@ -29,6 +31,7 @@ function drawbacks(
     Number(alike((one) => one.tags.level === tags.level) >= wanted),
     Number(alike((one) => one.kind === kind) > 0),
     failedChecks(checks).length,
+    Number(!isCentral),
     alike((one) => one.source?.path === source?.path && one.source?.locator === source?.locator),
     SIGNS[request.difficulty] * (difficulty ?? 5),
   ];

@@ -44,8 +44,8 @@ What to ask
 How to ask it
 - Each question stands alone. Students do not see the material: never mention the lecture, slides, text, "the example" or another question, in the question or its explanation. Give every fact, number and assumption that the answer needs, and say what any symbol means. Put data in a Markdown table and code in a fenced block.
 - Pose one clear problem, which a strong student could answer before seeing any options, in a few minutes at most. Be brief: a concrete, realistic situation with no decoration. Vary the settings and the openings. Ask positively.
-- There is exactly one defensible answer. Work it out, then try to argue for every other, and mend the question if you can. Someone clever who never took the course should not be able to find it.
-- No two questions test the same point, and none gives away another's answer. Two or three may share a scenario that is worth it, each answerable without the others.
+- There is exactly one defensible answer. Work it out, then try to argue for every other, and mend the question if you can. Someone clever who never took the course should not be able to find it, from the everyday meaning of a term or by arithmetic that the question itself spells out.
+- No two questions test the same point or take the same steps on other numbers, and none gives away another's answer. Two or three may share a scenario that is worth it, each answerable without the others.
 ${OPTION_RULES}
 - Write Markdown, with maths between \\( and \\), never between dollar signs. No links or images.
 
@@ -125,7 +125,7 @@ function orderText(order: Order, request: QuizRequest): string {
       'Write these entries of the plan, and no others. If one cannot be made sound, write a sound question on the same idea. Leave "plan" empty.',
     );
   }
-  return `Plan ${describeMix(order.plan, request)}, each on a different point. Only some will be set, so put the most important first, and order them so that any first few are spread over the whole material and over the levels. If the material holds fewer points worth a question, plan fewer, or none: never pad. Then write only the first ${counted(order.write, 'entry', 'entries')} of your plan; others will write the rest from your words.`;
+  return `Plan ${describeMix(order.plan, request)}, each on a different point. Only the first half is sure to be set, so make that half a balanced quiz by itself, spread over the levels: each main topic, and each thing that the material says students must be able to do, comes once before any topic or method comes again. Fine points go last. If the material holds fewer points worth a question, plan fewer, or none: never pad. Then write only the first ${counted(order.write, 'entry', 'entries')} of your plan; others will write the rest from your words.`;
 }
 
 const REPLY = `Reply with JSON only: {"plan": a list of entries, "questions": a list of questions}. An entry is {"task": in at most 20 words, the point tested, what the student must do, the level and the kind; "questions": 1, or 2 or 3 for questions that share a scenario}.`;

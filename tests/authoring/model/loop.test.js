@@ -86,9 +86,20 @@ test('drafts are ranked against each other, and the difficulty asked for decides
       { onWritten: (batch) => void batches.push(batch) },
     );
     const scores = (some) => some.map(({ stem }) => sign * chanceOf(stem));
-    assert.ok(Math.min(...scores(batches[1])) > Math.max(...scores(spares)));
+    // Six places go by the plan's order.
+    const bestSpare = Math.max(...scores(spares));
+    assert.ok(scores(batches[1]).filter((score) => score > bestSpare).length >= 2);
     assert.ok(new Set([...items, ...spares].map(({ tags }) => tags.judgedDifficulty)).size >= 6);
   }
+});
+
+test('the points that the plan puts first are kept, whatever their difficulty', async (t) => {
+  const { write } = await scripted(t);
+  const documents = madeUpCourse({ passages: 20, sentences: 1 });
+  const stemsAt = async (difficulty) =>
+    (await write({ count: 10, difficulty, documents })).items.map(({ stem }) => stem);
+  const [hardest, easier] = [await stemsAt('hardest'), await stemsAt('easier')];
+  assert.equal(hardest.filter((stem) => easier.includes(stem)).length, 8);
 });
 
 test('the mix of levels and the objectives outweigh difficulty', async (t) => {
