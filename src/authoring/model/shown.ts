@@ -25,8 +25,12 @@ const listed = (options: Part[]): string[] =>
 function idOf(options: Part[], answer = ''): string {
   const letter = /^\(?([A-Z])(?:[.):]|$)/.exec(answer)?.[1];
   const lettered = options.find((_, at) => optionLetter(at) === letter);
-  return (lettered ?? options.find(({ text }) => text === answer))?.id ?? '';
+  return (
+    (lettered ?? options.find(({ text }) => text.toLowerCase() === answer.toLowerCase()))?.id ?? ''
+  );
 }
+
+export const ONE_LETTER = 'one letter';
 
 const choosing = (options: Part[], wanted: string): Paper => ({
   lines: listed(options),
@@ -46,7 +50,7 @@ const aNumber = (unit: string): Paper =>
   );
 
 const PAPERS: { [K in KindName]: (question: Question<K>, layout: Layout) => Paper } = {
-  single: ({ body }) => choosing(body.options, 'one letter'),
+  single: ({ body }) => choosing(body.options, ONE_LETTER),
   multiple: ({ body }) => choosing(body.options, 'the letter of each right option'),
   numeric: ({ body }) => aNumber(body.unit),
   calculated({ body: { options, unit } }, { values = {} }) {
@@ -54,7 +58,7 @@ const PAPERS: { [K in KindName]: (question: Question<K>, layout: Layout) => Pape
       id,
       text: withUnit(spellNumber(values[id] ?? NaN), unit),
     }));
-    return options.length > 0 ? choosing(valued, 'one letter') : aNumber(unit);
+    return options.length > 0 ? choosing(valued, ONE_LETTER) : aNumber(unit);
   },
   text: () => typing('one word or short phrase'),
   blanks: ({ body: { gaps } }) => ({

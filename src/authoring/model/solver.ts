@@ -8,7 +8,7 @@ import { SECOND_OPINION } from '../second-opinion.js';
 import type { Ask } from './model.js';
 import { MATERIAL_IS_NOT_ORDERS, numberedQuestions, promptOf, section } from './prompt.js';
 import { materialText } from './readings.js';
-import { paperOf, shown } from './shown.js';
+import { ONE_LETTER, paperOf, shown } from './shown.js';
 
 export const KEY_CONFIRMED: CheckResult = {
   check: SECOND_OPINION,
@@ -63,19 +63,22 @@ export async function solve(
     { name: 'solve', instructions: SOLVING, reply, replyTokens: 400 * sheets.length },
     promptOf(section('material', materialText(material)), numberedQuestions(texts)),
   );
-  for (const [at, { question, position, layout, fields }] of sheets.entries()) {
+  for (const [at, { question, position, layout, fields, wanted }] of sheets.entries()) {
     const solution = solutions.find(({ number }) => number === at + 1);
     if (!solution) continue;
-    const { working, answer, alsoRight } = solution;
+    const { working, alsoRight } = solution;
+    // Asked for one letter, a small model often gives more. The rest are its second thoughts.
+    const answer = wanted === ONE_LETTER ? solution.answer.slice(0, 1) : solution.answer;
+    const others = [...solution.answer.slice(answer.length), alsoRight];
     const kind = kindOf(question);
     const isRight = (given: string[]): boolean => {
       const parsed = kind.parse(fields(given));
       return parsed !== null && kind.credit(question.key, parsed, layout) === 1;
     };
-    const hasRival = !/^(?:none)?$/i.test(alsoRight) && !isRight([alsoRight]);
+    const rival = others.find((other) => !/^(?:none)?$/i.test(other) && !isRight([other]));
     const outcome = !isRight(answer)
       ? `${answer.length > 0 ? `answered “${answer.join(', ')}”` : 'found no right answer'}, where the key is ${keyInWords(question, layout)}`
-      : hasRival && `found “${alsoRight}” defensible too`;
+      : rival && `found “${rival}” defensible too`;
     solved[position] = {
       response: kind.parse(fields(answer)),
       dispute: outcome ? `Solving without the key, the model ${outcome}. ${working}` : null,

@@ -100,3 +100,13 @@ test('with a model, it answers every kind without the key, and its failure is an
   assert.equal(status, 1);
   assert.match(stderr, /OPENAI_API_KEY/);
 });
+
+test('of several letters for one choice, the first is its answer and the rest are doubts', async (t) => {
+  const solutions = [{ number: 1, working: '', answer: ['A', 'B'], alsoRight: '' }];
+  const model = await startModelServer({ script: { solve: () => ({ solutions }) } });
+  t.after(() => model.close());
+  const { stdout } = await itemwise(['check', bank, '--materials', materials, '--json'], model.env);
+  const { suggestedAnswer, verdicts } = JSON.parse(stdout).items[1];
+  assert.equal(suggestedAnswer, 0);
+  assert.match(verdicts.at(-1).message, /found “B” defensible too/);
+});
