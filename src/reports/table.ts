@@ -28,7 +28,7 @@ const COLUMNS: Record<string, Reader> = {
   omitted: ({ choices }) => choices?.omitted.count,
   point_biserial: ({ pointBiserial }) => pointBiserial,
   discriminating_power: ({ discriminatingPower }) => discriminatingPower,
-  ...estimateColumns('a', (item) => (showsDiscrimination(item) ? item.a : null)),
+  ...estimateColumns('a', ({ a }) => a),
   band: (item) => (item.a && showsDiscrimination(item) ? bandOf(item.a.median) : null),
   ...estimateColumns('b', ({ b }) => b),
   flags: (item) => item.findings.map((finding) => explain(finding, item).message).join(' '),
