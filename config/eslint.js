@@ -78,6 +78,8 @@ const lmsNamesInProfiles = {
     'src/lms/profiles/**',
     'src/domain/{launch,content-access}.ts',
     'src/{sandbox/**,cli/local-sandbox.ts}',
+    // A page is drawn on a canvas.
+    'src/materials/readers/pdf/pictures.ts',
     // "moodle" is also a file format.
     'src/{formats/**,domain/bank.ts,*/import-export/**}',
   ],

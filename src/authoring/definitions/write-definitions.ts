@@ -40,6 +40,9 @@ const TEMPTING = 3;
 /** Bounds the time spent on a long list of terms that cannot be told apart. */
 const MAX_FAILURES_IN_A_ROW = 100;
 
+const NEEDS_A_MODEL =
+  'No questions could be written. Without a model, only single-choice, matching and short-text questions can be.';
+
 const termIn = (option: string): string => plainText(option).replace(/^(?:an?|the) |\.$/gi, '');
 
 function draftOf({ question, asked }: Made, { lexicon }: Course): Draft {
@@ -105,6 +108,8 @@ export function writeDefinitionItems(request: QuizRequest): {
   items: Draft[];
   shortfall: string | null;
 } {
+  if (!KINDS.some((kind) => request.kinds.includes(kind)))
+    return { items: [], shortfall: NEEDS_A_MODEL };
   const [course] = readCourse(request.documents, languagesFor(request.language));
   const { items, used } = course ? writeFrom(course, request) : { items: [], used: 0 };
   const isShort = items.length < request.count;

@@ -80,7 +80,7 @@ function askedAndAnswered(question: Question): [string, string][] {
   if (right.length > 0) return [[asked, right.map(({ text }) => text).join(' ')]];
   const answer = kind.rightAnswer(question.key, sampleLayout(question));
   // Of the answers that a typed question accepts, the first stands for the rest.
-  if (isKind(question, 'text')) return [[asked, String(answer ?? '')]];
+  if (isKind(question, 'text')) return [[asked, typeof answer === 'string' ? answer : '']];
   return [[asked, answer === null ? '' : keyInWords(question)]];
 }
 

@@ -15,7 +15,7 @@ interface Paper {
   lines: string[];
   /** How to give the answer. Null if only a person can mark it. */
   wanted: string | null;
-  fields(answers: string[]): Fields;
+  fields: (answers: string[]) => Fields;
 }
 
 const listed = (options: Part[]): string[] =>
