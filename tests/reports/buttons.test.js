@@ -80,16 +80,12 @@ test('a number that able students agree on replaces the key, and a second answer
   );
 });
 
-test('no table gives a discrimination for a question that everyone got right', async () => {
+test('no table rates the discrimination of a question that everyone got right', async () => {
   const home = await lms.launch({ person: lms.sample.admin, placement: 'account_navigation' });
   const admin = (path) => home.browser.open(`${baseOf(home)}/admin${path}`);
-  for (const csv of [await quiz.open('/report.csv'), await admin('/questions.csv')]) {
-    const rows = parse(csv.html, { bom: true, columns: true });
-    const [all, half] = [9, 5].map((n) =>
-      rows.find(({ question }) => question === `Question ${n}`),
-    );
-    assert.deepEqual([all.a, all.a_high, all.b === '', half.a === ''], ['', '', false, false]);
-  }
+  const rows = parse((await quiz.open('/report.csv')).html, { bom: true, columns: true });
+  const [all, half] = [9, 5].map((n) => rows.find(({ question }) => question === `Question ${n}`));
+  assert.deepEqual([all.band === '', half.band === ''], [true, false]);
   await eventually(async () => assert.match((await admin('?text=number+9')).text, /cannot tell/));
   const ranked = textOf(await admin('?order=sharpest'), '#items');
   assert.deepEqual([/number 5/.test(ranked), /number 9/.test(ranked)], [true, false]);

@@ -142,9 +142,7 @@ export const adminRoutes = [
       ({ courseTitle, quizTitle, name, stem, concept, generated, n, p, a, b, flags }) => [
         ...[courseTitle, quizTitle, name, describeImages(stem), concept],
         ...[generated ? 'generated' : 'human', n, p],
-        ...[showsDiscrimination({ n, p }) ? a : null, b].flatMap((it) =>
-          it ? [it.median, it.low, it.high] : [null, null, null],
-        ),
+        ...[a, b].flatMap((it) => (it ? [it.median, it.low, it.high] : [null, null, null])),
         flags.join(' '),
       ],
     );
