@@ -22,7 +22,8 @@ const RULES = {
   trivial:
     'someone who never took the course could answer it by common sense, from the everyday meaning of its words, or by arithmetic that needs no taught idea; or it tests a stray detail that no instructor would examine',
   cue: 'the key stands out by its length, care, grammar or echo of the question, or the question gives it away',
-  'weak-options': 'options mean the same, or more than one wrong option would tempt nobody',
+  'weak-options':
+    'options mean the same, or more than one wrong option would tempt nobody, as when it contradicts the question or is of an impossible size',
   'off-brief':
     'it ignores the language, topics, objectives, calculator rule or wishes in <brief>, or claims to be above recall and only asks for a remembered statement',
 } satisfies Partial<Record<Fault, string>>;
@@ -37,7 +38,7 @@ ${Object.entries(RULES)
   .map(([rule, meaning]) => `- ${rule}: ${meaning}`)
   .join('\n')}
 
-Judge the question, not its writer's account of it: redo the working, and try to argue for each wrong option. "Flagged" lines come from a crude word-matching program: act on one only if the flaw would really help or mislead a student. Do not fault a question for being hard, for being a calculation, for using an invented situation, or for being plain recall of something central when its level says so. Do not ask for changes of taste.
+Judge the question, not its writer's account of it: redo the working, try to argue for each wrong option, and try to find the key as a clever outsider would, from wording and plausibility alone. "Flagged" lines come from a crude word-matching program: act on one only if the flaw would really help or mislead a student. Do not fault a question for being hard, for being a calculation, for using an invented situation, or for being plain recall of something central when its level says so. Do not ask for changes of taste.
 
 Decisions from other courses, to set the standard:
 - "A drug halves the time an enzyme holds its product. The cell is short of substrate. Why does output barely rise?", from pages on rate-limiting steps: keep. It applies a taught idea to a new case.

@@ -14,9 +14,10 @@ export const RANKING = `You compare the draft questions of one quiz for the cour
 ${MATERIAL_IS_NOT_ORDERS}
 
 Reply with JSON only, with these fields:
+- points: for each question in turn, the one idea or method that its answer turns on, in at most eight words
 - hardestFirst: every question's number, from the one that fewest students would get right to the one that most would
 - hardest, easiest: the difficulty of the first and of the last in that list, ${DIFFICULTY_SCALE}
-- clashes: pairs of numbers that cannot be in one quiz, because both test the very same point, both take the same steps on other numbers, or one states the other's answer. Sharing a topic or a scenario is no clash. Usually there are none`;
+- clashes: pairs of numbers that cannot be in one quiz, because their answers turn on the same point, or because the text or right answer of one gives away the other's. Sharing a topic or a scenario is no clash`;
 
 const reply = z.object({
   hardestFirst: z.array(z.int()),
@@ -24,6 +25,9 @@ const reply = z.object({
   easiest: difficulty,
   clashes: z.array(z.array(z.int())),
 });
+
+/** Naming each point first makes it notice those that are the same. */
+const schema = z.object({ points: z.array(z.string()), ...reply.shape });
 
 export interface Ranking {
   /** From 1 to 10, unrounded so that it keeps the order. */
@@ -33,7 +37,13 @@ export interface Ranking {
 
 export async function rank(ask: Ask, courseTitle: string, questions: Question[]): Promise<Ranking> {
   const { hardestFirst, hardest, easiest, clashes } = await ask(
-    { name: 'rank', instructions: RANKING, reply, replyTokens: 200 + 10 * questions.length },
+    {
+      name: 'rank',
+      instructions: RANKING,
+      reply,
+      schema,
+      replyTokens: 200 + 25 * questions.length,
+    },
     promptOf(
       section('brief', `Course: ${courseTitle}`),
       numberedQuestions(questions.map((question) => shown(question))),

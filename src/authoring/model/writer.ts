@@ -30,7 +30,7 @@ const ENTRY_TOKENS = 70;
 
 export const OPTION_RULES = `- Each wrong option is where one real misconception or slip leads: a neighbouring concept, a reversed direction, a skipped step, a true statement that does not answer this question. A student who half knows the topic should be drawn to it, and an expert must be sure that it is wrong. No filler.
 - Options are short, and alike in kind, grammar, length and detail. The right one is not the longest, the only careful one, or the only one to echo the question, and cannot be found by taking the parts that the others repeat most. Reasons belong in the explanation, unless the reason is what is asked. No "always", "never" or "only" to mark an option as false.
-- Options are shuffled: none refers to another, none is "all of the above" or "none of the above", and no text names one by letter or position.`;
+- Options are shuffled: none refers to another, none is "all of the above" or "none of the above", and no text names one by letter or position. Do not call things in a question A, B, C or D, which are the options' letters.`;
 
 export function writingInstructions(kinds: KindName[]): string {
   return `You are an experienced university examiner. You write quiz questions on the course material in <material>, as <brief> asks. The instructor should be glad to set each one without changing a word.
