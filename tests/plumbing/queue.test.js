@@ -9,7 +9,8 @@ useDatabase();
 test('a job that ended without being removed blocks no later one, and only a failure is kept', async () => {
   const jobs = database().collection('jobs');
   const [kind, now] = [{ name: 'sample' }, Date.now()];
-  const ended = { ...kind, nextRunAt: null, lockedAt: null, lastRunAt: new Date(now) };
+  const at = new Date(now);
+  const ended = { ...kind, nextRunAt: null, lockedAt: null, lastRunAt: at, lastFinishedAt: at };
   await jobs.insertMany([
     { ...ended, data: { id: 'finished' } },
     { ...ended, data: { id: 'finished on a retry' }, failedAt: new Date(now - 1) },

@@ -31,6 +31,8 @@ const WIDE = {
     /^{\w+:courseOutcomes,(filter:|pipeline:\[{\$match:){institutionId}}/,
   'the courses to calibrate': /^{distinct:(attempts|courseCalibrations),key,query:{institutionId}}/,
   'how much there is to calibrate': /^{aggregate:attempts,.*{institutionId,submittedAt:{\$ne}}/,
+  "the admin's ranking by discrimination, which passes over questions with few answers":
+    /^{find:itemReports,sort:{a\.median,id},.*\$expr/,
   "the institution's summary":
     /^{find:quizReports,sort:{publishedAt,quizId},filter:{institutionId}}/,
 };

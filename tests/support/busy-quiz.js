@@ -3,7 +3,7 @@ import { seededRandom } from '#itemwise/domain/random';
 import { Attempts } from '#itemwise/store/attempts';
 import { QuestionReports } from '#itemwise/store/question-reports';
 import { Quizzes } from '#itemwise/store/quizzes';
-import { uploadBank } from './bank-files.js';
+import { postFile, uploadBank } from './bank-files.js';
 import { analysedResults } from '../past-results/upload.js';
 import { eventually } from './eventually.js';
 import { practiseFrom } from './practice.js';
@@ -15,16 +15,28 @@ const RICH = {
   option: ['\\(\\frac{1}{x^2}\\)', '\\(\\sqrt{x}\\)', '`x ** -1`'],
 };
 
+async function makePrompt(quiz) {
+  const page = await quiz.open();
+  const notes =
+    'A delta forms where a river drops its load faster than the tides can carry it away.';
+  await postFile(page, `${baseOf(page)}/materials/upload`, 'deltas.md', notes);
+  const form = await quiz.open('/add');
+  const tick = all(form, '[name=material]').find((box) =>
+    box.closest('label').textContent.includes('deltas.md'),
+  );
+  await form.submit('#use-assistant', { material: tick.getAttribute('value') });
+  await eventually(async () =>
+    assert.equal(all(await quiz.open('/assistant'), '#prompt').length, 1),
+  );
+}
+
 /** A quiz with something of everything, and a value for every parameter that a route can have. */
 export async function busyQuiz(lms, prepare, practice) {
   const quiz = await publishedQuiz(lms, {
     settings: { minutes: '30', key: 'on-submit', explanations: 'on-submit' },
   });
   await quiz.post('/items/new', RICH);
-  await (await quiz.open('/add')).submit('#use-assistant');
-  await eventually(async () =>
-    assert.equal(all(await quiz.open('/assistant'), '#prompt').length, 1),
-  );
+  await makePrompt(quiz);
   await prepare?.(quiz);
   const [taker, ...others] = lms.sample.students.slice(0, 25);
   let result;
