@@ -104,7 +104,9 @@ test('a student who sat the original keeps that grade and result until the make-
   const overview = await launch(ben);
   assert.equal(textOf(await overview.follow('[data-other-attempt] a'), '#score'), '8 out of 8');
   const attempt = await overview.submit('#start-attempt');
-  assert.match((await gradeRow(midterm, ben)).text, / 8 In the gradebook/);
+  await eventually(async () =>
+    assert.match((await gradeRow(midterm, ben)).text, / 8 In the gradebook/),
+  );
   await finish(attempt, 1);
   await gradeIs(ben, 2);
   assert.deepEqual(rowsOf(await makeUp.open('/grades'), '[data-student] td.figure').sort(), [
