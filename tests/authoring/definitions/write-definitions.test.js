@@ -264,11 +264,11 @@ test('a textbook gives fifty, from nearly every chapter', needsShared(TEXTBOOK),
   const [easier, hardest] = ['easier', 'hardest'].map(
     (difficulty) => write(documents, { difficulty }).items,
   );
-  const sharingAWord = (quiz) =>
+  const endingAlike = (quiz) =>
     quiz.flatMap(({ options: [key, ...wrong] }) =>
-      wrong.filter((option) => option.split(' ').at(-1) === key.split(' ').at(-1)),
+      wrong.filter((option) => option.slice(-3) === key.slice(-3)),
     ).length;
-  assert.ok(sharingAWord(hardest) > sharingAWord(easier));
+  assert.ok(endingAlike(hardest) > endingAlike(easier));
 });
 
 test("a hidden file's words explain only the questions that come from it", () => {
