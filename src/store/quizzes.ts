@@ -135,3 +135,10 @@ export function countOpenSharing({
     'settings.closesAt': { $not: { $lte: new Date() } },
   });
 }
+
+/** For a pipeline update: the list with `entry` in place of any that its person had. */
+export function withEntryOf(list: 'allowances' | 'sitters', entry: { personId: string }): object {
+  const isOther = { $ne: ['$$this.personId', { $literal: entry.personId }] };
+  const others = { $filter: { input: `$${list}`, cond: isOther } };
+  return { $concatArrays: [others, { $literal: [entry] }] };
+}

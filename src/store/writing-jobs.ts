@@ -2,8 +2,16 @@ import type { AssistantPrompt, WritingBrief } from '../domain/brief.js';
 import type { ChoiceQuestion } from '../domain/choice-question.js';
 import type { Item } from '../domain/item.js';
 import type { SkippedFile } from '../domain/passage.js';
+import { derivedId } from '../plumbing/ids.js';
 import type { Actor } from './audit.js';
-import { defineOwnedModel, embedded, optionalText, text, type InCourse } from './model.js';
+import {
+  defineOwnedModel,
+  embedded,
+  inCourse,
+  optionalText,
+  text,
+  type InCourse,
+} from './model.js';
 
 export type WritingTask =
   | { kind: 'add'; brief: WritingBrief }
@@ -102,3 +110,11 @@ export const ModelCalls = defineOwnedModel<ModelCall>(
     [{ institutionId: 1, courseId: 1 }],
   ],
 );
+
+/** For work that is the course's: `name` stands in for a quiz, so that it too has one job at a time. */
+export const jobScopeNamed =
+  (name: string) =>
+  (scope: InCourse): InCourse & { id: string } => ({
+    ...inCourse(scope),
+    id: derivedId(name, scope.courseId),
+  });

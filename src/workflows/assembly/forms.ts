@@ -15,6 +15,7 @@ import {
   ofQuiz,
   quizFilter,
   Quizzes,
+  withEntryOf,
   type StoredQuiz,
 } from '../../store/quizzes.js';
 import { refuseUnlessSeesEveryone, studentsSeenBy } from '../grades/students-seen.js';
@@ -147,15 +148,11 @@ function seat(
   sitter: { personId: string; quizId: string | null },
   summary: string,
 ): Promise<boolean> {
-  const { personId } = sitter;
-  const others = {
-    $filter: { input: '$sitters', cond: { $ne: ['$$this.personId', { $literal: personId }] } },
-  };
   return updateWithHistory(
-    historyEntry(actor, original.id, summary, personId),
+    historyEntry(actor, original.id, summary, sitter.personId),
     Quizzes,
     quizFilter(original),
-    [{ $set: { sitters: { $concatArrays: [others, { $literal: [sitter] }] } } }],
+    [{ $set: { sitters: withEntryOf('sitters', sitter) } }],
   );
 }
 

@@ -2,15 +2,20 @@ import { estimateTokens } from '../../authoring/write-quiz.js';
 import { asChoice, choicesAmong } from '../../domain/choice-question.js';
 import type { ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
-import { derivedId, newId } from '../../plumbing/ids.js';
+import { newId } from '../../plumbing/ids.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
 import type { Actor } from '../../store/audit.js';
 import { loadVersions } from '../../store/items.js';
-import { ACROSS_INSTITUTIONS, inCourse, isDuplicateKey, type InCourse } from '../../store/model.js';
+import { ACROSS_INSTITUTIONS, isDuplicateKey, type InCourse } from '../../store/model.js';
 import { enqueueOnce } from '../../store/queue.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { latelyRejected } from '../../store/rejections.js';
-import { WritingJobs, type WritingJob, type WritingTask } from '../../store/writing-jobs.js';
+import {
+  jobScopeNamed,
+  WritingJobs,
+  type WritingJob,
+  type WritingTask,
+} from '../../store/writing-jobs.js';
 import { taggingJobScope } from '../objectives/model-suggestions.js';
 import { objectivesJobScope } from '../objectives/sources.js';
 import { checkRoomFor, loadEntry } from '../quizzes/entries.js';
@@ -66,11 +71,7 @@ export async function requestSources({ personId }: Actor, quiz: StoredQuiz): Pro
   );
 }
 
-/** A course's bank stands in for a quiz, so that it too has one job at a time. */
-export const bankJobScope = (scope: InCourse): InCourse & { id: string } => ({
-  ...inCourse(scope),
-  id: derivedId('bank', scope.courseId),
-});
+export const bankJobScope = jobScopeNamed('bank');
 
 /** Starts a background job in which the model gives each item a concept and a difficulty. */
 export async function requestRating(actor: Actor, unrated: ItemVersion[]): Promise<void> {

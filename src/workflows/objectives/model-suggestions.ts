@@ -2,19 +2,15 @@ import { classify } from '../../authoring/objectives/classify.js';
 import { wordsOfQuestion } from '../../authoring/objectives/suggest.js';
 import type { WritingContext } from '../../authoring/request.js';
 import { counted } from '../../domain/wording.js';
-import { derivedId } from '../../plumbing/ids.js';
 import { findItems, latestVersions } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { CourseObjectives, objectivesOf } from '../../store/objectives.js';
+import { jobScopeNamed } from '../../store/writing-jobs.js';
 
 /** Bounds what one press of the button can spend. */
 export const MOST_ASKED = 300;
 
-/** A course has one such job at a time. */
-export const taggingJobScope = (scope: InCourse): InCourse & { id: string } => ({
-  ...inCourse(scope),
-  id: derivedId('tagging', scope.courseId),
-});
+export const taggingJobScope = jobScopeNamed('tagging');
 
 /** Stores the model's suggestion for each item, and says if any were passed over. */
 export async function suggestWithModel(

@@ -9,13 +9,12 @@ import {
   type objectivesIn,
   type objectivesInDocuments,
 } from '../../materials/objectives.js';
-import { derivedId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
 import { loadCourse } from '../../store/courses.js';
-import { inCourse, type InCourse } from '../../store/model.js';
+import type { InCourse } from '../../store/model.js';
 import { objectivesOf } from '../../store/objectives.js';
-import type { WritingJob } from '../../store/writing-jobs.js';
+import { jobScopeNamed, type WritingJob } from '../../store/writing-jobs.js';
 import { bankCourses } from '../bank/bank.js';
 import { pullMaterials } from '../materials/pull.js';
 import { propose } from './objectives.js';
@@ -71,11 +70,7 @@ export async function proposeFromCourse(actor: Actor, courseId: string): Promise
   return (await propose(actor, await objectivesOf({ ...actor, courseId }))).added;
 }
 
-/** The list stands in for a quiz, so that it too has one job at a time. */
-export const objectivesJobScope = (scope: InCourse): InCourse & { id: string } => ({
-  ...inCourse(scope),
-  id: derivedId('objectives', scope.courseId),
-});
+export const objectivesJobScope = jobScopeNamed('objectives');
 
 export async function proposeWithModel(
   job: WritingJob,

@@ -20,7 +20,13 @@ import {
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { loadMember, Members, withExtraTime } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
-import { bothVersions, loadQuiz, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
+import {
+  bothVersions,
+  loadQuiz,
+  Quizzes,
+  withEntryOf,
+  type StoredQuiz,
+} from '../../store/quizzes.js';
 
 /** Works out the deadline of each attempt under way again, after the limits changed. */
 export async function retimeOpenAttempts(quiz: StoredQuiz, onlyOf?: string): Promise<void> {
@@ -95,18 +101,14 @@ export async function storeAccommodation(
   allowance: Accommodation,
   summary: string,
 ): Promise<void> {
-  const { personId } = allowance;
-  const others = {
-    $filter: { input: '$allowances', cond: { $ne: ['$$this.personId', { $literal: personId }] } },
-  };
   await updateWithHistory(
-    historyEntry(actor, quiz.id, summary, personId),
+    historyEntry(actor, quiz.id, summary, allowance.personId),
     Quizzes,
     bothVersions(quiz),
     [
       {
         $set: {
-          allowances: { $concatArrays: [others, { $literal: [allowance] }] },
+          allowances: withEntryOf('allowances', allowance),
           // An extension moves the release of held scores.
           ...(quiz.settings.release.score === 'after-close' && {
             rescoreId: { $literal: newId() },
@@ -115,7 +117,7 @@ export async function storeAccommodation(
       },
     ],
   );
-  await retimeOpenAttempts(await loadQuiz(actor, quiz.id), personId);
+  await retimeOpenAttempts(await loadQuiz(actor, quiz.id), allowance.personId);
 }
 
 export async function setAccommodation(
