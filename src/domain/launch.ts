@@ -24,6 +24,7 @@ export type Role = (typeof ROLES)[number];
 
 export const isStaff = (role: Role): boolean => seesGrades(role) || role === 'designer';
 export const seesGrades = (role: Role): boolean => role === 'teacher' || role === 'assistant';
+export const STAFF_ROLES = ROLES.filter(isStaff);
 export const takesQuizzes = (role: Role): boolean => role === 'student' || role === 'test-student';
 export const countsInStatistics = (role: Role): boolean =>
   !isStaff(role) && role !== 'test-student';

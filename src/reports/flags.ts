@@ -4,7 +4,12 @@ import type { ReportedItem } from './report.js';
 import { listed, percent } from './wording.js';
 
 /** Each kind's short name and urgency, most urgent first. */
-export const FLAGS: Record<FindingKind, { label: string; tone: 'bad' | 'warn' | 'plain' }> = {
+export interface FlagLabel {
+  label: string;
+  tone: 'bad' | 'warn' | 'plain';
+}
+
+export const FLAGS: Record<FindingKind, FlagLabel> = {
   'wrong-key': { label: 'Key looks wrong', tone: 'bad' },
   'negative-discrimination': { label: 'Misleads strong students', tone: 'bad' },
   'poor-distractor': { label: 'Second right answer?', tone: 'warn' },

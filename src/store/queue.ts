@@ -1,3 +1,6 @@
+// Agenda schedules, polls and retries. Locks are kept here, in its collection, since `job.touch()`
+// takes a job back from a worker that has since claimed it, and `stop()` frees no running job.
+// Nor can it count one institution's jobs, so those counts read the collection too.
 import { hostname } from 'node:os';
 import { MongoBackend } from '@agendajs/mongo-backend';
 import { Agenda, exponential, Job } from 'agenda';
@@ -15,6 +18,7 @@ const WORKER = `${hostname()}:${process.pid}`;
 
 // Agenda drops a job whose lock grew old before it began, as in a slow election, but goes on
 // counting it against its kind's limit. The worker would never take that kind again.
+// It has no setting for this.
 Job.prototype.isExpired = () => Promise.resolve(false);
 
 const jobs = (): mongoose.mongo.Collection => database().collection('jobs');

@@ -3,12 +3,12 @@
  * ask while the last one is under way, and begins it after they asked, so nobody gets stale data.
  * They get the same object, and must not change it.
  */
-export function sharingReads<Filter, Found>(
-  read: (filter: Filter) => Promise<Found>,
-): (filter: Filter) => Promise<Found> {
-  const running = new Map<string, { ended: Promise<unknown>; next?: Promise<Found> }>();
+export function sharingReads<Filter, Result>(
+  read: (filter: Filter) => Promise<Result>,
+): (filter: Filter) => Promise<Result> {
+  const running = new Map<string, { ended: Promise<unknown>; next?: Promise<Result> }>();
 
-  function begin(key: string, filter: Filter): Promise<Found> {
+  function begin(key: string, filter: Filter): Promise<Result> {
     const found = read(filter);
     const ended = Promise.allSettled([found]).then(() => {
       if (running.get(key)?.next === undefined) running.delete(key);

@@ -10,13 +10,14 @@ import { consentRouter } from './materials/consent.js';
 import { refuseUnseenStudents } from './named-students.js';
 import { allowFraming, setSafeHeaders } from './policy.js';
 import { sendImage } from './questions/images.js';
-import { noteVisit, sendError, sendPage, sendReply, visitOf } from './respond.js';
+import { sendError, sendPage, sendReply } from './respond.js';
 import type { Route } from './route.js';
 import { routes } from './routes.js';
 import { ended, hasExpired, readSession, refuseEnded } from './session.js';
 import { ltiRouter } from './launch/lti.js';
 import { renderTemplate, VIEWS } from './templates.js';
 import { releaseUpload } from './upload.js';
+import { noteVisit, visitOf } from './visit.js';
 
 const SESSION_PATH = '/s/:token';
 

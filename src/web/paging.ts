@@ -3,12 +3,20 @@ import { wholeNumberField } from './fields.js';
 
 export const pageField = wholeNumberField('The page', 1, 10_000).default(1);
 
-/** One page of a search, with the inputs of the `pager` partial. One extra row tells if more follow. */
+/** The inputs of the `pager` partial: each page by its query. */
+export interface Pager {
+  page: number;
+  query: string;
+  previous: string | false;
+  next: string | false;
+}
+
+/** One page of a search. One extra row tells if more follow. */
 export async function paged<Row>(
   size: number,
   { page, ...filters }: { page: number } & object,
   search: (window: Window) => Promise<Row[]>,
-): Promise<{ rows: Row[]; pager: { query: string } }> {
+): Promise<{ rows: Row[]; pager: Pager }> {
   const rows = await search({ skip: (page - 1) * size, limit: size + 1 });
   const queryOf = (number: number): string =>
     new URLSearchParams({ ...filters, page: String(number) }).toString();

@@ -2,68 +2,26 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ErrorRequestHandler, Request, Response } from 'express';
 import { z } from 'zod';
-import { isStaff, LMS_NAMES, seesGrades } from '../domain/launch.js';
 import { Problem, TooSoon, type ProblemKind } from '../domain/problem.js';
 import { log } from '../plumbing/log.js';
-import { seal, unseal } from '../plumbing/secrets.js';
-import { countUnanswered } from '../store/question-reports.js';
-import { ofQuiz } from '../store/quizzes.js';
+import { seal } from '../plumbing/secrets.js';
 import { lmsOriginsAt } from '../workflows/install/origins.js';
 import { sendCompressed } from './compress.js';
 import { stampIn } from './forms/stamp.js';
+import { frameOf, tabCounts } from './frame.js';
 import { withMaths } from './maths.js';
 import { allowFraming, callerOf, hasFraming } from './policy.js';
-import type { PageData, Reply, View } from './route.js';
-import type { Session } from './session.js';
+import type { Reply, View } from './route.js';
 import { renderTemplate } from './templates.js';
+import { visitIfAny, visitOf } from './visit.js';
 
-/** The session behind a response, once its token has been read. */
-export interface Visit {
-  session: Session;
-  base: string;
-}
-
-const visits = new WeakMap<Response, Visit>();
-
-export function noteVisit(response: Response, visit: Visit): void {
-  visits.set(response, visit);
-}
-
-export function visitOf(response: Response): Visit {
-  const visit = visits.get(response);
-  if (visit === undefined) throw new Error('A route was reached without a session.');
-  return visit;
-}
-
-function frameOf(response: Response): object {
-  const visit = visits.get(response);
-  if (visit === undefined) return {};
-  const { session, base } = visit;
-  const { notice } = response.req.query;
-  return {
-    base,
-    proof: session.browser.storage && session.browser.secret,
-    // A frame without cookies has a script fetch each page.
-    framed: ['iframe', 'empty'].includes(response.req.get('sec-fetch-dest') ?? ''),
-    timeZone: session.timeZone,
-    lmsName: LMS_NAMES[session.lms],
-    menu: {
-      staff: isStaff(session.role),
-      grades: seesGrades(session.role),
-      admin: session.isAdmin,
-    },
-    // Sealed, so that nobody can put words in the page by editing its address.
-    notice: typeof notice === 'string' ? unseal('notice', notice, z.string()) : null,
-  };
-}
-
-function renderPage(response: Response, view: string, data: PageData): string {
+function renderPage(response: Response, view: string, data: View['data']): string {
   const inputs = { ...frameOf(response), ...data };
   return renderTemplate('layout', { ...inputs, content: renderTemplate(view, inputs) });
 }
 
 /** Sends `views/<view>.hbs` inside the common layout. It needs no session, and shows no maths. */
-export function sendPage(response: Response, view: string, data: PageData, status = 200): void {
+export function sendPage(response: Response, view: string, data: View['data'], status = 200): void {
   response.status(status).send(renderPage(response, view, data));
 }
 
@@ -74,14 +32,6 @@ async function sendFile(response: Response, content: string | Buffer | Readable)
   await pipeline(content, response).catch((error: unknown) => {
     if (!readerLeft.safeParse(error).success) throw error;
   });
-}
-
-const quizOnShow = z.object({ id: z.string(), institutionId: z.string(), courseId: z.string() });
-
-/** The count on a quiz's tabs, which every one of its pages for staff has. */
-async function tabCounts(response: Response, { quiz }: PageData): Promise<object> {
-  const shown = seesGrades(visitOf(response).session.role) && quizOnShow.safeParse(quiz).data;
-  return shown ? { unansweredReports: await countUnanswered(ofQuiz(shown)) } : {};
 }
 
 async function sendView(response: Response, { view, data, status = 200 }: View): Promise<void> {
@@ -150,7 +100,7 @@ export const sendError: ErrorRequestHandler = async (error, request, response, n
   for (const name of ['Content-Disposition', 'Content-Type']) response.removeHeader(name);
   if (request.accepts(['html', 'json']) === 'json') response.status(status).json(page);
   else {
-    const visit = visits.get(response);
+    const visit = visitIfAny(response);
     const back = visit && wayBack(request, status, visit.base);
     sendPage(response, 'message', { ...page, back }, status);
   }

@@ -7,7 +7,8 @@ import type { Session } from './session.js';
 
 export interface View {
   view: string;
-  data: PageData;
+  /** `npm run typecheck` checks the template against its type. */
+  data: PageData | (PageData & Record<string, unknown>);
   status?: number;
 }
 
@@ -18,7 +19,7 @@ export type Reply =
   | { json: unknown }
   | { download: string; content: string | Buffer | Readable };
 
-/** A template's inputs. `title` heads the browser tab; `tab` marks a menu entry as current. */
+/** The layout's inputs. `title` heads the browser tab; `tab` marks a menu entry as current. */
 export interface PageData {
   title: string;
   tab?: string;
@@ -28,7 +29,6 @@ export interface PageData {
   scripts?: string[];
   /** Names of further stylesheets in views/assets. */
   styles?: string[];
-  [input: string]: unknown;
 }
 
 type ParamsOf<Path> = Path extends `${string}:${infer Rest}`

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { MAX_OPTIONS, MAX_TEXT_LENGTH } from '../sizes.js';
 import type { Random } from '../random.js';
+import type { Presented } from './presented.js';
 
 /** An option, a gap or a prompt. Its id is random, so it tells a student nothing. */
 export interface Part {
@@ -47,8 +48,7 @@ export interface Kind<Body, Key, Response> {
   fault(question: Keyed<Body, Key>): string | null;
   parts(body: Body): Part[];
   deal(question: Keyed<Body, Key>, random: Random, shuffle: boolean): Layout;
-  /** The inputs of its `answer` and `show` partials. */
-  present(question: Asked<Body>, as: Presentation<Key, Response>): object;
+  present(question: Asked<Body>, as: Presentation<Key, Response>): Presented;
 
   /** The stem in a list, where no partial fills in its marks. */
   listed?(stem: string): string;

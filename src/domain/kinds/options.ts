@@ -3,6 +3,7 @@ import { needsLetters, shuffledPositions } from '../option-order.js';
 import type { Random } from '../random.js';
 import { optionLetter } from '../wording.js';
 import { idsOf, inOrder, type Layout, type Part, type Asked } from './kind.js';
+import type { PresentedOptions } from './presented.js';
 
 export interface OptionsBody {
   options: Part[];
@@ -39,7 +40,7 @@ export function presentOptions(
   { layout, rationales }: { layout: Layout; rationales: Record<string, string> },
   chosenIds: string[],
   rightIds: string[] | null,
-): object {
+): PresentedOptions {
   return {
     lettered: needsLetters(asTexts(question)),
     options: inOrder(question.body.options, layout).map(({ id, text }) => {

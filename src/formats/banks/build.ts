@@ -227,8 +227,9 @@ export const build = <K extends KindName>(form: Parsed<K>, building: Building): 
 /** A note for a select-all question whose options' weights are not those that Itemwise uses. */
 export function notesOnWeights(options: { credit: number }[]): string[] {
   const right = options.filter(({ credit }) => credit > 0).length;
-  const ours = (credit: number): number => (credit > 0 ? 1 / right : -1 / (options.length - right));
-  return options.every(({ credit }) => Math.abs(credit - ours(credit)) < 0.001)
+  const standardCredit = (credit: number): number =>
+    credit > 0 ? 1 / right : -1 / (options.length - right);
+  return options.every(({ credit }) => Math.abs(credit - standardCredit(credit)) < 0.001)
     ? []
     : ['Its part credit is now the share of right options ticked, less the share of wrong ones.'];
 }

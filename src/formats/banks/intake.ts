@@ -37,7 +37,7 @@ export interface Located {
 }
 
 /** What a format's codec finds for a kind. Each text may be in several parts. */
-export type Found = Form<SourceText[]> & Partial<Around>;
+export type ParsedBody = Form<SourceText[]> & Partial<Around>;
 
 interface Around {
   stem: SourceText[];
@@ -52,7 +52,7 @@ interface Around {
   notes: string[];
 }
 
-export type ParsedQuestion = Found & Pick<Around, 'stem'>;
+export type ParsedQuestion = ParsedBody & Pick<Around, 'stem'>;
 
 export interface IntakeOptions {
   /** Keeps an option that a single choice has twice, for `check` to find and `convert` to carry. */

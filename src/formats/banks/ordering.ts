@@ -1,8 +1,8 @@
-import type { Found } from './intake.js';
+import type { ParsedBody } from './intake.js';
 import type { SourceText } from './text/read-text.js';
 
 /** A question that asks for things in order, as one that matches each place with a thing. */
-export const asMatching = (inOrder: SourceText[][]): Found => ({
+export const asMatching = (inOrder: SourceText[][]): ParsedBody => ({
   kind: 'matching',
   prompts: inOrder.map((_, at) => ({
     text: [{ text: `${at + 1}`, markup: 'plain' }],

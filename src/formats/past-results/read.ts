@@ -26,7 +26,7 @@ export interface ResponseFiles {
   anyHeadings?: boolean;
 }
 
-type Found = Layout & { sheet?: Sheet };
+type TableLayout = Layout & { sheet?: Sheet };
 
 /**
  * Reads results in any layout of docs/past-results.md, and gives each attempt that counts.
@@ -47,7 +47,7 @@ export async function readResponses(
     return { number, cells, exact, role: role ?? 'student', chosen: role !== undefined };
   };
 
-  function layoutOf(top: string[][], at: number, file: ResultTable): Found | null {
+  function layoutOf(top: string[][], at: number, file: ResultTable): TableLayout | null {
     if (second) throw new RowFault('only one row can hold the headings.', second);
     if (headingRow ? headingRow !== at : chosenRows.has(at)) return null;
     const headings = top[at - 1]!;

@@ -26,13 +26,16 @@ class Validator extends Auth {
   }
 }
 
-function adapt(platform: Platform, keys: { theirs?: KeyObject; ours?: SigningKey } = {}): object {
+function adapt(
+  platform: Platform,
+  keys: { platformKey?: KeyObject; toolKey?: SigningKey } = {},
+): object {
   return {
     platformActive: () => true,
     platformClientId: () => platform.clientId,
-    platformAuthConfig: () => ({ method: 'RSA_KEY', key: keys.theirs }),
-    platformKid: () => keys.ours?.kid,
-    platformPrivateKey: () => keys.ours?.privateKey,
+    platformAuthConfig: () => ({ method: 'RSA_KEY', key: keys.platformKey }),
+    platformKid: () => keys.toolKey?.kid,
+    platformPrivateKey: () => keys.toolKey?.privateKey,
   };
 }
 
@@ -42,8 +45,8 @@ export async function authenticationUrl(
   request: LoginRequest,
   { state, nonce }: Login,
 ): Promise<string> {
-  const ours = { ...request, target_link_uri: publicUrl(PATHS.launch) };
-  const query = await Request.ltiAdvantageLogin(ours, adapt(platform), state);
+  const login = { ...request, target_link_uri: publicUrl(PATHS.launch) };
+  const query = await Request.ltiAdvantageLogin(login, adapt(platform), state);
   const url = new URL(platform.authUrl);
   for (const [name, value] of Object.entries({ ...query, nonce }))
     url.searchParams.set(name, value);
@@ -72,7 +75,7 @@ export async function validateToken(
 ): Promise<unknown> {
   const expected = { iss: platform.issuer, maxAge: LOGIN_SECONDS };
   const find = (_issuer: unknown, audience: unknown): object | false =>
-    audience === platform.clientId && adapt(platform, { theirs: key });
+    audience === platform.clientId && adapt(platform, { platformKey: key });
   try {
     return await Validator.validateToken(token, false, expected, find, null, nonce);
   } catch (error) {
@@ -91,6 +94,6 @@ export function signDeepLinkingResponse(
     deploymentId: request.deploymentId,
     platformContext: { deepLinkingSettings: request.settings },
   };
-  const signer = new DeepLinking(() => adapt(platform, { ours: key }));
+  const signer = new DeepLinking(() => adapt(platform, { toolKey: key }));
   return signer.createDeepLinkingMessage(launch, [item]);
 }

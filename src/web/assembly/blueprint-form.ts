@@ -20,7 +20,7 @@ import { counted } from '../../domain/wording.js';
 import { range, sum } from '../../psychometrics/arithmetic.js';
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
 import { blankOr, checkbox, textField, typedValues, wholeNumberField } from '../fields.js';
-import type { FormValues } from '../forms/stale.js';
+import type { FormValues, ValuesOf } from '../forms/stale.js';
 import { parseForm } from '../route.js';
 
 const SPARE_LINES = 3;
@@ -61,7 +61,7 @@ export function blueprintValues(blueprint: Blueprint, objectives: Objective[]): 
 }
 
 export interface BlueprintFields {
-  values: FormValues;
+  values: ValuesOf<'questions' | 'marks' | 'words' | 'borrows' | 'hardestFirst'>;
   objectives: (Objective & { amount: FormValues[string]; inBank: number | null })[];
   lines: { at: number; amount: string; kinds: string; level: string; within: string }[];
   kindGroups: { value: string; label: string }[];

@@ -15,6 +15,7 @@ import { quizzesIn, type StoredQuiz } from '../../store/quizzes.js';
 import { offersAssistant } from '../../workflows/authoring/assistant.js';
 import { tokensLeft, totalOf } from '../../workflows/authoring/budget.js';
 import { checkbox, repeated, textField, typedValues, wholeNumberField } from '../fields.js';
+import type { FormValues, ValuesOf } from '../forms/stale.js';
 import { materialPicker, type MaterialPicker } from '../materials/picker.js';
 import { usualIn, type Usual } from '../quizzes/usual.js';
 import { parseForm, type PageData, type View } from '../route.js';
@@ -85,7 +86,18 @@ export async function briefFrom(session: CourseSession, body: unknown): Promise<
 export const writeLikePath = (itemIds: string[]): string =>
   `/quizzes/new?like=${itemIds.slice(0, MOST_EXAMPLES).join(',')}`;
 
-type Values = Record<string, string | number | string[] | undefined>;
+type Values = FormValues &
+  ValuesOf<
+    | 'title'
+    | 'settingsOf'
+    | 'count'
+    | 'difficulty'
+    | 'use'
+    | 'topics'
+    | 'calculator'
+    | 'language'
+    | 'instructions'
+  >;
 
 /** Other pages link here with what they need written. What is not understood keeps its default. */
 function askedFor(query: unknown): Values {

@@ -1,8 +1,8 @@
-import { failedChecks, KEY_POSITIONS_CHECK } from '../../domain/item.js';
+import { failedChecks, KEY_POSITIONS_CHECK, type CheckResult } from '../../domain/item.js';
 import { kindOf, KINDS } from '../../domain/kinds/index.js';
 import type { Objective } from '../../domain/objectives.js';
 import { bandOf } from '../../psychometrics/item-groups.js';
-import { FLAGS } from '../../reports/flags.js';
+import { FLAGS, type FlagLabel } from '../../reports/flags.js';
 import { decimal, difficultyWord } from '../../reports/wording.js';
 import { loadSelection } from '../../store/bank-selections.js';
 import type { StoredItem } from '../../store/items.js';
@@ -10,11 +10,11 @@ import { loadQuiz, quizzesIn, type StoredQuiz } from '../../store/quizzes.js';
 import { withRatings } from '../../workflows/assembly/ratings.js';
 import { bankCourses, loadRows } from '../../workflows/bank/bank.js';
 import { figuresOf, type Figures } from '../../workflows/bank/figures.js';
-import { BANK_ORDERS } from '../../workflows/bank/listing.js';
+import { BANK_ORDERS, type BankRow } from '../../workflows/bank/listing.js';
 import { sharesOf, type ShareSummary } from '../../workflows/bank/sharing.js';
 import { taggingOf } from '../../workflows/objectives/suggestions.js';
 import { LEVEL_NAMES, USE_NAMES } from '../questions/question-form.js';
-import { authorLabel, keyedView } from '../questions/views.js';
+import { authorLabel, keyedView, type KeyedView } from '../questions/views.js';
 import type { PageData, View } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { courseShown, queryOf, refText, rowsOf, type BankView } from './view.js';
@@ -33,16 +33,58 @@ interface Filter {
   choices: Choice[];
 }
 
+export interface BankQuestion extends Pick<StoredItem, 'itemId' | 'points' | 'source'> {
+  question: KeyedView;
+  kindLabel: string;
+  level: string | null;
+  author: string;
+  concerns: CheckResult[];
+  answers?: Pick<Figures, 'n' | 'p'> & { hasShare: boolean };
+  difficulty: string | false;
+  rating: number | null;
+  discrimination: string | false;
+  flags: FlagLabel[];
+}
+
+interface ListedQuestion extends BankQuestion {
+  number: number;
+  ref: string;
+  isOwn: boolean;
+  isTicked: boolean;
+  inTarget: boolean;
+  approval: BankRow['approval'];
+  isPractice: boolean;
+  objective: Objective | null;
+  suggested: Objective | null | false;
+  usedIn: StoredQuiz[];
+  course?: string | false;
+}
+
 interface BankPage extends PageData {
   /** The query of this page, for its form to send back. */
   view: string;
+  viewInLink: string;
+  search: BankView;
+  hasActions: boolean;
+  courses: { courseId: string; title: string }[] | false;
+  isOwn: boolean;
+  isFiltered: boolean;
+  hasMoreFilters: boolean;
+  showsRetired: boolean;
+  objectives: Objective[];
+  levels: typeof LEVEL_NAMES;
+  uses: typeof USE_NAMES;
+  ratings: number[];
+  quizzes: StoredQuiz[];
   /** The quiz that questions are being chosen for. */
   target: StoredQuiz | null;
   filters: Filter[];
   moreFilters: Filter[];
   total: number;
   ticked: { count: number; elsewhere: number };
-  items: object[];
+  items: ListedQuestion[];
+  pager: { page: number; pages: number; previous: number; next: number | false } | false;
+  offered: number;
   offers: ShareSummary[];
 }
 
@@ -110,7 +152,7 @@ function filtersOf(view: BankView, objectives: Objective[], quizzes: StoredQuiz[
 }
 
 /** The inputs of the `bank-question` and `bank-figures` partials. */
-export function questionView(item: StoredItem, figures: Figures | undefined): object {
+export function questionView(item: StoredItem, figures: Figures | undefined): BankQuestion {
   const { difficulty = null, discrimination = null, flags = [] } = figures ?? {};
   return {
     itemId: item.itemId,

@@ -19,9 +19,9 @@ import {
 import { staff } from '../access.js';
 import { textField } from '../fields.js';
 import { costly } from '../limits.js';
-import { paged, pageField } from '../paging.js';
+import { paged, pageField, type Pager } from '../paging.js';
 import { get, parseForm, post, type PageData } from '../route.js';
-import { PAGE_SIZE, questionView } from './page.js';
+import { PAGE_SIZE, questionView, type BankQuestion } from './page.js';
 import { bankPath, queryOf, viewIn } from './view.js';
 
 const findForm = z.object({ title: textField('The title', 100) });
@@ -29,15 +29,21 @@ const offerForm = z.object({ to: z.string('Choose a course.') });
 const shareForm = z.object({ share: z.string().max(40).default('') });
 
 interface SharePage extends PageData {
+  view: string;
+  back: string;
   count: number;
+  sought: string;
+  mayBeMore: boolean;
   courses: (KnownCourse & { opened: string })[];
 }
 
 interface OffersPage extends PageData {
+  open?: ShareSummary & { count: number };
   incoming: ShareSummary[];
   outgoing: ShareSummary[];
   /** The questions of the offer that is open. */
-  items: object[];
+  items: BankQuestion[];
+  pager: Pager;
 }
 
 export const sharingRoutes = [

@@ -15,7 +15,7 @@ import {
 import { staff } from '../access.js';
 import { repeated } from '../fields.js';
 import { packKey } from '../grades/regrade-form.js';
-import { keyedView } from '../questions/views.js';
+import { keyedView, type KeyedView } from '../questions/views.js';
 import { get, parseForm, post, type PageData } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { bankPath, queryOf, viewIn } from './view.js';
@@ -29,7 +29,10 @@ const placeForm = z.object({ of: z.string().max(40).default('') });
 interface UpdatesPage extends PageData {
   query: string;
   back: string;
-  quizzes: object[];
+  quizzes: (Pick<QuizUpdate, 'quiz' | 'isAnswered'> & {
+    seen: string;
+    changes: { number: number; change: string; versions: KeyedView[] | false }[];
+  })[];
   regrades: { title: string; number: number; path: string | false }[];
 }
 

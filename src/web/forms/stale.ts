@@ -8,6 +8,9 @@ export const SHOWN = 'wasShown';
 /** A form's stored values, by the names of its fields. A checkbox's is a boolean. */
 export type FormValues = Record<string, string | number | boolean | null | undefined | string[]>;
 
+/** The same, for a form whose template names its fields. */
+export type ValuesOf<Name extends string> = Partial<Record<Name, FormValues[string]>>;
+
 type Sent = Record<string, string[]>;
 
 const sentSchema = z.record(z.string(), z.array(z.string()));

@@ -9,18 +9,18 @@ import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
 import type { Session } from '../session.js';
 import { spellTime } from '../templates.js';
 
-interface Standing {
+interface QuizAccess {
   limits: StudentLimits;
   extension: Date | null;
   /** On the assignment that they last took. */
   attempts: AttemptWithoutHistory[];
 }
 
-export async function standingOf(
+export async function quizAccessOf(
   scope: InCourse,
   quizId: string,
   personId: string,
-): Promise<Standing> {
+): Promise<QuizAccess> {
   const [quiz, member] = await Promise.all([loadQuiz(scope, quizId), loadMember(scope, personId)]);
   const all = await attemptsOf({ ...ofQuiz(quiz), personId });
   const last = all.toSorted((one, other) => +one.startedAt - +other.startedAt).at(-1);
@@ -31,10 +31,10 @@ export async function standingOf(
   };
 }
 
-const openIn = ({ attempts }: Standing): AttemptWithoutHistory | undefined =>
+const openIn = ({ attempts }: QuizAccess): AttemptWithoutHistory | undefined =>
   attempts.find(({ submittedAt }) => submittedAt === null);
 
-function ofExtension({ extension, limits, attempts }: Standing, session: Session): string {
+function ofExtension({ extension, limits, attempts }: QuizAccess, session: Session): string {
   if (extension === null) return 'They have no extension.';
   if (extension <= new Date()) return 'That extension has already ended, so it gives them no time.';
   const lms = LMS_NAMES[session.lms];
@@ -51,9 +51,9 @@ function ofExtension({ extension, limits, attempts }: Standing, session: Session
 }
 
 /** What still keeps them from using it. */
-function obstacleIn(standing: Standing): string | null {
-  const { limits, attempts } = standing;
-  if (openIn(standing)) return null;
+function obstacleIn(access: QuizAccess): string | null {
+  const { limits, attempts } = access;
+  if (openIn(access)) return null;
   if (attempts.length >= limits.attempts)
     return 'They have no attempt left: give an extra one, or reopen their last.';
   return limits.closesAt && limits.closesAt <= new Date()
@@ -61,7 +61,11 @@ function obstacleIn(standing: Standing): string | null {
     : null;
 }
 
-export function accommodationNotice(before: Standing, after: Standing, session: Session): string {
+export function accommodationNotice(
+  before: QuizAccess,
+  after: QuizAccess,
+  session: Session,
+): string {
   const { minutes, attempts, timeMultiplier } = after.limits;
   const changes = [
     timeMultiplier !== before.limits.timeMultiplier &&

@@ -44,7 +44,10 @@ export const questionReportRoutes = [
       quiz,
       reports.flatMap(({ attemptId }) => attemptId ?? []),
     );
-    const asShown = ({ attemptId, item }: QuestionReport & { item: ItemVersion }): object => {
+    const asShown = ({
+      attemptId,
+      item,
+    }: QuestionReport & { item: ItemVersion }): { stem: string; stimulus: string } => {
       const layout =
         drawn.get(attemptId ?? '')?.find(({ itemId }) => itemId === item.itemId) ??
         sampleLayout(item);

@@ -36,8 +36,14 @@ import {
 
 const MOST_WRONG_ANSWERS = 50;
 
+interface RegradableQuestion extends StoredItemVersion {
+  number: number;
+  earlier: boolean;
+  regraded?: string;
+}
+
 /** Every wording that students of this quiz have been shown, in the quiz's order. */
-export async function regradableQuestions(quiz: StoredQuiz): Promise<StoredItemVersion[]> {
+export async function regradableQuestions(quiz: StoredQuiz): Promise<RegradableQuestion[]> {
   const refs = await wordingsShown(ofQuiz(quiz));
   const current = new Set(
     (await loadVersions(quiz, quiz.entries)).map(({ wordingId }) => wordingId),
@@ -57,7 +63,7 @@ export async function regradableQuestions(quiz: StoredQuiz): Promise<StoredItemV
 }
 
 interface Preview {
-  moved: object[];
+  moved: { name: string; before: number; after: number; change: number; up: boolean }[];
   up: number;
   down: number;
   same: number;

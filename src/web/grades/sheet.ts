@@ -50,7 +50,17 @@ function stateOf(row: SheetRow): GradeState | null {
   return !delivery || (isRescoring && isOutdated) ? 'sending' : delivery.state;
 }
 
-function rowView({ settings }: StoredQuiz, row: SheetRow): object {
+interface RowView extends SheetRow {
+  state: GradeState | null;
+  label?: string;
+  tone?: string;
+  actionable: boolean;
+  grade: { points: number } | null;
+  /** What the gradebook holds in its place. */
+  edited: { share: number; points: number } | null;
+}
+
+function rowView({ settings }: StoredQuiz, row: SheetRow): RowView {
   const { share, delivery } = row;
   const state = stateOf(row);
   const inGradebook = delivery?.inGradebook ?? null;
@@ -62,7 +72,7 @@ function rowView({ settings }: StoredQuiz, row: SheetRow): object {
       state === 'refused' || state === 'cleared' || (state === 'edited' && share !== null),
     ...(state && DELIVERY[state]),
     grade: share === null ? null : { points: share * settings.points },
-    theirs:
+    edited:
       inGradebook !== null && (state === 'edited' || state === null || state === 'held')
         ? { share: inGradebook, points: inGradebook * settings.points }
         : null,
@@ -74,7 +84,15 @@ const needsAttention = (row: SheetRow): boolean =>
   row.awaitsMarking ||
   ['refused', 'cleared', 'edited'].includes(stateOf(row) ?? '');
 
-function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet, shown: Set<SheetRow>): object {
+interface SheetView extends Record<
+  'submitted' | 'taking' | 'notStarted' | 'awaitingMarks' | 'delivered',
+  number
+> {
+  link: GradeSheet['link'];
+  rows: RowView[];
+}
+
+function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet, shown: Set<SheetRow>): SheetView {
   const count = (test: (row: SheetRow) => unknown): number => rows.filter(test).length;
   return {
     link,

@@ -20,14 +20,28 @@ import { graders } from '../access.js';
 import { timeField, timeInput, wholeNumberField } from '../fields.js';
 import { refuseIfStale } from '../forms/stale.js';
 import { get, parseForm, post } from '../route.js';
-import { EVERYTHING, questionsFor, timelineOf } from '../taking/questions.js';
-import { accommodationNotice, standingOf } from './accommodation-notice.js';
+import {
+  EVERYTHING,
+  questionsFor,
+  timelineOf,
+  type AttemptQuestion,
+  type SavedAnswer,
+} from '../taking/questions.js';
+import { accommodationNotice, quizAccessOf } from './accommodation-notice.js';
 import { acceptedNotice, lateAnswerRoutes, shownAtIn } from './late-answers.js';
 
 const MULTIPLIER = 'The time multiplier must be a number from 1 to 10.';
 const SHOWN_HISTORY = 500;
 
-async function attemptView(quiz: StoredQuiz, attempt: StoredAttempt): Promise<object> {
+interface AttemptView extends StoredAttempt {
+  pending: boolean;
+  score: number;
+  questions: AttemptQuestion[];
+  timeline: SavedAnswer[];
+  late: SavedAnswer[];
+}
+
+async function attemptView(quiz: StoredQuiz, attempt: StoredAttempt): Promise<AttemptView> {
   return {
     ...attempt,
     pending: awaitsMarking(attempt, quiz.regrades),
@@ -114,10 +128,10 @@ export const studentRoutes = [
       extraAttempts: wholeNumberField('Extra attempts', 0, 100),
     });
     const { timeMultiplier, ...allowance } = parseForm(form, body);
-    const before = await standingOf(session, params.quizId, params.personId);
+    const before = await quizAccessOf(session, params.quizId, params.personId);
     await setAccommodation(session, params.quizId, { ...allowance, personId: params.personId });
     await setTimeMultiplier(session, params.personId, timeMultiplier);
-    const after = await standingOf(session, params.quizId, params.personId);
+    const after = await quizAccessOf(session, params.quizId, params.personId);
     return {
       redirect: studentPath(params),
       notice: accommodationNotice(before, after, session),

@@ -35,10 +35,17 @@ const formatForm = z.object({
 const MOST_SHOWN = 200;
 const STEM_CHARACTERS = 90;
 
-function lossesOf({ leftOut }: Export): object[] {
+/** The questions that a format leaves out, or changes, for one reason. */
+interface Loss extends Pick<Export['leftOut'][number], 'reason' | 'kept'> {
+  count: number;
+  more: number;
+  questions: { name: string; start: string }[];
+}
+
+function lossesOf({ leftOut }: Export): Loss[] {
   const sorted = leftOut.toSorted((one, other) => Number(one.kept) - Number(other.kept));
   return [...groupBy(sorted, ({ kept, reason }) => `${kept} ${reason}`).values()].map((alike) => ({
-    ...alike[0],
+    ...alike[0]!,
     count: alike.length,
     more: Math.max(0, alike.length - MOST_SHOWN),
     questions: alike.slice(0, MOST_SHOWN).map(({ name, stem = '', place, kept }) => {
@@ -53,8 +60,20 @@ function lossesOf({ leftOut }: Export): object[] {
 
 type Exporter = (format: BankFormat) => Promise<Export>;
 
+interface FormatChoice {
+  formats: { name: BankFormat; label: string; extension: string; use: string; chosen: boolean }[];
+  file?: {
+    format: BankFormat;
+    label: string;
+    extension: string;
+    written: number;
+    losses: Loss[];
+    parts: number[] | false;
+  };
+}
+
 /** The formats to choose from and, once one is chosen, what its file would hold and lack. */
-async function choiceOf(query: unknown, run: Exporter): Promise<object> {
+async function choiceOf(query: unknown, run: Exporter): Promise<FormatChoice> {
   const { format } = parseForm(formatForm, query);
   const file = format && (await run(format));
   return {
@@ -91,8 +110,13 @@ const whichForm = z.object({
   ticks: z.string().max(40).default(''),
 });
 
+type ChosenQuestions = z.infer<typeof whichForm> & { count: number; drafts: number; query: string };
+
 /** The approved questions, each once, unless the address asks for others. */
-async function bankExporter(session: CourseSession, query: unknown): Promise<[Exporter, object]> {
+async function bankExporter(
+  session: CourseSession,
+  query: unknown,
+): Promise<[Exporter, ChosenQuestions]> {
   const { which, ticks } = parseForm(whichForm, query);
   const [all, selection] = await Promise.all([
     listBank(session, [session.courseId], { approval: ticks ? 'any' : '' }),

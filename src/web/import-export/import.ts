@@ -9,6 +9,7 @@ import {
   loadImport,
   type BankImport,
   type ImportRow,
+  type ImportStatus,
 } from '../../store/bank-imports.js';
 import { storeSelection } from '../../store/bank-selections.js';
 import { loadQuiz, quizzesIn } from '../../store/quizzes.js';
@@ -24,9 +25,10 @@ import { MOST_IMPORTED, pasteBank, uploadBank } from '../../workflows/import-exp
 import { MOST_QUESTIONS } from '../../workflows/quizzes/entries.js';
 import { staff } from '../access.js';
 import { checkbox, LONGEST_QUIZ_TITLE, quizTitleField, typedValues } from '../fields.js';
+import type { ValuesOf } from '../forms/stale.js';
 import { costly } from '../limits.js';
 import { paged, pageField } from '../paging.js';
-import { keyedView } from '../questions/views.js';
+import { keyedView, type KeyedView } from '../questions/views.js';
 import { get, orShowAgain, parseForm, post, type Reply, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { receiveFiles } from '../upload.js';
@@ -58,12 +60,26 @@ const uploadPage = (query: unknown, body?: unknown): View => ({
     tab: 'bank',
     scripts: ['upload'],
     into: parseForm(placeForm, query).into,
-    values: typedValues(body),
+    values: { text: typedValues(body).text },
     limits: { ...LIMITS, questions: MOST_IMPORTED },
   },
 });
 
-function questionRow({ item, status, original }: Extract<ImportRow, { item: BankItem }>): object {
+interface QuestionRow extends Pick<
+  BankItem,
+  'id' | 'points' | 'keepOrder' | 'concept' | 'objective' | 'use' | 'section'
+> {
+  status: ImportStatus;
+  label: string;
+  shown: KeyedView;
+  original?: KeyedView;
+}
+
+function questionRow({
+  item,
+  status,
+  original,
+}: Extract<ImportRow, { item: BankItem }>): QuestionRow {
   const { id, points, keepOrder, concept, objective, use, section } = item;
   return {
     ...{ id, status, points, keepOrder, concept, objective, use, section },
@@ -88,6 +104,12 @@ async function previewPage(upload: BankImport, query: unknown, body?: unknown): 
   // A file that is mostly in the bank is that file again, corrected.
   const isAgain =
     changed + reworded > 0 && known + edited + changed >= Math.max(1, upload.counts.new);
+  const values: ValuesOf<'into' | 'rewordings' | 'title' | 'approve' | 'retag'> = {
+    into: place.into || (isAgain ? 'bank' : 'new'),
+    ...(!body && { rewordings: isAgain }),
+    title: upload.title.slice(0, LONGEST_QUIZ_TITLE),
+    ...typedValues(body),
+  };
   const data = {
     title: 'Check the import',
     styles: ['bank'],
@@ -101,12 +123,7 @@ async function previewPage(upload: BankImport, query: unknown, body?: unknown): 
     only: place.only,
     mostInQuiz: MOST_QUESTIONS,
     quizzes: quizzes.filter(({ isPretest }) => !isPretest),
-    values: {
-      into: place.into || (isAgain ? 'bank' : 'new'),
-      ...(!body && { rewordings: isAgain }),
-      title: upload.title.slice(0, LONGEST_QUIZ_TITLE),
-      ...typedValues(body),
-    },
+    values,
     omissions: rows.flatMap((row) => ('omission' in row ? row.omission : [])),
     questions: rows.flatMap((row) => ('item' in row ? questionRow(row) : [])),
     pager,

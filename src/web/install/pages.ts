@@ -11,7 +11,11 @@ import { instructionsFor } from '../../lms/profiles/instructions.js';
 import { PATHS, publicUrl, toolConfiguration } from '../../lms/tool.js';
 import type { Invitation } from '../../store/invitations.js';
 import { registrationsIn, type Registration } from '../../store/registrations.js';
-import { checkInstallation, checkRegistration } from '../../workflows/install/checks.js';
+import {
+  checkInstallation,
+  checkRegistration,
+  type Check,
+} from '../../workflows/install/checks.js';
 import {
   correctRegistration,
   loadInvitation,
@@ -62,11 +66,23 @@ async function openInvitation(request: Request, code: string): Promise<Invitatio
 const invitationOf = (request: SetupRequest): Promise<Invitation> =>
   openInvitation(request, registrationCodeOf(request.params.token));
 
+/** The form that registers a site by hand. */
+type SiteFields = Partial<
+  Record<'corrects' | 'kind' | 'address' | 'clientId' | 'deploymentId', string>
+>;
+
 /** A registration as the form for registering by hand would give it. */
-function fieldsOf(registration: Registration): object {
+function fieldsOf(registration: Registration): SiteFields {
   const { id, apiBaseUrl: address, clientId, jwksUrl, deploymentIds } = registration;
   const kind = KINDS.find((each) => platformAt(each, address, clientId).jwksUrl === jwksUrl);
   return { corrects: id, kind, address, clientId, deploymentId: deploymentIds[0] };
+}
+
+interface RegistrationView extends Registration {
+  lmsName: string;
+  takes: string;
+  correction: (SiteFields & { refused?: true }) | false;
+  checks?: Check[] | false;
 }
 
 async function sendSetupPage(
@@ -78,8 +94,8 @@ async function sendSetupPage(
   const invitation = await invitationOf(request);
   const { institutionId } = invitation;
   const registrations = await registrationsIn(institutionId);
-  const typed = request.body as Record<string, unknown> | undefined;
-  const describe = async (registration: Registration): Promise<object> => ({
+  const typed = request.body as (SiteFields & { id?: string }) | undefined;
+  const describe = async (registration: Registration): Promise<RegistrationView> => ({
     ...registration,
     lmsName: LMS_NAMES[registration.lms],
     takes: profileOf(registration.lms).content.takes,

@@ -13,15 +13,7 @@ import { addUploads, removeUpload } from '../../workflows/materials/uploads.js';
 import { staff } from '../access.js';
 import { requiredText } from '../fields.js';
 import { costly } from '../limits.js';
-import {
-  get,
-  orShowAgain,
-  parseForm,
-  post,
-  type PageData,
-  type Reply,
-  type Route,
-} from '../route.js';
+import { get, orShowAgain, parseForm, post, type Reply, type Route, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { receiveFiles } from '../upload.js';
 import { materialPicker } from './picker.js';
@@ -29,7 +21,7 @@ import { materialPicker } from './picker.js';
 const UPLOAD_LIMITS = { files: 100, megabytes: MAX_FILE_BYTES / MEGABYTE };
 const MOST_REASONS_SHOWN = 3;
 
-async function filesPage(session: CourseSession): Promise<{ view: string; data: PageData }> {
+async function filesPage(session: CourseSession): Promise<View> {
   const picker = await materialPicker(session);
   const listedIds = picker.groups.flatMap(({ rows }) => rows.map(({ id }) => id));
   return {

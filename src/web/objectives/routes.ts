@@ -34,6 +34,7 @@ interface ObjectivesPage extends PageData {
   untagged: number;
   values: FormValues;
   job: ModelJob;
+  longest: number;
 }
 
 interface AddPage extends PageData {
@@ -42,6 +43,7 @@ interface AddPage extends PageData {
   syllabusId: string | undefined;
   courses: { courseId: string; title: string }[];
   hasModel: boolean;
+  megabytes: number;
 }
 
 const oneLine = requiredText('An objective', LONGEST_OBJECTIVE).transform((text) =>

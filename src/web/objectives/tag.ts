@@ -1,5 +1,6 @@
 // The questions that have no objective, each with its suggestion chosen, to be confirmed a page at a time.
 import { z } from 'zod';
+import type { Citation } from '../../domain/passage.js';
 import { partsOf, stemInList } from '../../domain/question.js';
 import { counted } from '../../domain/wording.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
@@ -11,7 +12,7 @@ import { tagUntagged, taggingOf } from '../../workflows/objectives/suggestions.j
 import { staff } from '../access.js';
 import { typedValues } from '../fields.js';
 import { costly } from '../limits.js';
-import { paged, pageField } from '../paging.js';
+import { paged, pageField, type Pager } from '../paging.js';
 import { get, parseForm, post, type PageData } from '../route.js';
 import { modelJobIn, type ModelJob } from './job.js';
 
@@ -27,7 +28,16 @@ interface TagPage extends PageData {
   job: ModelJob;
   /** How many the model would be sent. */
   unread: number;
-  items: { itemId: string; stem: string; options: string; suggestedId: string }[];
+  items: {
+    itemId: string;
+    stem: string;
+    options: string;
+    source: Citation | null;
+    isReadByModel: boolean;
+    suggestedId: string;
+  }[];
+  place: z.infer<typeof placeForm>;
+  pager: Pager;
 }
 
 export const tagRoutes = [

@@ -3,7 +3,7 @@ import { searchSummaries, type SummaryRow } from '../../store/outcomes.js';
 import { reportViewers } from '../access.js';
 import { textField } from '../fields.js';
 import { costly } from '../limits.js';
-import { paged, pageField } from '../paging.js';
+import { paged, pageField, type Pager } from '../paging.js';
 import { get, parseForm, type PageData } from '../route.js';
 import { outcomesCsv } from './spreadsheet.js';
 import { shareMet, termInWords, type ShareMet } from './words.js';
@@ -22,7 +22,7 @@ interface AdminOutcomesPage extends PageData {
     total: ShareMet | null;
     classes: (SummaryRow & { term: string; result: ShareMet | null })[];
   }[];
-  pager: object;
+  pager: Pager;
 }
 
 export const adminOutcomesRoutes = [

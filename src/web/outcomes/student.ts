@@ -9,9 +9,9 @@ import { answersBehind, type AnswersInAttempt } from '../../workflows/outcomes/a
 import { loadCourseResults } from '../../workflows/outcomes/course-results.js';
 import { classProgress } from '../../workflows/outcomes/students.js';
 import { graders } from '../access.js';
-import { paged, pageField } from '../paging.js';
+import { paged, pageField, type Pager } from '../paging.js';
 import { get, parseForm, type PageData } from '../route.js';
-import { EVERYTHING, questionsFor } from '../taking/questions.js';
+import { EVERYTHING, questionsFor, type AttemptQuestion } from '../taking/questions.js';
 import { masteryCell, percent, reasonsOf, type MasteryCell, type Reason } from './words.js';
 
 const ATTEMPTS_A_PAGE = 8;
@@ -26,18 +26,22 @@ interface StudentPage extends PageData {
   practice: PracticeCount | undefined;
 }
 
+interface AttemptView extends Pick<AnswersInAttempt, 'quiz' | 'attempt'> {
+  questions: (AttemptQuestion & { at: number; counts: boolean })[];
+}
+
 interface AnswersPage extends PageData {
   personId: string;
   name: string;
   objective: Objective & MasteryCell;
   standard: number;
   fewest: number;
-  attempts: object[];
+  attempts: AttemptView[];
   practice: PracticeCount | undefined;
-  pager: object;
+  pager: Pager;
 }
 
-async function attemptView({ quiz, attempt, questions }: AnswersInAttempt): Promise<object> {
+async function attemptView({ quiz, attempt, questions }: AnswersInAttempt): Promise<AttemptView> {
   const shown = questions.map(({ at }) => attempt.shown[at]!);
   const views = await questionsFor(
     quiz,
@@ -47,7 +51,7 @@ async function attemptView({ quiz, attempt, questions }: AnswersInAttempt): Prom
   return {
     quiz,
     attempt,
-    questions: questions.map(({ at, counts }, place) => ({ ...views[place], at, counts })),
+    questions: questions.map(({ at, counts }, place) => ({ ...views[place]!, at, counts })),
   };
 }
 

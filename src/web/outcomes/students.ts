@@ -10,7 +10,7 @@ import { classProgress, type StudentRow } from '../../workflows/outcomes/student
 import { graders } from '../access.js';
 import { checkbox, textField } from '../fields.js';
 import { nameHolds } from '../name-search.js';
-import { paged, pageField } from '../paging.js';
+import { paged, pageField, type Pager } from '../paging.js';
 import { get, parseForm, type PageData } from '../route.js';
 import { masteryCell, reasonsOf, weakCount, type MasteryCell, type Reason } from './words.js';
 
@@ -44,7 +44,7 @@ interface StudentsPage extends PageData {
     practice: PracticeCount | undefined;
     cells: (MasteryCell & { objectiveId: string })[];
   })[];
-  pager: object;
+  pager: Pager;
 }
 
 /** What to sort by, least first. Null has no figure, and goes last either way. */

@@ -14,8 +14,16 @@ const MOST_ITEMS_IN_FULL = 2000;
 
 const faultsOf = ({ items }: FileQuiz): number => items.filter(hasFault).length;
 
+export interface QuizOverview {
+  title: string;
+  students: number;
+  questions: number;
+  reliability: string;
+  faults: number;
+}
+
 /** A row of the `file-quizzes` partial. */
-export function overviewOf(quiz: FileQuiz): object {
+export function overviewOf(quiz: FileQuiz): QuizOverview {
   return {
     title: quiz.title,
     students: quiz.statistics.students,
@@ -61,6 +69,7 @@ export async function reportFile(title: string, analysis: FileAnalysis): Promise
   }
   const page = renderTemplate('past-results/file', {
     title,
+    base: '',
     css: stylesOf('itemwise', 'report'),
     notes: [summaryOf(understood), ...notesOn(understood), scalesNote(scales)].filter(Boolean),
     several,

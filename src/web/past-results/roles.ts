@@ -41,11 +41,17 @@ const ROW_LABELS: Record<RowRole, string> = {
 /** Rows further than this from an end, or from one that is no student's, are folded away. */
 const NEAR = 2;
 
+interface RoleOption {
+  label: string;
+  value: string;
+  selected?: boolean;
+}
+
 /** A role that was only proposed is sent as nothing, so that it can follow other changes. */
 function optionsFor(
   labels: Record<string, string>,
   { role, chosen }: { role: string; chosen: boolean },
-): object[] {
+): RoleOption[] {
   return Object.entries(labels).map(([value, label]) =>
     value === role ? { label, value: chosen ? value : '', selected: true } : { label, value },
   );
@@ -54,8 +60,22 @@ function optionsFor(
 const signature = (roles?: ChosenRoles): string =>
   [roles?.columns, roles?.rows].map((chosen) => [...(chosen ?? [])].sort().join()).join(';');
 
+type Sheet = Correctable['sheet'];
+type Choosable<Part> = Part & { options: RoleOption[] };
+
+export interface RolesView {
+  columns: Choosable<Sheet['columns'][number]>[];
+  rows: Choosable<Sheet['rows'][number]>[];
+  folded: RolesView['rows'];
+  shortened: boolean;
+  fields: (Correctable['carried'] & { attempts: string; shown: string }) | null;
+}
+
 /** The inputs of the `sheet-roles` partial. */
-export function rolesView({ sheet, carried }: Correctable, { superscore, roles }: Upload): object {
+export function rolesView(
+  { sheet, carried }: Correctable,
+  { superscore, roles }: Upload,
+): RolesView {
   const rows = sheet.rows.map((row) => ({ ...row, options: optionsFor(ROW_LABELS, row) }));
   const isOrdinary = (row?: (typeof rows)[number]): boolean =>
     row?.role === 'student' && !row.chosen;

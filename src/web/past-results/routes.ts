@@ -19,10 +19,10 @@ import type { Upload } from '../../workflows/past-results/read-upload.js';
 import { staff } from '../access.js';
 import { fileNameOf } from '../file-name.js';
 import { costly } from '../limits.js';
-import { comparisonView } from '../reports/comparison-view.js';
-import { overviewOf, scalesNote } from './file.js';
-import { correctionIn, rolesView } from './roles.js';
-import { quizView } from '../reports/quiz-view.js';
+import { comparisonView, type ComparisonView } from '../reports/comparison-view.js';
+import { overviewOf, scalesNote, type QuizOverview } from './file.js';
+import { correctionIn, rolesView, type RolesView } from './roles.js';
+import { quizView, type ReportView } from '../reports/quiz-view.js';
 import { get, orShowAgain, parseForm, post, type Reply, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { receiveFiles } from '../upload.js';
@@ -38,7 +38,15 @@ const titleForm = z.object({
 });
 const quizQuery = z.object({ quiz: z.coerce.number().int().min(1).default(1) });
 
-async function listPage(session: CourseSession): Promise<View> {
+/** How a sheet was read, on the page that answers its upload. */
+interface Reading {
+  roles?: RolesView | null;
+  typedTitle?: string;
+  readAgain?: boolean;
+  error?: string;
+}
+
+async function listPage(session: CourseSession, reading: Reading = {}): Promise<View> {
   const results = (await pastResultsIn(session)).map((result) => ({
     ...result,
     reliability: reliabilityText(result.reliability),
@@ -51,7 +59,7 @@ async function listPage(session: CourseSession): Promise<View> {
     results,
     limits: UPLOAD,
   };
-  return { view: 'past-results/list', data };
+  return { view: 'past-results/list', data: { ...data, ...reading } };
 }
 
 function reportIn(result: PastResult, query: unknown): FileReport & { shown: FileQuiz } {
@@ -61,7 +69,15 @@ function reportIn(result: PastResult, query: unknown): FileReport & { shown: Fil
   throw new Problem('not-found', 'These results have no such report.');
 }
 
-async function analysisView(result: PastResult, query: unknown): Promise<object> {
+interface AnalysisView {
+  number: number;
+  heading: string | false;
+  quizzes: (QuizOverview & { href: string })[] | false;
+  comparison: ComparisonView | null;
+  report: ReportView;
+}
+
+async function analysisView(result: PastResult, query: unknown): Promise<AnalysisView> {
   const { quizzes, scales, comparison, shown } = reportIn(result, query);
   const several = quizzes.length > 1;
   return {
@@ -77,7 +93,11 @@ async function analysisView(result: PastResult, query: unknown): Promise<object>
   };
 }
 
-async function resultPage(result: PastResult, query: unknown): Promise<View> {
+async function resultPage(
+  result: PastResult,
+  query: unknown,
+  reading: Reading = {},
+): Promise<View> {
   const understood = JSON.parse(result.understoodJson) as ReadingSummary;
   const data = {
     title: result.title,
@@ -90,7 +110,7 @@ async function resultPage(result: PastResult, query: unknown): Promise<View> {
     setAside: sum(understood.leftOut.map(({ what, count }) => (what === 'question' ? count : 0))),
     analysis: result.state === 'done' && (await analysisView(result, query)),
   };
-  return { view: 'past-results/result', data };
+  return { view: 'past-results/result', data: { ...data, ...reading } };
 }
 
 /** A sheet's page comes straight back, since it shows what is never stored. */
@@ -98,17 +118,15 @@ async function readingPage(
   session: CourseSession,
   upload: Upload,
   replaced?: string,
-  more: object = {},
+  more: Reading = {},
 ): Promise<Reply> {
   const uploaded = await uploadResults(session, upload, replaced);
   const roles = uploaded.correctable && rolesView(uploaded.correctable, upload);
-  if ('refusal' in uploaded) {
-    const { view, data } = await listPage(session);
-    return { view, data: { ...data, roles, error: uploaded.refusal }, status: 422 };
-  }
+  if ('refusal' in uploaded)
+    return { ...(await listPage(session, { roles, error: uploaded.refusal })), status: 422 };
   if (!roles) return { redirect: `/results/${uploaded.id}` };
-  const { view, data } = await resultPage(await loadPastResult(session, uploaded.id), {});
-  return { view, data: { ...data, roles, ...more }, status: 'error' in more ? 422 : 200 };
+  const page = await resultPage(await loadPastResult(session, uploaded.id), {}, { roles, ...more });
+  return { ...page, status: more.error ? 422 : 200 };
 }
 
 /** These are safe to send twice by themselves, and their replies must not be kept. */

@@ -13,15 +13,22 @@ import { progressIn, type ProgressRow } from '../../workflows/practice/progress.
 import { openSitting, type Sitting } from '../../workflows/practice/sitting.js';
 import { readingFor } from '../../workflows/practice/reading.js';
 import { courseStudents } from '../access.js';
-import { presented } from '../questions/views.js';
-import { visitOf } from '../respond.js';
+import { presented, type QuestionView } from '../questions/views.js';
 import { get, parseForm, post, type PageData, type View } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { fieldsetsIn } from '../taking/answer-form.js';
 import { renderTemplate } from '../templates.js';
+import { visitOf } from '../visit.js';
+
+type NextQuestion = QuestionView & {
+  itemId: string;
+  count: number;
+  fingerprint: string;
+  stimulus: string | null;
+};
 
 interface Asking {
-  next: object | null;
+  next: (NextQuestion & { as: string; isWanted: boolean }) | null;
   focus: (Focus & { objective: string | null }) | null;
   /** They asked for something that practice has no questions on. */
   lacksWanted: boolean;
@@ -34,12 +41,13 @@ interface Credit extends Participation {
   isFull: boolean;
 }
 
-interface Marked {
+type Marked = QuestionView & {
+  right: boolean;
   verdict: 'right' | 'partly' | 'wrong' | 'shown';
   wasAnswered: boolean;
   explanation: string;
   source: Citation | null;
-}
+};
 
 interface StepView extends Asking {
   result?: Marked;
@@ -75,7 +83,7 @@ function creditIn({ pool: { practice }, attempted }: Sitting): Credit | null {
 }
 
 /** It holds no key, so no template can give one away. */
-function toAnswer({ offered: { item }, layout, count, fingerprint }: Dealt): object {
+function toAnswer({ offered: { item }, layout, count, fingerprint }: Dealt): NextQuestion {
   return {
     ...{ itemId: item.itemId, count, fingerprint },
     stimulus: item.stimulus && withValues(item.stimulus.text, layout),

@@ -17,7 +17,10 @@ const versionForm = z.object({
 });
 
 /** The key in words, where no lettered option gives it. */
-async function keysOn(quiz: StoredQuiz, shown: ShownItem[]): Promise<object[]> {
+async function keysOn(
+  quiz: StoredQuiz,
+  shown: ShownItem[],
+): Promise<{ keyText: string | false; guide?: string }[]> {
   return (await loadVersions(quiz, shown)).map((version, at) => {
     const item = corrected(version, quiz.regrades);
     const kind = kindOf(item);

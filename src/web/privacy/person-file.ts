@@ -1,22 +1,48 @@
 // One person's export: a page to read, and the same as JSON.
 import type { Readable } from 'node:stream';
 import { imagesIn } from '../../domain/images.js';
-import { partsOfQuestion } from '../../domain/release.js';
+import { partsOfQuestion, type Released } from '../../domain/release.js';
 import { awaitsMarking, gradeAwaitsMarking, gradeOf, scoreAttempt } from '../../domain/scoring.js';
 import { utcTime } from '../../domain/wording.js';
 import { noteKeysSeen, type StoredAttempt } from '../../store/attempts.js';
+import type { Grade } from '../../store/grades.js';
 import { IMAGE_FOLDER, imageFiles, zipOf } from '../../workflows/privacy/archive.js';
 import { recordsOfPerson } from '../../workflows/privacy/person-records.js';
 import { workOf, type AssignmentWork } from '../../workflows/privacy/person-work.js';
 import type { Scope } from '../../workflows/privacy/selections.js';
 import { withMaths } from '../maths.js';
-import { NOTHING, questionsFor, timelineOf } from '../taking/questions.js';
+import {
+  NOTHING,
+  questionsFor,
+  timelineOf,
+  type AttemptQuestion,
+  type SavedAnswer,
+} from '../taking/questions.js';
 import { renderTemplate, stylesOf } from '../templates.js';
+
+interface AttemptView extends Pick<
+  StoredAttempt,
+  | 'id'
+  | 'number'
+  | 'startedAt'
+  | 'deadline'
+  | 'submittedAt'
+  | 'timedOut'
+  | 'firstSubmittedAt'
+  | 'reopenedUntil'
+  | 'lmsClosesAt'
+  | 'keysSeenAt'
+> {
+  score: number | null;
+  questions: AttemptQuestion[];
+  history: SavedAnswer[];
+  lateAnswers: SavedAnswer[];
+}
 
 async function attemptView(
   { quiz, ...work }: AssignmentWork,
   attempt: StoredAttempt,
-): Promise<object> {
+): Promise<AttemptView> {
   const { id, number, startedAt, deadline, submittedAt, firstSubmittedAt } = attempt;
   const { timedOut, reopenedUntil, lmsClosesAt, keysSeenAt } = attempt;
   const released = submittedAt === null ? NOTHING : work.released;
@@ -33,7 +59,17 @@ async function attemptView(
   };
 }
 
-async function workView(work: AssignmentWork, showsGradebook: boolean): Promise<object> {
+interface WorkView extends Pick<AssignmentWork, 'course' | 'assignment'> {
+  quiz: string;
+  points: number;
+  released: Released;
+  grade: number | null;
+  inGradebook: number | null;
+  delivery?: (Pick<Grade, 'state' | 'reason'> & { sent: (number | null)[] }) | null;
+  attempts: AttemptView[];
+}
+
+async function workView(work: AssignmentWork, showsGradebook: boolean): Promise<WorkView> {
   const { course, assignment, quiz, attempts, grade, released } = work;
   const { points } = quiz.settings;
   const inPoints = (share: number | null = null): number | null =>

@@ -49,8 +49,14 @@ export async function attachImage(scope: InCourse, request: Request): Promise<vo
   request.body = { ...form, [name]: texts.with(at, withImage), imageAlt: '' };
 }
 
+interface ImageFields {
+  imageMegabytes: number;
+  imagePlaces: { value: string; label: string }[];
+  hasImages: boolean;
+}
+
 /** What the form says of images. */
-export function imageFields(form: Form, kind: KindName): object {
+export function imageFields(form: Form, kind: KindName): ImageFields {
   const boxes = Object.values(formOf(kind).rows).flatMap(({ fields, least }) =>
     fields.map((name) => [name, form[name] ?? Array<string>(least).fill('')] as const),
   );

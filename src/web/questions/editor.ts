@@ -9,6 +9,7 @@ import { seededRandom } from '../../domain/random.js';
 import { MAX_TEXT_LENGTH } from '../../domain/sizes.js';
 import type { StoredItem } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
+import type { StoredQuiz } from '../../store/quizzes.js';
 import type { Tagging } from '../../workflows/objectives/suggestions.js';
 import { faultInQuestion } from '../../workflows/questions/checks.js';
 import type { TypedItem } from '../../workflows/questions/edit.js';
@@ -26,7 +27,7 @@ import {
   valuesOf,
 } from './question-form.js';
 import { textMode } from './typed-text.js';
-import { keyedView, rightAnswerInWords } from './views.js';
+import { keyedView, rightAnswerInWords, type KeyedView } from './views.js';
 
 const SAMPLE_DRAWS = 5;
 
@@ -40,11 +41,22 @@ export interface Editing {
   sharing: number;
   tagging: Tagging;
   /** What the place of the question adds. Paths are below the session's base. */
-  page: PageData & { path: string; query: string; back: { path: string; label: string } };
+  page: PageData & {
+    path: string;
+    query: string;
+    back: { path: string; label: string };
+    quiz?: StoredQuiz;
+    endedRule?: string | false | null;
+    replaceable?: (string | false)[];
+  };
 }
 
+type Preview =
+  | { question: KeyedView; draws: { stem: string; answer: string }[] }
+  | { fault: string; stem: string };
+
 /** The question as students would get it, or what keeps it from being saved. */
-function previewOf({ before, stimuli }: Editing, form: Form): object | null {
+function previewOf({ before, stimuli }: Editing, form: Form): Preview | null {
   if (one(form, 'stem') === '') return null;
   try {
     const { question } = questionIn(form, before, stimuli);

@@ -10,6 +10,7 @@ import { counted } from '../../domain/wording.js';
 import type { TypedItem } from '../../workflows/questions/edit.js';
 import { blankOr, textField, typedValues, wholeNumberField } from '../fields.js';
 import { parseForm } from '../route.js';
+import type { EditorRow, EditorValues, Field } from './forms/fields.js';
 import { isTicked, one, tick, type Form } from './forms/form.js';
 import { formOf } from './forms/index.js';
 import { isPlain, textMode } from './typed-text.js';
@@ -97,7 +98,7 @@ export function questionIn(form: Form, before: Question | null, others: Stimulus
     throw new Problem('invalid', `A box holds at most ${counted(MAX_TEXT_LENGTH, 'character')}.`);
   const kind = before?.kind ?? kindIn(form);
   const texts = textMode(isTicked(form, 'markdown'), before ? questionTexts(before) : []);
-  const text = (name: string): string => texts.stored(one(form, name));
+  const text = (name: Field): string => texts.stored(one(form, name));
   const points = parseForm(pointsField, one(form, 'points') || 1);
   const tags = tagsIn(form);
   const { body, key, rationales = {} } = formOf(kind).fromForm(form, texts, before);
@@ -118,7 +119,7 @@ export function questionIn(form: Form, before: Question | null, others: Stimulus
 }
 
 /** The inputs of the kind's `edit` partial: each field's text, and each list's rows. */
-export function valuesOf(form: Form, kind: KindName): object {
+export function valuesOf(form: Form, kind: KindName): EditorValues {
   const { rows, wanted } = formOf(kind);
   const lists = Object.entries(rows).map(([list, { fields, ticks = [], least }]) => {
     const sent = Math.max(...fields.map((name) => form[name]?.length ?? 0)) || least;
@@ -126,12 +127,12 @@ export function valuesOf(form: Form, kind: KindName): object {
       sent + Number(one(form, 'more') === list),
       wanted?.(one(form, 'stem'))[list] ?? 0,
     );
-    const rowAt = (_: unknown, at: number): object => ({
+    const rowAt = (_: unknown, at: number): EditorRow => ({
       ...Object.fromEntries(fields.map((name) => [name, form[name]?.[at] ?? ''])),
       ...Object.fromEntries(ticks.map((name) => [name, isTicked(form, name, at)])),
     });
     return [list, Array.from({ length: Math.min(count, MOST_ROWS) }, rowAt)] as const;
   });
-  const first = Object.keys(form).map((name) => [name, one(form, name)] as const);
+  const first = Object.entries(form).map(([name, [value = '']]) => [name, value] as const);
   return { ...Object.fromEntries(first), ...Object.fromEntries(lists), kind };
 }

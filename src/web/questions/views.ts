@@ -1,11 +1,14 @@
 import type { Author } from '../../domain/item.js';
 import { withValues } from '../../domain/kinds/calculated.js';
-import { kindOf, type Key, type Response } from '../../domain/kinds/index.js';
+import { kindOf, type Key, type Response, type KindName } from '../../domain/kinds/index.js';
 import type { Layout, Presentation } from '../../domain/kinds/kind.js';
+import type { Presented } from '../../domain/kinds/presented.js';
 import { keyInWords, sampleLayout, type Question } from '../../domain/question.js';
 
-/** The inputs of the question's `answer` and `show` partials. */
-export function presented(question: Question, as: Presentation<Key, Response>): object {
+/** The inputs of a question's `answer` and `show` partials. */
+export type QuestionView = Presented & { kind: KindName; stem: string; remark?: string };
+
+export function presented(question: Question, as: Presentation<Key, Response>): QuestionView {
   const { kind, stem, body } = question;
   const { layout, response } = as;
   const asked = { stem: withValues(stem, layout), body };
@@ -18,8 +21,14 @@ export function presented(question: Question, as: Presentation<Key, Response>): 
   };
 }
 
+export type KeyedView = QuestionView & {
+  stimulus: string | null;
+  explanation: string;
+  forStaff: true;
+};
+
 /** For staff: the question as written, with its key. */
-export function keyedView(question: Question): object {
+export function keyedView(question: Question): KeyedView {
   const as = {
     layout: sampleLayout(question),
     response: null,

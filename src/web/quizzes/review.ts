@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { explainsKey, failedChecks, versionKey } from '../../domain/item.js';
+import { explainsKey, failedChecks, versionKey, type CheckResult } from '../../domain/item.js';
 import { kindOf } from '../../domain/kinds/index.js';
+import type { Objective } from '../../domain/objectives.js';
 import { approvedEntries, type QuizEntry } from '../../domain/quiz.js';
 import { corrected, regradeInForce } from '../../domain/scoring.js';
 import { sectionOpenedBy } from '../../domain/sections.js';
 import { createsAssignments } from '../../lms/gradebook/assignment-rules.js';
 import { faultsFound } from '../../store/item-reviews.js';
-import { loadItems } from '../../store/items.js';
+import { loadItems, type StoredItem } from '../../store/items.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import type { Window } from '../../store/search.js';
 import { isOffBlueprint } from '../../workflows/assembly/item-map.js';
@@ -30,17 +31,36 @@ import { staff } from '../access.js';
 import { LONGEST_QUIZ_TITLE, repeated } from '../fields.js';
 import { costly } from '../limits.js';
 import { pageField, paged } from '../paging.js';
-import { authorLabel, keyedView } from '../questions/views.js';
+import { authorLabel, keyedView, type KeyedView } from '../questions/views.js';
 import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { settingsInBrief } from './in-brief.js';
 import { placeInReview, REVIEWED_TO_A_PAGE } from './place.js';
 
+interface ReviewedQuestion extends Omit<StoredItem, 'author'> {
+  approved: boolean;
+  number: number;
+  objective: Objective | null;
+  seen: string;
+  author: string;
+  question: KeyedView;
+  kindLabel: string;
+  section: string;
+  guide?: string;
+  regraded?: string;
+  staleExplanation: boolean;
+  retired: boolean;
+  unreadSource: boolean;
+  hiddenSource: boolean;
+  concerns: CheckResult[];
+  passes: CheckResult[];
+}
+
 async function questionsOf(
   quiz: StoredQuiz,
   { skip, limit }: Window,
   { objectiveOf }: Tagging,
-): Promise<{ unreadSource: boolean; objective: object | null }[]> {
+): Promise<ReviewedQuestion[]> {
   const items = await loadItems(quiz, quiz.entries.slice(skip, skip + limit));
   const paths = items.flatMap((item) => item.source?.path ?? []);
   const [visible, unread] = await Promise.all([

@@ -30,7 +30,7 @@ import {
   typedValues,
   wholeNumberField,
 } from '../fields.js';
-import { refuseIfStale, type FormValues } from '../forms/stale.js';
+import { refuseIfStale, type ValuesOf } from '../forms/stale.js';
 import { get, orShowAgain, parseForm, post, type View } from '../route.js';
 
 const POINTS = 'Points must be a number above 0 and at most 1000.';
@@ -71,7 +71,11 @@ function settingsForm(
     }));
 }
 
-function storedValues({ title, settings, sections }: StoredQuiz, zone: string): FormValues {
+type SettingsValues = ValuesOf<
+  'title' | 'draw' | Exclude<keyof QuizSettings, 'release'> | keyof QuizSettings['release']
+>;
+
+function storedValues({ title, settings, sections }: StoredQuiz, zone: string): SettingsValues {
   return {
     ...flatSettings(settings),
     title,
@@ -90,7 +94,7 @@ function fieldInWords(quiz: StoredQuiz, field: string): string {
 
 async function settingsPage(quiz: StoredQuiz, zone: string, body?: unknown): Promise<View> {
   const stored = storedValues(quiz, zone);
-  const values = body === undefined ? stored : typedValues(body);
+  const values: SettingsValues = body === undefined ? stored : typedValues(body);
   return {
     view: 'quizzes/settings',
     data: {

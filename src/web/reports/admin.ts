@@ -3,7 +3,7 @@ import { describeImages } from '../../domain/images.js';
 import { toCsv } from '../../formats/csv.js';
 import { describeScales } from '../../reports/comparison-wording.js';
 import { showsDiscrimination, type FindingKind } from '../../reports/findings.js';
-import { FLAGS } from '../../reports/flags.js';
+import { FLAGS, type FlagLabel } from '../../reports/flags.js';
 import { decimal, decimalOrDash, interval } from '../../reports/wording.js';
 import { verdictOn } from '../../store/item-reviews.js';
 import type { StoredItemReport } from '../../store/reports.js';
@@ -20,10 +20,10 @@ import { reportViewers } from '../access.js';
 import { textField } from '../fields.js';
 import { costly } from '../limits.js';
 import { paged, pageField } from '../paging.js';
-import { keyedView } from '../questions/views.js';
-import { get, parseForm, type Reply } from '../route.js';
+import { keyedView, type KeyedView } from '../questions/views.js';
+import { get, parseForm, type Reply, type PageData } from '../route.js';
 import { comparisonView } from './comparison-view.js';
-import { itemView } from './quiz-view.js';
+import { itemView, type ItemView } from './item-view.js';
 
 const PAGE_SIZE = 50;
 const MOST_EXPORTED = 100_000;
@@ -45,26 +45,35 @@ const quizQuery = z.object({ ...common, order: z.enum(keysOf(QUIZ_ORDERS)).defau
 
 type Summary = NonNullable<Awaited<ReturnType<typeof loadSummary>>>;
 
+interface AdminHead extends PageData {
+  section: string;
+  summary: Omit<Summary, 'scales'> & { reliability: string; scales: string | false };
+}
+
 async function adminPage(
   institutionId: string,
   section: string,
-  inputs: (summary: Summary) => Promise<object>,
+  page: (head: AdminHead) => Promise<Reply>,
 ): Promise<Reply> {
   const summary = await loadSummary(institutionId);
   const frame = { title: 'All courses', tab: 'admin', styles: ['report'], section };
   if (!summary?.quizzes) return { view: 'reports/admin-empty', data: frame };
-  const head = {
-    ...summary,
-    reliability: decimalOrDash(summary.medianReliability),
-    scales: summary.courses > 1 && describeScales(summary.scales, 'courses'),
-  };
-  return {
-    view: `reports/admin-${section}`,
-    data: { ...frame, summary: head, ...(await inputs(summary)) },
-  };
+  const reliability = decimalOrDash(summary.medianReliability);
+  const scales = summary.courses > 1 && describeScales(summary.scales, 'courses');
+  return page({ ...frame, summary: { ...summary, reliability, scales } });
 }
 
-export function itemRow(row: StoredItemReport & Partial<ItemRow>): object {
+export interface ItemRowView extends Omit<
+  StoredItemReport & Partial<ItemRow>,
+  'a' | 'b' | 'flags'
+> {
+  reviewable: ItemRow['review'] | boolean;
+  a?: { value: string; interval?: string } | null;
+  b?: { value: string; interval: string } | null;
+  flags: FlagLabel[];
+}
+
+export function itemRow(row: StoredItemReport & Partial<ItemRow>): ItemRowView {
   const [a, b] = [row.a, row.b].map(
     (it) => it && { value: decimal(it.median), interval: interval(it) },
   );
@@ -77,7 +86,13 @@ export function itemRow(row: StoredItemReport & Partial<ItemRow>): object {
   };
 }
 
-async function sittingView({ row, quiz, item }: Sitting): Promise<object> {
+type SittingView = Sitting['row'] & {
+  question: KeyedView;
+  readAt?: Date;
+  answers?: ItemView & { anchor: string };
+};
+
+async function sittingView({ row, quiz, item }: Sitting): Promise<SittingView> {
   const report = await loadReport(quiz);
   const reported = report?.items.find((one) => one.item === row.wordingId);
   return {
@@ -106,13 +121,15 @@ export const adminRoutes = [
   }),
 
   get('/admin', reportViewers, ({ session: { institutionId }, query }) =>
-    adminPage(institutionId, 'questions', async () => {
+    adminPage(institutionId, 'questions', async (head) => {
       const search = parseForm(itemQuery, query);
       const { rows, pager } = await paged(PAGE_SIZE, search, (window) =>
         searchItems(institutionId, search, window),
       );
       const back = new URLSearchParams({ back: pager.query }).toString();
-      return { search, rows: rows.map(itemRow), pager, back, orders: ITEM_ORDERS, flags: FLAGS };
+      const choices = { orders: ITEM_ORDERS, flags: FLAGS };
+      const data = { ...head, ...choices, search, rows: rows.map(itemRow), pager, back };
+      return { view: 'reports/admin-questions', data };
     }),
   ),
 
@@ -150,7 +167,7 @@ export const adminRoutes = [
   }),
 
   get('/admin/quizzes', reportViewers, ({ session: { institutionId }, query }) =>
-    adminPage(institutionId, 'quizzes', async () => {
+    adminPage(institutionId, 'quizzes', async (head) => {
       const search = parseForm(quizQuery, query);
       const { rows, pager } = await paged(PAGE_SIZE, search, (window) =>
         searchQuizzes(institutionId, search, window),
@@ -162,13 +179,15 @@ export const adminRoutes = [
           interval: interval(reliability),
         },
       }));
-      return { search, rows: shown, pager, orders: QUIZ_ORDERS };
+      const data = { ...head, search, rows: shown, pager, orders: QUIZ_ORDERS };
+      return { view: 'reports/admin-quizzes', data };
     }),
   ),
 
   get('/admin/comparison', reportViewers, ({ session }) =>
-    adminPage(session.institutionId, 'comparison', async ({ comparison }) => ({
-      comparison: await comparisonView(comparison),
+    adminPage(session.institutionId, 'comparison', async (head) => ({
+      view: 'reports/admin-comparison',
+      data: { ...head, comparison: await comparisonView(head.summary.comparison) },
     })),
   ),
 ];

@@ -1,14 +1,33 @@
 import { BANDS } from '../../psychometrics/item-groups.js';
+import type { Chart } from '../../reports/charts/draw.js';
 import { describeDifference } from '../../reports/comparison-wording.js';
 import type { Comparison, GroupOverview } from '../../reports/comparison.js';
 import { decimal, percent, withInterval } from '../../reports/wording.js';
 
+interface Row {
+  name: string;
+  cells: string[];
+}
+
+export interface ComparisonView {
+  groups: { group: string; stroke?: string; strokeDasharray?: string }[];
+  sentences: string[];
+  averages: Row[];
+  bands: Row[];
+  difficulty: Chart;
+  discrimination: Chart;
+  curves: Chart;
+}
+
 /** The inputs of the `report-comparison` partial; null if there are no groups. */
-export async function comparisonView({ groups, differences }: Comparison): Promise<object | null> {
+export async function comparisonView({
+  groups,
+  differences,
+}: Comparison): Promise<ComparisonView | null> {
   if (groups.length === 0) return null;
   const { curvesChart, GROUP_STROKES, spreadChart } =
     await import('../../reports/charts/comparison-charts.js');
-  const row = (name: string, cell: (group: GroupOverview) => string | null): object => ({
+  const row = (name: string, cell: (group: GroupOverview) => string | null): Row => ({
     name,
     cells: groups.map((group) => cell(group) ?? '–'),
   });

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { seesGrades } from '../../domain/launch.js';
 import { loadMember } from '../../store/members.js';
 import { unansweredByQuiz } from '../../store/question-reports.js';
-import { faultyInUse } from '../../workflows/bank/faulty.js';
+import { faultyInUse, type FaultyInUse } from '../../workflows/bank/faulty.js';
 import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
 import { canSendMail, setDigest } from '../../workflows/reports/digest.js';
-import { markNewsSeen, newsSince } from '../../workflows/reports/news.js';
+import { markNewsSeen, newsSince, type News } from '../../workflows/reports/news.js';
 import { staff } from '../access.js';
 import { blankOr } from '../fields.js';
 import { refuseIfStale } from '../forms/stale.js';
@@ -16,8 +16,15 @@ const digestForm = z.object({
   address: blankOr(z.email('That is not an e-mail address.').max(254)),
 });
 
+interface NewsView {
+  faulty: FaultyInUse[];
+  reported: { id: string; title: string; count: number }[];
+  news: News[];
+  digest: { address: string | null } | false;
+}
+
 /** What the pages that an instructor lands on need, to show what is new and what waits for them. */
-export async function newsFor(session: CourseSession): Promise<object> {
+export async function newsFor(session: CourseSession): Promise<NewsView> {
   const { newsSeenAt, digestTo } = await loadMember(session, session.personId);
   return {
     faulty: await faultyInUse(session),

@@ -1,22 +1,14 @@
-import { describeImages } from '../../domain/images.js';
 import { counted } from '../../domain/wording.js';
-import { bandOf } from '../../psychometrics/item-groups.js';
-import type { OptionClass, Tally } from '../../psychometrics/cohorts.js';
 import type { PredictiveCheck } from '../../psychometrics/predictive.js';
 import { adviceFor, hasObjectives, masteryByTopic, type Advice } from '../../reports/advice.js';
-import { FEWEST_FOR_FINDINGS, showsDiscrimination } from '../../reports/findings.js';
-import { explain, FLAGS, hasFault } from '../../reports/flags.js';
+import type { Chart } from '../../reports/charts/draw.js';
+import { FEWEST_FOR_FINDINGS } from '../../reports/findings.js';
+import { FLAGS } from '../../reports/flags.js';
 import { NOT_CONVERGED, type QuizReport, type ReportedItem } from '../../reports/report.js';
-import { isVague, USES, verdictOn } from '../../reports/verdict.js';
+import { isVague, USES, verdictOn, type Verdict } from '../../reports/verdict.js';
 import { spoilsScores } from '../../reports/warnings.js';
-import {
-  decimal,
-  decimalOrDash,
-  difficultyWord,
-  interval,
-  percent,
-  withInterval,
-} from '../../reports/wording.js';
+import { decimal, decimalOrDash, percent } from '../../reports/wording.js';
+import { itemView, type ItemView } from './item-view.js';
 
 /** The rest of a list is a click away. */
 const LINES_SHOWN = 5;
@@ -39,14 +31,44 @@ export interface ReportContext {
   tagPath?: string | false;
 }
 
-const OPTION_NOTES: Partial<Record<OptionClass, string>> = {
-  useful: 'Draws low scorers',
-  poor: 'Draws top scorers',
-  'not-useful': 'Draws nobody',
-};
+type AdviceLine = Advice & { tone: string; anchor: string | false; action?: Action };
+
+interface TopicLine {
+  topic: string;
+  p: number;
+  questions: { mark: string; anchor: string }[] | false;
+  source?: ReportedItem['source'];
+  path?: string | null;
+}
+
+export interface ReportView extends Pick<ReportContext, 'idPrefix' | 'tagPath'> {
+  statistics: QuizReport['statistics'];
+  verdict: Verdict;
+  meter:
+    | (QuizReport['statistics']['reliability'] & {
+        text: string | false;
+        zones: typeof USES;
+        hidden?: boolean;
+      })
+    | null;
+  leftOut: string[];
+  advice: AdviceLine[];
+  moreAdvice: AdviceLine[];
+  tooFew: number | false;
+  small: boolean;
+  withheld: string | false;
+  scores: Chart;
+  information: Chart | null;
+  scale: Chart | null;
+  byObjective: boolean;
+  mastery: TopicLine[];
+  moreMastery: TopicLine[];
+  items: (ItemView & { anchor: string; chart: Chart | false | null })[];
+  methods: { name: string; text: string }[];
+}
 
 /** The inputs of the `report` partial. */
-export async function quizView(report: QuizReport, around: ReportContext): Promise<object> {
+export async function quizView(report: QuizReport, around: ReportContext): Promise<ReportView> {
   // Plot and its DOM take long to load, and most commands never draw.
   const charts = await import('../../reports/charts/quiz-charts.js');
   const { statistics, items } = report;
@@ -121,59 +143,6 @@ function leftOutOf({ statistics: { leftOut }, superscored }: QuizReport): string
     keptMarks &&
       'A regrade was set never to lower a score. This report marks everyone by the new key, so its scores may be lower than in Grades.',
   ].filter((sentence) => typeof sentence === 'string');
-}
-
-/** The inputs of the `report-question` partial. */
-export function itemView(item: ReportedItem): object {
-  const { a, b, steps, choices, findings } = item;
-  const shares = ({ count, low, high }: Tally): object => ({
-    count,
-    low: choices!.shown.low > 0 && { share: low / choices!.shown.low },
-    high: choices!.shown.high > 0 && { share: high / choices!.shown.high },
-  });
-  // A lead of a student or two would give an option a class, but is no ground for a label.
-  const isTelling = ({ count, low, high }: Tally): boolean =>
-    item.n >= FEWEST_FOR_FINDINGS &&
-    (count === 0 || Math.abs(high - low) >= 1.5 * Math.sqrt(high + low + 1));
-  const faulty = hasFault(item);
-  const isOwn = showsDiscrimination(item);
-  return {
-    ...item,
-    faulty,
-    about: item.concept || describeImages(item.stem).split('\n')[0],
-    flags: findings.map((finding) => ({ ...FLAGS[finding.kind], ...explain(finding, item) })),
-    difficulty: b && {
-      word: difficultyWord(b.median),
-      value: decimal(b.median),
-      interval: interval(b),
-    },
-    // The model allows no negative discrimination, so its word would flatter a faulty question.
-    discrimination: a && {
-      word: faulty ? 'in doubt' : isOwn ? bandOf(a.median) : 'cannot tell',
-      value: isOwn ? decimal(a.median) : '',
-      interval: isOwn ? interval(a) : '',
-    },
-    options: choices?.options.map((tally, at) => ({
-      ...item.options[at],
-      ...shares(tally),
-      isKey: tally.class === 'key',
-      note: isTelling(tally) && OPTION_NOTES[tally.class],
-    })),
-    omitted: choices && choices.omitted.count > 0 && shares(choices.omitted),
-    figures: [
-      item.unreached && `${counted(item.unreached, 'student')} did not reach it.`,
-      b && `Difficulty ${withInterval(b)}.`,
-      steps &&
-        `Each level of marks overtakes the one below at ability ${steps.map(({ credit, median }) => `${decimal(median)} (${percent(credit)})`).join(', ')}.`,
-      a &&
-        (isOwn
-          ? `Discrimination ${withInterval(a)}${steps ? ' for each level' : ''}.`
-          : 'Its discrimination takes more answers, both right and wrong, to tell.'),
-      `Point-biserial ${decimalOrDash(item.pointBiserial)}. Discriminating power ${decimalOrDash(item.discriminatingPower)}.`,
-    ]
-      .filter(Boolean)
-      .join(' '),
-  };
 }
 
 function methodsOf(

@@ -18,8 +18,8 @@ import { costly } from '../limits.js';
 import { get, parseForm, post } from '../route.js';
 import type { CourseSession } from '../session.js';
 import { actionsOf } from './actions.js';
-import { itemRow } from './admin.js';
-import { quizView } from './quiz-view.js';
+import { itemRow, type ItemRowView } from './admin.js';
+import { quizView, type ReportView } from './quiz-view.js';
 
 const matrixQuery = z.object({ names: z.literal('yes').optional() });
 
@@ -34,7 +34,7 @@ async function viewOf(
   session: CourseSession,
   quiz: StoredQuiz,
   report: LoadedReport,
-): Promise<object> {
+): Promise<ReportView> {
   const inUse = new Map(
     (await loadVersions(quiz, quiz.entries)).map((item) => [item.wordingId, item]),
   );
@@ -47,7 +47,7 @@ async function viewOf(
 }
 
 /** Until a copy has answers of its own, how its questions did before. */
-async function inherited(quiz: StoredQuiz): Promise<object[]> {
+async function inherited(quiz: StoredQuiz): Promise<(ItemRowView & { place: number })[]> {
   const items = await loadVersions(quiz, quiz.entries);
   const sittings = await largestSittings(quiz.institutionId, items);
   return items.flatMap(({ wordingId }, at) => {

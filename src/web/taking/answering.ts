@@ -56,7 +56,14 @@ function changedIn(body: unknown): Fieldset[] {
     .filter((fieldset) => fingerprintOfSent(fieldset) !== fieldset.was);
 }
 
-export const timingView = ({ deadline, submittedAt }: AttemptTiming, zone: string): object => ({
+interface Timing {
+  now: number;
+  deadline: number | null;
+  ends: string;
+  over: boolean;
+}
+
+export const timingView = ({ deadline, submittedAt }: AttemptTiming, zone: string): Timing => ({
   now: Date.now(),
   deadline: deadline?.getTime() ?? null,
   ends: deadline ? spellTime(deadline, zone) : '',

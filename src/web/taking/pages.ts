@@ -2,7 +2,7 @@
 // one hidden, so that turning a page needs no connection.
 import { z } from 'zod';
 import type { StoredQuiz } from '../../store/quizzes.js';
-import { NOTHING, questionsFor, type Answered } from './questions.js';
+import { NOTHING, questionsFor, type Answered, type AttemptQuestion } from './questions.js';
 
 const STATES = {
   answered: 'answered',
@@ -10,12 +10,11 @@ const STATES = {
   blank: 'not answered',
 } as const;
 
-interface PagedQuestion {
+type PagedQuestion = AttemptQuestion & {
   number: number;
   state: keyof typeof STATES;
-  flagged?: boolean;
   onShow: boolean;
-}
+};
 
 interface Page {
   number: number;

@@ -2,6 +2,7 @@ import type { Attempt, ShownItem } from '../../domain/attempt.js';
 import { explainsKey } from '../../domain/item.js';
 import { withValues } from '../../domain/kinds/calculated.js';
 import { kindOf } from '../../domain/kinds/index.js';
+import type { Citation } from '../../domain/passage.js';
 import { partsOf } from '../../domain/question.js';
 import { partsOfQuestion, type Released } from '../../domain/release.js';
 import { corrected, creditOf, markInForce, ruleFor } from '../../domain/scoring.js';
@@ -11,10 +12,37 @@ import { loadVersions, withVersions } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { citablePaths } from '../../workflows/materials/citing.js';
-import { presented } from '../questions/views.js';
+import { presented, type QuestionView } from '../questions/views.js';
 import { fingerprintOf } from './answer-form.js';
 
 export type Answered = Pick<Attempt, 'shown' | 'answers' | 'marks'> & { flagged?: string[] };
+
+interface QuestionState {
+  itemId: string;
+  points: number;
+  answered: boolean;
+  flagged?: boolean;
+  unfinished?: boolean;
+  isHeld: boolean;
+}
+
+/** Each optional field is there only once it has been released. */
+interface ShownQuestion {
+  section: string;
+  stimulus?: string;
+  answeredAt?: number;
+  fingerprint: string;
+  rule?: string;
+  right?: boolean;
+  unmarked?: boolean;
+  earned?: number | null;
+  byHand?: boolean;
+  comment?: string;
+  explanation?: string;
+  source?: Citation | null;
+}
+
+export type AttemptQuestion = QuestionState & ({ hidden: true } | (QuestionView & ShownQuestion));
 
 /**
  * An attempt's questions for its page. Only what has been released is put in, so that no
@@ -25,7 +53,7 @@ export async function questionsFor(
   attempt: Answered,
   ofQuiz: Released,
   opensPage: (position: number) => boolean = () => false,
-): Promise<{ answered: boolean; unfinished?: boolean; flagged?: boolean }[]> {
+): Promise<AttemptQuestion[]> {
   const asShown = await withVersions(quiz, attempt.shown);
   // A better explanation of the same words reaches earlier attempts too.
   const current = ofQuiz.explanations ? await loadVersions(quiz, quiz.entries) : [];
@@ -88,13 +116,20 @@ export async function questionsFor(
   });
 }
 
+export interface SavedAnswer {
+  question: number;
+  answer: string;
+  answeredAt: Date;
+  receivedAt: Date;
+}
+
 /** Each answer that was saved, in words, in the order given. */
 export async function timelineOf(
   scope: InCourse,
   { shown }: Pick<Attempt, 'shown'>,
   answers: ReceivedAnswer[],
   released = EVERYTHING,
-): Promise<{ question: number; answer: string; answeredAt: Date; receivedAt: Date }[]> {
+): Promise<SavedAnswer[]> {
   const versions = answers.length > 0 ? await loadVersions(scope, shown) : [];
   return answers.map(({ itemId, response, answeredAt, receivedAt }) => {
     const at = shown.findIndex((item) => item.itemId === itemId);

@@ -8,7 +8,7 @@ import { noteKeysSeen, type AttemptWithoutHistory } from '../../store/attempts.j
 import { gradeKey } from '../../store/grades.js';
 import { questionReportsOn, type QuestionReport } from '../../store/question-reports.js';
 import { loadQuiz, ofQuiz } from '../../store/quizzes.js';
-import { isGradeReplaced } from '../../workflows/grades/standing.js';
+import { isGradeReplaced } from '../../workflows/grades/replaced.js';
 import { offersFollowUp } from '../../workflows/practice/follow-up.js';
 import { noSuchAttempt } from '../../workflows/taking/answer.js';
 import { takeOverLmsExtension } from '../../workflows/taking/lms-extension.js';

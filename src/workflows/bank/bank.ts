@@ -1,5 +1,5 @@
 import type { Item } from '../../domain/item.js';
-import { isStaff, ROLES } from '../../domain/launch.js';
+import { STAFF_ROLES } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor, NewEntry } from '../../store/audit.js';
@@ -27,7 +27,7 @@ export async function bankCourses(actor: Actor): Promise<{ courseId: string; tit
   const taught = await Members.distinct('courseId', {
     institutionId,
     personId,
-    role: { $in: ROLES.filter(isStaff) },
+    role: { $in: STAFF_ROLES },
     enrolled: true,
   });
   const courses = await Courses.find(

@@ -78,14 +78,14 @@ async function reviseResult(sending: Sending, result: Result): Promise<Step> {
   });
   // Our score then keeps its old points, and is reported as though they were out of the new ones.
   const newPoints = columnPoints !== (grade.columnPoints ?? columnPoints) ? columnPoints : null;
-  const ours =
+  const sentScore =
     asSent.at(-1) ??
     grade.sentScores.find(
       (value) => newPoints && shows(result, (value * result.maximum) / newPoints),
     );
   const seen = { inGradebook: result.score / result.maximum, wasGraded: true };
 
-  const needsPost = ours !== undefined && (newPoints !== null || grade.toldPending);
+  const needsPost = sentScore !== undefined && (newPoints !== null || grade.toldPending);
   if (score.share !== null && shows(result, score.share) && !needsPost) {
     // An attempt that left the grade as it was is not news, now or at a later regrade.
     const settled = { ...announced, submittedAt: (grade.announced ?? announced).submittedAt };
@@ -93,11 +93,11 @@ async function reviseResult(sending: Sending, result: Result): Promise<Step> {
     const learnt = { ...seen, columnPoints, sentScores: asSent, announced: settled };
     return knowing(learnt, rest('delivered'));
   }
-  if (ours === undefined) return knowing({ ...seen, columnPoints }, rest('edited'));
+  if (sentScore === undefined) return knowing({ ...seen, columnPoints }, rest('edited'));
   if (score.isPending && !profileOf(course.lms).pendingKeepsGrade)
     return knowing(seen, rest('held', MARKING_PENDING));
   // The grade of an earlier attempt stands until this one is marked.
-  return knowing(seen, await post(sending, { share: score.share ?? ours }, { columnPoints }));
+  return knowing(seen, await post(sending, { share: score.share ?? sentScore }, { columnPoints }));
 }
 
 async function post(

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { isStaff, ROLES } from '../../domain/launch.js';
+import { STAFF_ROLES } from '../../domain/launch.js';
 import { Members } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { materialsOverview } from './overview.js';
@@ -14,7 +14,7 @@ const PATIENCE_MS = 3000;
 /** False if the LMS would not list the course for any of its staff. */
 async function relist(scope: InCourse): Promise<boolean> {
   // Canvas lists files only for somebody who has connected it.
-  const staff = { ...inCourse(scope), role: { $in: ROLES.filter(isStaff) }, enrolled: true };
+  const staff = { ...inCourse(scope), role: { $in: STAFF_ROLES }, enrolled: true };
   for (const member of await Members.find(staff).lean()) {
     const { needsConsent, faults } = await materialsOverview(member);
     if (!needsConsent && faults.length === 0) return true;

@@ -1,7 +1,7 @@
 // Every collection, with what export, erasure and retention do to it. A test fails for one that
 // is missing. Records go in this order: those that start work first, those that find the rest last.
 import type { mongo } from 'mongoose';
-import { isStaff, ROLES } from '../../domain/launch.js';
+import { STAFF_ROLES } from '../../domain/launch.js';
 import { ERASED } from '../../store/members.js';
 
 type Document = mongo.Document;
@@ -295,7 +295,7 @@ export const HOLDINGS: Record<string, Holding> = {
     label: 'Course memberships',
     owner: 'course',
     people: [{ field: 'personId', label: 'Course memberships', shown: allBut() }],
-    students: { where: { role: { $nin: ROLES.filter(isStaff) } } },
+    students: { where: { role: { $nin: STAFF_ROLES } } },
   },
   courses: { label: 'Courses', owner: 'course' },
   institutions: {

@@ -122,9 +122,9 @@ export async function sourcesFor(
   link: Link,
 ): Promise<{ quiz: StoredQuiz; course: string }[]> {
   const { institutionId, namedQuizId, awaitsCourseId } = link;
-  const taught = await bankCourses(actor);
   const isAsked = actor.courseId === link.courseId || actor.courseId === awaitsCourseId;
   if (awaitsCourseId === null || !isAsked) return [];
+  const taught = await bankCourses(actor);
   const ids = [namedQuizId, ...taught.map(({ courseId }) => copyIdIn(courseId, namedQuizId))];
   const quizzes = await Quizzes.find({ institutionId, id: { $in: ids }, $or: WAS_SENT })
     .sort('-createdAt')

@@ -1,5 +1,5 @@
 import { createTransport } from 'nodemailer';
-import { isStaff, ROLES } from '../../domain/launch.js';
+import { STAFF_ROLES } from '../../domain/launch.js';
 import { printable } from '../../domain/plain-text.js';
 import { log } from '../../plumbing/log.js';
 import { settings } from '../../plumbing/settings.js';
@@ -56,7 +56,7 @@ export async function sendDueDigests(now = new Date()): Promise<void> {
   const due = {
     digestTo: { $type: 'string' },
     digestNight: { $not: { $gte: night } },
-    role: { $in: ROLES.filter(isStaff) },
+    role: { $in: STAFF_ROLES },
     enrolled: true,
   } as const;
   for (;;) {

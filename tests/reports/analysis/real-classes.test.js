@@ -8,7 +8,7 @@ import { adviceFor } from '#itemwise/reports/advice';
 import { findingsFor } from '#itemwise/reports/findings';
 import { reachedResponses } from '#itemwise/reports/reached';
 import { verdictOn } from '#itemwise/reports/verdict';
-import { itemView } from '#itemwise/web/reports/quiz-view';
+import { itemView } from '#itemwise/web/reports/item-view';
 import { fileJson } from '#itemwise/workflows/past-results/file-json';
 import { scratchFolder } from '../../support/cli.js';
 import { analysisOf } from './analysed.js';

@@ -3,7 +3,7 @@ import { TRUE_FALSE } from '../../../domain/bank.js';
 import { spellNumber } from '../../../domain/kinds/read-number.js';
 import { notesOnWeights } from '../build.js';
 import { isRight } from '../forms.js';
-import type { Found } from '../intake.js';
+import type { ParsedBody } from '../intake.js';
 import { LeftOut } from '../left-out.js';
 import { feedbackOn, numberAnswers, textAnswers, type TypedAnswer } from '../moodle/answers.js';
 import type { SourceText } from '../text/read-text.js';
@@ -68,7 +68,7 @@ function checkSigns(inside: string): void {
     );
 }
 
-function choice(source: string, markup: ForeignMarkup): Found {
+function choice(source: string, markup: ForeignMarkup): ParsedBody {
   const options = answersIn(source, /(?=[=~])/, markup).map((answer) => ({
     ...answer,
     text: [textIn(answer.text, markup)],
@@ -93,7 +93,7 @@ function choice(source: string, markup: ForeignMarkup): Found {
 }
 
 /** The feedback for a wrong answer comes first, whichever that is. */
-function trueOrFalse(source: string, markup: ForeignMarkup): Found {
+function trueOrFalse(source: string, markup: ForeignMarkup): ParsedBody {
   const [key = '', ifWrong = '', ...ifRight] = source.split('#');
   const options = TRUE_FALSE.map((text) => {
     const right = text[0] === key[0]?.toUpperCase();
@@ -104,7 +104,7 @@ function trueOrFalse(source: string, markup: ForeignMarkup): Found {
 }
 
 /** "3.14:0.01", or the range "3.1..3.2". */
-function numeric(source: string, markup: ForeignMarkup): Found {
+function numeric(source: string, markup: ForeignMarkup): ParsedBody {
   const [earning = '', ...otherwise] = source.slice(1).trim().split('~');
   const answers = answersIn(earning, /(?==)/, markup).map((answer) => {
     const [text = '', tolerance] = restore(answer.text).split(':');
@@ -128,7 +128,7 @@ function numeric(source: string, markup: ForeignMarkup): Found {
   };
 }
 
-function matching(source: string, markup: ForeignMarkup): Found {
+function matching(source: string, markup: ForeignMarkup): ParsedBody {
   const pairs = source
     .split('=')
     .filter((pair) => pair.trim() !== '')
@@ -150,7 +150,7 @@ function matching(source: string, markup: ForeignMarkup): Found {
   };
 }
 
-function shortText(source: string, markup: ForeignMarkup): Found {
+function shortText(source: string, markup: ForeignMarkup): ParsedBody {
   const answers = answersIn(source, /(?==)/, markup).map((answer) => ({
     ...answer,
     text: textIn(answer.text, markup).text,
@@ -159,7 +159,7 @@ function shortText(source: string, markup: ForeignMarkup): Found {
 }
 
 /** The kind is told by the signs, as Moodle tells it. */
-export function readAnswers(inside: string, markup: ForeignMarkup): Found {
+export function readAnswers(inside: string, markup: ForeignMarkup): ParsedBody {
   const source = inside.trim();
   if (source === '') return { kind: 'essay', guide: [] };
   if (source.startsWith('#')) return numeric(source, markup);

@@ -2,7 +2,7 @@
 import { TRUE_FALSE } from '../../../domain/bank.js';
 import { notesOnWeights } from '../build.js';
 import { isRight, type GapForm } from '../forms.js';
-import type { Found } from '../intake.js';
+import type { ParsedBody } from '../intake.js';
 import { LeftOut } from '../left-out.js';
 import { asMatching } from '../ordering.js';
 import type { SourceText } from '../text/read-text.js';
@@ -11,10 +11,10 @@ import { readCloze } from './cloze.js';
 import { isOff, settingOf, wordsIn, type MoodleQuestion } from './elements.js';
 import { readCalculated } from './read-calculated.js';
 
-type Codec = (question: MoodleQuestion) => Found;
+type Codec = (question: MoodleQuestion) => ParsedBody;
 
 /** Adds what is said of a whole answer that is right or wrong. */
-function withOutcomes(question: MoodleQuestion, found: Found): Found {
+function withOutcomes(question: MoodleQuestion, found: ParsedBody): ParsedBody {
   const { explanation, notes } = feedbackOn([
     { credit: 1, feedback: question.feedbackIf('correct') },
     {
@@ -25,7 +25,7 @@ function withOutcomes(question: MoodleQuestion, found: Found): Found {
   return { ...found, explanation, notes: [...(found.notes ?? []), ...notes] };
 }
 
-function selectAll(question: MoodleQuestion, partCredit: boolean): Found {
+function selectAll(question: MoodleQuestion, partCredit: boolean): ParsedBody {
   const options = question.options();
   return withOutcomes(question, {
     kind: 'multiple',

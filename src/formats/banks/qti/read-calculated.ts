@@ -2,7 +2,7 @@
 import { LONGEST_FORMULA } from '../../../domain/kinds/formula.js';
 import { spellNumber } from '../../../domain/kinds/read-number.js';
 import { respelled, variableNames, type Spellings } from '../formulas.js';
-import type { Found } from '../intake.js';
+import type { ParsedBody } from '../intake.js';
 import { LeftOut } from '../left-out.js';
 import { textIn } from './elements.js';
 import type { QtiItem } from './read-item.js';
@@ -25,7 +25,7 @@ const FROM_CANVAS: Spellings = {
   if: '(($1) ? ($2) : ($3))',
 };
 
-export function readCalculated({ element, presentation, file }: QtiItem): Found {
+export function readCalculated({ element, presentation, file }: QtiItem): ParsedBody {
   const [calculated] = element.find(/^calculated$/);
   const formulas = calculated?.child('formulas');
   if (!calculated || !formulas?.child('formula'))

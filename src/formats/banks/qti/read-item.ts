@@ -6,7 +6,7 @@ import { spellNumber } from '../../../domain/kinds/read-number.js';
 import { MAX_OPTIONS } from '../../../domain/sizes.js';
 import { notesOnWeights } from '../build.js';
 import type { GapForm, Option } from '../forms.js';
-import type { Found, ParsedQuestion } from '../intake.js';
+import type { ParsedBody, ParsedQuestion } from '../intake.js';
 import {
   LeftOut,
   otherType,
@@ -31,7 +31,7 @@ export interface QtiItem {
   feedback: (ids: string[]) => SourceText[];
 }
 
-type Codec = (item: QtiItem) => Found;
+type Codec = (item: QtiItem) => ParsedBody;
 
 const labelsIn = (element: XmlElement): XmlElement[] =>
   element.find(/^response_label$/).slice(0, 4 * MAX_OPTIONS);

@@ -1,6 +1,7 @@
 // A package laid out as Canvas exports a quiz, since that is what its importer is surest of.
 import { hash } from 'node:crypto';
-import { strToU8, zipSync } from 'fflate';
+import { buffer } from 'node:stream/consumers';
+import { ZipFile } from 'yazl';
 import { MAX_ENTRIES } from '../../../archives/zip.js';
 import { MAX_BANK_BYTES } from '../../../domain/bank.js';
 import { groupBy } from '../../../domain/grouping.js';
@@ -75,16 +76,16 @@ export const qtiWriter: Writer<string[]> = {
     const quizPath = `${id}/${id}.xml`;
     const paths = shown.map((name) => `images/${name}`);
     const texts = {
-      'imsmanifest.xml': strToU8(xmlDocument(manifest(id, quizPath, paths))!),
-      [quizPath]: strToU8(quiz),
+      'imsmanifest.xml': Buffer.from(xmlDocument(manifest(id, quizPath, paths))!),
+      [quizPath]: Buffer.from(quiz),
     };
     if (Object.values(texts).reduce((sum, { length }) => sum + length, 0) > MAX_BANK_BYTES)
       return null;
-    return zipSync({
-      ...texts,
-      ...Object.fromEntries(
-        shown.map((name, at) => [paths[at]!, [images.get(name)!, { level: 0 }] as const]),
-      ),
-    });
+    const zip = new ZipFile();
+    for (const [path, text] of Object.entries(texts)) zip.addBuffer(text, path);
+    for (const [at, name] of shown.entries())
+      zip.addBuffer(Buffer.from(images.get(name)!), paths[at]!, { compress: false });
+    zip.end();
+    return buffer(zip.outputStream);
   },
 };

@@ -4,7 +4,7 @@ import type { Tolerance } from '../../../domain/kinds/numeric.js';
 import { MAX_OPTIONS } from '../../../domain/sizes.js';
 import { notesOnWeights } from '../build.js';
 import type { Form, Option } from '../forms.js';
-import type { Found, ParsedQuestion } from '../intake.js';
+import type { ParsedBody, ParsedQuestion } from '../intake.js';
 import { LeftOut, otherType, textOnly, WRONG_FEEDBACK_LOST } from '../left-out.js';
 import { asMatching } from '../ordering.js';
 import { markupOf, type Files } from '../qti/elements.js';
@@ -37,7 +37,7 @@ const optionsOf = ({ element, credits, html, feedbackOn }: Interaction): Option<
       feedback: feedbackOn(choice),
     }));
 
-function choice(interaction: Interaction): Found {
+function choice(interaction: Interaction): ParsedBody {
   const { declaration } = interaction;
   const options = optionsOf(interaction);
   // Blackboard declares every response as multiple, and then allows one choice.
@@ -88,7 +88,7 @@ function typed(interaction: Interaction): Form<SourceText[], 'text' | 'numeric'>
   return { kind: 'text', answers: [...credits].map(([text, credit]) => ({ text, credit })), exact };
 }
 
-function match({ element, credits, html }: Interaction): Found {
+function match({ element, credits, html }: Interaction): ParsedBody {
   const [prompts = [], options = []] = element
     .children('simpleMatchSet')
     .map((set) => set.children().slice(0, MOST_PARTS));
@@ -103,7 +103,7 @@ function match({ element, credits, html }: Interaction): Found {
   return { kind: 'matching', prompts: matched, options: options.map(html) };
 }
 
-function order({ element, declaration, html }: Interaction): Found {
+function order({ element, declaration, html }: Interaction): ParsedBody {
   const choices = new Map(element.children('simpleChoice').map((one) => [idOf(one), one]));
   const inOrder = valuesIn(declaration?.child('correctResponse')).flatMap(
     (id) => choices.get(id) ?? [],
@@ -112,7 +112,7 @@ function order({ element, declaration, html }: Interaction): Found {
   return asMatching(inOrder.map(html));
 }
 
-function gapMatch({ element, credits, html }: Interaction): Found {
+function gapMatch({ element, credits, html }: Interaction): ParsedBody {
   const words = element.children('gapText').slice(0, MAX_OPTIONS + 1);
   const gaps = element
     .find(/^gap$/)
@@ -129,7 +129,7 @@ function gapMatch({ element, credits, html }: Interaction): Found {
   return { kind: 'blanks', gaps };
 }
 
-const WHOLE = new Map<string, (interaction: Interaction) => Found>([
+const WHOLE = new Map<string, (interaction: Interaction) => ParsedBody>([
   ['choiceInteraction', choice],
   ['textEntryInteraction', typed],
   ['matchInteraction', match],
@@ -161,7 +161,7 @@ const GAPS = new Map<
   ],
 ]);
 
-function kindIn(interactions: Interaction[]): Found {
+function kindIn(interactions: Interaction[]): ParsedBody {
   const [first, another] = interactions;
   if (!first) throw textOnly();
   const whole = WHOLE.get(first.element.name);

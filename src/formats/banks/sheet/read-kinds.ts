@@ -4,7 +4,7 @@ import type { Tolerance } from '../../../domain/kinds/numeric.js';
 import { readNumber, spellNumber } from '../../../domain/kinds/read-number.js';
 import { plain } from '../../tables/scan.js';
 import type { Option } from '../forms.js';
-import type { Found } from '../intake.js';
+import type { ParsedBody } from '../intake.js';
 import { LeftOut } from '../left-out.js';
 import { wantsAll } from '../lettered-answer.js';
 import { readCloze } from '../moodle/cloze.js';
@@ -24,7 +24,7 @@ interface RowCodec {
   type: RegExp;
   /** The columns that it reads, of those that not every kind has. */
   columns: (Name | Series)[];
-  read: (reading: RowReading) => Found;
+  read: (reading: RowReading) => ParsedBody;
 }
 
 const linesOf = (cell: string): string[] => cell.split('\n').flatMap((line) => line.trim() || []);
@@ -45,7 +45,7 @@ function choices({ row, key, text }: RowReading): {
   return { options, notes: key.assumed ? [key.assumed] : [], places: key.places };
 }
 
-function selectAll(reading: RowReading): Found {
+function selectAll(reading: RowReading): ParsedBody {
   const { options, notes } = choices(reading);
   return {
     kind: 'multiple',

@@ -6,6 +6,7 @@ import { spellTolerance } from '../../../domain/kinds/numeric.js';
 import { naturalOrder } from '../../../domain/natural-order.js';
 import { Problem } from '../../../domain/problem.js';
 import { newPartId, type Question } from '../../../domain/question.js';
+import type { RowField } from './fields.js';
 import {
   filledRows,
   idKeeper,
@@ -17,7 +18,7 @@ import {
   type Row,
 } from './form.js';
 
-const FIELDS = ['gapId', 'gapKind', 'gapAnswers', 'gapWrong', 'gapWeight'];
+const FIELDS: RowField[] = ['gapId', 'gapKind', 'gapAnswers', 'gapWrong', 'gapWeight'];
 
 function rowOf({ id, options }: Gap, gapKey: GapKey): string[] {
   const right =

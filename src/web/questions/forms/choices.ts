@@ -16,7 +16,7 @@ import {
   type KindForm,
 } from './form.js';
 
-const rows = {
+const rows: KindForm<'single'>['rows'] = {
   options: { fields: ['optionId', 'option', 'rationale', 'partial'], ticks: ['answer'], least: 4 },
 };
 

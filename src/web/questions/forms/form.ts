@@ -6,22 +6,23 @@ import { readNumber, spellNumber, valuesIn } from '../../../domain/kinds/read-nu
 import { Problem } from '../../../domain/problem.js';
 import { newPartId, partsOf, type Question } from '../../../domain/question.js';
 import type { TextMode } from '../typed-text.js';
+import type { Field, ListName, RowField, RowTick } from './fields.js';
 
 /** The text of a form's fields, by name. A field of a row has a value for each row. */
 export type Form = Record<string, string[]>;
 
 export interface RowFields {
   /** Sent once for each row. */
-  fields: string[];
+  fields: RowField[];
   /** Checkboxes, whose value is the number of their row. */
-  ticks?: string[];
+  ticks?: RowTick[];
   /** How many rows a new question starts with. */
   least: number;
 }
 
 export interface KindForm<K extends KindName> {
   /** Its lists of rows, by name. */
-  rows: Record<string, RowFields>;
+  rows: Partial<Record<ListName, RowFields>>;
   /** What a new question starts with. */
   blank?: Form;
   /** Rows that the stem calls for, by list. */
@@ -35,8 +36,8 @@ export interface KindForm<K extends KindName> {
   ): { body: Body<K>; key: Key<K>; rationales?: Record<string, string> };
 }
 
-export const one = (form: Form, name: string): string => form[name]?.[0] ?? '';
-export const isTicked = (form: Form, name: string, row?: number): boolean =>
+export const one = (form: Form, name: Field): string => form[name]?.[0] ?? '';
+export const isTicked = (form: Form, name: Field | RowTick, row?: number): boolean =>
   row === undefined
     ? name in form && form[name]!.length > 0
     : (form[name]?.includes(String(row)) ?? false);
