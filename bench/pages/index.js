@@ -1,13 +1,8 @@
 // Every page in the route list, cold and warm. Name sizes to run only those: `pages usual`.
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { get } from 'node:http';
-import { buffer } from 'node:stream/consumers';
-import { freePort } from '#itemwise/plumbing/ports';
 import { estimateFrom } from '#itemwise/psychometrics/arithmetic';
-import { cookieHeaderFor } from '../../tests/support/same-browser.js';
 import { startStack } from '../../tests/support/stack.js';
 import { pagesAt } from './course.js';
+import { startServer } from './web-process.js';
 
 const USUAL = { students: 100, questions: 20, bank: 300, files: 50, mostCpu: 100 };
 const SIZES = {
@@ -17,29 +12,6 @@ const SIZES = {
 };
 const [LONGEST_BLOCK_MS, MOST_KB] = [50, 100];
 const WARM_VIEWS = 3;
-
-/** A new web process on the same database. */
-async function startServer(env) {
-  const port = await freePort();
-  const child = fork(new URL('server.js', import.meta.url), { env: { ...env, PORT: port } });
-  await once(child, 'message');
-  async function spent() {
-    child.send('spent');
-    return (await once(child, 'message'))[0];
-  }
-  async function receive(address) {
-    const headers = { ...cookieHeaderFor(address), 'accept-encoding': 'gzip, br' };
-    const [reply] = await once(get(address, { port, headers }), 'response');
-    const kB = (await buffer(reply)).length / 1000;
-    if (reply.headers.location) return receive(new URL(reply.headers.location, address).href);
-    return { kB, status: reply.statusCode, isFile: 'content-disposition' in reply.headers };
-  }
-  async function view(address) {
-    await spent();
-    return { ...(await receive(address)), ...(await spent()) };
-  }
-  return { view, stop: () => child.disconnect() };
-}
 
 async function measure(server, { path, url }) {
   const cold = await server.view(url);
