@@ -1,13 +1,21 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
 import { settings } from './settings.js';
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
+const keys = new LRUCache<string, Buffer, { secret: string; purpose: string }>({
+  max: 1000,
+  memoMethod: (_name, _stale, { context: { secret, purpose } }) =>
+    createHmac('sha256', secret).update(purpose).digest(),
+});
+
 /** A key of its own for each purpose, so that nothing sealed for one use passes for another. */
 export function keyFor(purpose: string): Buffer {
-  return createHmac('sha256', settings().ITEMWISE_SECRET).update(purpose).digest();
+  const secret = settings().ITEMWISE_SECRET;
+  return keys.memo(`${secret}\0${purpose}`, { context: { secret, purpose } });
 }
 
 /** Encrypts and authenticates a JSON value as URL-safe text. */

@@ -110,7 +110,7 @@ export async function createApp(): Promise<Express> {
     addressRequests.spend(addressOf(request));
     next();
   });
-  app.use(consentRouter, await ltiRouter());
+  app.use(await ltiRouter(), consentRouter);
 
   app.get('/', (_request, response) => {
     sendPage(response, 'message', {

@@ -1,8 +1,14 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import {
+  createServer,
+  IncomingMessage,
+  ServerResponse,
+  type Server,
+  type ServerOptions,
+} from 'node:http';
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Request, Response } from 'express';
+import type { Express, Request, Response } from 'express';
 import { log } from '../plumbing/log.js';
 import { settings } from '../plumbing/settings.js';
 import { createApp } from './app.js';
@@ -10,6 +16,18 @@ import { bind } from './bind.js';
 import { answerHealthCheck, setReady } from './operations/health.js';
 import { pauseGate } from './operations/pause.js';
 import { observeRequest } from './operations/requests.js';
+
+/**
+ * Has Node make requests and responses with Express's prototypes. Express would otherwise swap the
+ * prototype of each, which slows all the code that then touches it.
+ */
+function classesOf(app: Express): ServerOptions {
+  class AppRequest extends IncomingMessage {}
+  class AppResponse extends ServerResponse {}
+  app.request = Object.setPrototypeOf(AppRequest.prototype, app.request) as Request;
+  app.response = Object.setPrototypeOf(AppResponse.prototype, app.response) as Response;
+  return { IncomingMessage: AppRequest, ServerResponse: AppResponse as typeof ServerResponse };
+}
 
 function openSockets(server: Server): Set<Socket> {
   const sockets = new Set<Socket>();
@@ -42,7 +60,8 @@ export async function listen(): Promise<() => Promise<void>> {
   const unlessPaused = await pauseGate();
   let stopping = false;
   // Longer than a proxy's idle time, so that it never sends a save down a closing connection.
-  const server = createServer({ keepAliveTimeout: 125_000 }, (request, response) => {
+  const options = { ...classesOf(app), keepAliveTimeout: 125_000 };
+  const server = createServer(options, (request, response) => {
     if (stopping) response.setHeader('Connection', 'close');
     if (answerHealthCheck(request, response)) return;
     observeRequest(request, response);

@@ -50,10 +50,6 @@ const sessionSchema = z.object({
 export type Session = z.infer<typeof sessionSchema>;
 export type CourseSession = Session & { courseId: string };
 
-/** Gives the path below which a new session's pages live. */
-export const openSession = (claims: Omit<Session, 'openedAt' | 'expiresAt'>): string =>
-  `/s/${seal('session', { ...claims, openedAt: Date.now(), expiresAt: Date.now() + LIFETIME_MS })}`;
-
 export const ended = (cause: string): Problem =>
   new Problem(
     'expired',
@@ -69,6 +65,14 @@ const unsealed = new LRUCache<string, Session>({
     return session;
   },
 });
+
+/** Gives the path below which a new session's pages live. */
+export function openSession(claims: Omit<Session, 'openedAt' | 'expiresAt'>): string {
+  const session = { ...claims, openedAt: Date.now(), expiresAt: Date.now() + LIFETIME_MS };
+  const token = seal('session', session);
+  unsealed.set(token, session);
+  return `/s/${token}`;
+}
 
 /** The session in a token. It counts only once it has passed `comesFrom`, `hasExpired` and `refuseEnded`. */
 export const readSession = (token: string): Session => unsealed.memo(token);

@@ -15,6 +15,7 @@ import { bindLink } from '../../workflows/publishing/bind-link.js';
 import { recordLaunch } from '../../workflows/launch/record.js';
 import { proofByCookie, type BrowserProof } from '../browser-proof.js';
 import { renew } from '../renewal.js';
+import { seeOther } from '../see-other.js';
 import { LIFETIME_MS, openSession } from '../session.js';
 
 /** The link that was launched, if it opens practice. */
@@ -73,5 +74,5 @@ export async function enter(
     browser: keptByScript ?? proofByCookie(request, response, personId),
   };
   renew(response, claims, LIFETIME_MS);
-  response.redirect(303, openSession(claims) + landingPath({ ...launch, role }, link));
+  seeOther(response, openSession(claims) + landingPath({ ...launch, role }, link));
 }

@@ -22,6 +22,7 @@ import { cookieName, cookiesOf, FRAMED } from '../browser-proof.js';
 import { enter } from './enter.js';
 import { allowFraming, callerOf, isSecure } from '../policy.js';
 import { sendPage } from '../respond.js';
+import { seeOther } from '../see-other.js';
 
 const loginCookie = ({ nonce }: Login): string => cookieName(`login-${nonce}`);
 
@@ -72,12 +73,12 @@ export const startLogin: RequestHandler<{ institutionId?: string }> = async (req
   if (inUnknownFrame || cookieName('cookies') in cookiesOf(request)) {
     const login = beginLogin(platform, frameOrigins, null);
     response.cookie(loginCookie(login), login.proof, { ...cookie, maxAge: LOGIN_SECONDS * 1000 });
-    response.redirect(303, await authenticationUrl(platform, fields, login));
+    seeOther(response, await authenticationUrl(platform, fields, login));
   } else if (fields.tested === undefined) {
     // The LMS answers a login only once, so find out first whether a cookie would come back.
     response.cookie(cookieName('cookies'), 'kept', cookie);
     const kept = { ...(from && { from }), ...(fields.window && { window: '1' }) };
-    response.redirect(303, again({ tested: '1', ...kept }));
+    seeOther(response, again({ tested: '1', ...kept }));
   } else {
     const target = fields.lti_storage_target ?? null;
     const origin = new URL(platform.authUrl).origin;
