@@ -60,21 +60,23 @@ async function store(offered: OfferedAnswer, state: object, also?: object): Prom
   const $set = { [place]: answer, ...also };
   // A second sending can overtake the first, and be taken for late.
   const $pull = { lateAnswers: { itemId, answeredAt: { $lte: answeredAt } } } as object;
+  const $push = { history: forHistory([{ ...answer, receivedAt }]) } as object;
+  const added = { filter, update: { $set, $push, $pull } };
   // The driver's own collection: casting these queries would cost as much as running them.
   const { collection } = Attempts;
+  if (typeof answer.response !== 'string' || answer.response.length <= HISTORY_CHARACTERS)
+    return (await collection.updateOne(added.filter, added.update)).matchedCount === 1;
 
   // An essay is saved every few seconds. While its start stays the same, it keeps one entry.
-  if (typeof answer.response === 'string' && answer.response.length > HISTORY_CHARACTERS) {
-    const response = shortened(answer.response);
-    const { matchedCount } = await collection.updateOne(
-      { ...filter, history: { $elemMatch: { itemId, response } } },
-      { $set: { ...$set, 'history.$[same]': { ...answer, response, receivedAt } }, $pull },
-      { arrayFilters: [{ 'same.itemId': itemId, 'same.response': response }] },
-    );
-    if (matchedCount === 1) return true;
-  }
-  const $push = { history: forHistory([{ ...answer, receivedAt }]) } as object;
-  return (await collection.updateOne(filter, { $set, $push, $pull })).matchedCount === 1;
+  const response = shortened(answer.response);
+  const continued = {
+    filter: { ...filter, history: { $elemMatch: { itemId, response } } },
+    update: { $set: { ...$set, 'history.$[same]': { ...answer, response, receivedAt } }, $pull },
+    arrayFilters: [{ 'same.itemId': itemId, 'same.response': response }],
+  };
+  // One wait for the journal. Once the first has stored the answer, the second matches nothing.
+  const both = [{ updateOne: continued }, { updateOne: added }];
+  return (await collection.bulkWrite(both)).matchedCount > 0;
 }
 
 /** For an open attempt whose deadline is not before `cutoff`. */
