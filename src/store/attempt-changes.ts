@@ -3,7 +3,8 @@ import type { Attempt } from '../domain/attempt.js';
 import { newId } from '../plumbing/ids.js';
 import { Attempts, OPEN, type Attempted, type StoredAttempt } from './attempts.js';
 import { updateWithHistory, type NewEntry } from './audit.js';
-import { ACROSS_INSTITUTIONS, inCourse, isDuplicateKey, type InCourse } from './model.js';
+import { insertingOnce } from './batches.js';
+import { ACROSS_INSTITUTIONS, inCourse, type InCourse } from './model.js';
 
 export type NewAttempt = InCourse &
   Pick<
@@ -19,14 +20,8 @@ export type NewAttempt = InCourse &
     | 'lmsClosesAt'
   >;
 
-export async function insertAttempt(attempt: NewAttempt): Promise<void> {
-  try {
-    await Attempts.create(attempt);
-  } catch (error) {
-    // A second tab or a double click started the same attempt.
-    if (!isDuplicateKey(error)) throw error;
-  }
-}
+/** False if a second tab or a double click has started the same attempt. */
+export const insertAttempt = insertingOnce<StoredAttempt, NewAttempt>(Attempts);
 
 export async function setDeadlines(
   scope: InCourse,

@@ -2,6 +2,7 @@ import type { Answer, Attempt, ShownItem } from '../domain/attempt.js';
 import type { VersionRef } from '../domain/item.js';
 import type { Response } from '../domain/kinds/index.js';
 import { Problem } from '../domain/problem.js';
+import { readingByPerson } from './batches.js';
 import {
   AWAITS_RESCORE,
   defineOwnedModel,
@@ -100,6 +101,12 @@ export const attemptsWithHistory = (which: Attempted): Promise<StoredAttempt[]> 
 /** In order of their numbers. */
 export const attemptsOf = (which: Attempted): Promise<AttemptWithoutHistory[]> =>
   Attempts.find(which, '-history').sort('number').lean();
+
+/** The same for one student on one link, which a whole class asks at once. */
+export const attemptsOnLink = readingByPerson<
+  Required<Omit<Attempted, 'id'>>,
+  AttemptWithoutHistory
+>((filter) => Attempts.find(filter, '-history').sort('number').lean());
 
 /** Decoding a batch holds up the pages, and an attempt can have 200 questions. */
 export const BATCH_SIZE = 25;

@@ -1,6 +1,7 @@
 import type { Role } from '../domain/launch.js';
 import { Problem } from '../domain/problem.js';
 import { derivedId } from '../plumbing/ids.js';
+import { insertingOnce, readingByPerson } from './batches.js';
 import {
   defineOwnedModel,
   inCourse,
@@ -83,8 +84,18 @@ export function personIdOf(institutionId: string, issuer: string, lmsId: string)
   return derivedId('person', institutionId, issuer, lmsId);
 }
 
+const readMembers = readingByPerson<InCourse & { personId: string }, Member>((filter) =>
+  Members.find(filter).lean(),
+);
+
+export const findMember = async (scope: InCourse, personId: string): Promise<Member | null> =>
+  (await readMembers({ ...inCourse(scope), personId }))[0] ?? null;
+
+/** False if they are a member already. */
+export const insertMember = insertingOnce<Member, InCourse & Partial<Member>>(Members);
+
 export async function loadMember(scope: InCourse, personId: string): Promise<Member> {
-  const member = await Members.findOne({ ...inCourse(scope), personId }).lean();
+  const member = await findMember(scope, personId);
   if (member === null)
     throw new Problem('not-found', 'This person has not opened Itemwise in this course.');
   return member;

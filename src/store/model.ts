@@ -74,6 +74,8 @@ export function inCourse({ institutionId, courseId }: InCourse): InCourse {
   return { institutionId, courseId };
 }
 
+export const DUPLICATE_KEY = 11000;
+
 export function isDuplicateKey(error: unknown): boolean {
-  return error instanceof mongoose.mongo.MongoServerError && error.code === 11000;
+  return error instanceof mongoose.mongo.MongoServerError && error.code === DUPLICATE_KEY;
 }

@@ -1,4 +1,5 @@
-import { defineModel, isDuplicateKey, text } from './model.js';
+import { insertingOnce } from './batches.js';
+import { defineModel, text } from './model.js';
 
 const SpentNonces = defineModel<{ nonce: string; expiresAt: Date }>(
   'spent_nonces',
@@ -10,13 +11,8 @@ const SpentNonces = defineModel<{ nonce: string; expiresAt: Date }>(
   ],
 );
 
+const insert = insertingOnce(SpentNonces);
+
 /** True for the first caller only, whichever process it is in. */
-export async function spendNonce(nonce: string, expiresAt: Date): Promise<boolean> {
-  try {
-    await SpentNonces.collection.insertOne({ nonce, expiresAt });
-    return true;
-  } catch (error) {
-    if (isDuplicateKey(error)) return false;
-    throw error;
-  }
-}
+export const spendNonce = (nonce: string, expiresAt: Date): Promise<boolean> =>
+  insert({ nonce, expiresAt });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as turn } from 'node:timers/promises';
+import { inBatches } from '#itemwise/store/batches';
 import { sharingReads } from '#itemwise/store/shared-reads';
 
 test('a crowd shares reads, and nobody gets one that began before they asked', async () => {
@@ -22,9 +23,31 @@ test('a crowd shares reads, and nobody gets one that began before they asked', a
 });
 
 test('a failed read fails only those who shared it', async () => {
-  let calls = 0;
-  const read = sharingReads(async (key) => (calls++ === 0 ? assert.fail('down') : key));
-  const [first, second, other] = await Promise.allSettled([read('a'), read('a'), read('b')]);
-  assert.deepEqual([first.status, second.value, other.value], ['rejected', 'a', 'b']);
-  assert.equal(await read('a'), 'a');
+  let [calls, later] = [0, null];
+  const read = sharingReads(async (key) => {
+    if (calls++ > 0) return key;
+    later = read('a');
+    assert.fail('down');
+  });
+  const failing = Promise.allSettled([read('a'), read('a'), read('b')]);
+  assert.deepEqual(
+    (await failing).map(({ status, value }) => value ?? status),
+    ['rejected', 'rejected', 'b'],
+  );
+  assert.equal(await later, 'a');
+});
+
+test('a batch holds one group, is bounded, and gives each their own result', async () => {
+  const batches = [];
+  const shout = inBatches(
+    ([letter]) => letter,
+    async (words) => {
+      batches.push(words.join());
+      return words.map((word) => word.toUpperCase());
+    },
+    2,
+  );
+  const shouted = await Promise.all(['a1', 'b1', 'a2', 'a3'].map(shout));
+  assert.deepEqual(shouted, ['A1', 'B1', 'A2', 'A3']);
+  assert.deepEqual(batches, ['a1,a2', 'b1', 'a3']);
 });

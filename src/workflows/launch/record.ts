@@ -13,7 +13,7 @@ import {
   noteResponsesChanged,
   type Course,
 } from '../../store/courses.js';
-import { Members, personIdOf } from '../../store/members.js';
+import { findMember, insertMember, Members, personIdOf, type Member } from '../../store/members.js';
 import type { InCourse } from '../../store/model.js';
 import { noteStandingChanged } from '../../store/standing-changes.js';
 import { admitAfterErasure, refuseErasedCourse } from '../privacy/after-erasure.js';
@@ -58,7 +58,12 @@ async function recordCourse(
 const isRealChange = (...roles: [Role, Role]): boolean =>
   roles[0] !== roles[1] && roles.every((role) => role !== 'none' && role !== 'test-student');
 
-async function recordMember(scope: InCourse, personId: string, launch: Launch): Promise<void> {
+async function recordMember(
+  scope: InCourse,
+  personId: string,
+  launch: Launch,
+  known: Member | null,
+): Promise<void> {
   const { person, role } = launch;
   const uncounted = !countsInStatistics(role);
   const fields = {
@@ -71,6 +76,8 @@ async function recordMember(scope: InCourse, personId: string, launch: Launch): 
   const { editable, ...sections } = (standing.enrolled ? launch.sections : null) ?? {
     editable: true,
   };
+  const claimed = { ...filter, ...fields, ...standing, ...sections };
+  if (known === null ? await insertMember(claimed) : holdsAll(known, claimed)) return;
   const stored = await Members.findOneAndUpdate(
     filter,
     standing.enrolled
@@ -97,7 +104,10 @@ export async function recordLaunch(
   await admitAfterErasure({ ...launch, courseId, personId });
   if (launch.course === null || courseId === null) return { personId, course: null };
   const scope = { institutionId, courseId };
-  const course = await recordCourse(scope, launch, launch.course);
-  await recordMember(scope, personId, launch);
+  const [course, member] = await Promise.all([
+    recordCourse(scope, launch, launch.course),
+    findMember(scope, personId),
+  ]);
+  await recordMember(scope, personId, launch, member);
   return { personId, course };
 }

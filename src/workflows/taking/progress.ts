@@ -3,7 +3,7 @@ import type { LmsLimits } from '../../domain/launch.js';
 import { limitsFor, type StudentLimits } from '../../domain/limits.js';
 import { Problem } from '../../domain/problem.js';
 
-import { attemptsOf, type AttemptWithoutHistory } from '../../store/attempts.js';
+import { attemptsOnLink, type AttemptWithoutHistory } from '../../store/attempts.js';
 import type { Actor } from '../../store/audit.js';
 import { attemptsAtAnyForm } from '../../store/form-attempts.js';
 import { loadLink } from '../../store/links.js';
@@ -55,7 +55,7 @@ export async function progressOf(student: Student, attemptId?: string): Promise<
   if (quizId === null) throw new Problem('conflict', NOT_READY);
   const [original, atOriginal] = await Promise.all([
     loadQuiz(student, quizId),
-    attemptsOf({ ...inCourse(student), quizId, personId, linkId: link.id }),
+    attemptsOnLink({ ...inCourse(student), quizId, personId, linkId: link.id }),
   ]);
   const { quiz, attempts, otherAttempts } = await formFor(student, original, atOriginal, attemptId);
   if (quiz.awaitsDates) throw new Problem('conflict', NOT_READY);
