@@ -1,4 +1,4 @@
-# Itemwise on one machine. docs/operators.md says what goes into .env and settings.env.
+# Itemwise on one machine. docs/guides/pilot.md says what goes into .env and settings.env.
 name: itemwise
 
 x-confined: &confined
