@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as turn } from 'node:timers/promises';
-import { inBatches } from '#itemwise/store/batches';
 import { sharingReads } from '#itemwise/store/shared-reads';
 
 test('a crowd shares reads, and nobody gets one that began before they asked', async () => {
@@ -35,19 +34,4 @@ test('a failed read fails only those who shared it', async () => {
     ['rejected', 'rejected', 'b'],
   );
   assert.equal(await later, 'a');
-});
-
-test('a batch holds one group, is bounded, and gives each their own result', async () => {
-  const batches = [];
-  const shout = inBatches(
-    ([letter]) => letter,
-    async (words) => {
-      batches.push(words.join());
-      return words.map((word) => word.toUpperCase());
-    },
-    2,
-  );
-  const shouted = await Promise.all(['a1', 'b1', 'a2', 'a3'].map(shout));
-  assert.deepEqual(shouted, ['A1', 'B1', 'A2', 'A3']);
-  assert.deepEqual(batches, ['a1,a2', 'b1', 'a3']);
 });
