@@ -2,6 +2,7 @@
 import { loadMathjs } from '#itemwise/domain/kinds/formula';
 import { connectDatabase } from '#itemwise/plumbing/database';
 import { configure } from '#itemwise/plumbing/settings';
+import { migrate } from '#itemwise/store/migrations/run';
 import { listen } from '#itemwise/web/listen';
 import { warmUp } from '#itemwise/web/warm-up';
 import { watchCost } from '../cost.js';
@@ -9,6 +10,7 @@ import { watchCost } from '../cost.js';
 configure(process.env);
 await connectDatabase(process.env.MONGODB_URI);
 // As `itemwise serve` does before it listens.
+await migrate();
 loadMathjs();
 await warmUp();
 await listen();

@@ -3,6 +3,7 @@ import { log } from '../plumbing/log.js';
 import { settlePendingEntries } from '../store/audit.js';
 import { formulasJob } from '../store/formulas.js';
 import { startWorking, stopWorking, work } from '../store/queue.js';
+import { relativesJob } from '../store/relatives.js';
 import { queueForgottenWriting } from '../workflows/authoring/request-writing.js';
 import { runWritingJob, writingJob } from '../workflows/authoring/run-writing.js';
 import { collectGrades, collectJob } from '../workflows/grades/collect.js';
@@ -17,6 +18,7 @@ import { continueErasures } from '../workflows/privacy/erase.js';
 import { prepareFormulas } from '../workflows/questions/formulas.js';
 import { checkingJob, checkWithModel } from '../workflows/questions/model-checks.js';
 import { sendDueDigests } from '../workflows/reports/digest.js';
+import { storeRelatives } from '../workflows/taking/relatives.js';
 import { closeOverdueAttempts } from '../workflows/taking/submit.js';
 import { workOnCalibration } from './calibrate.js';
 
@@ -36,6 +38,7 @@ export async function startWorker(): Promise<() => Promise<void>> {
   work(writingJob, runWritingJob, 4);
   work(collectJob, collectGrades, 4);
   work(formulasJob, prepareFormulas);
+  work(relativesJob, storeRelatives);
   work(staffJob, checkStaff);
   work(pastResultsJob, analyseResults, 2);
   work(learningJob, learnObjectives);

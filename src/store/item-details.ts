@@ -15,6 +15,7 @@ import {
   text,
   type InCourse,
 } from './model.js';
+import { queueRelatives } from './relatives.js';
 
 export const ItemTags = defineOwnedModel<InCourse & Tags & { itemId: string }>(
   'itemTags',
@@ -58,6 +59,7 @@ export async function setTags(
   tags: Partial<Tags>,
 ): Promise<void> {
   await ItemTags.updateMany({ ...inCourse(scope), itemId: { $in: itemIds } }, { $set: tags });
+  if (tags.use === 'practice') await queueRelatives(scope);
 }
 
 export async function storeChecks(

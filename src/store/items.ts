@@ -20,6 +20,7 @@ import {
   type InCourse,
   type Owned,
 } from './model.js';
+import { queueRelatives } from './relatives.js';
 import { literally } from './search.js';
 
 /** Written once and never changed. A copied course has its own records under the same ids. */
@@ -123,12 +124,14 @@ export function versionsIn(scope: InCourse, wordingIds?: string[]): Promise<Stor
 /** What tells one version from another, without its text. */
 export type VersionHead = Pick<StoredItemVersion, 'courseId' | 'itemId' | 'version' | 'wordingId'>;
 
-/** Of every version of these items. */
-export const versionHeads = (scope: InCourse, itemIds: string[]): Promise<VersionHead[]> =>
+/** Of every version of a course's items, or of those named. */
+export const versionHeads = (scope: InCourse, itemIds?: string[]): Promise<VersionHead[]> =>
   ItemVersions.find(
-    { ...inCourse(scope), itemId: { $in: itemIds } },
+    { ...inCourse(scope), ...(itemIds && { itemId: { $in: itemIds } }) },
     'courseId itemId version wordingId',
-  ).lean();
+  )
+    .batchSize(4 * BATCH)
+    .lean();
 
 /** The latest version of each of a course's items, or of those named, newest first. */
 export const latestVersions = (scope: InCourse, itemIds?: string[]): Promise<StoredItemVersion[]> =>
@@ -205,6 +208,11 @@ function asStored(scope: InCourse, item: Item): StoredItemVersion {
   return stored;
 }
 
+/** Only practice asks about the relatives of a whole bank. */
+async function queueRelativesIfNeeded(scope: InCourse): Promise<void> {
+  if (await ItemTags.exists({ ...inCourse(scope), use: 'practice' })) await queueRelatives(scope);
+}
+
 /** Stores items in a course. A version that is already there is left as it is, and so are its tags. */
 export async function insertItems(scope: InCourse, items: Item[]): Promise<void> {
   for (let start = 0; start < items.length; start += BATCH) {
@@ -225,6 +233,7 @@ export async function insertItems(scope: InCourse, items: Item[]): Promise<void>
     );
     await queueFormulas(scope, batch);
   }
+  await queueRelativesIfNeeded(scope);
 }
 
 /** Stores an edit, with its tags. False if somebody else has taken its version number. */
@@ -240,6 +249,7 @@ export async function insertRevision(scope: InCourse, item: Item): Promise<boole
     setTags(scope, [item.itemId], item.tags),
     storeChecks(scope, [item]),
     queueFormulas(scope, [item]),
+    queueRelativesIfNeeded(scope),
   ]);
   return true;
 }

@@ -23,7 +23,10 @@ const indexWords = ({ ids, stem, facts, quote }: Likeness): Set<string> =>
 export class QuestionSet<Held extends Comparable = Comparable> {
   private readonly byWord = new Map<string, Member<Held>[]>();
 
-  constructor(questions: readonly Held[] = []) {
+  constructor(
+    questions: readonly Held[] = [],
+    private readonly mostComparedAWord = MOST_COMPARED_A_WORD,
+  ) {
     for (const question of questions) this.add(question);
   }
 
@@ -67,7 +70,7 @@ export class QuestionSet<Held extends Comparable = Comparable> {
 
   private near(likeness: Likeness): Member<Held>[] {
     const found = [...indexWords(likeness)].flatMap(
-      (word) => this.byWord.get(word)?.slice(0, MOST_COMPARED_A_WORD) ?? [],
+      (word) => this.byWord.get(word)?.slice(0, this.mostComparedAWord) ?? [],
     );
     return [...new Set(found)];
   }

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { stemInList } from '../../domain/question.js';
 import { Problem } from '../../domain/problem.js';
 import { LMS_NAMES } from '../../domain/launch.js';
 import type { Participation } from '../../domain/practice/practice.js';
@@ -16,12 +15,9 @@ import { refuseIfStale } from '../forms/stale.js';
 import { get, parseForm, post, type PageData } from '../route.js';
 
 const SETUP = '/practice';
-const MOST_LISTED = 50;
 const USUAL_CREDIT: Participation = { questions: 20, points: 5 };
 
-interface SetupPage extends PageData, Omit<PracticeOverview, 'leftOut'> {
-  leftOut: { stem: string; exam: string | null }[];
-  moreLeftOut: number;
+interface SetupPage extends PageData, PracticeOverview {
   form: ReturnType<typeof creditValues>;
   picking: boolean;
   /** Why the picker that is open cannot take practice as it is set. */
@@ -51,10 +47,6 @@ export const practiceSetupRoutes = [
       title: 'Practice',
       tab: 'practice',
       ...overview,
-      leftOut: overview.leftOut
-        .slice(0, MOST_LISTED)
-        .map(({ item, exam }) => ({ stem: stemInList(item), exam: exam && stemInList(exam) })),
-      moreLeftOut: Math.max(0, overview.leftOut.length - MOST_LISTED),
       form: creditValues(credit),
       picking: ticket !== null,
       barrier: isBarred ? WOULD_MAKE_COLUMN : null,

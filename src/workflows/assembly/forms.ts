@@ -23,7 +23,7 @@ import { createQuiz } from '../quizzes/drafts.js';
 import { entryIfLive } from '../quizzes/entries.js';
 import { settingsLike } from '../quizzes/like.js';
 import { changeSettings } from '../quizzes/settings.js';
-import { sharedWith } from '../taking/shared-questions.js';
+import { relativesOf } from '../taking/relatives.js';
 import { hasItsQuestions, originalMap, mapOf } from './item-map.js';
 import type { Contents } from './plan.js';
 
@@ -82,9 +82,10 @@ export async function addForm(
 
 /** The numbers of a form's questions that another form has, or has a relative of. */
 export async function sharedQuestions(form: StoredQuiz, forms: StoredQuiz[]): Promise<number[]> {
-  const shared = new Set<string>();
-  for (const other of forms.filter(({ id }) => id !== form.id))
-    for (const itemId of (await sharedWith(other, form.entries)).itemIds) shared.add(itemId);
+  const relativesIn = await relativesOf(form, form.entries);
+  const shared = await relativesIn(
+    forms.flatMap(({ id, entries }) => (id === form.id ? [] : entries)),
+  );
   return form.entries.flatMap(({ itemId }, at) => (shared.has(itemId) ? at + 1 : []));
 }
 

@@ -8,7 +8,10 @@ import { inCourse, type InCourse } from '../../store/model.js';
 import type { WritingJob } from '../../store/writing-jobs.js';
 
 /** Fills in what the items lack from the model's ratings. What an instructor gave stands. */
-export async function withRatings(scope: InCourse, items: StoredItem[]): Promise<StoredItem[]> {
+export async function withRatings<Item extends Pick<StoredItem, 'wordingId' | 'tags'>>(
+  scope: InCourse,
+  items: Item[],
+): Promise<Item[]> {
   const wordingId = { $in: items.map((item) => item.wordingId) };
   const stored = await ItemRatings.find({ ...inCourse(scope), wordingId }).lean();
   const ratings = new Map(stored.map((rating) => [rating.wordingId, rating]));

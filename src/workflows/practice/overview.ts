@@ -2,18 +2,21 @@
 import { groupBy } from '../../domain/grouping.js';
 import type { Objective } from '../../domain/objectives.js';
 import { OVERALL } from '../../domain/practice/ability.js';
+import { stemInList } from '../../domain/question.js';
 import { holdOf } from '../../domain/release.js';
 import type { Actor } from '../../store/audit.js';
 import type { Practice } from '../../store/course-practice.js';
 import { Grades } from '../../store/grades.js';
+import { loadVersions } from '../../store/items.js';
 import { inCourse } from '../../store/model.js';
 import { quizzesSharing } from '../taking/shared-questions.js';
 import { practiceSources } from './copy.js';
 import { practiceLinks } from './credit.js';
-import { poolOf, type LeftOut } from './pool.js';
+import { poolOf } from './pool.js';
 
 /** With fewer on an objective, students soon meet them again, and few suit their level. */
 const ENOUGH = 10;
+const MOST_LISTED = 50;
 
 export interface PracticeOverview {
   practice: Practice | null;
@@ -22,7 +25,9 @@ export interface PracticeOverview {
   unrated: number;
   unapproved: number;
   objectives: { objective: Objective | null; questions: number; isThin: boolean }[];
-  leftOut: LeftOut[];
+  /** Each with the exam question that it would give away, unless only a person can mark it. */
+  leftOut: { stem: string; exam: string | null }[];
+  moreLeftOut: number;
   /** The graded quizzes that keep some from students, for now. */
   holding: { id: string; title: string; count: number }[];
   /** The LMS's activities that somebody has opened. */
@@ -35,9 +40,10 @@ export interface PracticeOverview {
 
 export async function practiceOverview(actor: Actor): Promise<PracticeOverview> {
   const [pool, links] = await Promise.all([poolOf(actor), practiceLinks(actor)]);
-  const { practice, leftOut, unapproved } = pool;
+  const { practice, unapproved } = pool;
+  const listed = pool.leftOut.slice(0, MOST_LISTED);
   const offered = [...pool.offered.values()];
-  const [sharing, refusals, sources] = await Promise.all([
+  const [sharing, refusals, sources, exams] = await Promise.all([
     quizzesSharing(
       actor,
       offered.map(({ item }) => item),
@@ -49,6 +55,10 @@ export async function practiceOverview(actor: Actor): Promise<PracticeOverview> 
       state: 'refused',
     }),
     offered.length === 0 || practice === null ? practiceSources(actor) : [],
+    loadVersions(
+      actor,
+      listed.flatMap(({ exam }) => exam ?? []),
+    ),
   ]);
   const facts = { now: new Date(), studentIsDone: false, anyoneStillTaking: false };
   const byObjective = groupBy(offered, ({ objective }) => objective);
@@ -57,7 +67,12 @@ export async function practiceOverview(actor: Actor): Promise<PracticeOverview> 
     return { objective, questions, isThin: objective !== null && questions < ENOUGH };
   };
   return {
-    ...{ practice, leftOut, unapproved, sources },
+    ...{ practice, unapproved, sources },
+    leftOut: listed.map(({ item, exam }) => ({
+      stem: stemInList(item),
+      exam: exam && stemInList(exams.find(({ itemId }) => itemId === exam.itemId)!),
+    })),
+    moreLeftOut: pool.leftOut.length - listed.length,
     offered: offered.length,
     unrated: offered.filter(({ isRated }) => !isRated).length,
     objectives: [

@@ -1,22 +1,20 @@
 // The questions that a course offers for practice. A class shares one reading of them.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { QuestionSet } from '../../authoring/flaws/question-set.js';
+import type { VersionRef } from '../../domain/item.js';
 import { kindOf } from '../../domain/kinds/index.js';
 import type { Objective } from '../../domain/objectives.js';
 import { curveOf, OVERALL } from '../../domain/practice/ability.js';
 import type { Candidate } from '../../domain/practice/learner.js';
 import { sampleLayout } from '../../domain/question.js';
 import { findPractice, type Practice } from '../../store/course-practice.js';
-import { withDetails } from '../../store/item-details.js';
 import { parametersOf } from '../../store/item-parameters.js';
 import type { StoredItem } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { objectivesOf } from '../../store/objectives.js';
 import { stampOf } from '../../store/stamps.js';
-import { withRatings } from '../assembly/ratings.js';
 import { approvedQuestions } from '../bank/approved.js';
-import { knownQuestions } from '../questions/known.js';
+import { relativesOf } from '../taking/relatives.js';
+import { bankOutline, type Outline } from './outline.js';
 
 /** Any question of the course, as far as answers to it say what to practise. */
 export interface Placed extends Candidate {
@@ -33,7 +31,7 @@ export interface Offered extends Placed {
 export interface LeftOut {
   item: StoredItem;
   /** The exam question that it would give away. Null for one that only a person can mark. */
-  exam: StoredItem | null;
+  exam: VersionRef | null;
 }
 
 export interface Pool {
@@ -49,21 +47,16 @@ export interface Pool {
   unapproved: number;
 }
 
-const BATCH = 25;
-
 async function readPool(scope: InCourse): Promise<Pool> {
-  const [practice, objectives, approved, { held }] = await Promise.all([
+  const [practice, objectives, approved, all] = await Promise.all([
     findPractice(scope),
     objectivesOf(scope),
     approvedQuestions(scope, { use: 'practice' }),
-    knownQuestions(scope),
+    bankOutline(scope),
   ]);
-  const [all, parameters] = await Promise.all([
-    withDetails(held).then((tagged) => withRatings(scope, tagged)),
-    parametersOf(scope.institutionId, held),
-  ]);
+  const parameters = await parametersOf(scope.institutionId, all);
   const numbers = new Map<string | null, number>(objectives.map(({ id }, at) => [id, at + 1]));
-  const place = ({ itemId, wordingId, tags, source }: StoredItem): Placed => ({
+  const place = ({ itemId, wordingId, tags, source }: Outline): Placed => ({
     itemId,
     objective: numbers.get(tags.objectiveId) ?? OVERALL,
     curve: curveOf(parameters.get(wordingId), tags.judgedDifficulty),
@@ -72,13 +65,12 @@ async function readPool(scope: InCourse): Promise<Pool> {
 
   // Also those in drafts and those not yet approved, since they may be next week's exam.
   const forExams = all.filter(({ tags }) => tags.use === 'exam');
-  const exams = await QuestionSet.of(approved.length > 0 ? forExams : []);
+  const givenAway = await (await relativesOf(scope, approved))(forExams);
   const offered = new Map<string, Offered>();
   const leftOut: LeftOut[] = [];
-  for (const [at, item] of approved.entries()) {
-    if (at % BATCH === BATCH - 1) await letOthersRun();
+  for (const item of approved) {
     const layout = sampleLayout(item);
-    const exam = exams.findRelative(item);
+    const exam = givenAway.get(item.itemId);
     const hasFreshNumbers = layout.values !== undefined;
     const isRated = item.parameters !== null || item.tags.judgedDifficulty !== null;
     if (kindOf(item).rightAnswer(item.key, layout) === null) leftOut.push({ item, exam: null });

@@ -257,6 +257,7 @@ export const HOLDINGS: Record<string, Holding> = {
   courseObjectives: { label: 'Objectives', owner: 'course' },
   itemTags: { label: 'Tags of questions', owner: 'course' },
   formulas: { label: 'Formulas, as pages show them', owner: 'course' },
+  relatives: { label: 'Which questions give each other away', owner: 'course' },
   itemChecks: { label: 'Checks of questions', owner: 'course' },
   bankImports: { label: 'Uploaded banks, not yet confirmed', owner: 'course' },
   bankImportRows: { label: 'Questions of uploaded banks', owner: 'course' },
