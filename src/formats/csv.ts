@@ -11,11 +11,7 @@ export function unescapeFormula(cell: string): string {
 
 /** CSV in which no text can run as a formula. A spreadsheet needs the `bom` to read it as UTF-8. */
 export function toCsv(rows: Cell[][], { bom } = { bom: true }): string {
-  // Numbers go unescaped, or a minus sign would turn them into text.
-  const number = (value: number): { value: string; escape_formulas: false } => ({
-    value: String(Number(value.toFixed(6))),
-    escape_formulas: false,
-  });
+  const number = (value: number): string => String(Number(value.toFixed(6)));
   // Text that only looks escaped gets an apostrophe too, so that it reads back whole.
   const string = (text: string): string => (ESCAPED_FORMULA.test(text) ? `'${text}` : text);
   const cast = { number, string };

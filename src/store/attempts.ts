@@ -109,7 +109,7 @@ export const attemptsOnLink = readingByPerson<
 >((filter) => Attempts.find(filter, '-history').sort('number').lean());
 
 /** Decoding a batch holds up the pages, and an attempt can have 200 questions. */
-export const BATCH_SIZE = 25;
+export const BATCH_SIZE = 15;
 
 export const eachAttempt = (which: Attempted): AsyncIterable<AttemptWithoutHistory> =>
   Attempts.find(which, '-history').lean().cursor({ batchSize: BATCH_SIZE });

@@ -1,12 +1,13 @@
 // Attempts at a quiz and at its other forms.
 import { formIdsOf } from '../domain/forms.js';
 import { Attempts, BATCH_SIZE, SUBMITTED, type AttemptWithoutHistory } from './attempts.js';
-import { inCourse } from './model.js';
+import { eachInOutline, type AttemptInOutline } from './marks.js';
+import { inCourse, type InCourse } from './model.js';
 import type { StoredQuiz } from './quizzes.js';
 
-type Whose = { personId?: string; linkId?: string };
+export type Whose = { personId?: string | { $in: string[] }; linkId?: string };
 
-const atAnyForm = (original: StoredQuiz, whose: Whose): object => ({
+const atAnyForm = (original: StoredQuiz, whose: Whose): InCourse & { quizId: object } => ({
   ...inCourse(original),
   quizId: { $in: formIdsOf(original) },
   ...whose,
@@ -28,6 +29,11 @@ export const eachAtAnyForm = (
     .sort('personId number')
     .lean()
     .cursor({ batchSize: BATCH_SIZE });
+
+export const outlinesAtAnyForm = (
+  original: StoredQuiz,
+  whose: Whose,
+): AsyncIterable<AttemptInOutline> => eachInOutline(atAnyForm(original, whose));
 
 export const linkIdsAttempted = (original: StoredQuiz, whose: Whose): Promise<string[]> =>
   Attempts.distinct('linkId', atAnyForm(original, whose));

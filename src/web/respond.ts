@@ -12,17 +12,14 @@ import { frameOf, tabCounts } from './frame.js';
 import { withMaths } from './maths.js';
 import { allowFraming, callerOf, hasFraming } from './policy.js';
 import type { Reply, View } from './route.js';
-import { renderTemplate } from './templates.js';
+import { renderInTurns, renderTemplate } from './templates.js';
 import { visitIfAny, visitOf } from './visit.js';
-
-function renderPage(response: Response, view: string, data: View['data']): string {
-  const inputs = { ...frameOf(response), ...data };
-  return renderTemplate('layout', { ...inputs, content: renderTemplate(view, inputs) });
-}
 
 /** Sends `views/<view>.hbs` inside the common layout. It needs no session, and shows no maths. */
 export function sendPage(response: Response, view: string, data: View['data'], status = 200): void {
-  response.status(status).send(renderPage(response, view, data));
+  const inputs = { ...frameOf(response), ...data };
+  const content = renderTemplate(view, inputs);
+  response.status(status).send(renderTemplate('layout', { ...inputs, content }));
 }
 
 const readerLeft = z.object({ code: z.literal('ERR_STREAM_PREMATURE_CLOSE') });
@@ -36,7 +33,8 @@ async function sendFile(response: Response, content: string | Buffer | Readable)
 
 async function sendView(response: Response, { view, data, status = 200 }: View): Promise<void> {
   const { institutionId, courseId } = visitOf(response).session;
-  const page = renderPage(response, view, { ...data, ...(await tabCounts(response, data)) });
+  const inputs = { ...frameOf(response), ...data, ...(await tabCounts(response, data)) };
+  const page = renderTemplate('layout', { ...inputs, content: await renderInTurns(view, inputs) });
   const course = courseId === null ? null : { institutionId, courseId };
   await sendCompressed(response.status(status).type('html'), await withMaths(page, course));
 }

@@ -9,6 +9,7 @@ import { counted, optionLetter } from '../domain/wording.js';
 import { refillForm, stampForms, type Refused } from './forms/markup.js';
 import { encodeShown, SHOWN, type FormValues } from './forms/stale.js';
 import { imageAddress } from './image-address.js';
+import { Rows } from './long-lists.js';
 import { placeImages, renderMarkdown, renderQuotation, renderWithGaps } from './markdown.js';
 
 export const VIEWS = new URL('../../views/', import.meta.url);
@@ -17,10 +18,17 @@ const handlebars = Handlebars.create();
 const source = (name: string): string => readFileSync(new URL(`${name}.hbs`, VIEWS), 'utf8');
 const templates = new Map<string, Handlebars.TemplateDelegate>();
 
+/** An inline partial exists only while its template runs, so their rows cannot wait. */
+const withInlinePartials = new Set<string>();
+
 function compile(name: string): Handlebars.TemplateDelegate {
-  const template = templates.get(name) ?? handlebars.compile(source(name), { preventIndent: true });
-  templates.set(name, template);
-  return template;
+  if (!templates.has(name)) {
+    const text = source(name);
+    if (text.includes('{{#*inline')) withInlinePartials.add(name);
+    const options = { preventIndent: true, srcName: name };
+    templates.set(name, handlebars.compile(text, options));
+  }
+  return templates.get(name)!;
 }
 
 for (const file of readdirSync(new URL('partials/', VIEWS))) {
@@ -53,9 +61,28 @@ function withImages(html: string, { data }: HelperCall): Handlebars.SafeString {
   );
 }
 
+type EachCall = Omit<Handlebars.HelperOptions, 'data'> & {
+  data: { rows?: Rows };
+  loc: { source: string };
+};
+
+const plainEach = handlebars.helpers.each as (list: unknown, call: EachCall) => string;
+
+function each(this: unknown, list: unknown, call: EachCall): string {
+  const { rows } = call.data;
+  if (!rows || withInlinePartials.has(call.loc.source)) return plainEach.call(this, list, call);
+  const fn: EachCall['fn'] = (row, options) => {
+    // Handlebars changes `@index` and the like in place.
+    const own = { ...options, data: { ...(options?.data as object) } };
+    return rows.take(() => call.fn(row, own));
+  };
+  return plainEach.call(this, list, { ...call, fn });
+}
+
 const NUMBERS = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 
 handlebars.registerHelper({
+  each,
   /** `{{url "quizzes" id}}` is a page of the current session. */
   url: (...parts: unknown[]) => {
     const { base } = (parts.pop() as HelperCall).data.root;
@@ -115,4 +142,10 @@ export function renderTemplate(name: string, data: object): string {
     if (formStamp) html = stampForms(html, formStamp);
   }
   return withoutStrayDirection(html);
+}
+
+/** For the content of a page, which must then go into the layout. Others are served meanwhile. */
+export function renderInTurns(name: string, data: object): Promise<string> {
+  const rows = new Rows();
+  return rows.fill(compile(name)(data, { data: { root: data, rows } }));
 }

@@ -1,7 +1,35 @@
-import { compileTemplates } from './templates.js';
+// What pages would otherwise do at their first view, while everybody else waited: compiling
+// templates, grammars and the code that runs most. It reads and stores nothing.
+import { mongo } from 'mongoose';
+import { fromChoice } from '../domain/choice-question.js';
+import { newId } from '../plumbing/ids.js';
+import { range } from '../psychometrics/arithmetic.js';
+import { keyedView } from './questions/views.js';
+import { compileTemplates, renderInTurns, renderTemplate, spellTime } from './templates.js';
 
-/** What a page would otherwise do at its first view, while everybody else waited. */
+const LANGUAGES = ['python', 'java', 'c', 'cpp', 'javascript', 'r', 'sql'];
+const CODE = 'int f(x) { return g("a", x + 1); } # b';
+const QUESTIONS = 200;
+const DECODINGS = 10;
+
+const stemFor = (at: number): string =>
+  at < LANGUAGES.length
+    ? `Why?\n\n\`\`\`${LANGUAGES[at]}\n${CODE}\n\`\`\``
+    : `Which is **${at}**, if \\(x = ${at}\\)?`;
+
 export async function warmUp(): Promise<void> {
   compileTemplates();
-  await import('../reports/charts/quiz-charts.js');
+  spellTime(new Date(), 'Europe/London');
+  const items = range(QUESTIONS).map((at) => {
+    const options = ['One', 'Two', 'Three', `Not ${at}`];
+    const choice = { stem: stemFor(at), options, answer: 0, explanation: '', rationales: [] };
+    return { ...fromChoice(choice, newId), itemId: newId(), createdAt: new Date() };
+  });
+  const bytes = mongo.BSON.serialize({ items });
+  for (let round = 0; round < DECODINGS; round++) mongo.BSON.deserialize(bytes);
+
+  const questions = items.map((item) => ({ ...item, ...keyedView(item) }));
+  const page = { base: '', attempt: { id: '' }, questions, pages: [{ questions }] };
+  renderTemplate('layout', { ...page, content: await renderInTurns('taking/attempt', page) });
+  (await import('../reports/charts/quiz-charts.js')).drawSamples();
 }

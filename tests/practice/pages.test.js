@@ -9,9 +9,11 @@ import { setTags } from '#itemwise/store/item-details';
 import { inCourse } from '#itemwise/store/model';
 import { PracticeSteps } from '#itemwise/store/practice-steps';
 import { loadQuiz } from '#itemwise/store/quizzes';
+import { storedRelatives } from '#itemwise/store/relatives';
 import { deal } from '#itemwise/workflows/practice/deal';
 import { poolOf } from '#itemwise/workflows/practice/pool';
 import { addItems } from '#itemwise/workflows/quizzes/entries';
+import { storeRelatives } from '#itemwise/workflows/taking/relatives';
 import { sessionOf } from '../launch/tool.js';
 import { newCourse, pathsOf } from '../materials/lms/site.js';
 import { unzip } from '../privacy/unzip.js';
@@ -86,8 +88,8 @@ test('every kind that code can mark works, with fresh numbers, and an essay is l
   const { calculatedChoice, ...questions } = sampleQuestions();
   const practice = await practiceOf([...Object.values(questions), calculatedChoice]);
   assert.match(textOf(await practice.setup(), '#left-out'), /spring tides.*Only a person/s);
-  const { offered } = await poolOf(practice.scope);
-  assert.equal(offered.size, 8);
+  const pool = await poolOf(practice.scope);
+  assert.equal(pool.offered.size, 8);
 
   let page = await practice.open(student);
   const stems = new Map();
@@ -95,9 +97,9 @@ test('every kind that code can mark works, with fresh numbers, and an essay is l
     const form = all(page, '#practise')[0].innerHTML;
     for (const secret of SECRETS)
       assert.ok(!form.replace(/[0-9a-f]{24}|\/s\/\S+/g, '').includes(secret));
-    const { item } = offered.get(fieldOf(page, 'item'));
+    const offered = pool.offered.get(fieldOf(page, 'item'));
+    const { item, layout } = await deal(sessionOf(page).personId, pool, offered, count);
     stems.set(item, [...(stems.get(item) ?? []), askedOn(page)]);
-    const { layout } = deal(sessionOf(page).personId, { item }, count);
     const right = kindOf(item).rightAnswer(item.key, layout);
     const name = `answer-${item.itemId}`;
     const fields =
@@ -179,6 +181,22 @@ test('an exam question and its relative never appear, even while the exam is a d
     new Set(['Drill 1?']),
   );
   assert.match(textOf(await practice.setup(), '#left-out'), /Drill 2\?.*Drill 2, then\?/s);
+});
+
+test('relatives are kept out whether a worker has reached both, one or neither', async () => {
+  const exam = (n) => ({ ...drill(n), stem: `Drill ${n}, then?`, tags: { use: 'exam' } });
+  const { scope } = await practiceOf([...drills(1, 3), exam(1), exam(4)]);
+  await storeRelatives(scope);
+  await addToBank(scope, [exam(2), drill(4), drill(5), exam(5), drill(6)]);
+  for (const stored of [5, 10]) {
+    assert.equal((await storedRelatives(scope)).size, stored);
+    const { offered, itemsAmong } = await poolOf(scope);
+    const items = [...(await itemsAmong([...offered.keys()])).values()];
+    assert.deepEqual(items.map(({ stem }) => stem).sort(), ['Drill 3?', 'Drill 6?']);
+    await storeRelatives(scope);
+    // So that the pool is read again.
+    await setTags(scope, [items[0].itemId], { concept: `after ${stored}` });
+  }
 });
 
 test('a question that goes into an exam leaves practice at once, until its key is released', async () => {

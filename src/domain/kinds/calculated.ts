@@ -131,6 +131,7 @@ function drawsFault(key: CalculatedKey): string | null {
 
 export const calculated: Kind<CalculatedBody, CalculatedKey, string> = {
   label: 'Calculated',
+  drawsNumbers: true,
   body: z.object({ unit: unitSchema, options: partsSchema }),
   key: keySchema,
   fault({ stem, body, key }) {

@@ -9,6 +9,7 @@ export interface EssayKey {
 
 export const essay: Kind<object, EssayKey, string> = {
   label: 'Essay',
+  isMarkedByHand: true,
   body: z.object({}),
   key: z.object({ guide: textSchema }),
   fault: () => null,

@@ -42,6 +42,10 @@ export interface Presentation<Key, Response> {
 
 export interface Kind<Body, Key, Response> {
   label: string;
+  /** Only a person can mark it. For no other kind is `credit` null. */
+  isMarkedByHand?: true;
+  /** Each deal draws numbers of its own. */
+  drawsNumbers?: true;
   body: z.ZodType<Body>;
   key: z.ZodType<Key>;
   /** Why this is not a question that can be set, in words for its author. */

@@ -1,4 +1,4 @@
-import { mean, range } from '../arithmetic.js';
+import { range } from '../arithmetic.js';
 import { expectedAt, mediansOf, type Curve } from '../curve.js';
 import type { ItemEstimate } from '../fit.js';
 import { normalQuantile } from '../normal-quantile.js';
@@ -62,11 +62,19 @@ const added = (total: Profile, curve: Profile): Profile =>
     error: error + curve[node]!.error,
   }));
 
-/** How much the number right says about ability: the share of its variance that is not error. */
-function reliabilityOf(curve: Profile): number {
-  const centre = mean(curve.map(({ expected }) => expected));
-  const signal = mean(curve.map(({ expected }) => (expected - centre) ** 2));
-  return signal === 0 ? 0 : signal / (signal + mean(curve.map(({ error }) => error)));
+/**
+ * How much the number right says about ability: the share of its variance that is not error.
+ * A search asks this of thousands of sums, so it is given their two parts and builds nothing.
+ */
+function reliabilityOf(total: Profile, more = NO_ITEMS): number {
+  let [centre, signal, error] = [0, 0, 0];
+  for (let node = 0; node < NODES; node++) {
+    centre += total[node]!.expected + more[node]!.expected;
+    error += total[node]!.error + more[node]!.error;
+  }
+  for (let node = 0; node < NODES; node++)
+    signal += (total[node]!.expected + more[node]!.expected - centre / NODES) ** 2;
+  return signal === 0 ? 0 : signal / (signal + error);
 }
 
 /** Of the number-right score, which is what students get and the report's headline measures. */
@@ -92,7 +100,7 @@ export function selectByInformation(
     const gains = candidates.map(({ concept }, at) =>
       chosen.has(at) || (mustCover && !uncovered.has(concept))
         ? -1
-        : reliabilityOf(added(total, curves[at]!)),
+        : reliabilityOf(total, curves[at]),
     );
     const best = gains.reduce((top, gain, at) => (gain > gains[top]! ? at : top), 0);
     chosen.add(best);

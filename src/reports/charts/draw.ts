@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
+import { escapeHtml } from '../../domain/plain-text.js';
 
 export const COLOURS = {
   main: '#14606b',
@@ -56,13 +57,17 @@ export function onSameAxes(
 ): (summary: string, line: Point[], dots: Point[]) => Chart {
   const axes = plot(options);
   const scales = [axes.scale('x'), axes.scale('y')];
+  const [opening, closing] = labelled(axes, '\0')
+    .replace(/<\/svg>$/, '')
+    .split('\0');
   const place = (point: Point): string[] =>
     point.map((value, axis) => scales[axis]!.apply(value).toFixed(1));
   return (summary, line, dots) => {
     const path = `<polyline points="${line.map(place).join(' ')}" fill="none" stroke="${COLOURS.main}" stroke-width="2.5"/>`;
     const circles = dots.map(place).map(([x, y]) => `<circle cx="${x}" cy="${y}" r="5"/>`);
+    const label = escapeHtml(summary).replaceAll('"', '&quot;');
     const marks = `${path}<g fill="${COLOURS.second}" stroke="white">${circles.join('')}</g>`;
-    return { svg: labelled(axes, summary).replace(/<\/svg>$/, `${marks}$&`), summary };
+    return { svg: `${opening}${label}${closing}${marks}</svg>`, summary };
   };
 }
 

@@ -180,6 +180,17 @@ export function scaleChart({ abilities }: Model, items: ReportedItem[]): Chart {
   });
 }
 
+/** Plot is slow until it has drawn each kind of mark. */
+export function drawSamples(): void {
+  const points = CURVE_THETAS.map((at) => ({ at, students: at * at }));
+  const place = { x: 'at', y: 'students' };
+  const curved = { ...place, curve: 'monotone-x' } as const;
+  for (const mark of [Plot.dot, Plot.text, Plot.ruleX]) {
+    const marks = [Plot.areaY(points, curved), Plot.lineY(points, curved), mark(points, place)];
+    draw('', { x: ABILITY_AXIS, y: axisBeside(''), marks: [bars(points, 1), ...marks] });
+  }
+}
+
 const itemAxes = (label: string): Plot.PlotOptions => ({
   height: 190,
   marginLeft: 44,

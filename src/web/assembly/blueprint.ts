@@ -9,7 +9,11 @@ import { objectivesOf } from '../../store/objectives.js';
 import { loadForms, loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import type { WritingJob } from '../../store/writing-jobs.js';
 import { audienceOf } from '../../workflows/assembly/audience.js';
-import { candidatesFor, onOneScale } from '../../workflows/assembly/candidates.js';
+import {
+  candidateOutlines,
+  candidatesFor,
+  onOneScale,
+} from '../../workflows/assembly/candidates.js';
 import { createExam, fill } from '../../workflows/assembly/fill.js';
 import { sharedQuestions } from '../../workflows/assembly/forms.js';
 import {
@@ -103,7 +107,9 @@ interface SwapPage extends PageData {
   alternatives: (ShownQuestion & { changes: string[] })[];
 }
 
-const unratedAmong = (bank: ApprovedQuestion[]): ApprovedQuestion[] =>
+const unratedAmong = <One extends Pick<ApprovedQuestion, 'tags' | 'parameters'>>(
+  bank: One[],
+): One[] =>
   bank
     .filter(({ tags, parameters }) => tags.judgedDifficulty === null && parameters === null)
     .slice(0, MOST_RATED);
@@ -129,8 +135,8 @@ export const blueprintRoutes = [
   get('/bank/assemble', staff, async ({ session }) => {
     // The job first: once it reads as done, the questions that are read next have their ratings.
     const job = await latestWritingJob(bankJobScope(session));
-    const [bank, objectives, courses] = await Promise.all([
-      candidatesFor(session, PLAIN_BLUEPRINT),
+    const [{ outlines: bank }, objectives, courses] = await Promise.all([
+      candidateOutlines(session),
       objectivesOf(session),
       bankCourses(session),
     ]);

@@ -8,7 +8,7 @@ import {
   quotasOf,
   type Cell,
 } from '../../domain/blueprint.js';
-import { versionKey } from '../../domain/item.js';
+import { versionKey, type Details, type ItemVersion } from '../../domain/item.js';
 import { kindOf } from '../../domain/kinds/index.js';
 import type { Objective } from '../../domain/objectives.js';
 import { stemInList } from '../../domain/question.js';
@@ -119,7 +119,10 @@ export interface QuestionRow {
   rating: number | null;
 }
 
-export const questionRow = (question: ApprovedQuestion, objectives: Objective[]): QuestionRow => ({
+export const questionRow = (
+  question: ItemVersion & Pick<Details, 'tags'>,
+  objectives: Objective[],
+): QuestionRow => ({
   itemId: question.itemId,
   seen: versionKey(question),
   stem: stemInList(question),

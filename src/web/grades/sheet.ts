@@ -7,7 +7,9 @@ import { requestCollection, sendAgain } from '../../workflows/grades/collect.js'
 import {
   apiIdOf,
   gradeSheets,
+  sheetOutlines,
   type GradeSheet,
+  type RowOutline,
   type SheetRow,
 } from '../../workflows/grades/sheet.js';
 import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
@@ -24,7 +26,7 @@ import { regradableQuestions } from './regrade.js';
 const STALE_MS = 10 * 60_000;
 
 const PAGE_SIZE = 100;
-/** The page is fetched again this often for each few hundred students, since all are marked anew. */
+/** The page is fetched again this often for each few hundred students, since all are read anew. */
 const REFRESH = { ms: 5000, students: 300 };
 
 const sheetQuery = z.object({
@@ -42,7 +44,7 @@ export const DELIVERY: Record<GradeState, { label: string; tone: string }> = {
   edited: { label: 'Changed in the gradebook', tone: 'warn' },
 };
 
-function stateOf(row: SheetRow): GradeState | null {
+function stateOf(row: RowOutline): GradeState | null {
   const { delivery, isRescoring, awaitsMarking } = row;
   if (row.attemptsSubmitted === 0) return null;
   const isOutdated =
@@ -79,7 +81,7 @@ function rowView({ settings }: StoredQuiz, row: SheetRow): RowView {
   };
 }
 
-const needsAttention = (row: SheetRow): boolean =>
+const needsAttention = (row: RowOutline): boolean =>
   row.hasLateAnswers ||
   row.awaitsMarking ||
   ['refused', 'cleared', 'edited'].includes(stateOf(row) ?? '');
@@ -92,21 +94,47 @@ interface SheetView extends Record<
   rows: RowView[];
 }
 
-function sheetView(quiz: StoredQuiz, { link, rows }: GradeSheet, shown: Set<SheetRow>): SheetView {
-  const count = (test: (row: SheetRow) => unknown): number => rows.filter(test).length;
+function sheetView(
+  quiz: StoredQuiz,
+  { link, rows }: GradeSheet<RowOutline>,
+  shown: SheetRow[],
+): SheetView {
+  const count = (test: (row: RowOutline) => unknown): number => rows.filter(test).length;
   return {
     link,
     submitted: count(({ attemptsSubmitted }) => attemptsSubmitted),
-    taking: count(({ taking }) => taking),
-    notStarted: count(({ attemptsSubmitted, taking }) => !attemptsSubmitted && !taking),
+    taking: count(({ isTaking }) => isTaking),
+    notStarted: count(({ attemptsSubmitted, isTaking }) => !attemptsSubmitted && !isTaking),
     awaitingMarks: count(({ awaitsMarking }) => awaitsMarking),
-    delivered: count((row) => row.share !== null && stateOf(row) === 'delivered'),
-    rows: rows.filter((row) => shown.has(row)).map((row) => rowView(quiz, row)),
+    delivered: count((row) => !row.awaitsMarking && stateOf(row) === 'delivered'),
+    rows: shown.map((row) => rowView(quiz, row)),
   };
 }
 
-async function sheetsSeen(session: CourseSession, quiz: StoredQuiz): Promise<GradeSheet[]> {
-  const [sheets, seen] = await Promise.all([gradeSheets(quiz), studentsSeenBy(session)]);
+/** Only the rows that a page shows are marked. */
+async function markedRows(
+  quiz: StoredQuiz,
+  shown: RowOutline[],
+): Promise<(sheet: GradeSheet<RowOutline>) => SheetRow[]> {
+  const marked = await gradeSheets(
+    quiz,
+    shown.map(({ member }) => member.personId),
+  );
+  const isShown = new Set(shown);
+  return ({ link, rows }) => {
+    const ids = new Set(
+      rows.filter((row) => isShown.has(row)).map(({ member }) => member.personId),
+    );
+    const own = marked.find((sheet) => sheet.link.id === link.id)?.rows ?? [];
+    return own.filter(({ member }) => ids.has(member.personId));
+  };
+}
+
+async function sheetsSeen<Row extends RowOutline>(
+  session: CourseSession,
+  reading: Promise<GradeSheet<Row>[]>,
+): Promise<GradeSheet<Row>[]> {
+  const [sheets, seen] = await Promise.all([reading, studentsSeenBy(session)]);
   return sheets.map((sheet) => ({
     ...sheet,
     rows: sheet.rows.filter(({ member }) => seen.has(member.personId)),
@@ -140,7 +168,7 @@ export const sheetRoutes = [
       loadCourse(session),
     ]);
     const [sheets, questions] = await Promise.all([
-      sheetsSeen(session, quiz),
+      sheetsSeen(session, sheetOutlines(quiz)),
       regradableQuestions(quiz),
     ]);
     if (sheets.length > 0) await requestCollection(course, STALE_MS);
@@ -153,13 +181,14 @@ export const sheetRoutes = [
     const { rows, pager } = await paged(PAGE_SIZE, filters, ({ skip, limit }) =>
       Promise.resolve(found.slice(skip, skip + limit)),
     );
+    const rowsIn = await markedRows(quiz, rows);
     const data = {
       title: `Grades: ${quiz.title}`,
       tab: 'grades',
       scripts: ['refresh'],
       quiz,
       collectedAt: course.collectedAt,
-      sheets: sheets.map((sheet) => sheetView(quiz, sheet, new Set(rows))),
+      sheets: sheets.map((sheet) => sheetView(quiz, sheet, rowsIn(sheet))),
       pager,
       search: all.length > PAGE_SIZE || found.length < all.length ? search : null,
       toAttend: all.filter(needsAttention).length,
@@ -174,7 +203,7 @@ export const sheetRoutes = [
     const { points } = quiz.settings;
     const inPoints = (share: number | null = null): number | null =>
       share === null ? null : Number((share * points).toFixed(4));
-    const rows = (await sheetsSeen(session, quiz)).flatMap(({ link, rows }) =>
+    const rows = (await sheetsSeen(session, gradeSheets(quiz))).flatMap(({ link, rows }) =>
       rows.map(({ name, member, attemptsSubmitted, submittedAt, share, delivery }) => [
         link.title,
         name,

@@ -68,7 +68,7 @@ export const markingRoutes = [
   get('/quizzes/:quizId/marking', graders, async ({ session, params }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const progress = await markingProgress(quiz, (await studentsSeenBy(session)).has);
-    const questions = (await withVersions(quiz, [...progress.values()]))
+    const questions = (await withVersions(quiz, progress))
       .map((row) => ({
         ...row,
         number: questionNumber(quiz, row.itemId),

@@ -83,7 +83,7 @@ function creditIn({ pool: { practice }, attempted }: Sitting): Credit | null {
 }
 
 /** It holds no key, so no template can give one away. */
-function toAnswer({ offered: { item }, layout, count, fingerprint }: Dealt): NextQuestion {
+function toAnswer({ item, layout, count, fingerprint }: Dealt): NextQuestion {
   return {
     ...{ itemId: item.itemId, count, fingerprint },
     stimulus: item.stimulus && withValues(item.stimulus.text, layout),
@@ -91,9 +91,14 @@ function toAnswer({ offered: { item }, layout, count, fingerprint }: Dealt): Nex
   };
 }
 
-function asking(session: CourseSession, sitting: Sitting, focus?: Focus, again?: Dealt): Asking {
+async function asking(
+  session: CourseSession,
+  sitting: Sitting,
+  focus?: Focus,
+  again?: Dealt,
+): Promise<Asking> {
   const wanted = focus ? wantedBy(sitting, focus) : null;
-  const next = again ? { ...again, as: 'new' } : dealNext(session.personId, sitting, wanted);
+  const next = again ? { ...again, as: 'new' } : await dealNext(session.personId, sitting, wanted);
   const isWanted = next !== null && wanted !== null && wanted.includes(next.offered);
   return {
     next: next && { ...toAnswer(next), as: next.as, isWanted },
@@ -114,7 +119,7 @@ async function marked(
   { pool }: Sitting,
   { dealt, step, wasAnswered }: Extract<Outcome, { is: 'marked' }>,
 ): Promise<Marked> {
-  const { item } = dealt.offered;
+  const { item } = dealt;
   const { layout, response, credit } = step;
   const { rationales, explanation } = item.feedback;
   const view = {
@@ -148,7 +153,12 @@ export const practisingRoutes = [
     });
     const focus = id === undefined ? undefined : { id, from };
     const step: StepView = {
-      ...asking(session, sitting, focus, outcome.is === 'blank' ? outcome.dealt : undefined),
+      ...(await asking(
+        session,
+        sitting,
+        focus,
+        outcome.is === 'blank' ? outcome.dealt : undefined,
+      )),
       ...(outcome.is === 'marked' && { result: await marked(session, sitting, outcome) }),
       isBlank: outcome.is === 'blank',
       isWithdrawn: outcome.is === 'withdrawn',
@@ -162,7 +172,7 @@ export const practisingRoutes = [
     const { focus: id } = parseForm(focusQuery, query);
     const sitting = await openSitting(session);
 
-    return page(asking(session, sitting, id ? { id, from: sitting.count } : undefined));
+    return page(await asking(session, sitting, id ? { id, from: sitting.count } : undefined));
   }),
 
   get('/take/practice/progress', courseStudents, async ({ session }) => {

@@ -1,4 +1,5 @@
 import { counted } from '../../domain/wording.js';
+import { mapInTurns } from '../../plumbing/turns.js';
 import type { PredictiveCheck } from '../../psychometrics/predictive.js';
 import { adviceFor, hasObjectives, masteryByTopic, type Advice } from '../../reports/advice.js';
 import type { Chart } from '../../reports/charts/draw.js';
@@ -93,6 +94,14 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
       path: weakest && around.pathOf?.(weakest),
     };
   });
+  const [scores, information, scale] = await mapInTurns(
+    [
+      () => charts.scoreChart(statistics),
+      () => model && charts.informationChart(model),
+      () => model && charts.scaleChart(model, items),
+    ],
+    (draw) => draw(),
+  );
   const topicsShown = byObjective ? mastery.length : LINES_SHOWN;
   return {
     idPrefix: around.idPrefix,
@@ -111,14 +120,14 @@ export async function quizView(report: QuizReport, around: ReportContext): Promi
     tooFew: students < FEWEST_FOR_FINDINGS && FEWEST_FOR_FINDINGS,
     small: students < SEARCHING_CLASS,
     withheld: !model && NOT_CONVERGED,
-    scores: charts.scoreChart(statistics),
-    information: model && charts.informationChart(model),
-    scale: model && charts.scaleChart(model, items),
+    scores: scores!,
+    information: information ?? null,
+    scale: scale ?? null,
     byObjective,
     tagPath: around.tagPath,
     mastery: mastery.slice(0, topicsShown),
     moreMastery: mastery.slice(topicsShown),
-    items: items.map((item) => ({
+    items: await mapInTurns(items, (item) => ({
       ...itemView(item),
       anchor: anchorOf(item),
       chart: items.length <= MOST_ITEM_CHARTS && charts.itemChart(item),

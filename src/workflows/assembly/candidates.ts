@@ -17,12 +17,13 @@ import { ItemTags } from '../../store/item-details.js';
 import { parametersOf } from '../../store/item-parameters.js';
 import { loadItems, type StoredItem } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
-import { inCourse } from '../../store/model.js';
+import { inCourse, type InCourse } from '../../store/model.js';
 import { objectivesOf } from '../../store/objectives.js';
 import type { StoredQuiz } from '../../store/quizzes.js';
 import { ItemReports } from '../../store/reports.js';
 import { approvedQuestions, type ApprovedQuestion } from '../bank/approved.js';
 import { bankCourses } from '../bank/bank.js';
+import { bankOutline, type BankOutline } from './outline.js';
 import { withRatings } from './ratings.js';
 
 /** The share of a question's words that the course's files must have for it to belong there. */
@@ -84,7 +85,10 @@ async function borrowable(actor: Actor, isSearch: boolean): Promise<ApprovedQues
 }
 
 /** The wordings whose largest report says that they are marked wrongly. */
-async function flaggedAmong(institutionId: string, items: StoredItem[]): Promise<Set<string>> {
+async function flaggedAmong(
+  institutionId: string,
+  items: { wordingId: string }[],
+): Promise<Set<string>> {
   const wordingId = { $in: items.map((item) => item.wordingId) };
   const reports = await ItemReports.find({ institutionId, wordingId }, 'wordingId flags')
     .sort('n')
@@ -117,6 +121,17 @@ export async function candidatesFor(
   return found.filter(({ wordingId }) => !flagged.has(wordingId));
 }
 
+/** The course's own candidates in outline, or those of one objective. */
+export async function candidateOutlines(
+  scope: InCourse,
+  objectiveId: string | null = null,
+): Promise<BankOutline> {
+  const bank = await bankOutline(scope, { use: 'exam', ...(objectiveId && { objectiveId }) });
+  const usable = bank.outlines.filter(({ isUsable }) => isUsable);
+  const flagged = await flaggedAmong(scope.institutionId, usable);
+  return { ...bank, outlines: usable.filter(({ wordingId }) => !flagged.has(wordingId)) };
+}
+
 /** Beside a quiz's entries, each question as it is marked, tagged and calibrated now. */
 export async function questionsIn(quiz: StoredQuiz): Promise<ApprovedQuestion[]> {
   const [items, objectives] = await Promise.all([
@@ -137,13 +152,13 @@ export async function questionsIn(quiz: StoredQuiz): Promise<ApprovedQuestion[]>
   }));
 }
 
+type Estimated = Pick<ApprovedQuestion, 'parameters'>;
+
 /**
  * Estimates can be compared only within a scale, so those on any other count as none. It is the
  * commonest in the first list that has any.
  */
-export function onOneScale(
-  ...lists: ApprovedQuestion[][]
-): (question: ApprovedQuestion) => ItemEstimate | null {
+export function onOneScale(...lists: Estimated[][]): (question: Estimated) => ItemEstimate | null {
   const [commonest] = lists.flatMap((list) =>
     [
       ...groupBy(

@@ -1,5 +1,6 @@
 import type { WritingContext } from '../../authoring/request.js';
 import { rateQuestions } from '../../authoring/write-quiz.js';
+import type { Tags } from '../../domain/item.js';
 import { counted } from '../../domain/wording.js';
 import { loadCourse } from '../../store/courses.js';
 import { ItemRatings, storeRatings } from '../../store/item-ratings.js';
@@ -7,20 +8,24 @@ import type { StoredItem } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import type { WritingJob } from '../../store/writing-jobs.js';
 
-/** Fills in what the items lack from the model's ratings. What an instructor gave stands. */
-export async function withRatings<Item extends Pick<StoredItem, 'wordingId' | 'tags'>>(
-  scope: InCourse,
-  items: Item[],
-): Promise<Item[]> {
-  const wordingId = { $in: items.map((item) => item.wordingId) };
-  const stored = await ItemRatings.find({ ...inCourse(scope), wordingId }).lean();
+type Rated = Pick<StoredItem, 'wordingId' | 'tags'>;
+
+/** Gives tags with what they lack filled in from the model's ratings. What an instructor gave stands. */
+export async function ratedTags(scope: InCourse, among?: Rated[]): Promise<(item: Rated) => Tags> {
+  const only = among && { wordingId: { $in: among.map((item) => item.wordingId) } };
+  const stored = await ItemRatings.find({ ...inCourse(scope), ...only }).lean();
   const ratings = new Map(stored.map((rating) => [rating.wordingId, rating]));
-  return items.map((item) => {
-    const rating = ratings.get(item.wordingId);
-    const concept = item.tags.concept || (rating?.concept ?? '');
-    const judgedDifficulty = item.tags.judgedDifficulty ?? rating?.difficulty ?? null;
-    return { ...item, tags: { ...item.tags, concept, judgedDifficulty } };
-  });
+  return ({ wordingId, tags }) => {
+    const rating = ratings.get(wordingId);
+    if (rating === undefined) return tags;
+    const concept = tags.concept || rating.concept;
+    return { ...tags, concept, judgedDifficulty: tags.judgedDifficulty ?? rating.difficulty };
+  };
+}
+
+export async function withRatings(scope: InCourse, items: StoredItem[]): Promise<StoredItem[]> {
+  const tagsOf = await ratedTags(scope, items);
+  return items.map((item) => ({ ...item, tags: tagsOf(item) }));
 }
 
 /** Rates the job's questions, which stand beside `wordingIds`, and says if any were passed over. */

@@ -1,3 +1,4 @@
+import { eachAnswer } from '../../domain/credits.js';
 import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
@@ -9,14 +10,16 @@ import {
   selectByInformation,
 } from '../../psychometrics/exams/by-information.js';
 import { lengthened, lengthFactor } from '../../psychometrics/reliability.js';
-import { totalsOf } from '../../psychometrics/sheet.js';
-import { sheetsOf } from '../../reports/answers.js';
 import { hasFault } from '../../reports/flags.js';
+import { loadCourse } from '../../store/courses.js';
 import { loadItems, type StoredItem } from '../../store/items.js';
+import { Members } from '../../store/members.js';
+import { inCourse } from '../../store/model.js';
+import { unsettledAttempts } from '../../store/quiz-credits.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { reuseItems } from '../bank/bank.js';
 import { reuseRules } from '../bank/reuse-rules.js';
-import { readCourse } from '../calibration/read-course.js';
+import { creditsOf } from '../outcomes/credits.js';
 import { loadReport } from '../reports/load.js';
 import { audienceOf } from './audience.js';
 import { conceptOf } from './relatives.js';
@@ -29,6 +32,35 @@ export interface Shortened {
   reliability: { before: number; after: number } | null;
   /** Between the top 27%, the middle and the bottom 27%. Null unless everyone had every question. */
   movement: Movement | null;
+}
+
+/** By the attempts that count, from the copy of their credits. */
+async function movementWith(quiz: StoredQuiz, kept: StoredItem[]): Promise<Movement | null> {
+  const [course, unsettled, staff] = await Promise.all([
+    loadCourse(quiz),
+    unsettledAttempts(quiz, [quiz.id]),
+    Members.distinct('personId', { ...inCourse(quiz), uncounted: true }),
+  ]);
+  const credits = await creditsOf(course, quiz, { unsettled, stores: false });
+  const { personIds, itemIds } = credits;
+  const scoresOn = (counts: boolean[]): Float64Array => {
+    const earned = new Float64Array(personIds.length);
+    const possible = new Float64Array(personIds.length);
+    eachAnswer(credits, (student, item, points, credit) => {
+      if (!counts[item]) return;
+      earned[student]! += points * credit;
+      possible[student]! += points;
+    });
+    return earned.map((marks, at) =>
+      staff.includes(personIds[at]!) ? NaN : marks / possible[at]!,
+    );
+  };
+  const keptIds = new Set(kept.map(({ itemId }) => itemId));
+  const movement = cohortMovement(
+    scoresOn(itemIds.map(() => true)),
+    scoresOn(itemIds.map((id) => keptIds.has(id))),
+  );
+  return movement.students > 0 ? movement : null;
 }
 
 /** The most informative `length` of a quiz's questions. Nothing is changed. */
@@ -47,9 +79,7 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
       report?.items.find((one) => one.item === item.wordingId && !hasFault(one)) ?? {};
     return a && b ? { item: at, concept: conceptOf(item), ...cautious({ a, b, steps }) } : [];
   });
-  const answers = await readCourse({ ...quiz, onlyQuizId: quiz.id }, report?.superscored ?? false);
-  const sheet = sheetsOf(answers).find((one) => one.quiz === quiz.id);
-  if (!report || !sheet || candidates.length === 0) {
+  if (!report || candidates.length === 0) {
     throw new Problem(
       'conflict',
       'Shortening goes by the answers. Open the report and recalibrate it first.',
@@ -57,9 +87,6 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
   }
   const chosen = selectByInformation(candidates, audience, length);
   const kept = items.filter((_, at) => chosen.some(({ item }) => item === at));
-  const columns = sheet.columns.filter(({ item }) =>
-    kept.some(({ wordingId }) => wordingId === answers.items[item]?.id),
-  );
   const entryOf = (itemId: string): StoredQuiz['entries'][number] | undefined =>
     quiz.entries.find((entry) => entry.itemId === itemId);
   const { reliability, students, fixedForm } = report.statistics;
@@ -85,9 +112,7 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
       before: reliability.value,
       after: lengthened(reliability.value, factor) || 0,
     },
-    movement: fixedForm
-      ? cohortMovement(totalsOf(sheet).score, totalsOf({ ...sheet, columns }).score)
-      : null,
+    movement: fixedForm ? await movementWith(quiz, kept) : null,
   };
 }
 

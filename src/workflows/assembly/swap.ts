@@ -1,17 +1,17 @@
 // One question of an exam for another from the bank.
 import { isIn, quotasOf, type Quota } from '../../domain/blueprint.js';
-import { versionKey } from '../../domain/item.js';
+import { versionKey, type Details, type ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
+import { mapInTurns, slicesOf } from '../../plumbing/turns.js';
 import { expectedAt, mediansOf } from '../../psychometrics/curve.js';
 import type { ItemEstimate } from '../../psychometrics/fit.js';
 import type { Actor } from '../../store/audit.js';
-import { ItemTags } from '../../store/item-details.js';
-import { inCourse } from '../../store/model.js';
 import { loadForms, type StoredQuiz } from '../../store/quizzes.js';
 import { keepApproval, type ApprovedQuestion } from '../bank/approved.js';
 import { gatherGroups } from '../quizzes/arrange.js';
 import { entryIfLive, loadEntry, questionNumber, swapEntry } from '../quizzes/entries.js';
-import { candidatesFor, inTurns, onOneScale, questionsIn } from './candidates.js';
+import { candidateOutlines, candidatesFor, onOneScale, questionsIn } from './candidates.js';
+import type { Outline } from './outline.js';
 import { entryFor, usedItemIds } from './plan.js';
 import { keepsOut } from './relatives.js';
 import { questionsOf, type ItemMap } from './item-map.js';
@@ -21,7 +21,7 @@ const MOST_OFFERED = 15;
 const MOST_TRIED = 200;
 
 export interface Alternative {
-  question: ApprovedQuestion;
+  question: ItemVersion & Pick<Details, 'tags'>;
   /** What an average student would score on it. Null if it is not calibrated. */
   share: number | null;
   isUsed: boolean;
@@ -36,13 +36,21 @@ async function refusalFor(
   quiz: StoredQuiz,
   own: ApprovedQuestion[],
   itemId: string,
-): Promise<(question: ApprovedQuestion) => boolean> {
+): Promise<(question: ItemVersion) => boolean> {
   const others = (await loadForms(quiz)).filter(({ id }) => id !== quiz.id);
   const keptOut = keepsOut(
     (await Promise.all(others.map(questionsIn))).flat(),
     own.filter((question) => question.itemId !== itemId),
   );
   return (question) => question.itemId === itemId || keptOut(question);
+}
+
+async function withWords(actor: Actor, outlines: Outline[], words: string): Promise<Outline[]> {
+  if (words.trim() === '') return outlines;
+  const itemIds = outlines.map(({ itemId }) => itemId);
+  const found = await candidatesFor(actor, { words, borrows: false }, itemIds);
+  const holding = new Set(found.map(versionKey));
+  return outlines.filter((outline) => holding.has(versionKey(outline)));
 }
 
 /** Those that leave the tally as it is come first, and then the nearest in difficulty. */
@@ -52,14 +60,12 @@ export async function alternativesTo(
   old: ApprovedQuestion,
   objectiveId: string | null,
 ): Promise<Alternative[]> {
-  const itemIds = objectiveId
-    ? await ItemTags.distinct('itemId', { ...inCourse(actor), objectiveId })
-    : undefined;
-  const [bank, used, isRefused] = await Promise.all([
-    candidatesFor(actor, { words: blueprint.words, borrows: false }, itemIds),
+  const [{ outlines, readWhole }, used, isRefused] = await Promise.all([
+    candidateOutlines(actor, objectiveId),
     usedItemIds(actor, quiz.id),
     refusalFor(quiz, questionsOf(places), old.itemId),
   ]);
+  const bank = await withWords(actor, outlines, blueprint.words);
   const estimateOf = onOneScale(questionsOf(places), bank);
   const quotas = quotasOf(blueprint);
   const was = averageScoreOn(estimateOf(old));
@@ -77,10 +83,16 @@ export async function alternativesTo(
       return { question, share, isUsed, changes, rank };
     })
     .sort((one, other) => one.rank - other.rank);
-  let offered = 0;
-  return inTurns(ranked.slice(0, MOST_TRIED), (some) =>
-    some.filter(({ question }) => offered < MOST_OFFERED && !isRefused(question) && ++offered),
-  );
+  const offered: Alternative[] = [];
+  for (const some of slicesOf(ranked.slice(0, MOST_TRIED), 2 * MOST_OFFERED)) {
+    const items = await readWhole(some.map(({ question }) => question));
+    await mapInTurns(some, ({ question: { tags }, ...fit }, at) => {
+      const question = { ...items[at]!, tags };
+      if (offered.length < MOST_OFFERED && !isRefused(question)) offered.push({ ...fit, question });
+    });
+    if (offered.length === MOST_OFFERED) break;
+  }
+  return offered;
 }
 
 /** The new question takes the old one's place and marks. `seen` is its `versionKey` as it was shown. */

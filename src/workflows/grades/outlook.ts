@@ -2,10 +2,10 @@ import { originalIdOf } from '../../domain/forms.js';
 import { isScoreReleased } from '../../domain/release.js';
 import type { InCourse } from '../../store/model.js';
 import { loadQuiz } from '../../store/quizzes.js';
-import { gradeSheets, type SheetRow } from './sheet.js';
+import { sheetOutlines, type RowOutline } from './sheet.js';
 
 /** Why a changed grade would stay out of the gradebook, or null. */
-function hindrance({ delivery, isReopened, awaitsMarking }: SheetRow): string | null {
+function hindrance({ delivery, isReopened, awaitsMarking }: RowOutline): string | null {
   if (delivery?.state === 'edited' || delivery?.state === 'cleared')
     return 'an instructor has changed it there';
   if (delivery?.state === 'refused') return 'the LMS has refused it';
@@ -20,7 +20,7 @@ export async function gradesOutlook(
   personId?: string,
 ): Promise<string> {
   const quiz = await loadQuiz(scope, quizId);
-  const rows = (await gradeSheets(quiz, personId))
+  const rows = (await sheetOutlines(quiz, personId === undefined ? undefined : [personId]))
     .flatMap(({ link, rows }) => (link.quizId === originalIdOf(quiz) ? rows : []))
     .filter(({ gradedOn }) => gradedOn === quiz.id)
     .filter(({ attemptsSubmitted, isReopened }) => attemptsSubmitted > 0 || isReopened);

@@ -7,9 +7,15 @@ import { Problem } from '../../domain/problem.js';
 import { creditOf, markInForce, type Credit } from '../../domain/scoring.js';
 import { counted } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { eachAttempt } from '../../store/attempts.js';
+import { SUBMITTED } from '../../store/attempts.js';
 import { historyEntry, type Actor } from '../../store/audit.js';
-import { answersToMark, storeMark, type AnswerToMark } from '../../store/marks.js';
+import {
+  answersToMark,
+  eachInOutline,
+  storeMark,
+  timesShown,
+  type AnswerToMark,
+} from '../../store/marks.js';
 import { ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { questionNumber } from '../quizzes/entries.js';
 
@@ -48,30 +54,28 @@ export interface MarkingProgress {
   byHand: number;
 }
 
-/** For each question that a submitted attempt showed, by its id. */
+/** For each question that a submitted attempt showed. */
 export async function markingProgress(
   quiz: StoredQuiz,
   sees: (personId: string) => boolean,
-): Promise<Map<string, MarkingProgress & VersionRef>> {
-  const progress = new Map<string, MarkingProgress & VersionRef>();
-  for await (const attempt of eachAttempt(ofQuiz(quiz))) {
-    if (attempt.submittedAt === null || !sees(attempt.personId)) continue;
+): Promise<(MarkingProgress & VersionRef)[]> {
+  const ids: string[] = [];
+  const [unmarked, byHand] = [new Map<string, number>(), new Map<string, number>()];
+  const add = (counts: Map<string, number>, itemId: string): unknown =>
+    counts.set(itemId, (counts.get(itemId) ?? 0) + 1);
+  for await (const attempt of eachInOutline({ ...ofQuiz(quiz), ...SUBMITTED })) {
+    if (!sees(attempt.personId)) continue;
+    ids.push(attempt.id);
     for (const item of attempt.shown) {
-      const { itemId, version } = item;
-      const counts = progress.get(itemId) ?? {
-        itemId,
-        version,
-        answers: 0,
-        unmarked: 0,
-        byHand: 0,
-      };
-      progress.set(itemId, counts);
-      counts.answers++;
-      if (creditOf(attempt, item, quiz.regrades) === 'unmarked') counts.unmarked++;
-      if (typeof markInForce(attempt, itemId)?.credit === 'number') counts.byHand++;
+      if (creditOf(attempt, item, quiz.regrades) === 'unmarked') add(unmarked, item.itemId);
+      if (typeof markInForce(attempt, item.itemId)?.credit === 'number') add(byHand, item.itemId);
     }
   }
-  return progress;
+  return (await timesShown(quiz, ids)).map(({ itemId, version, times }) => ({
+    ...{ itemId, version, answers: times },
+    unmarked: unmarked.get(itemId) ?? 0,
+    byHand: byHand.get(itemId) ?? 0,
+  }));
 }
 
 /** The lines of the comments given on this question, the most used first. */

@@ -40,11 +40,10 @@ export async function answerStep(
     );
   const sitting = await resumeSitting(student, sent.count);
   const offered = sitting.available.find(({ itemId }) => itemId === sent.itemId);
-  const dealt = offered && deal(personId, offered, sent.count);
+  const dealt = offered && (await deal(personId, sitting.pool, offered, sent.count));
   if (dealt?.fingerprint !== sent.fingerprint) return { sitting, outcome: { is: 'withdrawn' } };
 
-  const { layout } = dealt;
-  const { item } = dealt.offered;
+  const { item, layout } = dealt;
   const kind = kindOf(item);
   const response = sent.fields && kind.parse(sent.fields);
   if (sent.fields && response === null) return { sitting, outcome: { is: 'blank', dealt } };

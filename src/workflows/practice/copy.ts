@@ -7,6 +7,7 @@ import { courseIdOf, type Course } from '../../store/courses.js';
 import { insertItems, versionHeads } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
+import { approvedQuestions } from '../bank/approved.js';
 import { bankCourses } from '../bank/bank.js';
 import { inheritObjectives, withObjectivesIn } from '../objectives/objectives.js';
 import { findAssignments } from '../publishing/find-assignments.js';
@@ -16,7 +17,7 @@ import { poolOf } from './pool.js';
 /** Safe to repeat. The record comes last, so a copy that was cut short is made again. */
 async function copyPractice(target: InCourse, source: InCourse): Promise<void> {
   const { practice, offered } = await poolOf(source);
-  const all = [...offered.values()].map(({ item }) => item);
+  const all = await approvedQuestions(source, { itemIds: [...offered.keys()] });
   // One that is in a graded quiz comes with that quiz, which can then hold it back here too.
   const graded = (await quizzesSharing(source, all, null)).flatMap(({ quiz }) => quiz.entries);
   const present = await versionHeads(

@@ -1,15 +1,17 @@
 // Dealing stores nothing and repeats itself, so a reload or a second tab gets the same question.
+import type { ItemVersion } from '../../domain/item.js';
 import { kindOf } from '../../domain/kinds/index.js';
 import type { Layout } from '../../domain/kinds/kind.js';
 import { OVERALL } from '../../domain/practice/ability.js';
 import type { Choice } from '../../domain/practice/learner.js';
 import { seededRandom, type Random } from '../../domain/random.js';
 import { derivedId } from '../../plumbing/ids.js';
-import type { Offered } from './pool.js';
+import type { Offered, Pool } from './pool.js';
 import type { Sitting } from './sitting.js';
 
 export interface Dealt {
   offered: Offered;
+  item: ItemVersion;
   layout: Layout;
   /** How many steps the student had taken. */
   count: number;
@@ -31,10 +33,21 @@ const FOLLOW_UP = { each: 2, least: 4, most: 12 };
 const randomFor = (...parts: (string | number)[]): Random =>
   seededRandom(parseInt(derivedId(...parts).slice(0, 8), 16));
 
-export function deal(personId: string, offered: Offered, count: number): Dealt {
-  const { item } = offered;
+export async function deal(
+  personId: string,
+  pool: Pool,
+  offered: Offered,
+  count: number,
+): Promise<Dealt> {
+  const item = (await pool.itemsAmong([offered.itemId])).get(offered.itemId)!;
   const layout = kindOf(item).deal(item, randomFor(personId, count, item.itemId), !item.keepOrder);
-  return { offered, layout, count, fingerprint: derivedId(item.wordingId, JSON.stringify(layout)) };
+  return {
+    offered,
+    item,
+    layout,
+    count,
+    fingerprint: derivedId(item.wordingId, JSON.stringify(layout)),
+  };
 }
 
 export interface Wanted {
@@ -64,11 +77,11 @@ export function wantedBy({ pool, results, count }: Sitting, { id, from }: Focus)
 }
 
 /** Null if there is no question that this student may be given. */
-export function dealNext(
+export async function dealNext(
   personId: string,
-  { learner, available, count }: Sitting,
+  { learner, pool, available, count }: Sitting,
   wanted: Wanted | null,
-): (Dealt & Pick<Choice<Offered>, 'as'>) | null {
+): Promise<(Dealt & Pick<Choice<Offered>, 'as'>) | null> {
   const choice = learner.next(available, Date.now(), randomFor(personId, count), wanted?.includes);
-  return choice && { ...deal(personId, choice.item, count), as: choice.as };
+  return choice && { ...(await deal(personId, pool, choice.item, count)), as: choice.as };
 }

@@ -1,5 +1,6 @@
 // What an instructor needs to know of their course's practice. It names no student.
 import { groupBy } from '../../domain/grouping.js';
+import type { VersionRef } from '../../domain/item.js';
 import type { Objective } from '../../domain/objectives.js';
 import { OVERALL } from '../../domain/practice/ability.js';
 import { stemInList } from '../../domain/question.js';
@@ -43,10 +44,10 @@ export async function practiceOverview(actor: Actor): Promise<PracticeOverview> 
   const { practice, unapproved } = pool;
   const listed = pool.leftOut.slice(0, MOST_LISTED);
   const offered = [...pool.offered.values()];
-  const [sharing, refusals, sources, exams] = await Promise.all([
+  const [sharing, refusals, sources, versions] = await Promise.all([
     quizzesSharing(
       actor,
-      offered.map(({ item }) => item),
+      offered.map(({ outline }) => outline),
       null,
     ),
     Grades.distinct('reason', {
@@ -57,9 +58,11 @@ export async function practiceOverview(actor: Actor): Promise<PracticeOverview> 
     offered.length === 0 || practice === null ? practiceSources(actor) : [],
     loadVersions(
       actor,
-      listed.flatMap(({ exam }) => exam ?? []),
+      listed.flatMap(({ item, exam }) => (exam ? [item, exam] : item)),
     ),
   ]);
+  const stemOf = (ref: VersionRef): string =>
+    stemInList(versions.find(({ itemId }) => itemId === ref.itemId)!);
   const facts = { now: new Date(), studentIsDone: false, anyoneStillTaking: false };
   const byObjective = groupBy(offered, ({ objective }) => objective);
   const row = (objective: Objective | null, number: number): PracticeOverview['objectives'][0] => {
@@ -68,10 +71,7 @@ export async function practiceOverview(actor: Actor): Promise<PracticeOverview> 
   };
   return {
     ...{ practice, unapproved, sources },
-    leftOut: listed.map(({ item, exam }) => ({
-      stem: stemInList(item),
-      exam: exam && stemInList(exams.find(({ itemId }) => itemId === exam.itemId)!),
-    })),
+    leftOut: listed.map(({ item, exam }) => ({ stem: stemOf(item), exam: exam && stemOf(exam) })),
     moreLeftOut: pool.leftOut.length - listed.length,
     offered: offered.length,
     unrated: offered.filter(({ isRated }) => !isRated).length,

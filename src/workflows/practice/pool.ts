@@ -1,20 +1,18 @@
 // The questions that a course offers for practice. A class shares one reading of them.
 import { LRUCache } from 'lru-cache';
-import type { VersionRef } from '../../domain/item.js';
+import type { ItemVersion, VersionRef } from '../../domain/item.js';
 import { kindOf } from '../../domain/kinds/index.js';
 import type { Objective } from '../../domain/objectives.js';
 import { curveOf, OVERALL } from '../../domain/practice/ability.js';
 import type { Candidate } from '../../domain/practice/learner.js';
-import { sampleLayout } from '../../domain/question.js';
+import { slicesOf } from '../../plumbing/turns.js';
 import { findPractice, type Practice } from '../../store/course-practice.js';
-import { parametersOf } from '../../store/item-parameters.js';
-import type { StoredItem } from '../../store/items.js';
+import { BATCH } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { objectivesOf } from '../../store/objectives.js';
 import { stampOf } from '../../store/stamps.js';
-import { approvedQuestions } from '../bank/approved.js';
+import { bankOutline, type BankOutline, type Outline } from '../assembly/outline.js';
 import { relativesOf } from '../taking/relatives.js';
-import { bankOutline, type Outline } from './outline.js';
 
 /** Any question of the course, as far as answers to it say what to practise. */
 export interface Placed extends Candidate {
@@ -23,13 +21,13 @@ export interface Placed extends Candidate {
 }
 
 export interface Offered extends Placed {
-  item: StoredItem;
+  outline: Outline;
   /** By calibration or by somebody's judgement. */
   isRated: boolean;
 }
 
 export interface LeftOut {
-  item: StoredItem;
+  item: VersionRef;
   /** The exam question that it would give away. Null for one that only a person can mark. */
   exam: VersionRef | null;
 }
@@ -45,42 +43,63 @@ export interface Pool {
   leftOut: LeftOut[];
   /** How many are marked for practice and not approved, or found faulty. */
   unapproved: number;
+  /** Those of the items that are offered, whole, by item id. */
+  itemsAmong: (itemIds: string[]) => Promise<Map<string, ItemVersion>>;
+}
+
+/** Each is read when somebody first needs it, and then kept with its pool. */
+function keepingItems(
+  offered: Pool['offered'],
+  readWhole: BankOutline['readWhole'],
+): Pool['itemsAmong'] {
+  const kept = new Map<string, ItemVersion>();
+  return async (itemIds) => {
+    const wanted = [...new Set(itemIds)].flatMap((id) => offered.get(id)?.outline ?? []);
+    const lacking = wanted.filter(({ itemId }) => !kept.has(itemId));
+    for (const refs of slicesOf(lacking, BATCH))
+      for (const item of await readWhole(refs)) kept.set(item.itemId, item);
+    return new Map(wanted.map(({ itemId }) => [itemId, kept.get(itemId)!]));
+  };
 }
 
 async function readPool(scope: InCourse): Promise<Pool> {
-  const [practice, objectives, approved, all] = await Promise.all([
+  const [practice, objectives, { outlines, readWhole }] = await Promise.all([
     findPractice(scope),
     objectivesOf(scope),
-    approvedQuestions(scope, { use: 'practice' }),
     bankOutline(scope),
   ]);
-  const parameters = await parametersOf(scope.institutionId, all);
-  const numbers = new Map<string | null, number>(objectives.map(({ id }, at) => [id, at + 1]));
-  const place = ({ itemId, wordingId, tags, source }: Outline): Placed => ({
-    itemId,
-    objective: numbers.get(tags.objectiveId) ?? OVERALL,
-    curve: curveOf(parameters.get(wordingId), tags.judgedDifficulty),
-    topics: [tags.concept.toLowerCase(), source?.path ?? ''].filter(Boolean),
-  });
-
   // Also those in drafts and those not yet approved, since they may be next week's exam.
-  const forExams = all.filter(({ tags }) => tags.use === 'exam');
-  const givenAway = await (await relativesOf(scope, approved))(forExams);
-  const offered = new Map<string, Offered>();
+  const forExams = outlines.filter(({ tags }) => tags.use === 'exam');
+  const approved = outlines.filter(({ tags, isUsable }) => tags.use === 'practice' && isUsable);
+  const relativesIn = await relativesOf(scope, approved);
+  const givenAway = await relativesIn(forExams);
+
+  const numbers = new Map<string | null, number>(objectives.map(({ id }, at) => [id, at + 1]));
+  const placed = new Map<string, Offered>();
+  for (const outline of outlines) {
+    const { itemId, tags, parameters, path } = outline;
+    placed.set(itemId, {
+      itemId,
+      outline,
+      objective: numbers.get(tags.objectiveId) ?? OVERALL,
+      curve: curveOf(parameters, tags.judgedDifficulty),
+      topics: [tags.concept.toLowerCase(), path ?? ''].filter(Boolean),
+      hasFreshNumbers: kindOf(outline).drawsNumbers === true,
+      isRated: parameters !== null || tags.judgedDifficulty !== null,
+    });
+  }
+  const offered: Pool['offered'] = new Map();
   const leftOut: LeftOut[] = [];
   for (const item of approved) {
-    const layout = sampleLayout(item);
     const exam = givenAway.get(item.itemId);
-    const hasFreshNumbers = layout.values !== undefined;
-    const isRated = item.parameters !== null || item.tags.judgedDifficulty !== null;
-    if (kindOf(item).rightAnswer(item.key, layout) === null) leftOut.push({ item, exam: null });
+    if (kindOf(item).isMarkedByHand) leftOut.push({ item, exam: null });
     else if (exam) leftOut.push({ item, exam });
-    else offered.set(item.itemId, { ...place(item), hasFreshNumbers, isRated, item });
+    else offered.set(item.itemId, placed.get(item.itemId)!);
   }
   return {
-    ...{ practice, objectives, offered, leftOut },
-    placed: new Map(all.map((item) => [item.itemId, offered.get(item.itemId) ?? place(item)])),
-    unapproved: Math.max(0, all.length - forExams.length - approved.length),
+    ...{ practice, objectives, offered, placed, leftOut },
+    unapproved: outlines.length - forExams.length - approved.length,
+    itemsAmong: keepingItems(offered, readWhole),
   };
 }
 

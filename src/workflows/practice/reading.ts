@@ -13,7 +13,7 @@ const citable = new LRUCache<Pool, Set<string>, InCourse>({
   ttlAutopurge: true,
   ignoreFetchAbort: true,
   fetchMethod({ offered }, _stale, { context }) {
-    const paths = [...offered.values()].flatMap(({ item }) => item.source?.path ?? []);
+    const paths = [...offered.values()].flatMap(({ outline }) => outline.path ?? []);
     return citablePaths(context, [...new Set(paths)]);
   },
 });

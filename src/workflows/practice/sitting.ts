@@ -50,14 +50,13 @@ export class Sitting {
     return this.stepIds.size;
   }
 
-  /** Does nothing for a step that it has. */
+  /** Its credit must be by the key as it stands. Does nothing for a step that it has. */
   add(step: PracticeStep): void {
-    const { id, itemId, response, answeredAt } = step;
+    const { id, itemId, response, credit, answeredAt } = step;
     if (this.stepIds.has(id)) return;
     this.stepIds.add(id);
     if (response !== null) this.attempted++;
     if (answeredAt > this.lastAt) this.lastAt = answeredAt;
-    const credit = creditNow(step, this.pool.offered.get(itemId)?.item);
     this.take(itemId, credit, answeredAt.getTime(), 'practice');
   }
 
@@ -118,6 +117,12 @@ async function coursesSharing(student: Actor, pool: Pool): Promise<string[]> {
   return [courseId, ...(await ItemTags.distinct('courseId', filter))];
 }
 
+async function stepsAsMarkedNow(student: Actor, pool: Pool, since?: Date): Promise<PracticeStep[]> {
+  const steps = await stepsOf({ ...inCourse(student), personId: student.personId }, since);
+  const items = await pool.itemsAmong(steps.map(({ itemId }) => itemId));
+  return steps.map((step) => ({ ...step, credit: creditNow(step, items.get(step.itemId)) }));
+}
+
 /** Read afresh. */
 export async function openSitting(student: Actor): Promise<Sitting> {
   const pool = await poolOf(student);
@@ -134,9 +139,9 @@ export async function openSitting(student: Actor): Promise<Sitting> {
   const [{ results, held }, steps] = await Promise.all([
     releasedResults(
       student,
-      offered.map(({ item }) => item),
+      offered.map(({ outline }) => outline),
     ),
-    stepsOf({ ...inCourse(student), personId: student.personId }),
+    stepsAsMarkedNow(student, pool),
   ]);
   const available = offered.filter(({ itemId }) => !held.has(itemId));
   const sitting = new Sitting(pool, available, results, steps);
@@ -156,8 +161,7 @@ export async function resumeSitting(student: Actor, count: number): Promise<Sitt
   if (stamp !== last.stamp || pool !== sitting.pool) return openSitting(student);
   if (count > sitting.count) {
     // Another process took the steps in between.
-    const own = { ...inCourse(student), personId: student.personId };
-    for (const step of await stepsOf(own, sitting.lastAt)) sitting.add(step);
+    for (const step of await stepsAsMarkedNow(student, pool, sitting.lastAt)) sitting.add(step);
   }
   return count === sitting.count ? sitting : openSitting(student);
 }

@@ -1,31 +1,24 @@
 // Which questions give away which: from what a worker has stored, or else by comparing them now.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { QuestionSet } from '../../authoring/flaws/question-set.js';
 import { versionKey, type ItemVersion, type VersionRef } from '../../domain/item.js';
 import { derivedId } from '../../plumbing/ids.js';
+import { mapInTurns, slicesOf } from '../../plumbing/turns.js';
 import { BATCH, loadVersions, versionHeads } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
 import { loadCompared, storeCompared, storedRelatives } from '../../store/relatives.js';
 
 /** Bounds the record of a bank that repeats itself. The versions past it are compared when asked. */
 const MOST_PAIRS = 100_000;
-const TURN_MS = 10;
 
 async function eachVersion(
   scope: InCourse,
   refs: VersionRef[],
   visit: (item: ItemVersion) => void,
 ): Promise<void> {
-  for (let from = 0; from < refs.length; from += BATCH) {
-    let began = -Infinity;
-    for (const item of await loadVersions(scope, refs.slice(from, from + BATCH))) {
-      if (performance.now() - began > TURN_MS)
-        began = await letOthersRun().then(() => performance.now());
-      visit(item);
-    }
-  }
+  for (const some of slicesOf(refs, BATCH))
+    await mapInTurns(await loadVersions(scope, some), visit);
 }
 
 /** It misses no relative, however many questions share a word. */

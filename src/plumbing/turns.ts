@@ -1,0 +1,24 @@
+// Long lists are worked through a little at a time, so that the process serves others in between.
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+
+const TURN_MS = 5;
+
+export function slicesOf<Item>(items: readonly Item[], size: number): Item[][] {
+  const length = Math.ceil(items.length / size);
+  return Array.from({ length }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+export async function mapInTurns<Item, Result>(
+  items: readonly Item[],
+  map: (item: Item, at: number) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  let began = performance.now();
+  for (const [at, item] of items.entries()) {
+    results.push(map(item, at));
+    if (performance.now() - began < TURN_MS) continue;
+    await letOthersRun();
+    began = performance.now();
+  }
+  return results;
+}
