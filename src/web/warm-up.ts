@@ -5,6 +5,7 @@ import { fromChoice } from '../domain/choice-question.js';
 import { newId } from '../plumbing/ids.js';
 import { range } from '../psychometrics/arithmetic.js';
 import { keyedView } from './questions/views.js';
+import { inPages } from './taking/pages.js';
 import { compileTemplates, renderInTurns, renderTemplate, spellTime } from './templates.js';
 
 const LANGUAGES = ['python', 'java', 'c', 'cpp', 'javascript', 'r', 'sql'];
@@ -28,8 +29,15 @@ export async function warmUp(): Promise<void> {
   const bytes = mongo.BSON.serialize({ items });
   for (let round = 0; round < DECODINGS; round++) mongo.BSON.deserialize(bytes);
 
-  const questions = items.map((item) => ({ ...item, ...keyedView(item) }));
-  const page = { base: '', attempt: { id: '' }, questions, pages: [{ questions }] };
+  const state = { points: 1, answered: false, isHeld: false, section: '', fingerprint: '' };
+  const questions = items.map((item) => ({
+    itemId: item.itemId,
+    ...keyedView(item),
+    ...state,
+    stimulus: '',
+  }));
+  const place = { size: QUESTIONS, question: 1, finishing: false };
+  const page = { title: '', base: '', attempt: { id: '' }, ...inPages(questions, place) };
   renderTemplate('layout', { ...page, content: await renderInTurns('taking/attempt', page) });
   (await import('../reports/charts/quiz-charts.js')).drawSamples();
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { range } from '#itemwise/psychometrics/arithmetic';
 import { keyedView } from '#itemwise/web/questions/views';
+import { inPages } from '#itemwise/web/taking/pages';
 import { renderInTurns, renderTemplate } from '#itemwise/web/templates';
 import { sampleQuestions } from '../support/kinds.js';
 
@@ -10,13 +11,10 @@ const samples = Object.values(sampleQuestions());
 function attemptOf(length, title) {
   const questions = range(length).map((at) => ({
     ...keyedView(samples[at % samples.length]),
-    ...{ itemId: `${title}${at}`, number: at + 1, points: 1, section: `<row-later ${at}>` },
+    ...{ itemId: `${title}${at}`, points: 1, section: `<row-later ${at}>` },
   }));
-  const pages = range(length / 50).map((at) => ({
-    number: at + 1,
-    questions: questions.slice(50 * at, 50 * (at + 1)),
-  }));
-  return { title, base: `/${title}`, attempt: { id: title }, questions, pages };
+  const pages = inPages(questions, { size: 50, question: 1, finishing: false });
+  return { title, base: `/${title}`, attempt: { id: title }, ...pages };
 }
 
 test('long pages that are rendered in turns, side by side, come out as they do at once', async () => {

@@ -16,7 +16,7 @@ import { assistantOffer } from '../../workflows/authoring/assistant.js';
 import { latestWritingJob, requestSources } from '../../workflows/authoring/request-writing.js';
 import { faultyInUse, isUnmended, withoutFaulty } from '../../workflows/bank/faulty.js';
 import { describeRule } from '../../workflows/grades/regrade.js';
-import { studentVisiblePaths, unreadPaths } from '../../workflows/materials/visibility.js';
+import { sourcesAmong } from '../../workflows/materials/visibility.js';
 import { taggingOf, type Tagging } from '../../workflows/objectives/suggestions.js';
 import { isPracticeDraft } from '../../workflows/practice/draft.js';
 import { deleteDraft } from '../../workflows/quizzes/drafts.js';
@@ -63,10 +63,7 @@ async function questionsOf(
 ): Promise<ReviewedQuestion[]> {
   const items = await loadItems(quiz, quiz.entries.slice(skip, skip + limit));
   const paths = items.flatMap((item) => item.source?.path ?? []);
-  const [visible, unread] = await Promise.all([
-    studentVisiblePaths(quiz, paths),
-    unreadPaths(quiz, paths),
-  ]);
+  const { visible, unread } = await sourcesAmong(quiz, paths);
   const faults = await faultsFound(quiz.institutionId);
   return items.map((held, onPage) => {
     const at = skip + onPage;

@@ -55,10 +55,19 @@ export async function pagesOf(quiz: StoredQuiz, attempt: Answered, query: unknow
   const { shown } = attempt;
   const { question = lastAnswered(attempt), finish } = placeQuery.parse(query);
   const size = quiz.settings.questionsPerPage ?? Math.max(shown.length, 1);
-  const pageOf = (at: number): number => Math.floor(at / size);
-  const current = pageOf(Math.min(question, shown.length) - 1);
-  const finishing = finish !== undefined;
   const asked = await questionsFor(quiz, attempt, NOTHING, (at) => at % size === 0);
+  return {
+    instructions: quiz.settings.instructions,
+    ...inPages(asked, { size, question, finishing: finish !== undefined }),
+  };
+}
+
+export function inPages(
+  asked: AttemptQuestion[],
+  { size, question, finishing }: { size: number; question: number; finishing: boolean },
+): Omit<Pages, 'instructions'> {
+  const pageOf = (at: number): number => Math.floor(at / size);
+  const current = pageOf(Math.min(question, asked.length) - 1);
   const questions = asked.map((one, at): PagedQuestion => {
     const begun = one.unfinished ? 'begun' : 'answered';
     return {
@@ -68,9 +77,8 @@ export async function pagesOf(quiz: StoredQuiz, attempt: Answered, query: unknow
       onShow: !finishing && pageOf(at) === current,
     };
   });
-  const count = Math.ceil(shown.length / size);
+  const count = Math.ceil(asked.length / size);
   return {
-    instructions: quiz.settings.instructions,
     questions,
     pages: Array.from({ length: count }, (_, at) => ({
       number: at + 1,
@@ -83,7 +91,7 @@ export async function pagesOf(quiz: StoredQuiz, attempt: Answered, query: unknow
     finishing,
     answered: questions.filter(({ state }) => state === 'answered').length,
     anyFlagged: questions.some((one) => one.flagged),
-    marks: shown.reduce((sum, { points }) => sum + points, 0),
+    marks: asked.reduce((sum, { points }) => sum + points, 0),
     states: STATES,
   };
 }
