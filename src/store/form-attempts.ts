@@ -1,11 +1,14 @@
 // Attempts at a quiz and at its other forms.
 import { formIdsOf } from '../domain/forms.js';
-import { Attempts, BATCH_SIZE, SUBMITTED, type AttemptWithoutHistory } from './attempts.js';
+import { Attempts, SUBMITTED, type AttemptWithoutHistory } from './attempts.js';
 import { eachInOutline, type AttemptInOutline } from './marks.js';
 import { inCourse, type InCourse } from './model.js';
 import type { StoredQuiz } from './quizzes.js';
 
 export type Whose = { personId?: string | { $in: string[] }; linkId?: string };
+
+/** Decoding a batch holds up the pages. */
+const ANSWERS_A_BATCH = 1500;
 
 const atAnyForm = (original: StoredQuiz, whose: Whose): InCourse & { quizId: object } => ({
   ...inCourse(original),
@@ -28,7 +31,7 @@ export const eachAtAnyForm = (
   Attempts.find(atAnyForm(original, whose), '-history')
     .sort('personId number')
     .lean()
-    .cursor({ batchSize: BATCH_SIZE });
+    .cursor({ batchSize: Math.ceil(ANSWERS_A_BATCH / Math.max(original.entries.length, 20)) });
 
 export const outlinesAtAnyForm = (
   original: StoredQuiz,

@@ -1,22 +1,33 @@
 // What pages would otherwise do at their first view, while everybody else waited: compiling
-// templates, grammars and the code that runs most. It reads and stores nothing.
+// templates, grammars and the code that runs most. It stores nothing.
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { mongo } from 'mongoose';
 import { fromChoice } from '../domain/choice-question.js';
 import { newId } from '../plumbing/ids.js';
 import { range } from '../psychometrics/arithmetic.js';
+import { bankOutline } from '../workflows/assembly/outline.js';
+import { releasedResults } from '../workflows/practice/released-results.js';
 import { keyedView } from './questions/views.js';
 import { inPages } from './taking/pages.js';
 import { compileTemplates, renderInTurns, renderTemplate, spellTime } from './templates.js';
 
 const LANGUAGES = ['python', 'java', 'c', 'cpp', 'javascript', 'r', 'sql'];
-const CODE = 'int f(x) { return g("a", x + 1); } # b';
+const CODE = 'def f(x): return g("a", x + 1) # b\nint h(int y) { print(2 * y); } // c';
 const QUESTIONS = 200;
-const DECODINGS = 10;
+const ROUNDS = 8;
+const NOBODY = { institutionId: '', courseId: '', personId: '' };
 
 const stemFor = (at: number): string =>
   at < LANGUAGES.length
     ? `Why?\n\n\`\`\`${LANGUAGES[at]}\n${CODE}\n\`\`\``
     : `Which is **${at}**, if \\(x = ${at}\\)?`;
+
+/** Start-up leaves much, and the first students would wait while it was collected. */
+function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  (runInNewContext('gc') as () => void)();
+}
 
 export async function warmUp(): Promise<void> {
   compileTemplates();
@@ -27,7 +38,10 @@ export async function warmUp(): Promise<void> {
     return { ...fromChoice(choice, newId), itemId: newId(), createdAt: new Date() };
   });
   const bytes = mongo.BSON.serialize({ items });
-  for (let round = 0; round < DECODINGS; round++) mongo.BSON.deserialize(bytes);
+  for (let round = 0; round < ROUNDS; round++) {
+    mongo.BSON.deserialize(bytes);
+    await Promise.all([bankOutline(NOBODY), releasedResults(NOBODY, [])]);
+  }
 
   const state = { points: 1, answered: false, isHeld: false, section: '', fingerprint: '' };
   const questions = items.map((item) => ({
@@ -40,4 +54,5 @@ export async function warmUp(): Promise<void> {
   const page = { title: '', base: '', attempt: { id: '' }, ...inPages(questions, place) };
   renderTemplate('layout', { ...page, content: await renderInTurns('taking/attempt', page) });
   (await import('../reports/charts/quiz-charts.js')).drawSamples();
+  collectGarbage();
 }

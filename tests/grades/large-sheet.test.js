@@ -25,6 +25,8 @@ test('a large class comes a page at a time, and a refused grade is not lost amon
     [100, 50],
   );
   assert.equal(textOf(first, '[data-count=not-started]'), '149');
-  assert.deepEqual(names(await first.follow('#attention')), ['Zoë Last']);
+  const attention = await first.follow('#attention');
+  assert.deepEqual(names(attention), ['Zoë Last']);
+  assert.match(textOf(attention, '[data-student]'), /100%/);
   assert.deepEqual(names(await first.submit('#find-student', { text: 'zoe' })), ['Zoë Last']);
 });

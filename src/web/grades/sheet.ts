@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { toCsv } from '../../formats/csv.js';
 import { loadCourse } from '../../store/courses.js';
 import { MARKING_PENDING, type GradeState } from '../../store/grades.js';
+import { Members } from '../../store/members.js';
+import { inCourse } from '../../store/model.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { requestCollection, sendAgain } from '../../workflows/grades/collect.js';
 import {
@@ -111,15 +113,11 @@ function sheetView(
   };
 }
 
-/** Only the rows that a page shows are marked. */
-async function markedRows(
-  quiz: StoredQuiz,
+/** A sheet's rows that are on the page, with their grades. */
+function markedRows(
+  marked: GradeSheet[],
   shown: RowOutline[],
-): Promise<(sheet: GradeSheet<RowOutline>) => SheetRow[]> {
-  const marked = await gradeSheets(
-    quiz,
-    shown.map(({ member }) => member.personId),
-  );
+): (sheet: GradeSheet<RowOutline>) => SheetRow[] {
   const isShown = new Set(shown);
   return ({ link, rows }) => {
     const ids = new Set(
@@ -167,8 +165,11 @@ export const sheetRoutes = [
       loadQuiz(session, params.quizId),
       loadCourse(session),
     ]);
+    // In a large class, only the students on the page are marked.
+    const isLarge = (await Members.countDocuments(inCourse(quiz))) > 1.5 * PAGE_SIZE;
+    const whole = isLarge ? null : gradeSheets(quiz);
     const [sheets, questions] = await Promise.all([
-      sheetsSeen(session, sheetOutlines(quiz)),
+      sheetsSeen<RowOutline>(session, whole ?? sheetOutlines(quiz)),
       regradableQuestions(quiz),
     ]);
     if (sheets.length > 0) await requestCollection(course, STALE_MS);
@@ -181,7 +182,8 @@ export const sheetRoutes = [
     const { rows, pager } = await paged(PAGE_SIZE, filters, ({ skip, limit }) =>
       Promise.resolve(found.slice(skip, skip + limit)),
     );
-    const rowsIn = await markedRows(quiz, rows);
+    const personIds = rows.map(({ member }) => member.personId);
+    const rowsIn = markedRows(await (whole ?? gradeSheets(quiz, personIds)), rows);
     const data = {
       title: `Grades: ${quiz.title}`,
       tab: 'grades',
