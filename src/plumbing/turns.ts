@@ -22,3 +22,17 @@ export async function mapInTurns<Item, Result>(
   }
   return results;
 }
+
+/** A cursor needs this too: it gives a whole batch without waiting. */
+export async function* eachInTurns<Item>(
+  items: Iterable<Item> | AsyncIterable<Item>,
+): AsyncIterable<Item> {
+  let began = performance.now();
+  for await (const item of items) {
+    if (performance.now() - began > TURN_MS) {
+      await letOthersRun();
+      began = performance.now();
+    }
+    yield item;
+  }
+}

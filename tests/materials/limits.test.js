@@ -87,6 +87,17 @@ const parser = (limits) => createPool({ ...PARSE_LIMITS, ...limits })(READERS, '
 const job = (text) => ({ path: 'a.md', bytes: Buffer.from(text), macros: [] });
 const HUGE = job('- *a* b\n'.repeat(1_000_000));
 
+test('long lists reach a parsing process and come back whole, wherever they stand', async () => {
+  const module = new URL('data:text/javascript,export const echo = (...inputs) => inputs');
+  const echo = createPool({ ...PARSE_LIMITS, processes: 1 })(module, 'echo');
+  const list = (length) => Array.from({ length }, (_, at) => ({ at, when: new Date(at) }));
+  const first = [list(1001), { bank: { items: list(51), images: new Map([['a', list(60)]]) } }, []];
+  const second = [null, [list(50), list(120)], Buffer.from('bytes')];
+  assert.deepEqual(await Promise.all([echo(...first), echo(...second)]), [first, second]);
+  await assert.rejects(echo([...list(60), () => 'not plain data']), /could not be cloned/);
+  assert.deepEqual(await echo(list(70)), [list(70)]);
+});
+
 test('a parse past the time limit is stopped while this thread stays free', async () => {
   let ticks = 0;
   const ticking = setInterval(() => ticks++, 10);

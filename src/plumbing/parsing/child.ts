@@ -1,6 +1,7 @@
 // The process that pool.ts starts: one call in, one outcome out.
 import { Worker } from 'node:worker_threads';
 import { Problem } from '../../domain/problem.js';
+import { joiningPieces, sendInPieces } from './pieces.js';
 import type { Call, Outcome } from './pool.js';
 
 new Worker(new URL('./watchdog.js', import.meta.url), { argv: process.argv.slice(2) }).unref();
@@ -15,6 +16,11 @@ async function answer({ module, name, inputs }: Call): Promise<Outcome> {
   }
 }
 
-process.on('message', (call: Call) => {
-  void answer(call).then((outcome) => process.send?.(outcome));
-});
+async function reply(call: Call): Promise<void> {
+  await sendInPieces(await answer(call), (piece, sent) => process.send?.(piece, sent));
+}
+
+process.on(
+  'message',
+  joiningPieces((call: Call) => void reply(call)),
+);

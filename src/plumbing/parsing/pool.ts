@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import { Problem, type ProblemKind } from '../../domain/problem.js';
 import { MEGABYTE } from '../../domain/sizes.js';
 import { memoryBytes } from '../memory.js';
+import { joiningPieces, sendInPieces } from './pieces.js';
 
 interface ParseLimits {
   seconds: number;
@@ -102,13 +103,18 @@ export function createPool(limits: ParseLimits): Isolate {
             : 'The reader crashed on it, so it may be damaged. Open it and save it again.',
         );
       });
-      child.once('message', (outcome: Outcome) => {
+      const finish = (outcome: Outcome): void => {
         stopListening();
         release(child);
         resolve(outcome);
-      });
+      };
+      child.on('message', joiningPieces(finish));
       // A failed send means the process has died, which 'exit' reports.
-      child.send(call, () => undefined);
+      sendInPieces(call, (piece, sent) => child.send(piece, sent)).catch((error: unknown) => {
+        stopListening();
+        child.kill('SIGKILL');
+        resolve({ error });
+      });
     });
   }
 
