@@ -1,3 +1,4 @@
+import { writeAll } from './bulk.js';
 import { defineOwnedModel, inCourse, text, type InCourse } from './model.js';
 
 /** A wording that a course has approved, apart from any quiz. */
@@ -10,9 +11,9 @@ export const Approvals = defineOwnedModel<InCourse & { wordingId: string }>(
 type Worded = { wordingId: string }[];
 
 export async function storeApprovals(scope: InCourse, items: Worded): Promise<void> {
-  if (items.length === 0) return;
   // Through the driver: casting thousands of rows would hold up the process.
-  await Approvals.collection.bulkWrite(
+  await writeAll(
+    Approvals.collection,
     items.map(({ wordingId }) => ({
       updateOne: {
         filter: { ...inCourse(scope), wordingId },

@@ -2,6 +2,7 @@
 import type { BankItem, BankSource, Omission } from '../domain/bank.js';
 import { Problem } from '../domain/problem.js';
 import type { Question } from '../domain/question.js';
+import { writeAll } from './bulk.js';
 import { PENDING_SECONDS } from './images.js';
 import { BATCH } from './items.js';
 import { defineOwnedModel, embedded, inCourse, text, type InCourse } from './model.js';
@@ -76,9 +77,11 @@ const ofImport = (upload: BankImport): InCourse & { importId: string } => ({
 
 export async function storeImport(upload: BankImport, rows: ImportRow[]): Promise<void> {
   const { createdAt } = upload;
-  await BankImportRows.insertMany(
-    rows.map((row, position) => ({ ...ofImport(upload), position, row, createdAt })),
-    { lean: true },
+  await writeAll(
+    BankImportRows.collection,
+    rows.map((row, position) => ({
+      insertOne: { document: { ...ofImport(upload), position, row, createdAt } },
+    })),
   );
   await BankImports.create(upload);
 }

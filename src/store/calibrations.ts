@@ -1,3 +1,4 @@
+import { writeAll } from './bulk.js';
 import {
   defineOwnedModel,
   embedded,
@@ -101,7 +102,7 @@ async function writeAnchors(
   const writes = [...anchors].map(([identity, estimate]) => ({
     updateOne: { filter: { ...filter, identity }, update: { $set: { estimate, readAt } }, upsert },
   }));
-  if (writes.length > 0) await Anchors.collection.bulkWrite(writes);
+  await writeAll(Anchors.collection, writes);
 }
 
 export async function markQueued(institutionId: string, courseIds: string[]): Promise<void> {
@@ -109,7 +110,7 @@ export async function markQueued(institutionId: string, courseIds: string[]): Pr
   const writes = courseIds.map((courseId) => ({
     updateOne: { filter: { institutionId, courseId }, update, upsert: true },
   }));
-  if (writes.length > 0) await CourseCalibrations.collection.bulkWrite(writes);
+  await writeAll(CourseCalibrations.collection, writes);
 }
 
 /** Whether the run that began reading at `readAt` is the newest, and so may write the reports. */

@@ -7,6 +7,8 @@ import {
   type Tags,
   type VersionRef,
 } from '../domain/item.js';
+import { slicesOf } from '../plumbing/turns.js';
+import { writeAll } from './bulk.js';
 import {
   defineOwnedModel,
   embedded,
@@ -42,7 +44,8 @@ export async function addTags(
   scope: InCourse,
   items: { itemId: string; tags: Tags }[],
 ): Promise<void> {
-  await ItemTags.bulkWrite(
+  await writeAll(
+    ItemTags,
     items.map(({ itemId, tags }) => ({
       updateOne: {
         filter: { ...inCourse(scope), itemId },
@@ -66,7 +69,8 @@ export async function storeChecks(
   scope: InCourse,
   items: (VersionRef & { checks: CheckResult[] })[],
 ): Promise<void> {
-  await ItemChecks.bulkWrite(
+  await writeAll(
+    ItemChecks,
     items.map(({ itemId, version, checks }) => ({
       updateOne: {
         filter: { ...inCourse(scope), itemId, version },
@@ -77,16 +81,14 @@ export async function storeChecks(
   );
 }
 
-/** Adds each version's tags and checks, from its own course. All are of one institution. */
-export async function withDetails<Version extends InCourse & VersionRef>(
+async function detailed<Version extends InCourse & VersionRef>(
   versions: Version[],
 ): Promise<(Version & Details)[]> {
-  if (versions[0] === undefined) return [];
   const among = (field: 'courseId' | 'itemId'): { $in: string[] } => ({
     $in: [...new Set(versions.map((version) => version[field]))],
   });
   const filter = {
-    institutionId: versions[0].institutionId,
+    institutionId: versions[0]!.institutionId,
     courseId: among('courseId'),
     itemId: among('itemId'),
   };
@@ -101,4 +103,13 @@ export async function withDetails<Version extends InCourse & VersionRef>(
     tags: tagsOf.get(version.courseId + version.itemId) ?? NO_TAGS,
     checks: checksOf.get(version.courseId + versionKey(version)) ?? [],
   }));
+}
+
+/** Adds each version's tags and checks, from its own course. All are of one institution. */
+export async function withDetails<Version extends InCourse & VersionRef>(
+  versions: Version[],
+): Promise<(Version & Details)[]> {
+  const items: (Version & Details)[] = [];
+  for (const slice of slicesOf(versions, 250)) items.push(...(await detailed(slice)));
+  return items;
 }

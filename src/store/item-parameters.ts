@@ -1,4 +1,5 @@
 import { derivedId } from '../plumbing/ids.js';
+import { writeAll } from './bulk.js';
 import type { Interval, Steps } from './calibrations.js';
 import { defineOwnedModel, embedded, inCourse, text, type InCourse } from './model.js';
 
@@ -46,9 +47,9 @@ export async function storeParameters(
     ...course,
     wordingId: { $nin: items.map((item) => item.wordingId) },
   });
-  if (items.length === 0) return;
   // Through the driver: casting a campus's rows each night would cost more than fitting them.
-  await StoredParameters.collection.bulkWrite(
+  await writeAll(
+    StoredParameters.collection,
     items.map(({ wordingId, steps, ...estimates }) => ({
       updateOne: {
         filter: { ...course, wordingId },

@@ -1,3 +1,4 @@
+import { writeAll } from './bulk.js';
 import { defineOwnedModel, inCourse, text, type InCourse } from './model.js';
 
 /** A model's view, for one course, of a wording that nobody had rated. */
@@ -17,8 +18,8 @@ export async function storeRatings(
   scope: InCourse,
   ratings: Omit<ItemRating, keyof InCourse>[],
 ): Promise<void> {
-  if (ratings.length === 0) return;
-  await ItemRatings.bulkWrite(
+  await writeAll(
+    ItemRatings,
     ratings.map(({ wordingId, concept, difficulty }) => ({
       updateOne: {
         filter: { ...inCourse(scope), wordingId },

@@ -1,3 +1,4 @@
+import { groupBy } from '../domain/grouping.js';
 import { imagesOfQuestion } from '../domain/images.js';
 import {
   versionKey,
@@ -7,6 +8,7 @@ import {
   type VersionRef,
 } from '../domain/item.js';
 import type { Question } from '../domain/question.js';
+import { writeAll } from './bulk.js';
 import { queueFormulas } from './formulas.js';
 import { keepImages } from './images.js';
 import { addTags, ItemTags, setTags, storeChecks, withDetails } from './item-details.js';
@@ -222,7 +224,8 @@ export async function insertItems(scope: InCourse, items: Item[]): Promise<void>
       addTags(scope, batch),
       storeChecks(scope, batch),
     ]);
-    await ItemVersions.bulkWrite(
+    await writeAll(
+      ItemVersions,
       batch.map((item) => ({
         updateOne: {
           filter: { ...inCourse(scope), itemId: item.itemId, version: item.version },
@@ -263,6 +266,14 @@ export async function newestVersion(scope: InCourse, itemId: string): Promise<nu
 }
 
 /** Version numbers count within a course, so an item that is brought in takes the next free one. */
-export async function asNextVersionIn(scope: InCourse, item: Item): Promise<Item> {
-  return { ...item, version: (await newestVersion(scope, item.itemId)) + 1 };
+export async function asNextVersionsIn(scope: InCourse, items: Item[]): Promise<Item[]> {
+  const itemIds = items.map(({ itemId }) => itemId);
+  const held = groupBy(await versionHeads(scope, itemIds), ({ itemId }) => itemId);
+  return items.map((item) => {
+    const versions = held.get(item.itemId)?.map(({ version }) => version) ?? [];
+    return { ...item, version: Math.max(0, ...versions) + 1 };
+  });
 }
+
+export const asNextVersionIn = async (scope: InCourse, item: Item): Promise<Item> =>
+  (await asNextVersionsIn(scope, [item]))[0]!;

@@ -1,5 +1,6 @@
 import type { Availability } from '../domain/availability.js';
 import type { CourseDocument, SkippedFile } from '../domain/passage.js';
+import { writeAll } from './bulk.js';
 import {
   defineOwnedModel,
   embedded,
@@ -90,8 +91,9 @@ export async function saveMaterials(
       upsert: true,
     },
   }));
-  if (texts.length > 0) await Documents.bulkWrite(texts);
-  if (records.length > 0) await Materials.bulkWrite(records.map(replacing));
+  // Through the driver: casting a course's files would cost more than storing them.
+  await writeAll(Documents.collection, texts);
+  await writeAll(Materials.collection, records.map(replacing));
 }
 
 /** With null, forgets the file that was kept for this path. */
@@ -117,8 +119,8 @@ export async function setAvailability(
   scope: InCourse,
   changes: Pick<MaterialRecord, 'path' | 'availability'>[],
 ): Promise<void> {
-  if (changes.length === 0) return;
-  await Materials.bulkWrite(
+  await writeAll(
+    Materials,
     changes.map(({ path, availability }) => ({
       updateOne: { filter: { ...inCourse(scope), path }, update: { $set: { availability } } },
     })),
@@ -155,7 +157,10 @@ export async function storedDocuments(
   paths?: string[],
 ): Promise<CourseDocument[]> {
   const filter = { ...inCourse(scope), ...(paths && { path: { $in: paths } }) };
-  const found = await Documents.find(filter, 'path passages').sort({ path: 1 }).lean();
+  const found = await Documents.find(filter, 'path passages')
+    .sort({ path: 1 })
+    .batchSize(25)
+    .lean();
   const byPath = new Map(
     found
       .filter(({ passages }) => passages.length > 0)

@@ -1,4 +1,5 @@
 import type { VersionRef } from '../domain/item.js';
+import { writeAll } from './bulk.js';
 import { defineOwnedModel, inCourse, text, type InCourse } from './model.js';
 
 /** A question that an instructor turned down, and so out of the item bank. */
@@ -19,9 +20,9 @@ export async function storeRejections(
   refs: VersionRef[],
   { judged }: Pick<Rejection, 'judged'>,
 ): Promise<void> {
-  if (refs.length === 0) return;
   // Through the driver: casting thousands of rows would hold up the process.
-  await Rejections.collection.bulkWrite(
+  await writeAll(
+    Rejections.collection,
     refs.map(({ itemId, version }) => ({
       updateOne: {
         filter: { ...inCourse(scope), itemId },

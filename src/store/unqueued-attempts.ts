@@ -1,5 +1,6 @@
 // Attempts whose grades have yet to be queued.
 import { Attempts, OPEN, SUBMITTED, type Attempted, type StoredAttempt } from './attempts.js';
+import { writeAll } from './bulk.js';
 import type { GradeKey } from './grades.js';
 import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from './model.js';
 
@@ -17,7 +18,8 @@ export const countToRescore = (): Promise<number> =>
 
 /** Leaves the mark on an attempt that has changed again since it was read. */
 export async function clearRescoreMarks(attempts: Marked[]): Promise<void> {
-  await Attempts.bulkWrite(
+  await writeAll(
+    Attempts,
     attempts.map(({ institutionId, courseId, id, rescoreId }) => ({
       updateOne: {
         filter: { institutionId, courseId, id, rescoreId },

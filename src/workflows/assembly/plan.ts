@@ -4,7 +4,7 @@ import type { Item } from '../../domain/item.js';
 import { FIRST_SECTION, type QuizEntry } from '../../domain/quiz.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
-import { asNextVersionIn, insertItems } from '../../store/items.js';
+import { asNextVersionsIn, insertItems } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { objectivesOf } from '../../store/objectives.js';
 import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
@@ -81,21 +81,26 @@ export async function plan(
   return [{ ...first!, pool }, second && { ...second, pool }];
 }
 
-/** Stores a bank's question, with any corrected key, as the version that a quiz can name. */
-export async function entryFor(
-  scope: InCourse,
-  question: ApprovedQuestion,
-): Promise<Pick<QuizEntry, 'itemId' | 'version' | 'approved'>> {
-  const item: Item & Partial<Pick<ApprovedQuestion, 'parameters'>> = { ...question };
-  delete item.parameters;
-  const next = await asNextVersionIn(scope, item);
-  await insertItems(scope, [next]);
-  return {
-    itemId: next.itemId,
-    version: next.version,
-    approved: question.courseId === scope.courseId,
-  };
+type Named = Pick<QuizEntry, 'itemId' | 'version' | 'approved'>;
+
+/** Stores a bank's questions, with any corrected keys, as the versions that a quiz can name. */
+async function entriesFor(scope: InCourse, questions: ApprovedQuestion[]): Promise<Named[]> {
+  const items = questions.map((question) => {
+    const item: Item & Partial<Pick<ApprovedQuestion, 'parameters'>> = { ...question };
+    delete item.parameters;
+    return item;
+  });
+  const next = await asNextVersionsIn(scope, items);
+  await insertItems(scope, next);
+  return next.map(({ itemId, version }, at) => ({
+    itemId,
+    version,
+    approved: questions[at]!.courseId === scope.courseId,
+  }));
 }
+
+export const entryFor = async (scope: InCourse, question: ApprovedQuestion): Promise<Named> =>
+  (await entriesFor(scope, [question]))[0]!;
 
 export type Contents = Pick<StoredQuiz, 'sections' | 'entries'> & { blueprint: Blueprint };
 
@@ -109,16 +114,18 @@ export async function contentsOf(
   const sections = (original?.quiz ?? quiz)?.sections ?? [FIRST_SECTION];
   const model = original && modelOf(original);
   const held = new Map(quiz?.entries.map((entry) => [entry.itemId, entry]));
-  const placed = await Promise.all(
-    places.map(async (place, at) => {
-      if (place === null) return [];
-      const question = pool[place.candidate]!;
-      const own = held.get(question.itemId);
-      const sectionId = (model ? model[at]?.entry : own)?.sectionId ?? sections.at(-1)!.id;
-      const points = own && !model && blueprint.marks === null ? own.points : place.marks;
-      return { ...(own ?? (await entryFor(scope, question))), sectionId, points };
-    }),
-  );
-  const entries = await inQuizOrder(scope, sections, placed.flat());
+  const lacking = places
+    .flatMap((place) => (place ? pool[place.candidate]! : []))
+    .filter(({ itemId }) => !held.has(itemId));
+  const added = new Map((await entriesFor(scope, lacking)).map((entry) => [entry.itemId, entry]));
+  const placed = places.flatMap((place, at) => {
+    if (place === null) return [];
+    const { itemId } = pool[place.candidate]!;
+    const own = held.get(itemId);
+    const sectionId = (model ? model[at]?.entry : own)?.sectionId ?? sections.at(-1)!.id;
+    const points = own && !model && blueprint.marks === null ? own.points : place.marks;
+    return { ...(own ?? added.get(itemId)!), sectionId, points };
+  });
+  const entries = await inQuizOrder(scope, sections, placed);
   return { sections, entries, blueprint: { ...blueprint, short } };
 }

@@ -6,7 +6,7 @@ import { approvedEntries } from '../../domain/quiz.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { Institutions } from '../../store/institutions.js';
-import { asNextVersionIn, loadItems } from '../../store/items.js';
+import { asNextVersionsIn, loadItems } from '../../store/items.js';
 import { inCourse } from '../../store/model.js';
 import { loadQuiz, quizFilter, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import { reuseRules } from '../bank/reuse-rules.js';
@@ -63,7 +63,7 @@ export async function addPretest(actor: Actor): Promise<string> {
   if (existing) return existing.id;
   await barFromReuse(actor.institutionId, items);
   const quiz = await createQuiz(actor, 'Pre-test', { isPretest: true });
-  await addItems(quiz, await Promise.all(items.map((item) => asNextVersionIn(quiz, item))), true);
+  await addItems(quiz, await asNextVersionsIn(quiz, items), true);
   return quiz.id;
 }
 

@@ -5,7 +5,7 @@ import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor, NewEntry } from '../../store/audit.js';
 import { Courses } from '../../store/courses.js';
 import {
-  asNextVersionIn,
+  asNextVersionsIn,
   findItems,
   loadVersions,
   type BankRef,
@@ -121,11 +121,6 @@ export async function reuseItems(
   checkRoomFor(quiz, added.length);
   const checked = await checkedFor(quiz, await withObjectivesIn(quiz, added));
 
-  await addItems(
-    quiz,
-    await Promise.all(checked.map((item) => asNextVersionIn(quiz, item))),
-    false,
-    history,
-  );
+  await addItems(quiz, await asNextVersionsIn(quiz, checked), false, history);
   return added.length;
 }

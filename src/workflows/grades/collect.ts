@@ -4,6 +4,7 @@ import { readColumnPoints } from '../../lms/gradebook/column-points.js';
 import { canReadResults, readResults, shows } from '../../lms/gradebook/results.js';
 import type { ServiceClient } from '../../lms/service-client.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
+import { writeAll } from '../../store/bulk.js';
 import { Courses, loadCourse, type Course } from '../../store/courses.js';
 import { gradeKey, Grades, type Grade } from '../../store/grades.js';
 import { Links, loadLink } from '../../store/links.js';
@@ -69,7 +70,7 @@ async function reconcile(
         upsert: true,
       },
     }));
-  if (notes.length > 0) await Grades.bulkWrite(notes);
+  await writeAll(Grades, notes);
 }
 
 /** Reads the roster and the gradebook: missing grades are sent again, teachers' edits are noted. */

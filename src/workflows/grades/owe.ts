@@ -1,3 +1,4 @@
+import { writeAll } from '../../store/bulk.js';
 import { noteResponsesChanged } from '../../store/courses.js';
 import { gradeKey, Grades, type GradeKey } from '../../store/grades.js';
 import { ACROSS_INSTITUTIONS, AWAITS_RESCORE } from '../../store/model.js';
@@ -13,7 +14,6 @@ const BATCH = 500;
 
 /** Has each of these grades worked out again and, if it differs from the gradebook's, sent. */
 export async function queueGrades(keys: GradeKey[], dueAt = new Date()): Promise<void> {
-  if (keys.length === 0) return;
   const due = {
     state: 'sending',
     dueAt,
@@ -21,7 +21,8 @@ export async function queueGrades(keys: GradeKey[], dueAt = new Date()): Promise
     failures: 0,
     fruitlessPosts: 0,
   } as const;
-  await Grades.bulkWrite(
+  await writeAll(
+    Grades,
     keys.map((key) => ({
       updateOne: {
         filter: gradeKey(key),

@@ -3,6 +3,7 @@ import { countsInStatistics, isStaff, type Role } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { readRoster, rosterShowsAllStaff } from '../../lms/gradebook/roster.js';
 import { NotSent, type ServiceClient } from '../../lms/service-client.js';
+import { writeAll } from '../../store/bulk.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import { erasedAmong } from '../../store/erasures.js';
 import { Members, personIdOf, type Member } from '../../store/members.js';
@@ -71,7 +72,8 @@ export async function syncRoster(
   );
   // First, since the writes that follow remove the difference.
   await noteStandingChanged(scope, [...changed], readAt);
-  await Members.bulkWrite(
+  await writeAll(
+    Members,
     entries.map(({ personId, lmsId, name, role, sections }) => ({
       updateOne: {
         filter: { ...scope, personId },

@@ -4,7 +4,7 @@ import { derivedId } from '../../plumbing/ids.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { courseIdOf, Courses, type Course } from '../../store/courses.js';
 import { faultsFound } from '../../store/item-reviews.js';
-import { asNextVersionIn, insertItems, loadItems } from '../../store/items.js';
+import { asNextVersionsIn, insertItems, loadItems } from '../../store/items.js';
 import { Links, type Link } from '../../store/links.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { loadForms, Quizzes, type StoredQuiz } from '../../store/quizzes.js';
@@ -31,10 +31,10 @@ async function copyAs(
   const { institutionId, courseId } = target;
   const faults = await faultsFound(institutionId);
   await inheritObjectives(target, source);
-  const items = await Promise.all(
-    (await withObjectivesIn(target, await loadItems(source, source.entries))).map((item) =>
-      asNextVersionIn(target, corrected(item, source.regrades)),
-    ),
+  const held = await withObjectivesIn(target, await loadItems(source, source.entries));
+  const items = await asNextVersionsIn(
+    target,
+    held.map((item) => corrected(item, source.regrades)),
   );
   await insertItems(target, items);
   const entries = source.entries.map((entry, at) => {

@@ -10,6 +10,7 @@ import { changeBetween, outlineOf, type Outline } from '../../reports/change.js'
 import { contributionOf } from '../../reports/comparison.js';
 import { hasFault, urgencyOf } from '../../reports/flags.js';
 import { difficultiesIn } from '../../reports/terms.js';
+import { writeAll } from '../../store/bulk.js';
 import { loadCourse } from '../../store/courses.js';
 import { withDetails } from '../../store/item-details.js';
 import { storeParameters } from '../../store/item-parameters.js';
@@ -68,26 +69,26 @@ export async function storeReports(
     reopenIfNewlyFlagged(scope.institutionId, rows),
     storeParameters(scope, parametersIn(analyses.flatMap(({ items }) => items))),
     // Through the driver: casting 20,000 rows a night would cost more than analysing them.
-    records.length > 0 &&
-      QuizReports.collection.bulkWrite(
-        records.map(({ report }) => ({
-          updateOne: {
-            filter: { ...filter, quizId: report.quizId },
-            update: { $set: report },
-            upsert: true,
-          },
-        })),
-      ),
-    rows.length > 0 &&
-      ItemReports.collection.bulkWrite(
-        rows.map((row) => ({
-          replaceOne: {
-            filter: { institutionId: row.institutionId, id: row.id },
-            replacement: { ...row, words: indexWords(SEARCHED_FIELDS.map((field) => row[field])) },
-            upsert: true,
-          },
-        })),
-      ),
+    writeAll(
+      QuizReports.collection,
+      records.map(({ report }) => ({
+        updateOne: {
+          filter: { ...filter, quizId: report.quizId },
+          update: { $set: report },
+          upsert: true,
+        },
+      })),
+    ),
+    writeAll(
+      ItemReports.collection,
+      rows.map((row) => ({
+        replaceOne: {
+          filter: { institutionId: row.institutionId, id: row.id },
+          replacement: { ...row, words: indexWords(SEARCHED_FIELDS.map((field) => row[field])) },
+          upsert: true,
+        },
+      })),
+    ),
   ]);
 }
 
