@@ -9,6 +9,7 @@ import { replaceDistractor, withOption } from './model/distractor.js';
 import type { Model } from './model/model.js';
 import { objectivesInPlay } from './model/prompt.js';
 import { rateInBatches, type Rating } from './model/rater.js';
+import { planReadings, roomForMaterial } from './model/readings.js';
 import { NO_USAGE } from './model/tokens.js';
 import { writeWithModel } from './model/write-with-model.js';
 import type {
@@ -42,7 +43,10 @@ export async function writeQuiz(
     return { items, spares: [], shortfall, usage: NO_USAGE };
   }
   const model = await connect(context.model, context);
-  const { spares, shortfall } = await writeWithModel(request, model, {
+  const plainData = { ...request, avoid: [], figures: [], faultOf: undefined };
+  const room = roomForMaterial(context.model.contextTokens);
+  const readings = await apart(context, READINGS, planReadings, plainData, room);
+  const { spares, shortfall } = await writeWithModel(request, readings, model, {
     onProgress,
     onWritten: (batch) => onWritten(inCourseOrder(batch, request.documents)),
   });
@@ -63,6 +67,7 @@ function inCourseOrder(batch: Draft[], documents: CourseDocument[]): Draft[] {
 }
 
 const DEFINITIONS = new URL('./definitions/write-definitions.js', import.meta.url);
+const READINGS = new URL('./model/readings.js', import.meta.url);
 const CHECKS = new URL('./check-items.js', import.meta.url);
 
 async function apart<Work extends (...inputs: never[]) => unknown>(

@@ -18,7 +18,11 @@ function quotableLine(line: string): string {
 
 const quotablePassages = (passages: Passage[]): Passage[] =>
   passages
-    .map((passage) => ({ ...passage, text: passage.text.split('\n').map(quotableLine).join('\n') }))
+    .map((passage) =>
+      isMarked(passage.text)
+        ? { ...passage, text: passage.text.split('\n').map(quotableLine).join('\n') }
+        : passage,
+    )
     .filter(({ text }) => /\p{L}/u.test(text));
 
 /**

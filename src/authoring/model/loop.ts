@@ -10,7 +10,7 @@ import type { Ask, Model } from './model.js';
 import { placesByOutline } from './outline.js';
 import { bulleted, promptOf, section } from './prompt.js';
 import { rank, type Ranking } from './ranker.js';
-import { planReadings, type Reading, roomForMaterial } from './readings.js';
+import { type Reading, roomForMaterial } from './readings.js';
 import { isSound, review } from './review.js';
 import { bestOf, type Candidate } from './selection.js';
 import { gistOf, shown } from './shown.js';
@@ -75,13 +75,17 @@ export class Loop {
   /** `known` holds what must not be asked again, and gains each question that passes. */
   constructor(
     private readonly request: QuizRequest,
+    readings: Reading[],
     private readonly model: Model,
     private readonly known: QuestionSet,
     private readonly context: Pick<WritingContext, 'onProgress' | 'onWritten'>,
   ) {
-    this.sources = planReadings(request, roomForMaterial(model.settings.contextTokens)).map(
-      (reading) => ({ ...reading, entries: [], drafted: 0, isDry: false }),
-    );
+    this.sources = readings.map((reading) => ({
+      ...reading,
+      entries: [],
+      drafted: 0,
+      isDry: false,
+    }));
   }
 
   async run(): Promise<Limit | null> {

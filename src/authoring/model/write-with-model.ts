@@ -8,15 +8,17 @@ import type { QuizRequest, WritingContext } from '../request.js';
 import { type Fault, FAULTS } from './faults.js';
 import { Loop, type Limit } from './loop.js';
 import type { Model } from './model.js';
+import type { Reading } from './readings.js';
 
 /** The questions for the quiz go to `context.onWritten`, a batch at a time. */
 export async function writeWithModel(
   request: QuizRequest,
+  readings: Reading[],
   model: Model,
   context: Pick<WritingContext, 'onProgress' | 'onWritten'>,
 ): Promise<{ spares: Draft[]; dropped: Fault[]; shortfall: string | null }> {
   const known = await QuestionSet.of([...request.avoid, ...request.existing, ...request.rejected]);
-  const loop = new Loop(request, model, known, context);
+  const loop = new Loop(request, readings, model, known, context);
   const { kept, spares, dropped } = loop;
   // What was paid for and passed outlasts a provider that then fails.
   const limit = await loop.run().catch((error: unknown) => {

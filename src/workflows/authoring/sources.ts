@@ -62,39 +62,42 @@ export async function withoutSurprises(job: WritingJob, pulled: Extraction): Pro
 const citedBy = async (quiz: StoredQuiz): Promise<string[]> =>
   (await loadVersions(quiz, quiz.entries)).flatMap(({ source }) => source?.path ?? []);
 
+async function readFromLms(
+  job: WritingJob,
+  paths: Set<string>,
+  signal?: AbortSignal,
+): Promise<void> {
+  if (paths.size === 0) return;
+  const { materials } = await listMaterials(job, patiently);
+  // A zip's documents have paths below its own.
+  const ids = materials
+    .filter(({ path }) => [...paths].some((cited) => `${cited}/`.startsWith(`${path}/`)))
+    .map(({ id }) => id);
+  if (ids.length > 0) await pullMaterials(job, ids, { signal });
+}
+
 /** Reads the cited files that this course has not, and gives those that it cannot find. */
 export async function readCitedFiles(
   job: WritingJob,
   quiz: StoredQuiz,
   { signal }: WritingContext,
 ): Promise<SkippedFile[]> {
-  const unread = [...(await unreadPaths(quiz, await citedBy(quiz)))];
-  if (unread.length === 0) return [];
-  const { materials } = await listMaterials(job, patiently);
-  // A zip's documents have paths below its own.
-  const holding = materials.filter(({ path }) =>
-    unread.some((cited) => `${cited}/`.startsWith(`${path}/`)),
-  );
-  if (holding.length > 0)
-    await pullMaterials(
-      job,
-      holding.map(({ id }) => id),
-      { signal },
-    );
+  const unread = await unreadPaths(quiz, await citedBy(quiz));
+  await readFromLms(job, unread, signal);
   const reason = 'This course has no readable file in that place.';
-  return [...(await unreadPaths(quiz, unread))].map((path) => ({ path, reason }));
+  return [...(await unreadPaths(quiz, [...unread]))].map((path) => ({ path, reason }));
 }
 
 /** The files that the quiz's questions came from. */
 export async function sourcesOf(
   job: WritingJob,
   quiz: StoredQuiz,
-  context: WritingContext,
+  { signal }: WritingContext,
 ): Promise<CourseDocument[]> {
   const paths = await citedBy(quiz);
-  if ((await unreadPaths(quiz, paths)).size === new Set(paths).size)
-    await readCitedFiles(job, quiz, context);
-  await readOutdatedAgain(job, paths, context.signal);
+  const unread = await unreadPaths(quiz, paths);
+  if (unread.size === new Set(paths).size) await readFromLms(job, unread, signal);
+  await readOutdatedAgain(job, paths, signal);
   const documents = await storedDocuments(quiz, paths);
   if (documents.length > 0) return documents;
   throw new Problem(

@@ -3,6 +3,7 @@ import { kindOf, type Key } from '../../domain/kinds/index.js';
 import { idsOf } from '../../domain/kinds/kind.js';
 import { keyIdentity } from '../../domain/question.js';
 import { creditOf, ruleFor } from '../../domain/scoring.js';
+import { eachInTurns } from '../../plumbing/turns.js';
 import { BLANK, blanksOf } from '../../psychometrics/sheet.js';
 import { AnswerLog } from '../../reports/answer-log.js';
 import { inAnswerOrder } from '../../reports/answer-order.js';
@@ -54,7 +55,7 @@ export async function readCourse(
       },
     ]),
   );
-  for await (const attempt of eachCountedAttempt(course, counted)) {
+  for await (const attempt of eachInTurns(eachCountedAttempt(course, counted))) {
     const { quizId, personId, startedAt, shown, answers } = attempt;
     // Opening a quiz and answering nothing is an absence, not a row of wrong answers.
     const isBlank = answeredCount(attempt) === 0;

@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formThatCounts } from '../../domain/forms.js';
-import { groupBy } from '../../domain/grouping.js';
+import { eachGroup, groupBy } from '../../domain/grouping.js';
 import type { Key } from '../../domain/kinds/index.js';
 import { Problem } from '../../domain/problem.js';
 import { faultOf, keyIdentity, keyForAll } from '../../domain/question.js';
 import type { Regrade, RegradeRule } from '../../domain/quiz.js';
 import { corrected, gradeOf, regradeInForce, ruleFor } from '../../domain/scoring.js';
 import { derivedId, newId } from '../../plumbing/ids.js';
-import { attemptsOf, findShown, wordingsShown } from '../../store/attempts.js';
+import { eachInTurns } from '../../plumbing/turns.js';
+import { findShown, wordingsShown } from '../../store/attempts.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { sittingsOf } from '../../store/form-attempts.js';
 import { loadVersions, versionsIn, type StoredItemVersion } from '../../store/items.js';
+import { eachSubmitted } from '../../store/quiz-credits.js';
 import {
   loadOriginal,
   loadQuiz,
@@ -134,15 +136,18 @@ export async function previewRegrade(
   const keyOf = (one: { linkId: string; personId: string }): string => one.linkId + one.personId;
   const original = await loadOriginal(quiz);
   const sittings = groupBy(original.forms.length > 0 ? await sittingsOf(original) : [], keyOf);
-  // A grade that a make-up has replaced does not move.
-  const attempts = (await attemptsOf(ofQuiz(quiz))).filter(
-    (one) => one.submittedAt && formThatCounts(quiz, sittings.get(keyOf(one)) ?? []) === quiz.id,
-  );
-  return [...groupBy(attempts, keyOf).values()].map((own) => ({
-    personId: own[0].personId,
-    before: gradeOf(own, quiz) ?? 0,
-    after: gradeOf(own, regraded) ?? 0,
-  }));
+  const moves: Move[] = [];
+  const attempts = eachInTurns(eachSubmitted(ofQuiz(quiz)));
+  for await (const all of eachGroup(attempts, ({ personId }) => personId)) {
+    all.sort((one, other) => one.number - other.number);
+    for (const [key, own] of groupBy(all, keyOf)) {
+      // A grade that a make-up has replaced does not move.
+      if (formThatCounts(quiz, sittings.get(key) ?? []) !== quiz.id) continue;
+      const [before, after] = [gradeOf(own, quiz) ?? 0, gradeOf(own, regraded) ?? 0];
+      moves.push({ personId: own[0].personId, before, after });
+    }
+  }
+  return moves;
 }
 
 /** The filter that finds the quiz only while its regrades are those that were read. */

@@ -6,6 +6,7 @@ import { partsOf, questionOf, type Question } from '../../domain/question.js';
 import type { identitiesOf, Identity, keysAfterTrip } from '../../formats/banks/identity.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
+import { eachInTurns, mapInTurns } from '../../plumbing/turns.js';
 import { withDetails } from '../../store/item-details.js';
 import { versionsIn } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
@@ -61,35 +62,39 @@ export async function compareWithBank(
   source: BankSource,
   { rewordings }: { rewordings: boolean },
 ): Promise<Match[]> {
-  const [versions, { usable, corrected }] = await Promise.all([
+  const [versions, { isUsable, corrected }] = await Promise.all([
     versionsIn(scope).then(withDetails),
     reuseRules(scope.institutionId, [scope.courseId]),
   ]);
   const correctionOf = new Map<Item, Item>(
-    versions.map((version) => [version, corrected(version)]),
+    await mapInTurns(versions, (version) => [version, corrected(version)]),
   );
   const questions = [...new Set<Question>([...items, ...versions, ...correctionOf.values()])];
-  const identities = new Map(
-    (await identify(questions.map(questionOf))).map((identity, at) => [questions[at]!, identity]),
-  );
+  const found = await identify(await mapInTurns(questions, questionOf));
+  const identities = new Map(questions.map((question, at) => [question, found[at]!]));
   const identityOf = (question: Question): Identity => identities.get(question)!;
-  const latestOf = new Map(versions.map((version) => [version.itemId, version]));
-  const firstOf = new Map(versions.toReversed().map((version) => [version.itemId, version]));
-  const inBank = new Set(usable([...latestOf.values()]).map(({ itemId }) => itemId));
   const byWords = groupBy(versions, (version) => identityOf(version).words);
+  const [firstOf, latestOf] = [new Map<string, Item>(), new Map<string, Item>()];
+  const inBank = new Set<string>();
+  for await (const version of eachInTurns(versions)) {
+    const { itemId } = version;
+    if (!firstOf.has(itemId)) firstOf.set(itemId, version);
+    latestOf.set(itemId, version);
+    inBank[isUsable(version) ? 'add' : 'delete'](itemId);
+  }
   const withWordsOf = (item: BankItem): Item[] => byWords.get(identityOf(item).words) ?? [];
 
   // A key that differs may be the bank's own, as far as the file's format can hold it.
-  const differing = items.flatMap((item) =>
+  const differing = await mapInTurns(items, (item) =>
     withWordsOf(item)
       .flatMap((version) => [version, correctionOf.get(version)!])
       .filter((version) => identityOf(version).key !== identityOf(item).key),
   );
-  const doubtful = [...new Set(differing)];
+  const doubtful = [...new Set(differing.flat())];
   const tripped = doubtful.length > 0 ? await afterTrip(source, doubtful.map(questionOf)) : [];
   const keysInFile = new Map(doubtful.map((version, at) => [version, tripped[at]]));
 
-  const matches = items.map((item): Match => {
+  const matches = await mapInTurns(items, (item): Match => {
     const identity = identityOf(item);
     const all = withWordsOf(item);
     const held = all.filter(({ itemId }) => inBank.has(itemId));
@@ -126,8 +131,8 @@ export async function compareWithBank(
   const fresh = matches.filter(({ status }) => status === 'new');
   if (absent.length === 0 || fresh.length === 0) return matches;
   const places = await findRewordings(
-    fresh.map(({ item }) => questionOf(item)),
-    absent.map(questionOf),
+    await mapInTurns(fresh, ({ item }) => questionOf(item)),
+    await mapInTurns(absent, questionOf),
   );
   const originals = new Map(fresh.map((match, at) => [match, absent[places[at] ?? -1]]));
   return matches.map((match): Match => {

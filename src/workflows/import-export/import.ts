@@ -7,6 +7,7 @@ import { counted } from '../../domain/wording.js';
 import type { Identity } from '../../formats/banks/identity.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
+import { mapInTurns } from '../../plumbing/turns.js';
 import { storeApprovals } from '../../store/approvals.js';
 import type { Actor } from '../../store/audit.js';
 import { importRows, type BankImport } from '../../store/bank-imports.js';
@@ -114,7 +115,8 @@ async function incomingOf(
   upload: BankImport,
   { rewordings }: ImportChoices,
 ): Promise<Incoming[]> {
-  const all = (await matchesOf(actor, upload, rewordings)).map((match) => incoming(actor, match));
+  const matches = await matchesOf(actor, upload, rewordings);
+  const all = await mapInTurns(matches, (match) => incoming(actor, match));
   // An item's old words and its new ones can both be in a file.
   return [...new Map(all.map((one) => [one.item.itemId, one])).values()];
 }

@@ -8,6 +8,7 @@ import type { BankReading, readBank } from '../../formats/banks/read.js';
 import type { CourseFile } from '../../materials/file-types.js';
 import { newId } from '../../plumbing/ids.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
+import { mapInTurns } from '../../plumbing/turns.js';
 import { storeImport } from '../../store/bank-imports.js';
 import { storeImages } from '../../store/images.js';
 import { inCourse, type InCourse } from '../../store/model.js';
@@ -92,7 +93,9 @@ async function hold(
     );
   }
   const { matches, repeats } = withoutRepeats(
-    await compareWithBank(scope, bank.items.map(tidied), format, { rewordings: true }),
+    await compareWithBank(scope, await mapInTurns(bank.items, tidied), format, {
+      rewordings: true,
+    }),
   );
   const statuses = { new: 0, known: 0, edited: 0, changed: 0, reworded: 0 };
   for (const { status } of matches) statuses[status]++;

@@ -4,6 +4,7 @@ import { extractFiles, type Extraction } from '../../materials/extract.js';
 import { formatOf, SCANNED, type CourseFile } from '../../materials/file-types.js';
 import { quotable } from '../../materials/quotable.js';
 import { derivedId } from '../../plumbing/ids.js';
+import { mapInTurns } from '../../plumbing/turns.js';
 import {
   deleteDocuments,
   keepOriginal,
@@ -63,7 +64,9 @@ export async function addUploads(scope: InCourse, uploaded: CourseFile[]): Promi
   );
   const records = [
     ...extraction.skipped.map((one) => recordOf(one.path, { documents: [], skipped: [one] })),
-    ...extraction.documents.map((one) => recordOf(one.path, { documents: [one], skipped: [] })),
+    ...(await mapInTurns(extraction.documents, (one) =>
+      recordOf(one.path, { documents: [one], skipped: [] }),
+    )),
   ].filter(({ path, upload }) => readable.has(uploadOf(path)) || !worthKeeping.has(upload));
   await saveMaterials(scope, records, extraction.documents);
 

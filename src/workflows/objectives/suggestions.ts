@@ -10,6 +10,7 @@ import type { Item } from '../../domain/item.js';
 import type { Objective } from '../../domain/objectives.js';
 import { documentPurpose } from '../../materials/purpose.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
+import { mapInTurns } from '../../plumbing/turns.js';
 import { ItemTags, withDetails } from '../../store/item-details.js';
 import { latestVersions } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';
@@ -36,27 +37,26 @@ export async function queueLearning(scope: InCourse): Promise<void> {
 
 export async function learnObjectives(scope: InCourse): Promise<void> {
   const objectives = await objectivesOf(scope);
-  const isTagged = ({ tags }: Item): boolean =>
-    objectives.some(({ id }) => id === tags.objectiveId);
+  const isTagged = ({ objectiveId }: Item['tags']): boolean =>
+    objectives.some(({ id }) => id === objectiveId);
   // Ids are random, so the first of them are a fair sample.
   const itemIds = (await ItemTags.distinct('itemId', inCourse(scope))).slice(0, MOST_EXAMPLES);
   const items = await withDetails(await latestVersions(scope, itemIds));
-  const files = (await storedDocuments(scope))
-    .filter(({ path }) => documentPurpose({ path, passages: [] }) !== 'logistics')
-    .map(({ path, passages }) =>
-      passages.map(({ locator, text }) => `${path.split('/').at(-1)} ${locator}\n${text}`),
-    );
+  const files = await mapInTurns(await storedDocuments(scope), ({ path, passages }) =>
+    documentPurpose({ path, passages: [] }) === 'logistics'
+      ? []
+      : [passages.map(({ locator, text }) => `${path.split('/').at(-1)} ${locator}\n${text}`)],
+  );
+  const worded = await mapInTurns(items, (item) => ({ ...item.tags, text: wordsOfQuestion(item) }));
   // Untagged questions teach words too, and an imported category holds together as a file does.
   const categories = groupBy(
-    items.filter((item) => !isTagged(item) && item.tags.concept !== ''),
-    ({ tags }) => tags.concept,
+    worded.filter((one) => !isTagged(one) && one.concept !== ''),
+    ({ concept }) => concept,
   );
   const vocabularies = await learn(
     objectives,
-    [...files, ...[...categories.values()].map((own) => own.map(wordsOfQuestion))],
-    items
-      .filter(isTagged)
-      .map((item) => ({ objectiveId: item.tags.objectiveId, text: wordsOfQuestion(item) })),
+    [...files.flat(), ...[...categories.values()].map((own) => own.map(({ text }) => text))],
+    worded.filter(isTagged).map(({ objectiveId, text }) => ({ objectiveId, text })),
   );
   await CourseObjectives.collection.updateOne(
     { ...inCourse(scope), objectives },

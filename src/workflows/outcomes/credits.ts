@@ -1,6 +1,7 @@
 import { CreditsBuilder, type Credits } from '../../domain/credits.js';
 import { eachGroup } from '../../domain/grouping.js';
 import { derivedId } from '../../plumbing/ids.js';
+import { eachInTurns } from '../../plumbing/turns.js';
 import type { Course } from '../../store/courses.js';
 import {
   eachSubmitted,
@@ -17,7 +18,7 @@ async function readCredits(
 ): Promise<Credits> {
   const builder = new CreditsBuilder(quiz);
   if (stored) builder.keep(stored.credits, new Set(stored.changedIds));
-  const attempts = eachSubmitted(ofQuiz(quiz), stored?.changedIds);
+  const attempts = eachInTurns(eachSubmitted(ofQuiz(quiz), stored?.changedIds));
   for await (const own of eachGroup(attempts, ({ personId }) => personId)) builder.addStudent(own);
   return builder.finish();
 }

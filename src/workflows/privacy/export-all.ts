@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { mongo } from 'mongoose';
 import { database } from '../../plumbing/database.js';
+import { eachInTurns } from '../../plumbing/turns.js';
 import { Images } from '../../store/images.js';
 import { imageFiles, zipOf, type ArchiveFile } from './archive.js';
 import { tablesOf } from './export-tables.js';
@@ -24,7 +25,7 @@ async function* linesOf(
 ): AsyncGenerator<string> {
   const projection = Object.fromEntries(['_id', ...omitted].map((field) => [field, 0]));
   const records = database().collection(collection).find(filter, { projection, batchSize: 100 });
-  for await (const record of records) yield `${JSON.stringify(record)}\n`;
+  for await (const record of eachInTurns(records)) yield `${JSON.stringify(record)}\n`;
 }
 
 /** A zip of all that is stored of a course or an institution. */

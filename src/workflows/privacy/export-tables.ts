@@ -6,6 +6,7 @@ import { keyInWords, partsOf } from '../../domain/question.js';
 import { creditOf } from '../../domain/scoring.js';
 import { optionLetter } from '../../domain/wording.js';
 import { toCsv, type Cell } from '../../formats/csv.js';
+import { eachInTurns } from '../../plumbing/turns.js';
 import { eachAttempt } from '../../store/attempts.js';
 import { Courses, type Course } from '../../store/courses.js';
 import { ItemTags } from '../../store/item-details.js';
@@ -145,7 +146,7 @@ export function tablesOf(scope: Scope): ArchiveFile[] {
       yield toCsv([['course_id', 'course', ...columns.split(' ')]]);
       for (const course of await Courses.find(scope).sort('courseId').lean()) {
         const { apiId, lmsId, title } = course;
-        for await (const rows of rowsOf(course)) {
+        for await (const rows of eachInTurns(rowsOf(course))) {
           yield toCsv(
             rows.map((row) => [apiId ?? lmsId, title, ...row]),
             { bom: false },
