@@ -4,21 +4,21 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { newId } from '#itemwise/plumbing/ids';
 import { Attempts } from '#itemwise/store/attempts';
-import { Courses } from '#itemwise/store/courses';
-import { Erasures, hashOf } from '#itemwise/store/erasures';
+import { loadCourse } from '#itemwise/store/courses';
 import { Grades } from '#itemwise/store/grades';
 import { ItemTags } from '#itemwise/store/item-details';
 import { loadVersions } from '#itemwise/store/items';
-import { Members } from '#itemwise/store/members';
+import { Members, personIdOf } from '#itemwise/store/members';
 import { AWAITS_RESCORE } from '#itemwise/store/model';
 import { enqueue, jobsOf } from '#itemwise/store/queue';
-import { loadQuiz, Quizzes } from '#itemwise/store/quizzes';
+import { Quizzes } from '#itemwise/store/quizzes';
 import { WritingJobs } from '#itemwise/store/writing-jobs';
 import { requestRating } from '#itemwise/workflows/authoring/request-writing';
 import { staffJob } from '#itemwise/workflows/grades/roster';
 import { queueLearning } from '#itemwise/workflows/objectives/suggestions';
 import { nightJob } from '#itemwise/workflows/operations/nightly';
 import { checkingJob } from '#itemwise/workflows/questions/model-checks';
+import { madeUpCourse } from '../../tests/authoring/model/fixtures.js';
 import { uploadResults } from '../../tests/past-results/upload.js';
 import { eventually } from '../../tests/support/eventually.js';
 import { startModelServer } from '../../tests/support/model-server.js';
@@ -39,18 +39,31 @@ async function lastWritten(scope) {
   return { item, path: `/quizzes/${quiz.id}/items/${item.itemId}` };
 }
 
+/** The LMS comes to know the students who are copies, with none of their grades in its gradebook. */
+async function enrolCopies({ lms, scope }) {
+  const { institutionId, issuer } = await loadCourse(scope);
+  const changes = (await Members.find({ ...scope, name: /^Student / })).map(({ personId }) => {
+    const person = lms.addPerson({ name: `Student ${personId}` });
+    lms.enrol(lms.sample.course, person, 'student');
+    const $set = { personId: personIdOf(institutionId, issuer, person.sub), lmsId: person.sub };
+    return { updateMany: { filter: { institutionId, personId }, update: { $set } } };
+  });
+  // Mongoose leaves out the field that attempts lack.
+  for (const model of [Members, Attempts]) await model.bulkWrite(changes);
+  const personId = changes.map(({ updateMany }) => updateMany.filter.personId);
+  await Grades.deleteMany({ ...scope, personId });
+}
+
 /** Each case sets work going. It is measured until the worker has nothing left to do. */
 const WITHOUT_MODEL = {
-  'the formulas of an exam': () => null,
+  'starting, with formulas and outcomes due': () => null,
   'learning objectives from 500 files': ({ scope }) => queueLearning(scope),
-  'the definition writer on 500 files': (course) => write(course, course.uploads),
-  async 'reading 500 files from the LMS, and writing from them'(course) {
+  async 'reading 500 files from the LMS, and the definition writer on them'(course) {
     const { lms, open, uploads } = course;
-    for (let at = 0; at < SIZE.files; at++) {
-      const terms = ['delta', 'dune', 'levee', 'moraine'].map((term, n) => {
-        return `A ${term}${at} is a landform that ${['rivers', 'winds', 'floods', 'glaciers'][n]} leave in zone ${at}.`;
-      });
-      lms.addContent(lms.sample.course, { name: `notes-${at}.md`, body: terms.join('\n\n') });
+    for (const { path, passages } of madeUpCourse({ files: SIZE.files, passages: 20 })) {
+      const text = passages.map((one) => `# ${one.locator}\n\n${one.text}`).join('\n\n');
+      const body = text.replace(/The (\w+) of a \w+ turns/, 'A $1 is a machine that turns');
+      lms.addContent(lms.sample.course, { name: path, body });
     }
     const ids = all(await open('/quizzes/new'), '[name=material]').map(({ value }) => value);
     await write(
@@ -67,12 +80,9 @@ const WITHOUT_MODEL = {
     const sheet = resultsSheet(SIZE.students, SIZE.questions);
     await (await uploadResults(home, { 'Midterm.csv': sheet })).submit('#confirm');
   },
-  async 'rescoring and delivering 1,000 grades'({ lms, scope, quiz, post }) {
-    for (const { personId } of await Members.find({ ...scope, name: /^Student / })) {
-      const person = lms.addPerson({ name: `Student ${personId}` });
-      lms.enrol(lms.sample.course, person, 'student');
-      await Members.updateOne({ ...scope, personId }, { lmsId: person.sub });
-    }
+  async 'rescoring and delivering 1,000 grades'(course) {
+    const { quiz, post } = course;
+    await enrolCopies(course);
     const [{ wordingId }] = await loadVersions(quiz, quiz.entries.slice(-2));
     const preview = await post(`/quizzes/${quiz.id}/regrade/${wordingId}`, { rule: 'credit' });
     await preview.submit('#apply');
@@ -84,7 +94,8 @@ const WITHOUT_MODEL = {
 };
 
 const WITH_MODEL = {
-  'a model writing from 500 files': (course) => write(course, course.uploads),
+  'a model writing on a topic from 500 files': (course) =>
+    write(course, course.uploads, { topics: 'page 3' }),
   async 'a model replacing an option'({ scope, post }) {
     const { item, path } = await lastWritten(scope);
     const wrong = item.body.options.find(({ id }) => !item.key.accepted.includes(id));
