@@ -35,48 +35,57 @@ export function byName(left: string, right: string): number {
 }
 
 /** A column of repeated values, stored as numbers. */
-class Coded<Value> {
-  private readonly numbers = new Map<Value, number>();
-  private readonly codes: number[] = [];
+interface Coded<Value> {
+  numbers: Map<Value, number>;
+  codes: number[];
+}
 
-  push(value: Value): void {
-    let code = this.numbers.get(value);
-    if (code === undefined) this.numbers.set(value, (code = this.numbers.size));
-    this.codes.push(code);
-  }
+const column = <Value>(): Coded<Value> => ({ numbers: new Map(), codes: [] });
 
-  /** The codes renumbered to follow the sorted values. */
-  sorted(compare: (left: Value, right: Value) => number): { values: Value[]; codes: Int32Array } {
-    const values = [...this.numbers.keys()].sort(compare);
-    const ranks = new Int32Array(values.length);
-    values.forEach((value, rank) => (ranks[this.numbers.get(value)!] = rank));
-    return { values, codes: new Int32Array(this.codes).map((code) => ranks[code]!) };
-  }
+function push<Value>({ numbers, codes }: Coded<Value>, value: Value): void {
+  let code = numbers.get(value);
+  if (code === undefined) numbers.set(value, (code = numbers.size));
+  codes.push(code);
+}
+
+/** The codes renumbered to follow the sorted values. */
+function sorted<Value>(
+  { numbers, codes }: Coded<Value>,
+  compare: (left: Value, right: Value) => number,
+): { values: Value[]; codes: Int32Array } {
+  const values = [...numbers.keys()].sort(compare);
+  const ranks = new Int32Array(values.length);
+  values.forEach((value, rank) => (ranks[numbers.get(value)!] = rank));
+  return { values, codes: new Int32Array(codes).map((code) => ranks[code]!) };
 }
 
 /** Gathers answers in any order, and numbers them so that the order leaves no trace. */
 export class AnswerLog {
-  private readonly student = new Coded<string>();
-  private readonly item = new Coded<string>();
-  private readonly quiz = new Coded<string>();
-  private readonly choice = new Coded<string>();
-  private readonly attempt = new Coded<number>();
+  private readonly student = column<string>();
+  private readonly item = column<string>();
+  private readonly quiz = column<string>();
+  private readonly choice = column<string>();
+  private readonly attempt = column<number>();
   private readonly correct: number[] = [];
   private readonly weights = new Map<number, number>();
   /** By position, and only where an answer has them. */
   private readonly partMarks = new Map<number, number>();
   private readonly blanks = new Map<number, number>();
 
+  get size(): number {
+    return this.correct.length;
+  }
+
   add(answer: LoggedAnswer): void {
     const { student, item, quiz, attempt, correct, credit, points = 1, choice, blank } = answer;
     if (blank) this.blanks.set(this.correct.length, blank);
     if (points !== 1) this.weights.set(this.correct.length, points);
     if (credit && !correct) this.partMarks.set(this.correct.length, credit);
-    this.student.push(student);
-    this.item.push(item);
-    this.quiz.push(quiz);
-    this.choice.push(choice);
-    this.attempt.push(attempt);
+    push(this.student, student);
+    push(this.item, item);
+    push(this.quiz, quiz);
+    push(this.choice, choice);
+    push(this.attempt, attempt);
     this.correct.push(Number(correct));
   }
 
@@ -91,11 +100,11 @@ export class AnswerLog {
     // A question that any attempt reached was reached.
     const isBetter = (at: number, best: number): boolean =>
       (creditAt(at) - creditAt(best) || blankAt(best) - blankAt(at)) > 0;
-    const student = this.student.sorted(byName);
-    const item = this.item.sorted(byName);
-    const quiz = this.quiz.sorted(byName);
-    const choice = this.choice.sorted(byName);
-    const attempt = this.attempt.sorted((left, right) => left - right).codes;
+    const student = sorted(this.student, byName);
+    const item = sorted(this.item, byName);
+    const quiz = sorted(this.quiz, byName);
+    const choice = sorted(this.choice, byName);
+    const attempt = sorted(this.attempt, (left, right) => left - right).codes;
 
     const countedOf = (repeats: Int32Array, firstAttempt: number): number | undefined => {
       const first = repeats[0]!;

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { keyFor } from '../plumbing/secrets.js';
+import { mapInTurns } from '../plumbing/turns.js';
 import { defineModel, optionalDate, optionalText, text } from './model.js';
 
 export interface Erasable {
@@ -52,7 +53,7 @@ export function erasureOf(erasable: Erasable): Promise<Erasure | null> {
 }
 
 export async function erasedAmong(kind: Erasable['kind'], ids: string[]): Promise<Set<string>> {
-  const hashes = ids.map((id) => hashOf({ kind, id }));
+  const hashes = await mapInTurns(ids, (id) => hashOf({ kind, id }));
   const found = new Set(await Erasures.distinct('hash', { hash: { $in: hashes } }));
   return new Set(ids.filter((_, at) => found.has(hashes[at]!)));
 }

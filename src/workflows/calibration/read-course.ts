@@ -4,16 +4,28 @@ import { idsOf } from '../../domain/kinds/kind.js';
 import { keyIdentity } from '../../domain/question.js';
 import { creditOf, ruleFor } from '../../domain/scoring.js';
 import { eachInTurns } from '../../plumbing/turns.js';
+import { threadPool } from '../../psychometrics/sampler/threads.js';
 import { BLANK, blanksOf } from '../../psychometrics/sheet.js';
 import { AnswerLog } from '../../reports/answer-log.js';
-import { inAnswerOrder } from '../../reports/answer-order.js';
 import type { Answers, LeftOut } from '../../reports/answers.js';
 import { eachCountedAttempt } from '../../store/attempts.js';
 import { versionsIn } from '../../store/items.js';
 import { Members } from '../../store/members.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import { Quizzes } from '../../store/quizzes.js';
+import numberAnswers, {
+  type Description,
+  type Numbered,
+  type Numbering,
+} from './number-answers.js';
 import { rivalsAmong } from './rivals.js';
+
+/** Fewer answers are not worth a thread. */
+const MOST_SORTED_HERE = 10_000;
+
+const numberOnThread = threadPool<Numbering, Numbered>(
+  new URL('./number-answers.js', import.meta.url),
+);
 
 export interface CourseAnswers extends Answers {
   courseId: string;
@@ -103,20 +115,20 @@ export async function readCourse(
   const versions = new Map(
     (await versionsIn(course, [...keys.keys()])).map((one) => [one.wordingId, one]),
   );
-  const answers = log.finish({
-    superscore,
-    describe: (wordingId) => {
-      const item = versions.get(wordingId);
-      if (item === undefined) throw new Error(`The wording ${wordingId} is missing.`);
-      const [used, wrong] = [[...keys.get(wordingId)!.values()], wrongAnswers.get(wordingId)];
-      if (wrong) return { options: [], key: '', rivals: rivalsAmong(wrong, item, used[0]!) };
-      const all = used.flatMap((key) => kindOf(item).choices?.(item.body, key) ?? []);
-      return {
-        options: idsOf(all[0]?.options ?? []),
-        key: all.flatMap(({ rightIds }) => rightIds).sort()[0] ?? '',
-      };
-    },
-  });
+  function describe(wordingId: string): Description {
+    const item = versions.get(wordingId);
+    if (item === undefined) throw new Error(`The wording ${wordingId} is missing.`);
+    const [used, wrong] = [[...keys.get(wordingId)!.values()], wrongAnswers.get(wordingId)];
+    if (wrong) return { options: [], key: '', rivals: rivalsAmong(wrong, item, used[0]!) };
+    const all = used.flatMap((key) => kindOf(item).choices?.(item.body, key) ?? []);
+    return {
+      options: idsOf(all[0]?.options ?? []),
+      key: all.flatMap(({ rightIds }) => rightIds).sort()[0] ?? '',
+    };
+  }
+  const descriptions = new Map([...keys.keys()].map((id) => [id, describe(id)]));
+  const numbering = { log, superscore, descriptions };
+  const answers = await (log.size > MOST_SORTED_HERE ? numberOnThread : numberAnswers)(numbering);
   // Stored anchors are found by these, so their form must not change.
   const keysOf = (wordingId: string): string[] =>
     [
@@ -141,5 +153,5 @@ export async function readCourse(
         ...(keptMarks && { keptMarks }),
       };
   }
-  return { ...inAnswerOrder(answers), leftOut, courseId: course.courseId, identities };
+  return { ...answers, leftOut, courseId: course.courseId, identities };
 }

@@ -3,6 +3,7 @@ import { countsInStatistics, isStaff, type Role } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { readRoster, rosterShowsAllStaff } from '../../lms/gradebook/roster.js';
 import { NotSent, type ServiceClient } from '../../lms/service-client.js';
+import { mapInTurns } from '../../plumbing/turns.js';
 import { writeAll } from '../../store/bulk.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import { erasedAmong } from '../../store/erasures.js';
@@ -52,12 +53,11 @@ export async function syncRoster(
   if (course.rosterUrl === null) return;
   const scope = inCourse(course);
   const readAt = new Date();
-  const entries = (await readRoster(client, course, course.rosterUrl).catch(ifNotShared)).map(
-    (entry) => ({
-      ...entry,
-      personId: personIdOf(course.institutionId, course.issuer, entry.lmsId),
-    }),
-  );
+  const roster = await readRoster(client, course, course.rosterUrl).catch(ifNotShared);
+  const entries = await mapInTurns(roster, (entry) => ({
+    ...entry,
+    personId: personIdOf(course.institutionId, course.issuer, entry.lmsId),
+  }));
   if (entries.length === 0) return;
   const listed = entries.map(({ personId }) => personId);
   const erased = await erasedAmong('person', listed);

@@ -4,6 +4,7 @@ import { kindOf } from '../../domain/kinds/index.js';
 import { stemInList } from '../../domain/question.js';
 import { optionLetter } from '../../domain/wording.js';
 import { derivedId } from '../../plumbing/ids.js';
+import { mapInTurns } from '../../plumbing/turns.js';
 import { sum } from '../../psychometrics/arithmetic.js';
 import type { ItemAnalysis, QuizAnalysis } from '../../reports/analyse.js';
 import { changeBetween, outlineOf, type Outline } from '../../reports/change.js';
@@ -43,13 +44,14 @@ export async function storeReports(
   run: Run,
 ): Promise<void> {
   const filter = inCourse(scope);
+  const wordingIds = analyses.flatMap(({ items }) => items.map(({ item }) => item));
   const [course, earlier, quizzes, versions] = await Promise.all([
     loadCourse(scope),
     QuizReports.find(filter, 'quizId outline').lean(),
     Quizzes.find(filter, 'id title entries isPretest publishedAt createdAt').lean(),
-    versionsIn(scope).then(withDetails),
+    versionsIn(scope, wordingIds).then(withDetails),
   ]);
-  const records = analyses.flatMap((analysis) => {
+  const made = await mapInTurns(analyses, (analysis) => {
     const quiz = quizzes.find(({ id }) => id === analysis.quiz);
     const names = quiz && {
       ...filter,
@@ -61,6 +63,7 @@ export async function storeReports(
     return names ? recordsOf(analysis, quiz, versions, { ...run, names, before }) : [];
   });
 
+  const records = made.flat();
   const rows = records.flatMap((record) => record.rows);
   const quizIds = records.map(({ report }) => report.quizId);
   await Promise.all([

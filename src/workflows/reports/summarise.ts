@@ -1,5 +1,6 @@
 import { groupBy } from '../../domain/grouping.js';
 import { counted } from '../../domain/wording.js';
+import { eachInTurns } from '../../plumbing/turns.js';
 import { estimateFrom, sum } from '../../psychometrics/arithmetic.js';
 import { sharedScales } from '../../psychometrics/scales.js';
 import { Comparer } from '../../reports/comparison.js';
@@ -35,7 +36,7 @@ export async function summariseInstitution(institutionId: string): Promise<void>
     .sort({ publishedAt: -1, quizId: 1 })
     .lean()
     .cursor({ batchSize: 50 });
-  for await (const { poolingJson, draws, ...quiz } of stored) {
+  for await (const { poolingJson, draws, ...quiz } of eachInTurns(stored)) {
     const { contribution, ...pooling } = JSON.parse(poolingJson) as Pooling;
     if (contribution) comparer.add(contribution, unpackDraws(draws));
     quizzes.push({ ...quiz, ...pooling });
