@@ -14,6 +14,7 @@ import { enqueue, jobsOf } from '#itemwise/store/queue';
 import { Quizzes } from '#itemwise/store/quizzes';
 import { WritingJobs } from '#itemwise/store/writing-jobs';
 import { requestRating } from '#itemwise/workflows/authoring/request-writing';
+import { requestCalibration } from '#itemwise/workflows/calibration/request';
 import { staffJob } from '#itemwise/workflows/grades/roster';
 import { queueLearning } from '#itemwise/workflows/objectives/suggestions';
 import { nightJob } from '#itemwise/workflows/operations/nightly';
@@ -21,7 +22,7 @@ import { checkingJob } from '#itemwise/workflows/questions/model-checks';
 import { madeUpCourse } from '../../tests/authoring/model/fixtures.js';
 import { uploadResults } from '../../tests/past-results/upload.js';
 import { eventually } from '../../tests/support/eventually.js';
-import { startModelServer } from '../../tests/support/model-server.js';
+import { sectionsOf, startModelServer } from '../../tests/support/model-server.js';
 import { all } from '../../tests/support/quiz.js';
 import { inLargeCourse, report, resultsSheet, SIZE } from './large-course.js';
 
@@ -88,7 +89,8 @@ const WITHOUT_MODEL = {
     await preview.submit('#apply');
   },
   'a roster of 1,000': ({ scope }) => enqueue(staffJob, scope),
-  'calibrating now': ({ quiz, post }) => post(`/quizzes/${quiz.id}/report/recalibrate`),
+  // The night does the same for the large course, which takes half a minute.
+  'calibrating an empty course now': ({ next }) => requestCalibration(next.scope),
   'a night: calibration, outcomes and the gradebook': ({ scope: { institutionId } }) =>
     enqueue(nightJob, { institutionId, night: new Date(), runId: newId() }),
 };
@@ -115,6 +117,13 @@ const WITH_MODEL = {
     await post('/objectives/tag/model');
   },
 };
+
+function tagAll({ task, prompt }) {
+  if (task !== 'tag') return undefined;
+  const tags = sectionsOf(prompt, 'question').map((_, at) => ({ question: at + 1, objective: 1 }));
+  const message = { content: JSON.stringify({ tags }) };
+  return { body: { choices: [{ finish_reason: 'stop', message }] } };
+}
 
 async function assertIdle(scope) {
   for (const model of [Attempts, Quizzes])
@@ -147,7 +156,7 @@ async function measureWorker(figure, course, cases, env) {
 
 export async function measure(figure, course, names) {
   const among = (cases) => Object.entries(cases).filter(([name]) => names?.includes(name) ?? true);
-  const model = await startModelServer();
+  const model = await startModelServer({ intercept: tagAll });
   try {
     const notRun = await measureWorker(figure, course, among(WITHOUT_MODEL));
     const norThen = await measureWorker(figure, course, among(WITH_MODEL), model.env);

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { flawsOf } from '../authoring/flaws/find-flaws.js';
 import { log } from '../plumbing/log.js';
+import { modelSettings } from '../plumbing/model-settings.js';
 import { settlePendingEntries } from '../store/audit.js';
 import { formulasJob } from '../store/formulas.js';
 import { startWorking, stopWorking, work } from '../store/queue.js';
@@ -35,6 +37,9 @@ async function repeat(
 
 /** Runs the queue's jobs and the sweeps for what has fallen due. Resolves to a way to stop. */
 export async function startWorker(): Promise<() => Promise<void>> {
+  // Now, or a model's first draft would hold up other jobs while the dictionary loads.
+  if (modelSettings())
+    flawsOf({ stem: 'Which is a rock?', options: ['Basalt', 'Rain', 'Oak'], answer: 0 });
   work(writingJob, runWritingJob, 4);
   work(collectJob, collectGrades, 4);
   work(formulasJob, prepareFormulas);

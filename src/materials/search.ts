@@ -40,6 +40,14 @@ const MIN_QUOTE_LETTERS = 8;
 const lettersOf = (text: string): string =>
   (text.match(LETTERS) ?? []).map((run) => run.normalize('NFKC').toLowerCase()).join('');
 
+/** A writer looks for many quotes in the same passages. */
+const passageLetters = new WeakMap<Passage, string>();
+
+function lettersIn(passage: Passage): string {
+  if (!passageLetters.has(passage)) passageLetters.set(passage, lettersOf(passage.text));
+  return passageLetters.get(passage)!;
+}
+
 /**
  * Finds the first passage that holds a quote, whatever its case, spacing, punctuation and Markdown.
  * The citation's quote is the passage's own text, so it occurs there exactly.
@@ -47,11 +55,14 @@ const lettersOf = (text: string): string =>
 export function findQuote(documents: CourseDocument[], quote: string): Citation | null {
   const wanted = lettersOf(plainText(quote));
   if (wanted.length < MIN_QUOTE_LETTERS) return null;
-  for (const { path, locator, text } of allPassages(documents)) {
-    const offset = lettersOf(text).indexOf(wanted);
-    if (offset < 0) continue;
-    const exact = text.includes(quote) ? quote.trim() : excerpt(text, offset, wanted.length);
-    if (!exact.includes(UNREAD_SIGN)) return { path, locator, quote: exact };
+  for (const { path, passages } of documents) {
+    for (const passage of passages) {
+      const offset = lettersIn(passage).indexOf(wanted);
+      if (offset < 0) continue;
+      const { locator, text } = passage;
+      const exact = text.includes(quote) ? quote.trim() : excerpt(text, offset, wanted.length);
+      if (!exact.includes(UNREAD_SIGN)) return { path, locator, quote: exact };
+    }
   }
   return null;
 }

@@ -131,19 +131,19 @@ export function textFindings(question: Question, figures: Figure[] = []): Findin
   return tests.flatMap(([fails, fault, note]) => (fails ? { fault, note } : []));
 }
 
-/** Computes each draft's key, finds its quotation in `request.documents`, and applies the rules. */
-export function inspectDrafts(
+/** For any of these drafts: computes its key, finds its quotation in `request.documents`, and applies the rules. */
+export function inspectorOf(
   drafts: WrittenDraft[],
   request: QuizRequest,
   author: Author,
-): Inspected[] {
+): (written: WrittenDraft) => Inspected {
   const examples = new Set(request.like.flatMap(runsIn));
   const isCopied = (stem: string): boolean => {
     const runs = runsIn(stem);
     if (runs.filter((run) => examples.has(run)).length > 0.6 * runs.length) return true;
     return stem.length >= SHORTEST_COPY && findQuote(request.documents, stem) !== null;
   };
-  return drafts.map((written) => {
+  return (written) => {
     const unfit = (note: string): Inspected => ({
       ...{ written, question: null, unaided: null },
       findings: [{ fault: 'unclear', note }],
@@ -178,5 +178,11 @@ export function inspectDrafts(
     const tags = { concept, objectiveId, level, use: request.use, judgedDifficulty: null };
     const checks = flaws.map(({ rule, message }) => ({ check: rule, passed: false, message }));
     return { written, question: { ...question, source, author, tags, checks }, unaided, findings };
-  });
+  };
 }
+
+export const inspectDrafts = (
+  drafts: WrittenDraft[],
+  request: QuizRequest,
+  author: Author,
+): Inspected[] => drafts.map(inspectorOf(drafts, request, author));

@@ -1,11 +1,12 @@
 // Algorithm 1 of Isley et al., "Assessing the Quality of AI-Generated Exams", in batches.
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Draft } from '../../domain/item.js';
 import type { QuestionSet } from '../flaws/question-set.js';
 import type { QuizRequest, WritingContext } from '../request.js';
 import { AllowanceSpent } from './allowance.js';
 import { UnusableReply } from './failures.js';
 import { type Fault, FAULTS } from './faults.js';
-import { inspectDrafts, type Inspected } from './inspection.js';
+import { inspectorOf, type Inspected } from './inspection.js';
 import type { Ask, Model } from './model.js';
 import { placesByOutline } from './outline.js';
 import { bulleted, promptOf, section } from './prompt.js';
@@ -189,9 +190,15 @@ export class Loop {
     const written = reply.drafts.filter((draft) => draft !== null);
     if (written.length === 0 && reply.drafts.length > 0) throw new UnusableReply('malformed');
     const author = { kind: 'model', model: this.model.settings.name } as const;
-    const drafts = inspectDrafts(written.slice(0, MOST_PLANNED), request, author);
-    for (const { question, findings } of drafts)
-      if (question && this.known.findRelative(question)) findings.unshift(REPEAT);
+    const taken = written.slice(0, MOST_PLANNED);
+    const inspect = inspectorOf(taken, request, author);
+    const drafts: Inspected[] = [];
+    for (const one of taken) {
+      await letOthersRun();
+      const draft = inspect(one);
+      if (draft.question && this.known.findRelative(draft.question)) draft.findings.unshift(REPEAT);
+      drafts.push(draft);
+    }
     return { plan: reply.plan, drafts };
   }
 
