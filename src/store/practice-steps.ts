@@ -1,14 +1,7 @@
 // Apart from attempts, which are all that calibration reads: practice does not choose at random.
 import type { PracticeStep } from '../domain/practice/step.js';
-import {
-  defineOwnedModel,
-  embedded,
-  inCourse,
-  isDuplicateKey,
-  text,
-  type InCourse,
-  type Owned,
-} from './model.js';
+import { insertingOnce } from './batches.js';
+import { defineOwnedModel, embedded, inCourse, text, type InCourse, type Owned } from './model.js';
 
 export interface StoredStep extends InCourse, PracticeStep {}
 
@@ -35,17 +28,11 @@ export const PracticeSteps = defineOwnedModel<StoredStep>(
 /** Names some steps of a course, or of a whole institution. */
 export type Practised = Owned & Partial<Pick<StoredStep, 'courseId' | 'personId'>>;
 
+const insertOnce = insertingOnce<StoredStep>(PracticeSteps);
+
 /** False if the student has a step with this id already. */
-export async function insertStep(scope: InCourse, step: PracticeStep): Promise<boolean> {
-  try {
-    // The driver's own collection: casting would cost as much as the write.
-    await PracticeSteps.collection.insertOne({ ...inCourse(scope), ...step });
-    return true;
-  } catch (error) {
-    if (isDuplicateKey(error)) return false;
-    throw error;
-  }
-}
+export const insertStep = (scope: InCourse, step: PracticeStep): Promise<boolean> =>
+  insertOnce({ ...inCourse(scope), ...step });
 
 export const findStep = (
   { institutionId, courseId, personId }: InCourse & { personId: string },

@@ -11,6 +11,7 @@ import { ItemTags } from '../../store/item-details.js';
 import { Members } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import { stepsOf } from '../../store/practice-steps.js';
+import { sharingReads } from '../../store/shared-reads.js';
 import { stampOf } from '../../store/stamps.js';
 import { poolOf, type Offered, type Pool } from './pool.js';
 import { releasedResults, type ReleasedResult } from './released-results.js';
@@ -101,8 +102,10 @@ const checked = new LRUCache<string, Pool, Actor>({
 
 const keyOf = ({ courseId, personId }: Actor): string => courseId + personId;
 
+const sharedStamp = sharingReads(stampOf);
+
 const quizStamp = ({ institutionId }: Actor, courseIds: string[]): Promise<string> =>
-  stampOf({
+  sharedStamp({
     collection: 'quizzes',
     filter: { institutionId, ...{ courseId: { $in: courseIds } } },
   });
