@@ -5,6 +5,7 @@ import { startWorker } from '#itemwise/jobs/worker';
 import { range } from '#itemwise/psychometrics/arithmetic';
 import { Attempts } from '#itemwise/store/attempts';
 import { inCourse } from '#itemwise/store/model';
+import { jobsOf } from '#itemwise/store/queue';
 import { loadQuiz } from '#itemwise/store/quizzes';
 import { refreshOutcomes } from '#itemwise/workflows/outcomes/refresh';
 import { createQuiz } from '#itemwise/workflows/quizzes/drafts';
@@ -19,6 +20,7 @@ import { addToBank, drill } from '../../tests/support/practice.js';
 import { all, assign, baseOf, startQuiz, takeQuiz } from '../../tests/support/quiz.js';
 import { upload } from '../../tests/support/upload.js';
 import { addStudents, copyAttempt } from '../large-class.js';
+import { openPages } from './open-pages.js';
 
 const [EARLIER_QUIZZES, QUESTIONS_EACH, OBJECTIVES, PASSAGES] = [9, 20, 12, 20];
 /** The busy quiz's own. */
@@ -90,7 +92,15 @@ async function fill(lms, size) {
     await copyAttempt(await Attempts.findOne({ ...scope, quizId: quiz.id }), copies, random);
   }
   await refreshOutcomes(scope);
-  return busy;
+  const blueprint = await busy.quiz.post('/forms', { role: 'make-up' });
+  // Pages are measured once the worker has done what saving the questions gave it.
+  await eventually(async () => {
+    assert.deepEqual(
+      (await jobsOf(scope.institutionId)).filter(({ pending }) => pending),
+      [],
+    );
+  }, CALIBRATION_MS);
+  return { ...busy, scope, makeUpId: /quizzes\/(\w+)\/blueprint/.exec(blueprint.url)[1] };
 }
 
 /** Gives the address of every route that can be opened, and of an attempt that is under way. */
@@ -98,8 +108,13 @@ export async function pagesAt(lms, size) {
   const stopWorker = await startWorker();
   const busy = await fill(lms, size).finally(stopWorker);
   const urlOf = await addressesIn(lms, busy);
+  const exampleOf = (route) =>
+    route.path.endsWith('/make-up')
+      ? urlOf(route).replace(busy.quiz.id, busy.makeUpId)
+      : urlOf(route);
   return [
     { path: '/take/:attemptId, under way', url: busy.taking.url },
-    ...getRoutes.map((route) => ({ path: route.path, url: urlOf(route) })),
+    ...getRoutes.map((route) => ({ path: route.path, url: exampleOf(route) })),
+    ...(await openPages(busy.scope, busy.quiz.base)),
   ];
 }

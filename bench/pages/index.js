@@ -1,4 +1,5 @@
-// Every page in the route list, cold and warm. Name sizes to run only those: `pages usual`.
+// Every page in the route list, cold and warm. Name sizes or sections to run only those: `pages usual`.
+import assert from 'node:assert/strict';
 import { estimateFrom } from '#itemwise/psychometrics/arithmetic';
 import { startStack } from '../../tests/support/stack.js';
 import { pagesAt } from './course.js';
@@ -10,11 +11,14 @@ const SIZES = {
   students: { ...USUAL, students: 1000, mostCpu: 300 },
   questions: { ...USUAL, questions: 200, bank: 3000, files: 500, mostCpu: 300 },
 };
+const SECTIONS = ['forms', 'jobs'];
 const [LONGEST_BLOCK_MS, MOST_KB] = [50, 100];
 const WARM_VIEWS = 3;
 
 async function measure(server, { path, url }) {
   const cold = await server.view(url);
+  const [asked, shown] = [url, cold.address].map((address) => new URL(address).pathname);
+  assert.equal(shown, asked, `The example of ${path} leads to another page.`);
   const views = [];
   // Downloads are limited in rate.
   while (views.length < (cold.isFile ? 1 : WARM_VIEWS)) views.push(await server.view(url));
@@ -49,12 +53,10 @@ function report(figure, name, costs) {
   judge('sent', pages, ({ cold }) => cold.kB, { atMost: MOST_KB, unit: ' kB' });
 }
 
-export async function run(figure, named) {
-  if (named.some((name) => !(name in SIZES)))
-    throw new Error(`The sizes are ${Object.keys(SIZES).join(', ')}.`);
+async function runSizes(figure, names) {
   const stack = await startStack({ worker: false });
   try {
-    for (const name of named.length > 0 ? named : Object.keys(SIZES)) {
+    for (const name of names) {
       const pages = await pagesAt(await stack.addLms('moodle'), SIZES[name]);
       const server = await startServer(stack.env);
       const costs = [];
@@ -68,4 +70,14 @@ export async function run(figure, named) {
   } finally {
     await stack.close();
   }
+}
+
+export async function run(figure, named) {
+  const all = [...Object.keys(SIZES), ...SECTIONS];
+  if (named.some((name) => !all.includes(name))) throw new Error(`Choose among ${all.join(', ')}.`);
+  const chosen = named.length > 0 ? named : all;
+  const sizes = chosen.filter((name) => name in SIZES);
+  if (sizes.length > 0) await runSizes(figure, sizes);
+  for (const name of chosen.filter((one) => SECTIONS.includes(one)))
+    await (await import(`./${name}.js`)).run(figure);
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Grades } from '#itemwise/store/grades';
+import { loadQuiz } from '#itemwise/store/quizzes';
 import { collectGrades } from '#itemwise/workflows/grades/collect';
 import { queueOwedGrades } from '#itemwise/workflows/grades/owe';
 import { sessionOf } from '../launch/tool.js';
@@ -27,6 +28,7 @@ test('a large class comes a page at a time, and a refused grade is not lost amon
   assert.equal(textOf(first, '[data-count=not-started]'), '149');
   const attention = await first.follow('#attention');
   assert.deepEqual(names(attention), ['Zoë Last']);
-  assert.match(textOf(attention, '[data-student]'), /100%/);
+  const { points } = (await loadQuiz(sessionOf(first), quiz.id)).settings;
+  assert.equal(all(attention, '[data-student] .figure').at(-1).textContent, String(points));
   assert.deepEqual(names(await first.submit('#find-student', { text: 'zoe' })), ['Zoë Last']);
 });
