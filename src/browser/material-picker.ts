@@ -43,12 +43,14 @@ function enhanceSection(section: HTMLElement, picker: Element): void {
   });
   picker.addEventListener('change', show);
   show();
+  const row = Object.assign(document.createElement('div'), { className: 'row' });
+  section.querySelector('legend')?.after(row);
   if (usual.length > 0 && boxes.length < boxesIn(picker).length)
-    section.querySelector('legend')?.after(onlyButton(section, picker, usual));
+    row.append(onlyButton(section, picker, usual));
   if (usual.length < 2) return;
   const label = Object.assign(document.createElement('label'), { className: 'tick muted' });
   label.append(all, usual.length < boxes.length ? 'All without a warning' : 'All');
-  section.querySelector('legend')?.after(label);
+  row.prepend(label);
 }
 
 function enhanceShortcuts(picker: Element): void {

@@ -25,6 +25,8 @@ interface Built extends Form {
 type Calculation = Omit<Answer<'numeric'>, 'kind'> & { asFractions?: boolean };
 
 const SIGNIFICANT_FIGURES = 3;
+/** From here on, digits are grouped and a whole number has no ".0". */
+const LARGE = 10_000;
 const LARGEST_DENOMINATOR = 5000;
 /** Room for rounding on the way. */
 const RELATIVE_TOLERANCE = 0.005;
@@ -87,7 +89,8 @@ function asFraction(value: number): string | null {
 function spelled(value: number, { decimals, unit, asFractions }: Calculation): string {
   const places = decimals ?? undefined;
   const [digits = '', power] = new Intl.NumberFormat('en', {
-    useGrouping: false,
+    useGrouping: 'min2',
+    trailingZeroDisplay: Math.abs(value) < LARGE ? 'auto' : 'stripIfInteger',
     signDisplay: 'negative',
     minimumFractionDigits: places,
     maximumFractionDigits: places,

@@ -87,8 +87,9 @@ export function pickerRoutes(site: Site): Router {
     const { name, clientId } = toolById(site, request.params.clientId);
     const { placement, select } = fieldsOf(request);
     const query = { course: course.id, tool: clientId, placement };
+    const isModuleItem = site.kind === 'canvas' && placement === 'link_selection';
     render(response, 'picker', {
-      title: `Add an ${WORDS[site.kind].activity}`,
+      title: isModuleItem ? 'Add a module item' : `Add an ${WORDS[site.kind].activity}`,
       tool: name,
       placement,
       frame: (site.kind === 'canvas' || select) && frameOf(site, person, query),

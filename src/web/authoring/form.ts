@@ -116,7 +116,7 @@ function askedFor(query: unknown): Values {
     ...(count > 0 && { count }),
     ...(kinds.length > 0 && { kinds }),
     ...(levels.length > 0 && Object.fromEntries(shares)),
-    ...(given.use === 'practice' && { use: given.use }),
+    ...(given.use === 'practice' && { use: given.use, title: 'Practice questions' }),
   };
 }
 

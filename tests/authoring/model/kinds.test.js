@@ -119,6 +119,8 @@ test('values are shown as fractions, money or powers of ten', () => {
     keyOf(inspected(draft(RUN, { ...speed('single-calculation', 3, 16), ...changes }))[0].question);
   assert.equal(keyWith({ asFractions: true, unit: '' }), '3/16');
   assert.equal(keyWith({ formula: '-d', unit: '$' }), '−$3.00');
+  assert.equal(keyWith({ formula: 't * 80000', decimals: 1 }), '1,280,000 m/s');
+  assert.equal(keyWith({ formula: 't * 800 + 0.5', unit: '$' }), '$12,800.50');
   assert.equal(keyWith({ formula: 'd / 7e9', decimals: null }), '\\(4.29 \\times 10^{-10}\\) m/s');
 });
 
