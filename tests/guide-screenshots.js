@@ -1,4 +1,4 @@
-// Follows the guides on the sample course, and saves their pictures in docs/guides/.
+// Follows the guides on the sample course, and saves the docs' pictures.
 import { fileURLToPath } from 'node:url';
 import { openChromium } from './support/chromium.js';
 import { startStack } from './support/stack.js';
@@ -13,14 +13,14 @@ try {
   const press = (name) => tool.getByRole('button', { name, exact: true }).click();
   const follow = (name) => tool.getByRole('link', { name, exact: true }).click();
 
-  async function save(name, height) {
+  async function save(file, height) {
     await page.mouse.move(0, 0);
     // The frame grows to fit just after it loads.
     await page.waitForTimeout(1000);
     await page.evaluate('scrollTo(0, 0)');
     const clip = { ...(await tool.locator('main').boundingBox()), height };
-    const path = fileURLToPath(new URL(`../docs/guides/${name}.jpg`, import.meta.url));
-    await page.screenshot({ path, clip, quality: 60 });
+    const path = fileURLToPath(new URL(`../docs/${file}`, import.meta.url));
+    await page.screenshot({ path, clip });
   }
 
   await page.goto(lms.pageUrl(instructor, course));
@@ -34,12 +34,11 @@ try {
   await press('Untick all');
   await tool.getByRole('checkbox', { name: /Plate tectonics/ }).check();
   await tool.getByLabel('Title').fill('Plate tectonics');
-  await tool.getByRole('spinbutton', { name: 'Questions' }).fill('6');
   await press('Write questions');
   await tool.locator('#approve-all').waitFor();
   await press('Approve question 1');
   await tool.locator('#tally', { hasText: '1 of' }).waitFor();
-  await save('review', 680);
+  await save('guides/review.png', 680);
 
   await follow('Settings');
   await tool.getByLabel('Time limit').fill('20');
@@ -51,7 +50,8 @@ try {
   await tool.locator('#save-and-publish').click();
   await tool.locator('#students-done').waitFor();
 
-  await page.goto(lms.pageUrl(students[0], course, course.activities.at(-1)));
+  const activity = course.activities.at(-1);
+  await page.goto(lms.pageUrl(students[0], course, activity));
   await press('Start the quiz');
   await tool.locator('#timer', { hasText: 'left' }).waitFor();
   for (const number of [1, 2, 3]) {
@@ -60,7 +60,22 @@ try {
     if (number < 3) await press('Next');
   }
   await tool.getByText('All answers saved').waitFor();
-  await save('attempt', 480);
+  await save('guides/attempt.png', 480);
+
+  // The simulated class follows the key, so a wrong one can only be set after it has answered.
+  await lms.simulateClass(activity);
+  await page.goto(lms.pageUrl(instructor, course, activity));
+  await follow('Grades');
+  await tool.locator('a[href*="/regrade/"]').first().click();
+  const key = await tool.locator('[name=accept]:checked').getAttribute('value');
+  await tool.locator(`[name=accept]:not([value="${key}"])`).first().check();
+  await tool.locator(`[name=accept][value="${key}"]`).uncheck();
+  await press('Preview');
+  await press('Apply this regrade');
+  await follow('Report');
+  await press('Recalibrate now');
+  await tool.locator('#reliability').waitFor();
+  await save('report.png', 640);
 } finally {
   await browser.close();
   await stack.close();

@@ -3,7 +3,7 @@ import { clamp } from '../psychometrics/arithmetic.js';
 import type { Reliability } from '../psychometrics/reliability.js';
 import { hasFault } from './flags.js';
 import type { QuizReport } from './report.js';
-import { REMEDIES, spoilsScores } from './warnings.js';
+import { spoilsScores } from './warnings.js';
 import { decimal, interval, reliabilityText } from './wording.js';
 
 /** What a reliability is commonly held good enough for, lowest first. */
@@ -84,7 +84,7 @@ function onSitting(statistics: QuizReport['statistics']): Verdict {
   return {
     tone: 'bad',
     sentence: first.message,
-    details: [REMEDIES[first.kind], ...rest, ...figure],
+    details: [...rest, ...figure],
   };
 }
 

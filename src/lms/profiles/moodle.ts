@@ -44,6 +44,6 @@ export const moodle: ProductProfile = {
       'Activate the tool under Manage tools, set it to "Show in activity chooser", then add it to a course and press "Select content".',
     // It fails with a page, and only debugging shows the cause.
     noToken: () =>
-      `Moodle answers so when it cannot download ${publicUrl(PATHS.keys)}. An administrator must allow that host and port under Site administration > Security > HTTP security.`,
+      `Moodle answers so when it cannot download ${publicUrl(PATHS.keys)}. An administrator must allow that host and port under Site administration > General > Security > HTTP security.`,
   },
 };
