@@ -38,7 +38,7 @@ try {
   await tool.locator('#approve-all').waitFor();
   await press('Approve question 1');
   await tool.locator('#tally', { hasText: '1 of' }).waitFor();
-  await save('guides/review.png', 680);
+  await save('guides/review.png', 780);
 
   await follow('Settings');
   await tool.getByLabel('Time limit').fill('20');
@@ -60,7 +60,7 @@ try {
     if (number < 3) await press('Next');
   }
   await tool.getByText('All answers saved').waitFor();
-  await save('guides/attempt.png', 480);
+  await save('guides/attempt.png', 490);
 
   // The simulated class follows the key, so a wrong one can only be set after it has answered.
   await lms.simulateClass(activity);
@@ -74,7 +74,7 @@ try {
   await press('Apply this regrade');
   await follow('Report');
   await press('Recalibrate now');
-  await tool.locator('#reliability').waitFor();
+  await tool.getByText('Preview the regrade').waitFor();
   await save('report.png', 640);
 } finally {
   await browser.close();
