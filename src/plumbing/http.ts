@@ -1,5 +1,7 @@
 import { lookup } from 'node:dns';
-import { isIP, type LookupFunction } from 'node:net';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { isIP, type AddressInfo, type LookupFunction } from 'node:net';
 import { Agent, request } from 'undici';
 import { messageOf, Problem } from '../domain/problem.js';
 import { MEGABYTE } from '../domain/sizes.js';
@@ -100,6 +102,21 @@ export async function send(address: string | URL, options: HttpRequest = {}): Pr
   } catch (error) {
     if (error instanceof Problem) throw error;
     throw new Problem('upstream', `${url.host} did not answer: ${messageOf(error)}.`);
+  }
+}
+
+/** A process's first call compiles the parser of replies. This one goes to a server of its own. */
+export async function warmUpCalls(): Promise<void> {
+  const server = createServer((_request, response) => response.end('{}')).listen(0, '127.0.0.1');
+  try {
+    await once(server, 'listening');
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const options = { dispatcher: privateHostsToo, reset: true, signal: AbortSignal.timeout(2000) };
+    await (await request(url, options)).body.dump();
+  } catch {
+    // Where a process may not call itself, its first real call is only slower.
+  } finally {
+    server.close();
   }
 }
 

@@ -3,9 +3,12 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { mongo } from 'mongoose';
+import { QuestionSet } from '../authoring/flaws/question-set.js';
 import { fromChoice } from '../domain/choice-question.js';
+import { warmUpCalls } from '../plumbing/http.js';
 import { newId } from '../plumbing/ids.js';
 import { range } from '../psychometrics/arithmetic.js';
+import { forecast } from '../psychometrics/exams/forecast.js';
 import { bankOutline } from '../workflows/assembly/outline.js';
 import { releasedResults } from '../workflows/practice/released-results.js';
 import { keyedView } from './questions/views.js';
@@ -30,6 +33,7 @@ function collectGarbage(): void {
 }
 
 export async function warmUp(): Promise<void> {
+  await warmUpCalls();
   compileTemplates();
   spellTime(new Date(), 'Europe/London');
   const items = range(QUESTIONS).map((at) => {
@@ -37,6 +41,10 @@ export async function warmUp(): Promise<void> {
     const choice = { stem: stemFor(at), options, answer: 0, explanation: '', rationales: [] };
     return { ...fromChoice(choice, newId), itemId: newId(), createdAt: new Date() };
   });
+  new QuestionSet(items).relativesOf(items[0]!);
+  const near = { median: 1, low: 0.5, high: 1.5 };
+  const exam = items.map(() => ({ estimate: { a: near, b: near }, marks: 1, exposure: 1 }));
+  forecast(exam, { mean: 0, sd: 1 });
   const bytes = mongo.BSON.serialize({ items });
   for (let round = 0; round < ROUNDS; round++) {
     mongo.BSON.deserialize(bytes);
