@@ -1,5 +1,5 @@
 // `npm run bench -- faults` runs the drill. The other sections run only when named.
-const SECTIONS = ['failover', 'soak', 'sizing', 'shards', 'neighbours'];
+const SECTIONS = ['failover', 'grades', 'soak', 'sizing', 'shards', 'neighbours'];
 
 export async function run(figure, [name = 'failover', ...args]) {
   if (!SECTIONS.includes(name)) throw new Error(`The sections are ${SECTIONS.join(', ')}.`);

@@ -12,6 +12,8 @@ import { registerPlatform } from '#itemwise/workflows/install/register';
 import { openDatabase } from '../support/database.js';
 import { sessionOf } from '../support/session.js';
 
+const sandboxes = [];
+
 /** `tool.onRequest` may be set to see or alter each request before the app does. */
 export async function startTool() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -24,6 +26,7 @@ export async function startTool() {
     tool.app(request, response);
   });
   after(async () => {
+    await Promise.all(sandboxes.splice(0).map((lms) => lms.close()));
     server.close().closeAllConnections();
     await database.close();
   });
@@ -31,9 +34,6 @@ export async function startTool() {
 }
 
 export const newInstitution = () => ({ id: newId(), name: `College ${newId()}` });
-
-const sandboxes = [];
-after(() => Promise.all(sandboxes.map((lms) => lms.close())));
 
 export async function startLms(kind, settings = {}) {
   const lms = await startSandbox({ kind });

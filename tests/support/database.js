@@ -6,6 +6,7 @@ import { configure } from '#itemwise/plumbing/settings';
 import { migrate } from '#itemwise/store/migrations/run';
 import { stopWorking } from '#itemwise/store/queue';
 import { scratchFolder } from './cli.js';
+import { sharing } from './together.js';
 
 /** A new database in the server that `npm test` shares, or else in a server of its own. */
 async function newDatabase(ownServer) {
@@ -16,12 +17,19 @@ async function newDatabase(ownServer) {
   return { uri: mongod.uriOf('itemwise'), mongod };
 }
 
+let kept;
+
+async function emptyDatabase() {
+  const collections = await database().collections();
+  await Promise.all(collections.map((collection) => collection.deleteMany({})));
+}
+
 /**
- * Connects this process to a new, real database. `env` is the settings in force, ready to be
+ * Connects this process to an empty, real database. `env` is the settings in force, ready to be
  * passed to a command that should share the database.
  */
 export async function openDatabase(overrides = {}, { ownServer = false } = {}) {
-  const { uri, mongod } = await newDatabase(ownServer);
+  const { uri, mongod } = kept ?? (await newDatabase(ownServer));
   const env = {
     PUBLIC_URL: 'http://localhost:4100',
     ITEMWISE_SECRET: 'a secret for tests, 32 characters',
@@ -30,15 +38,18 @@ export async function openDatabase(overrides = {}, { ownServer = false } = {}) {
     TIME_ZONE: 'UTC',
     ...overrides,
   };
+  if (sharing.isOn && ownServer)
+    throw new Error('List this file under ALONE in tests/support/run.js.');
   configure(env);
   await connectDatabase(env.MONGODB_URI);
   await migrate();
-  const close = async () => {
-    await stopWorking();
+  const disconnect = async () => {
     if (!mongod && env.MONGODB_URI === uri) await database().dropDatabase();
     await disconnectDatabase();
     await mongod?.stop();
   };
+  if (sharing.isOn) [kept, sharing.close] = [{ uri, mongod }, disconnect];
+  const close = () => stopWorking().then(sharing.isOn ? emptyDatabase : disconnect);
   return { env, close };
 }
 

@@ -6,6 +6,9 @@ import { listen } from '#itemwise/web/listen';
 import { openDatabase } from './database.js';
 import './same-browser.js';
 
+// No id comes twice in a process, whose caches outlast a database.
+let institutions = 0;
+
 /**
  * The whole product in this process: MongoDB and, unless turned off, the pages and a worker.
  * `addLms(kind)` starts a sandbox with the tool installed, as an
@@ -30,7 +33,7 @@ export async function startStack({
     url,
     env: database.env,
     async addLms(lms, options = {}) {
-      const institutionId = `${lms}-${closers.length}`;
+      const institutionId = `${lms}-${++institutions}`;
       const sandbox = await startLocalSandbox({ lms, institutionId, ...options });
       closers.splice(1, 0, () => sandbox.close());
       return Object.assign(sandbox, { institutionId });
