@@ -54,7 +54,6 @@ export async function busyQuiz(lms, prepare, practice) {
   await quiz.post('/report/recalibrate');
   await eventually(async () => {
     const page = await quiz.open('/report');
-    // The worker's first night may have left a report on the first few students.
     assert.deepEqual([all(page, '#calibrating').length, all(page, '#reliability').length], [0, 1]);
   });
   const taking = await startQuiz(lms, quiz, taker);

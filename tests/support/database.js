@@ -36,6 +36,7 @@ export async function openDatabase(overrides = {}, { ownServer = false } = {}) {
     MONGODB_URI: uri,
     ALLOW_PRIVATE_ADDRESSES: 'true',
     TIME_ZONE: 'UTC',
+    NIGHTLY_HOUR: String((new Date().getUTCHours() + 12) % 24),
     ...overrides,
   };
   if (sharing.isOn && ownServer)

@@ -2,6 +2,7 @@ import { after } from 'node:test';
 import { startLocalSandbox } from '#itemwise/cli/local-sandbox';
 import { startWorker } from '#itemwise/jobs/worker';
 import { freePort } from '#itemwise/plumbing/ports';
+import { Institutions } from '#itemwise/store/institutions';
 import { listen } from '#itemwise/web/listen';
 import { openDatabase } from './database.js';
 import './same-browser.js';
@@ -35,6 +36,8 @@ export async function startStack({
     async addLms(lms, options = {}) {
       const institutionId = `${lms}-${++institutions}`;
       const sandbox = await startLocalSandbox({ lms, institutionId, ...options });
+      // Or a slow test would meet the institution's first nightly run halfway through.
+      await Institutions.updateOne({ id: institutionId }, { lastNightAt: new Date() });
       closers.splice(1, 0, () => sandbox.close());
       return Object.assign(sandbox, { institutionId });
     },
