@@ -116,3 +116,6 @@ export function displayName({ name, lmsId }: Pick<Member, 'name' | 'lmsId'>): st
 
 export const withExtraTime = (scope: InCourse): Promise<Member[]> =>
   Members.find({ ...inCourse(scope), timeMultiplier: { $ne: 1 } }).lean();
+
+export const countMembers = (scope: InCourse): Promise<number> =>
+  Members.countDocuments(inCourse(scope));

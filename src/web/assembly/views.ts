@@ -28,7 +28,6 @@ import {
   type Place,
   type ItemMap,
 } from '../../workflows/assembly/item-map.js';
-import type { ApprovedQuestion } from '../../workflows/bank/approved.js';
 
 export interface TallyRow {
   label: string;

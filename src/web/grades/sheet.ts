@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { questionsPerAttempt } from '../../domain/quiz.js';
 import { toCsv } from '../../formats/csv.js';
 import { loadCourse } from '../../store/courses.js';
 import { MARKING_PENDING, type GradeState } from '../../store/grades.js';
-import { Members } from '../../store/members.js';
-import { inCourse } from '../../store/model.js';
+import { countMembers } from '../../store/members.js';
 import { loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { requestCollection, sendAgain } from '../../workflows/grades/collect.js';
 import {
@@ -27,7 +27,8 @@ import { regradableQuestions } from './regrade.js';
 /** A roster older than this is read again when an instructor looks at the grades. */
 const STALE_MS = 10 * 60_000;
 
-const PAGE_SIZE = 100;
+/** Every answer of the students on a page is marked, so a very long quiz lists fewer. */
+const pageSizeFor = (quiz: StoredQuiz): number => (questionsPerAttempt(quiz) > 100 ? 50 : 100);
 /** The page is fetched again this often for each few hundred students, since all are read anew. */
 const REFRESH = { ms: 5000, students: 300 };
 
@@ -166,7 +167,8 @@ export const sheetRoutes = [
       loadCourse(session),
     ]);
     // In a large class, only the students on the page are marked.
-    const isLarge = (await Members.countDocuments(inCourse(quiz))) > 1.5 * PAGE_SIZE;
+    const pageSize = pageSizeFor(quiz);
+    const isLarge = (await countMembers(quiz)) > 1.5 * pageSize;
     const whole = isLarge ? null : gradeSheets(quiz);
     const [sheets, questions] = await Promise.all([
       sheetsSeen<RowOutline>(session, whole ?? sheetOutlines(quiz)),
@@ -179,7 +181,7 @@ export const sheetRoutes = [
       (row) => nameHolds(row.name, text) && (!attention || needsAttention(row)),
     );
     const filters = { text, ...(attention && { attention: 'on' }), page };
-    const { rows, pager } = await paged(PAGE_SIZE, filters, ({ skip, limit }) =>
+    const { rows, pager } = await paged(pageSize, filters, ({ skip, limit }) =>
       Promise.resolve(found.slice(skip, skip + limit)),
     );
     const personIds = rows.map(({ member }) => member.personId);
@@ -192,7 +194,7 @@ export const sheetRoutes = [
       collectedAt: course.collectedAt,
       sheets: sheets.map((sheet) => sheetView(quiz, sheet, rowsIn(sheet))),
       pager,
-      search: all.length > PAGE_SIZE || found.length < all.length ? search : null,
+      search: all.length > pageSize || found.length < all.length ? search : null,
       toAttend: all.filter(needsAttention).length,
       refreshMs: REFRESH.ms * Math.max(1, Math.ceil(all.length / REFRESH.students)),
       questions,
