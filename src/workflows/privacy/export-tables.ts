@@ -6,7 +6,7 @@ import { keyInWords, partsOf } from '../../domain/question.js';
 import { creditOf } from '../../domain/scoring.js';
 import { optionLetter } from '../../domain/wording.js';
 import { toCsv, type Cell } from '../../formats/csv.js';
-import { eachInTurns } from '../../plumbing/turns.js';
+import { eachInTurns, slicesOf } from '../../plumbing/turns.js';
 import { eachAttempt } from '../../store/attempts.js';
 import { Courses, type Course } from '../../store/courses.js';
 import { ItemTags } from '../../store/item-details.js';
@@ -57,7 +57,7 @@ async function* grades(course: Course): AsyncIterable<Cell[][]> {
     if (quiz.formOf) continue;
     const { points } = quiz.settings;
     for (const { link, rows } of await gradeSheets(quiz)) {
-      yield rows.map(({ name, member, attemptsSubmitted, share, delivery }) => [
+      const cells = rows.map(({ name, member, attemptsSubmitted, share, delivery }) => [
         quiz.title,
         link.title,
         name,
@@ -68,6 +68,7 @@ async function* grades(course: Course): AsyncIterable<Cell[][]> {
         delivery?.state ?? null,
         member.lmsId,
       ]);
+      yield* slicesOf(cells, 100);
     }
   }
 }
