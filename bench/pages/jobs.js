@@ -27,7 +27,6 @@ import { all } from '../../tests/support/quiz.js';
 import { inLargeCourse, report, resultsSheet, SIZE } from './large-course.js';
 
 const PATIENCE_MS = 600_000;
-const pathOf = ({ url }) => /\/quizzes\/\w+/.exec(url)[0];
 
 const write = ({ post }, material, more) =>
   post('/quizzes/new', { title: 'Written', material, count: 20, ...more });
