@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { eachAnswer } from '../../domain/credits.js';
 import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
@@ -85,7 +86,9 @@ export async function shorten(quiz: StoredQuiz, length: number): Promise<Shorten
       'Shortening goes by the answers. Open the report and recalibrate it first.',
     );
   }
+  await letOthersRun();
   const chosen = selectByInformation(candidates, audience, length);
+  await letOthersRun();
   const kept = items.filter((_, at) => chosen.some(({ item }) => item === at));
   const entryOf = (itemId: string): StoredQuiz['entries'][number] | undefined =>
     quiz.entries.find((entry) => entry.itemId === itemId);
