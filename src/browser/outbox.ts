@@ -8,14 +8,14 @@ export interface Answer {
   answeredAt: number;
 }
 
-export interface Receipt {
+export interface Acknowledgement {
   outcome: 'saved' | 'late';
   /** How what was typed was read: by a part's id, or by '' for the whole question. */
   remarks: Record<string, string>;
 }
 
 export interface OutboxListener {
-  confirmed?(answer: Answer, receipt: Receipt): void;
+  confirmed?(answer: Answer, receipt: Acknowledgement): void;
   changed?(): void;
 }
 
@@ -105,7 +105,7 @@ export class Outbox {
     const request = { sentAt: performance.now(), answers, stop: new AbortController() };
     this.request = request;
     const slow = setTimeout(() => this.noteSlowness(), SLOW_MS);
-    const result = await askServer<{ receipts: Record<string, Receipt> }>(this.address, {
+    const result = await askServer<{ receipts: Record<string, Acknowledgement> }>(this.address, {
       method: 'POST',
       body: new URLSearchParams(answers.map(encoded).join('&')),
       keepalive: bytes < KEEPALIVE_BYTES,
@@ -129,7 +129,7 @@ export class Outbox {
     this.listener.changed?.();
   }
 
-  private confirm(answer: Answer, receipt: Receipt): void {
+  private confirm(answer: Answer, receipt: Acknowledgement): void {
     // The student may have answered again meanwhile, here or in another tab.
     const name = this.prefix + answer.itemId;
     if (this.keeping.all(name).get(name) === packed(answer)) this.keeping.remove(name);

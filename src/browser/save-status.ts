@@ -1,5 +1,5 @@
 // Tells the student what is saved and what is not.
-import type { Answer, Outbox, Receipt } from './outbox.js';
+import type { Answer, Outbox, Acknowledgement } from './outbox.js';
 import { isAnswered } from './fieldset.js';
 import { say } from './say.js';
 
@@ -10,7 +10,7 @@ const news = document.getElementById('save-news');
 export const questionOf = ({ itemId }: Answer): HTMLElement | null =>
   document.querySelector(`[data-question="${itemId}"]`);
 
-export function showReceipt(answer: Answer, { outcome, remarks }: Receipt): void {
+export function showReceipt(answer: Answer, { outcome, remarks }: Acknowledgement): void {
   const question = questionOf(answer);
   if (question === null) return;
   const stored = isAnswered(question) ? 'Saved' : 'Cleared';

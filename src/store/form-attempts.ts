@@ -41,13 +41,13 @@ export const outlinesAtAnyForm = (
 export const linkIdsAttempted = (original: StoredQuiz, whose: Whose): Promise<string[]> =>
   Attempts.distinct('linkId', atAnyForm(original, whose));
 
-export type Sitting = Pick<
+export type FormAttempt = Pick<
   AttemptWithoutHistory,
   'quizId' | 'linkId' | 'personId' | 'startedAt' | 'submittedAt' | 'firstSubmittedAt' | 'keysSeenAt'
 >;
 
 /** Who began which form and when, without their answers. */
-export const sittingsOf = (original: StoredQuiz, whose: Whose = {}): Promise<Sitting[]> =>
+export const formAttemptsOf = (original: StoredQuiz, whose: Whose = {}): Promise<FormAttempt[]> =>
   Attempts.find(
     atAnyForm(original, whose),
     'quizId linkId personId startedAt submittedAt firstSubmittedAt keysSeenAt',

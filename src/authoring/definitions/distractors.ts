@@ -4,7 +4,7 @@ import { echoedWords } from './clues.js';
 import type { Course } from './course.js';
 import { meaningsOf } from './kinship.js';
 import type { Concept } from './lexicon.js';
-import { areAkin, companionship, nearness, type Profile } from './nearness.js';
+import { areAkin, companionship, nearness, type Traits } from './nearness.js';
 import { inWords, type Option } from './options.js';
 import { GAP } from './patterns.js';
 import { isRival } from './rivals.js';
@@ -21,7 +21,7 @@ export interface Distractor {
 }
 
 export interface Choice {
-  key: Profile;
+  key: Traits;
   /** The key as it will be shown. */
   keyText: string;
   clue: string;

@@ -26,7 +26,7 @@ const COLLECTION = /^(?:(?:an?|the) )?(?:group|set|series|class|collection|famil
 
 type Vector = Map<string, number>;
 
-export interface Profile {
+export interface Traits {
   concept: Concept;
   /** Where it is defined, or else introduced. */
   place: Statement | undefined;
@@ -67,11 +67,11 @@ function kindOf(nouns: string[]): Vector {
   return normalised(kind);
 }
 
-export function profileOf(
+export function traitsOf(
   concept: Concept,
   described: { text: string; genus: string | undefined; place: Statement | undefined },
   lexicon: Lexicon,
-): Profile {
+): Traits {
   const head = singular(headOf(concept.name));
   const senses = sensesOf(concept.name, 'noun');
   // "A group of techniques" is no more like "a group of organisms" than techniques are like organisms.
@@ -101,16 +101,16 @@ function closenessInText(left: Statement | undefined, right: Statement | undefin
   return 0.5 + 1.5 * Math.exp(-Math.abs(left.position - right.position) / 30);
 }
 
-export function shareParent(key: Profile, other: Profile): boolean {
+export function shareParent(key: Traits, other: Traits): boolean {
   return key.parents.some((parent) => other.parents.includes(parent));
 }
 
 /** Their names or the dictionary relate them, wherever they are taught. */
-export function areAkin(key: Profile, other: Profile): boolean {
+export function areAkin(key: Traits, other: Traits): boolean {
   return shareParent(key, other) || key.nameWords.some((word) => other.nameWords.includes(word));
 }
 
-export function nearness(key: Profile, other: Profile): number {
+export function nearness(key: Traits, other: Traits): number {
   const knownKinds = key.wordClass === 'noun' && key.kind.size > 0 && other.kind.size > 0;
   const sameKind = knownKinds ? cosine(key.kind, other.kind) : 0.4;
   const sameHead = key.head === other.head;

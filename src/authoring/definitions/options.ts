@@ -2,12 +2,12 @@
 import type { Candidate } from './candidates.js';
 import { capitalised } from './grammar.js';
 import type { Lexicon } from './lexicon.js';
-import { profileOf, type Profile } from './nearness.js';
+import { traitsOf, type Traits } from './nearness.js';
 import { GAP } from './patterns.js';
 import { isPlural } from './terms.js';
 
 export interface Option extends Candidate {
-  profile: Profile;
+  profile: Traits;
 }
 
 export interface Askable extends Option {
@@ -19,7 +19,7 @@ export const isAskable = (option: Option): option is Askable => option.clue !== 
 export function optionOf(candidate: Candidate, lexicon: Lexicon): Option {
   const { text, genus, statement: place } = candidate.definition;
   const described = { text: candidate.clue ?? text, genus, place };
-  return { ...candidate, profile: profileOf(candidate.concept, described, lexicon) };
+  return { ...candidate, profile: traitsOf(candidate.concept, described, lexicon) };
 }
 
 /** The term in the number that its definition calls for. */

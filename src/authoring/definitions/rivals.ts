@@ -4,7 +4,7 @@ import { related, sensesOf } from '../wordnet.js';
 import { echoedWords } from './clues.js';
 import { isKindOf, meaningsOf, seemsKindOf } from './kinship.js';
 import type { Concept, Lexicon } from './lexicon.js';
-import { cosine, listedTogether, shareParent, type Profile } from './nearness.js';
+import { cosine, listedTogether, shareParent, type Traits } from './nearness.js';
 import type { Statement } from './statements.js';
 import { isPlural } from './terms.js';
 
@@ -46,8 +46,8 @@ function namesAClass({ name, wording }: Concept, lexicon: Lexicon): boolean {
 }
 
 /** A class may hold a term without the materials ever saying so. It is seldom the rarer of the two. */
-function mayHoldEachOther(key: Profile, other: Profile, lexicon: Lexicon): boolean {
-  const uses = ({ concept }: Profile): number => lexicon.mentions(concept.wording).length;
+function mayHoldEachOther(key: Traits, other: Traits, lexicon: Lexicon): boolean {
+  const uses = ({ concept }: Traits): number => lexicon.mentions(concept.wording).length;
   return (
     (uses(other) * 2 > uses(key) && namesAClass(other.concept, lexicon)) ||
     // What is said of "ionic crystals" may be true of other crystals.
@@ -70,7 +70,7 @@ function definedSideBySide(left: Concept, right: Concept): boolean {
   );
 }
 
-function areSisters(key: Profile, other: Profile, lexicon: Lexicon): boolean {
+function areSisters(key: Traits, other: Traits, lexicon: Lexicon): boolean {
   return (
     shareParent(key, other) ||
     (key.genus !== undefined &&
@@ -83,18 +83,18 @@ function areSisters(key: Profile, other: Profile, lexicon: Lexicon): boolean {
 }
 
 /** A name made of the question's own words, such as "coding region" for "DNA that codes", reads as right. */
-function restatesClue({ concept }: Profile, key: Profile, clue: string): boolean {
+function restatesClue({ concept }: Traits, key: Traits, clue: string): boolean {
   const own = words(concept.name).filter((word) =>
     terms(word).some((term) => !key.nameWords.includes(term)),
   );
   return echoedWords(own.join(' '), clue).length * 2 >= own.length;
 }
 
-export const saysTheSame = (key: Profile, other: Profile): boolean =>
+export const saysTheSame = (key: Traits, other: Traits): boolean =>
   key.head !== other.head && cosine(key.meaning, other.meaning) > MAX_LIKENESS;
 
 /** True if `other` is or may be a synonym, parent or child of the key, or fits the clue too well. */
-export function isRival(other: Profile, key: Profile, clue: string, lexicon: Lexicon): boolean {
+export function isRival(other: Traits, key: Traits, clue: string, lexicon: Lexicon): boolean {
   const eitherWay = (test: typeof isKindOf): boolean =>
     test(key.concept, other.concept, lexicon) || test(other.concept, key.concept, lexicon);
   if (eitherWay(isKindOf) || (!shareParent(key, other) && eitherWay(seemsKindOf))) return true;

@@ -16,7 +16,7 @@ import { capitalised } from './grammar.js';
 import { MAKERS, type Made, type Making } from './item.js';
 import { LANGUAGES, languagesFor } from './languages.js';
 import { undefinedConcept, type Concept } from './lexicon.js';
-import { profileOf } from './nearness.js';
+import { traitsOf } from './nearness.js';
 import { termOf, type Option } from './options.js';
 import { explainShortfall } from './shortfall.js';
 import { wordingOf } from './statements.js';
@@ -136,7 +136,7 @@ export function otherDistractor(
   const described = { text: question.stem, genus: undefined, place: lexicon.mentions(wording)[0] };
   const key =
     options.find((option) => option.concept === concept)?.profile ??
-    profileOf(concept, described, lexicon);
+    traitsOf(concept, described, lexicon);
   const keyText = lexicon.spelling(concept, isPlural(name));
   for (const { text, rationale } of distractorsFor(
     { key, keyText, clue: question.stem, preference: () => 0 },

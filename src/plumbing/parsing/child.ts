@@ -2,11 +2,11 @@
 import { Worker } from 'node:worker_threads';
 import { Problem } from '../../domain/problem.js';
 import { joiningPieces, sendInPieces } from './pieces.js';
-import type { Call, Outcome } from './pool.js';
+import type { Call, ParseResult } from './pool.js';
 
 new Worker(new URL('./watchdog.js', import.meta.url), { argv: process.argv.slice(2) }).unref();
 
-async function answer({ module, name, inputs }: Call): Promise<Outcome> {
+async function answer({ module, name, inputs }: Call): Promise<ParseResult> {
   try {
     const parsers = (await import(module)) as Record<string, (...inputs: unknown[]) => unknown>;
     return { value: await parsers[name]!(...inputs) };

@@ -31,7 +31,7 @@ export interface Call {
   inputs: unknown[];
 }
 
-export type Outcome =
+export type ParseResult =
   { value: unknown } | { kind: ProblemKind; message: string } | { error: unknown };
 
 /** Wraps the function that `module` exports as `name`. It must take and give plain data. */
@@ -77,7 +77,7 @@ export function createPool(limits: ParseLimits): Isolate {
     idle.set(child, setTimeout(retire, limits.idleSeconds * 1000).unref());
   }
 
-  function run(call: Call): Promise<Outcome> {
+  function run(call: Call): Promise<ParseResult> {
     const child = take();
     return new Promise((resolve, reject) => {
       const stopListening = (): void => {
@@ -103,7 +103,7 @@ export function createPool(limits: ParseLimits): Isolate {
             : 'The reader crashed on it, so it may be damaged. Open it and save it again.',
         );
       });
-      const finish = (outcome: Outcome): void => {
+      const finish = (outcome: ParseResult): void => {
         stopListening();
         release(child);
         resolve(outcome);

@@ -47,13 +47,13 @@ const COSTS = { reliability: 20, crowding: 0.2 };
 /** A rating says little: the variance of the expected score that it gives. */
 const RATING_DOUBT = 0.15 ** 2;
 
-interface Profile {
+interface Curves {
   expected: number[];
   error: number[];
   doubt: number;
 }
 
-function profileOf({ estimate, rating }: Choice): Profile {
+function curvesOf({ estimate, rating }: Choice): Curves {
   const curve = estimate ? mediansOf(estimate) : { a: 1, b: ((rating ?? 5.5) - 6.5) / 2.5 };
   const scores = THETAS.map((theta) => expectedAt(curve, theta));
   return {
@@ -67,7 +67,7 @@ function profileOf({ estimate, rating }: Choice): Profile {
 class Draft {
   readonly forms: Form[];
   private readonly totals;
-  private readonly profiles: Profile[] = [];
+  private readonly profiles: Curves[] = [];
   private readonly density: number[];
   private itemCosts = 0;
 
@@ -102,7 +102,7 @@ class Draft {
     if (item === EMPTY) return;
     const { search } = this;
     const choice = search.items[item]!;
-    const { expected, error, doubt } = (this.profiles[item] ??= profileOf(choice));
+    const { expected, error, doubt } = (this.profiles[item] ??= curvesOf(choice));
     const weight = search.weights?.[place] ?? choice.points;
     const total = this.totals[form]!;
     total.weight += sign * weight;

@@ -44,7 +44,7 @@ export const simulatedStudents = (site: Site, activity: Activity): Person[] =>
     ({ id }) => id !== site.state.sample.studentIds[0],
   );
 
-interface Sitting {
+interface Taker {
   person: Person;
   activity: Activity;
   keys: AnswerKey;
@@ -53,7 +53,7 @@ interface Sitting {
 }
 
 /** Has one student take a quiz. Gives what the tool said if it offered no attempt, or else null. */
-export async function sitQuiz(site: Site, sitting: Sitting): Promise<string | null> {
+export async function sitQuiz(site: Site, sitting: Taker): Promise<string | null> {
   const { person, activity, keys, edgeOn } = sitting;
   let page = accepted(await launch(site, { person, activity }));
   if (page.document.querySelector('#start-attempt')) {
@@ -70,7 +70,7 @@ export async function sitQuiz(site: Site, sitting: Sitting): Promise<string | nu
 }
 
 /** Has one student answer some practice questions. */
-export async function practise(site: Site, sitting: Sitting, questions: number): Promise<void> {
+export async function practise(site: Site, sitting: Taker, questions: number): Promise<void> {
   const { person, activity, keys, edgeOn } = sitting;
   let page = await launch(site, { person, activity });
   for (let done = 0; done < questions; done++) {

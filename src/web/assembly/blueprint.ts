@@ -144,7 +144,7 @@ export const blueprintRoutes = [
     const questions = Math.min(USUAL_LENGTH, bank.length) || USUAL_LENGTH;
     const data: NewExamPage = {
       title: 'Build an exam',
-      tab: 'bank',
+      tab: 'quizzes',
       scripts: ['refresh'],
       styles: ['blueprint'],
       fields: blueprintFields(

@@ -4,7 +4,7 @@ import { formThatCounts, originalIdOf, type FormRole } from '../../domain/forms.
 import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
-import { sittingsOf, type Sitting } from '../../store/form-attempts.js';
+import { formAttemptsOf, type FormAttempt } from '../../store/form-attempts.js';
 import { displayName, type Member } from '../../store/members.js';
 import { loadForms, loadQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { makeForm } from '../../workflows/assembly/fill.js';
@@ -74,7 +74,7 @@ const datesOf = ({ settings }: StoredQuiz, zone: string): MakeUpPage['dates'] =>
 const isReady = (map: ItemMap): boolean =>
   hasItsQuestions(map) && map.places.every(({ entry }) => entry.approved);
 
-function studentRow(member: Member, own: Sitting[], state: string): StudentRow {
+function studentRow(member: Member, own: FormAttempt[], state: string): StudentRow {
   const { personId, lmsId } = member;
   const isTaking = own.some(({ submittedAt }) => submittedAt === null);
   const name = displayName(member);
@@ -93,13 +93,13 @@ async function studentRows(
   members: Member[],
 ): Promise<Pick<MakeUpPage, 'sitters' | 'absent' | 'present'>> {
   const [original] = forms;
-  const sittings = groupBy(await sittingsOf(original), ({ personId }) => personId);
+  const sittings = groupBy(await formAttemptsOf(original), ({ personId }) => personId);
   const given = new Map(original.sitters.map(({ personId, quizId }) => [personId, quizId]));
   const titleOf = (id?: string | null): string | undefined =>
     forms.find((one) => one.id === id)?.title;
   const [sitters, absent, present]: [StudentRow[], StudentRow[], StudentRow[]] = [[], [], []];
   for (const member of members) {
-    const all: Sitting[] = sittings.get(member.personId) ?? [];
+    const all: FormAttempt[] = sittings.get(member.personId) ?? [];
     const other = titleOf(given.get(member.personId));
     if (given.get(member.personId) === quiz.id) {
       const own = all.filter(({ quizId }) => quizId === quiz.id);

@@ -4,7 +4,7 @@ import { earliest } from '../../domain/limits.js';
 import { awaitsMarking, scoreAttempt } from '../../domain/scoring.js';
 import { attemptsWithHistory, type StoredAttempt } from '../../store/attempts.js';
 import { historyOf } from '../../store/audit.js';
-import { sittingsOf } from '../../store/form-attempts.js';
+import { formAttemptsOf } from '../../store/form-attempts.js';
 import { displayName, loadMember, namesIn, type Member } from '../../store/members.js';
 import { loadForms, loadQuiz, ofQuiz, type StoredQuiz } from '../../store/quizzes.js';
 import { studentsSeenBy } from '../../workflows/grades/students-seen.js';
@@ -78,7 +78,7 @@ const studentPath = ({ quizId, personId }: { quizId: string; personId: string })
 async function formsOf(quiz: StoredQuiz, personId: string): Promise<StoredQuiz[]> {
   const forms = await loadForms(quiz);
   if (forms.length === 1) return forms;
-  const sittings = await sittingsOf(forms[0], { personId });
+  const sittings = await formAttemptsOf(forms[0], { personId });
   const ids = [formToSit(forms[0], personId, sittings), ...sittings.map(({ quizId }) => quizId)];
   return [...new Set(ids)].flatMap((id) => forms.filter((form) => form.id === id));
 }

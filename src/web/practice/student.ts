@@ -7,10 +7,10 @@ import { idSchema } from '../../domain/kinds/kind.js';
 import type { Citation } from '../../domain/passage.js';
 import type { Participation } from '../../domain/practice/practice.js';
 import type { PracticeStep } from '../../domain/practice/step.js';
-import { answerStep, type Outcome } from '../../workflows/practice/answer.js';
+import { answerStep, type StepResult } from '../../workflows/practice/answer.js';
 import { dealNext, wantedBy, type Dealt, type Focus } from '../../workflows/practice/deal.js';
 import { progressIn, type ProgressRow } from '../../workflows/practice/progress.js';
-import { openSitting, type Sitting } from '../../workflows/practice/sitting.js';
+import { openSitting, type PracticeSitting } from '../../workflows/practice/sitting.js';
 import { readingFor } from '../../workflows/practice/reading.js';
 import { courseStudents } from '../access.js';
 import { presented, type QuestionView } from '../questions/views.js';
@@ -75,7 +75,7 @@ const stepForm = z.object({
   from: stepNumber.default(0),
 });
 
-function creditIn({ pool: { practice }, attempted }: Sitting): Credit | null {
+function creditIn({ pool: { practice }, attempted }: PracticeSitting): Credit | null {
   if (!practice?.credit) return null;
   const { questions } = practice.credit;
   const answered = Math.min(attempted, questions);
@@ -93,7 +93,7 @@ function toAnswer({ item, layout, count, fingerprint }: Dealt): NextQuestion {
 
 async function asking(
   session: CourseSession,
-  sitting: Sitting,
+  sitting: PracticeSitting,
   focus?: Focus,
   again?: Dealt,
 ): Promise<Asking> {
@@ -116,8 +116,8 @@ function verdictOn({ response, credit }: PracticeStep): Marked['verdict'] {
 
 async function marked(
   session: CourseSession,
-  { pool }: Sitting,
-  { dealt, step, wasAnswered }: Extract<Outcome, { is: 'marked' }>,
+  { pool }: PracticeSitting,
+  { dealt, step, wasAnswered }: Extract<StepResult, { is: 'marked' }>,
 ): Promise<Marked> {
   const { item } = dealt;
   const { layout, response, credit } = step;

@@ -6,7 +6,7 @@ import { approvedEntries } from '../../domain/quiz.js';
 import { counted } from '../../domain/wording.js';
 import { countSubmitted, isAnyOpen } from '../../store/attempts.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
-import { sittingsOf } from '../../store/form-attempts.js';
+import { formAttemptsOf } from '../../store/form-attempts.js';
 import { displayName, Members, type Member } from '../../store/members.js';
 import { inCourse } from '../../store/model.js';
 import {
@@ -174,7 +174,7 @@ export async function giveMakeUp(actor: Actor, form: StoredQuiz, giving: Giving)
       'conflict',
       'Publish the original first: a make-up opens from its assignment.',
     );
-  const [students, sittings] = await Promise.all([studentsToName(actor), sittingsOf(original)]);
+  const [students, sittings] = await Promise.all([studentsToName(actor), formAttemptsOf(original)]);
   const hasIt = (personId: string): boolean =>
     original.sitters.some((one) => one.personId === personId && one.quizId === form.id);
   const named = [...new Set(giving.personIds)].filter((personId) => !hasIt(personId));
@@ -220,7 +220,9 @@ export async function takeBack(actor: Actor, form: StoredQuiz, personId: string)
   const [original] = await loadForms(form);
   if (!original.sitters.some((one) => one.personId === personId && one.quizId === form.id))
     throw new Problem('conflict', 'This student does not have this make-up.');
-  const begun = (await sittingsOf(original, { personId })).filter((one) => one.quizId === form.id);
+  const begun = (await formAttemptsOf(original, { personId })).filter(
+    (one) => one.quizId === form.id,
+  );
   if (begun.length > 0)
     throw new Problem(
       'conflict',

@@ -10,7 +10,7 @@ import { derivedId, newId } from '../../plumbing/ids.js';
 import { eachInTurns } from '../../plumbing/turns.js';
 import { findShown, wordingsShown } from '../../store/attempts.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
-import { sittingsOf } from '../../store/form-attempts.js';
+import { formAttemptsOf } from '../../store/form-attempts.js';
 import { loadVersions, versionsIn, type StoredItemVersion } from '../../store/items.js';
 import { eachSubmitted } from '../../store/quiz-credits.js';
 import {
@@ -135,7 +135,7 @@ export async function previewRegrade(
   const regraded = { ...quiz, regrades: [...quiz.regrades, regrade] };
   const keyOf = (one: { linkId: string; personId: string }): string => one.linkId + one.personId;
   const original = await loadOriginal(quiz);
-  const sittings = groupBy(original.forms.length > 0 ? await sittingsOf(original) : [], keyOf);
+  const sittings = groupBy(original.forms.length > 0 ? await formAttemptsOf(original) : [], keyOf);
   const moves: Move[] = [];
   const attempts = eachInTurns(eachSubmitted(ofQuiz(quiz)));
   for await (const all of eachGroup(attempts, ({ personId }) => personId)) {

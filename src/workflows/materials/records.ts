@@ -4,7 +4,7 @@ import { documentPurpose } from '../../materials/purpose.js';
 import { modelSettings } from '../../plumbing/model-settings.js';
 import type { MaterialRecord } from '../../store/materials.js';
 
-type Outcome = Pick<
+type ReadResult = Pick<
   MaterialRecord,
   'documentPaths' | 'passageCount' | 'purpose' | 'skipped' | 'readAt' | 'readerVersion'
 >;
@@ -26,7 +26,7 @@ export const isScanToRead = (record: MaterialRecord | undefined): boolean =>
   modelSeesPages();
 
 /** What a material's record keeps of reading it. */
-export function outcomeOf({ documents, skipped }: Extraction): Outcome {
+export function outcomeOf({ documents, skipped }: Extraction): ReadResult {
   const [first, ...others] = documents;
   return {
     documentPaths: documents.map(({ path }) => path),

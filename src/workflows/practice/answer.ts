@@ -9,7 +9,7 @@ import type { Actor } from '../../store/audit.js';
 import { findStep, insertStep } from '../../store/practice-steps.js';
 import { withCredit } from './credit.js';
 import { deal, type Dealt } from './deal.js';
-import { resumeSitting, type Sitting } from './sitting.js';
+import { resumeSitting, type PracticeSitting } from './sitting.js';
 
 /** More than any box on the page takes. */
 const LONGEST_ANSWER = 5000;
@@ -20,7 +20,7 @@ export interface SentStep extends Pick<Dealt, 'count' | 'fingerprint'> {
   fields: Fields | null;
 }
 
-export type Outcome =
+export type StepResult =
   /** `wasAnswered`: they had already given another answer, which is the one that stands. */
   | { is: 'marked'; dealt: Dealt; step: PracticeStep; wasAnswered: boolean }
   | { is: 'blank'; dealt: Dealt }
@@ -31,7 +31,7 @@ export type Outcome =
 export async function answerStep(
   student: Actor & { masquerading: boolean },
   sent: SentStep,
-): Promise<{ sitting: Sitting; outcome: Outcome }> {
+): Promise<{ sitting: PracticeSitting; outcome: StepResult }> {
   const { personId, masquerading } = student;
   if (masquerading)
     throw new Problem(

@@ -13,7 +13,7 @@ import { queueGrades } from '../grades/owe.js';
 import type { Owed } from '../grades/owed-score.js';
 import { rest, type Step } from '../grades/step.js';
 import { mayHaveLostWork } from '../privacy/after-erasure.js';
-import type { Sitting } from './sitting.js';
+import type { PracticeSitting } from './sitting.js';
 
 /** Part credit is sent once they have paused this long, so a run of answers makes one post. */
 const GATHER_MS = 60_000;
@@ -36,7 +36,7 @@ async function queueCredit(scope: InCourse, personIds: string[], dueAt?: Date): 
 /** Queues the credit before an answer is stored, so that no crash can leave one without the other. */
 export async function withCredit(
   student: Actor,
-  sitting: Sitting,
+  sitting: PracticeSitting,
   store: () => Promise<void>,
 ): Promise<void> {
   const questions = sitting.pool.practice?.credit?.questions ?? 0;

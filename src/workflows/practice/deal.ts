@@ -7,7 +7,7 @@ import type { Choice } from '../../domain/practice/learner.js';
 import { seededRandom, type Random } from '../../domain/random.js';
 import { derivedId } from '../../plumbing/ids.js';
 import type { Offered, Pool } from './pool.js';
-import type { Sitting } from './sitting.js';
+import type { PracticeSitting } from './sitting.js';
 
 export interface Dealt {
   offered: Offered;
@@ -57,7 +57,10 @@ export interface Wanted {
 }
 
 /** Null once a focus has run its course, and for one that names nothing released to them. */
-export function wantedBy({ pool, results, count }: Sitting, { id, from }: Focus): Wanted | null {
+export function wantedBy(
+  { pool, results, count }: PracticeSitting,
+  { id, from }: Focus,
+): Wanted | null {
   const at = pool.objectives.findIndex((objective) => objective.id === id);
   if (at >= 0)
     return { objective: pool.objectives[at]!.text, includes: (one) => one.objective === at + 1 };
@@ -79,7 +82,7 @@ export function wantedBy({ pool, results, count }: Sitting, { id, from }: Focus)
 /** Null if there is no question that this student may be given. */
 export async function dealNext(
   personId: string,
-  { learner, pool, available, count }: Sitting,
+  { learner, pool, available, count }: PracticeSitting,
   wanted: Wanted | null,
 ): Promise<(Dealt & Pick<Choice<Offered>, 'as'>) | null> {
   const choice = learner.next(available, Date.now(), randomFor(personId, count), wanted?.includes);

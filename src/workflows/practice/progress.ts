@@ -4,7 +4,7 @@ import { OVERALL } from '../../domain/practice/ability.js';
 import { progressOn, type ObjectiveProgress } from '../../reports/practice-progress.js';
 import type { InCourse } from '../../store/model.js';
 import { standardOf } from '../../store/outcomes.js';
-import type { Sitting } from './sitting.js';
+import type { PracticeSitting } from './sitting.js';
 
 export interface ProgressRow extends ObjectiveProgress {
   /** Null for the questions that have none. */
@@ -13,7 +13,10 @@ export interface ProgressRow extends ObjectiveProgress {
 }
 
 /** In the course's order, leaving out what they have neither answered nor can practise. */
-export async function progressIn(scope: InCourse, sitting: Sitting): Promise<ProgressRow[]> {
+export async function progressIn(
+  scope: InCourse,
+  sitting: PracticeSitting,
+): Promise<ProgressRow[]> {
   const { pool, evidence, available } = sitting;
   const standard = await standardOf(scope);
   const answers = groupBy(evidence, ({ item }) => item.objective);

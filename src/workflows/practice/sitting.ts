@@ -21,7 +21,7 @@ const RECHECK_MS = 30_000;
 /** A quiz that closes meanwhile is taken in after this long, or when a page is opened. */
 const KEPT_MS = 15 * 60_000;
 
-export class Sitting {
+export class PracticeSitting {
   readonly learner: Learner;
   /** What says something of their ability, earliest first. */
   readonly evidence: Evidence[] = [];
@@ -79,7 +79,7 @@ export class Sitting {
 }
 
 interface Kept {
-  sitting: Sitting;
+  sitting: PracticeSitting;
   /** The courses whose quizzes could hold these questions back, and those quizzes' stamp. */
   courseIds: string[];
   stamp: string;
@@ -127,7 +127,7 @@ async function stepsAsMarkedNow(student: Actor, pool: Pool, since?: Date): Promi
 }
 
 /** Read afresh. */
-export async function openSitting(student: Actor): Promise<Sitting> {
+export async function openSitting(student: Actor): Promise<PracticeSitting> {
   const pool = await poolOf(student);
   checked.set(student.courseId, pool);
   if (!pool.practice?.isOpen) {
@@ -147,13 +147,13 @@ export async function openSitting(student: Actor): Promise<Sitting> {
     stepsAsMarkedNow(student, pool),
   ]);
   const available = offered.filter(({ itemId }) => !held.has(itemId));
-  const sitting = new Sitting(pool, available, results, steps);
+  const sitting = new PracticeSitting(pool, available, results, steps);
   kept.set(keyOf(student), { sitting, courseIds, stamp });
   return sitting;
 }
 
 /** For an answer to a question that was dealt after `count` steps. */
-export async function resumeSitting(student: Actor, count: number): Promise<Sitting> {
+export async function resumeSitting(student: Actor, count: number): Promise<PracticeSitting> {
   const last = kept.get(keyOf(student));
   if (last === undefined) return openSitting(student);
   const { sitting } = last;

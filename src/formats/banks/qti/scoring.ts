@@ -1,7 +1,7 @@
 // QTI has no key as such: it has rules that are run on a student's choice.
 import type { XmlElement } from '../../../archives/xml.js';
 
-interface Outcome {
+interface Scored {
   score: number;
   /** The ids of the feedback shown. */
   feedback: Set<string>;
@@ -40,8 +40,8 @@ function scored(score: number, { attributes: { action }, text }: XmlElement): nu
 }
 
 /** What choosing one option earns. */
-export function outcomeOf(rules: XmlElement[], choice: string): Outcome {
-  const outcome: Outcome = { score: 0, feedback: new Set() };
+export function outcomeOf(rules: XmlElement[], choice: string): Scored {
+  const outcome: Scored = { score: 0, feedback: new Set() };
   let marked = false;
   for (const rule of rules) {
     const test = rule.child('conditionvar');
