@@ -12,7 +12,7 @@ import { enqueue } from '../../store/queue.js';
 import { summariseInstitution } from '../reports/summarise.js';
 import { SEED } from './fit-courses.js';
 import { moveAnchors } from './move-anchors.js';
-import { enoughForScale, poolCourses } from './pool-courses.js';
+import { enoughForScale, poolOnThread } from './pool-courses.js';
 import { batchJob } from './request.js';
 import { CalibrationRun } from './run.js';
 
@@ -88,7 +88,7 @@ async function renewScale(institutionId: string): Promise<void> {
   });
   if (fresh) return moveAnchors(institutionId);
   const courses = await run.read(await coursesOf(institutionId));
-  const { responses, numbers, shared } = poolCourses(enoughForScale(courses));
+  const { responses, numbers, shared } = await poolOnThread(enoughForScale(courses));
   const onlyItems = shared.map((identity) => numbers.get(identity)!);
   const fit = await fitModel(responses, { seed: SEED, onlyItems });
   const { hyper, diagnostics } = fit;

@@ -2,7 +2,7 @@ import type { Anchor, AnchorUpdate } from '../../psychometrics/anchors.js';
 import { threadPool } from '../../psychometrics/sampler/threads.js';
 import { Anchors, Scales, storeMovedAnchors } from '../../store/calibrations.js';
 import { Courses } from '../../store/courses.js';
-import { poolCourses } from './pool-courses.js';
+import { poolOnThread } from './pool-courses.js';
 import { readCourse, type CourseAnswers } from './read-course.js';
 
 const updateOnThread = threadPool<AnchorUpdate, Map<number, Anchor>>(
@@ -25,7 +25,7 @@ export async function moveAnchors(institutionId: string): Promise<void> {
     earlier.push(await readCourse({ institutionId, courseId }, scale.superscored, since));
   }
 
-  const { responses, numbers, places } = poolCourses([...now, ...earlier]);
+  const { responses, numbers, places } = await poolOnThread([...now, ...earlier]);
   const answered = [...numbers].filter(([identity]) => anchors.has(identity));
   const moved = await updateOnThread({
     anchors: new Map(answered.map(([identity, at]) => [at, anchors.get(identity)!])),

@@ -1,6 +1,7 @@
 import { groupBy } from '../../domain/grouping.js';
 import { range, sum } from '../../psychometrics/arithmetic.js';
 import type { Fit, Responses } from '../../psychometrics/fit.js';
+import { threadPool } from '../../psychometrics/sampler/threads.js';
 import { reachedResponses } from '../../reports/reached.js';
 import type { CourseAnswers } from './read-course.js';
 
@@ -104,3 +105,8 @@ export function partOf(fit: Fit, { firstStudent, studentCount, items }: Place): 
     },
   };
 }
+
+export default poolCourses;
+
+/** Pooling a large course's answers would hold up the worker. */
+export const poolOnThread = threadPool<CourseAnswers[], Pooled>(new URL(import.meta.url));
