@@ -1,5 +1,6 @@
 // Which of a course's versions give each other away. It is kept only for speed: practice asks this
-// of a whole bank. Versions never change, so it can lack the newest but is never wrong.
+// of a whole bank. Versions never change, so it lacks at most the newest. A release that
+// changes what counts as a relative must drop these records in a migration.
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { newId } from '../plumbing/ids.js';

@@ -1,14 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { fromChoice } from '#itemwise/domain/choice-question';
 import { kindOf } from '#itemwise/domain/kinds/index';
+import { newId } from '#itemwise/plumbing/ids';
 import { Attempts } from '#itemwise/store/attempts';
 import { loadCourse } from '#itemwise/store/courses';
 import { Grades } from '#itemwise/store/grades';
 import { setTags } from '#itemwise/store/item-details';
-
 import { inCourse } from '#itemwise/store/model';
 import { PracticeSteps } from '#itemwise/store/practice-steps';
-import { loadQuiz } from '#itemwise/store/quizzes';
+import { loadQuiz, Quizzes } from '#itemwise/store/quizzes';
 import { storedRelatives } from '#itemwise/store/relatives';
 import { deal } from '#itemwise/workflows/practice/deal';
 import { poolOf } from '#itemwise/workflows/practice/pool';
@@ -198,6 +199,29 @@ test('relatives are kept out whether a worker has reached both, one or neither',
     await setTags(scope, [items[0].itemId], { concept: `after ${stored}` });
   }
 });
+
+for (const [rekeyed, other] of [['practice', 'exam'], ['exam', 'practice']]) {
+  test(`practice gives no answer away after a regrade of the ${rekeyed} question`, async () => {
+    const asking = (stem, use, answer) => ({
+      ...fromChoice({ stem, options: ['Basalt', 'Granite', 'Chalk'], answer, explanation: '', rationales: [] }, newId),
+      tags: { use },
+    });
+    const practice = await practiceOf([
+      asking('Which dark rock forms the ocean floor near ridges?', rekeyed, 1),
+      asking('Which dark rock makes up most ocean floor?', other, 0),
+    ]);
+    const offered = async () => (await poolOf(practice.scope)).offered.size;
+    assert.equal(await offered(), 1);
+
+    const [item] = practice.items;
+    const quiz = await quizOf(practice, [item]);
+    const rule = { kind: 'rekey', key: { accepted: [item.body.options[0].id] } };
+    const regrade = { id: newId(), wordingIds: [item.wordingId], rule, at: new Date(), undoneAt: null };
+    await Quizzes.collection.updateOne({ id: quiz.id }, { $push: { regrades: regrade } });
+    await storeRelatives(practice.scope);
+    assert.equal(await offered(), 0);
+  });
+}
 
 test('a question that goes into an exam leaves practice at once, until its key is released', async () => {
   const practice = await practiceOf(drills(1, 2));

@@ -7,7 +7,7 @@ export type Conversion = () => Promise<void>;
 const BATCH = 500;
 
 /** Hands over a collection's matching records a batch at a time, in the order of their `_id`s. */
-export async function inBatches<Old>(
+export async function batchByBatch<Old>(
   collection: string,
   filter: mongo.Document,
   use: (records: mongo.WithId<Old>[]) => Promise<unknown>,
@@ -35,7 +35,7 @@ export function convertEach<Old>(
   convert: (record: Old) => mongo.Document | Promise<mongo.Document>,
 ): Conversion {
   return () =>
-    inBatches<Old>(collection, unconverted, async (records) => {
+    batchByBatch<Old>(collection, unconverted, async (records) => {
       const writes = records.map(async (record) => ({
         replaceOne: {
           filter: { _id: record._id, ...unconverted },

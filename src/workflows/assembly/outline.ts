@@ -15,6 +15,7 @@ export interface Outline extends ItemOutline {
   parameters: ItemParameters | null;
   /** Approved and not retired. */
   isUsable: boolean;
+  isRegraded: boolean;
 }
 
 export interface BankOutline {
@@ -29,7 +30,7 @@ export async function bankOutline(
   only?: Partial<Pick<Tags, 'use' | 'objectiveId'>>,
 ): Promise<BankOutline> {
   const course = inCourse(scope);
-  const [all, approved, { isUsable, corrected }, objectives, rejected] = await Promise.all([
+  const [all, approved, { isUsable, corrected, regrades }, objectives, rejected] = await Promise.all([
     itemOutlines(course, only),
     approvedWordings(course),
     reuseRules(course.institutionId, [course.courseId]),
@@ -42,6 +43,7 @@ export async function bankOutline(
     parametersOf(course.institutionId, held),
   ]);
   const confirmed = new Set<string | null>(objectives.map(({ id }) => id));
+  const regraded = new Set(regrades.flatMap(({ wordingIds }) => wordingIds));
   const outlines = held.map((item): Outline => {
     const tags = tagsOf(item);
     // Named one by one: spreading thousands of records costs more than reading them.
@@ -56,6 +58,7 @@ export async function bankOutline(
       tags: confirmed.has(tags.objectiveId) ? tags : { ...tags, objectiveId: null },
       parameters: parameters.get(wordingId) ?? null,
       isUsable: approved.has(wordingId) && isUsable(item),
+      isRegraded: regraded.has(wordingId),
     };
   });
   return { outlines, readWhole: async (refs) => (await loadVersions(course, refs)).map(corrected) };

@@ -61,7 +61,7 @@ export interface GradeSheet<Row = SheetRow> {
 }
 
 /** What a row is made from. */
-interface Attempted {
+interface StudentAttempts {
   graded: StoredQuiz;
   own: AttemptInOutline[];
   open: AttemptInOutline | undefined;
@@ -81,7 +81,7 @@ async function sheetsOf<Row>(
   quiz: StoredQuiz,
   personIds: string[] | undefined,
   attemptsAt: (original: StoredQuiz, whose: Whose) => AsyncIterable<AttemptInOutline>,
-  finish: (outline: RowOutline, attempted: Attempted) => Row,
+  finish: (outline: RowOutline, attempted: StudentAttempts) => Row,
 ): Promise<GradeSheet<Row>[]> {
   const whose = personIds ? { personId: { $in: personIds } } : {};
   const forms = await loadForms(quiz);

@@ -12,7 +12,7 @@ import { inCourse, type InCourse } from '../../store/model.js';
 import { objectivesOf } from '../../store/objectives.js';
 import { stampOf } from '../../store/stamps.js';
 import { bankOutline, type BankOutline, type Outline } from '../assembly/outline.js';
-import { relativesOf } from '../taking/relatives.js';
+import { relativesOf, relativesOfRekeyed } from '../taking/relatives.js';
 
 /** Any question of the course, as far as answers to it say what to practise. */
 export interface Placed extends Candidate {
@@ -62,6 +62,23 @@ function keepingItems(
   };
 }
 
+/** By the item id of each practice question that would give one away. */
+async function examsGivenAway(
+  scope: InCourse,
+  practice: Outline[],
+  exams: Outline[],
+  readWhole: BankOutline['readWhole'],
+): Promise<Map<string, VersionRef>> {
+  const givenAway = await (await relativesOf(scope, practice))(exams);
+  const rekeyedPractice = await readWhole(practice.filter(({ isRegraded }) => isRegraded));
+  const rekeyedExams = await readWhole(exams.filter(({ isRegraded }) => isRegraded));
+  for (const [item, exam] of await relativesOfRekeyed(scope, rekeyedPractice, exams, rekeyedExams))
+    givenAway.set(item.itemId, exam);
+  for (const [exam, item] of await relativesOfRekeyed(scope, rekeyedExams, practice, []))
+    givenAway.set(item.itemId, exam);
+  return givenAway;
+}
+
 async function readPool(scope: InCourse): Promise<Pool> {
   const [practice, objectives, { outlines, readWhole }] = await Promise.all([
     findPractice(scope),
@@ -71,8 +88,7 @@ async function readPool(scope: InCourse): Promise<Pool> {
   // Also those in drafts and those not yet approved, since they may be next week's exam.
   const forExams = outlines.filter(({ tags }) => tags.use === 'exam');
   const approved = outlines.filter(({ tags, isUsable }) => tags.use === 'practice' && isUsable);
-  const relativesIn = await relativesOf(scope, approved);
-  const givenAway = await relativesIn(forExams);
+  const givenAway = await examsGivenAway(scope, approved, forExams, readWhole);
 
   const numbers = new Map<string | null, number>(objectives.map(({ id }, at) => [id, at + 1]));
   const placed = new Map<string, Offered>();

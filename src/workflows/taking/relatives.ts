@@ -68,15 +68,32 @@ const comparisons = new LRUCache<string, Comparison, { scope: InCourse; group: V
   },
 });
 
+function comparisonWith(scope: InCourse, group: VersionRef[]): Promise<Comparison> {
+  const key = derivedId(scope.courseId, group.map(versionKey).join());
+  return comparisons.forceFetch(key, { context: { scope, group } });
+}
+
+/** A regrade makes no new version, so a question with a new key is compared as it now stands. */
+export async function relativesOfRekeyed(
+  scope: InCourse,
+  rekeyed: ItemVersion[],
+  group: VersionRef[],
+  rekeyedInGroup: ItemVersion[],
+): Promise<[VersionRef, VersionRef][]> {
+  if (rekeyed.length === 0) return [];
+  const sets = [(await comparisonWith(scope, group)).set, await QuestionSet.of(rekeyedInGroup)];
+  const pairs = await mapInTurns(rekeyed, (item) =>
+    sets.flatMap((set) => set.relativesOf(item)).map((other): [VersionRef, VersionRef] => [item, other]),
+  );
+  return pairs.flat();
+}
+
 async function compareNow(
   scope: InCourse,
   refs: VersionRef[],
   group: VersionRef[],
 ): Promise<Verdicts> {
-  const key = derivedId(scope.courseId, group.map(versionKey).join());
-  const { set, verdicts, inTurn } = await comparisons.forceFetch(key, {
-    context: { scope, group },
-  });
+  const { set, verdicts, inTurn } = await comparisonWith(scope, group);
   const unknown = (): VersionRef[] => refs.filter((ref) => !verdicts.has(versionKey(ref)));
   if (unknown().length > 0)
     await inTurn(() =>

@@ -2,7 +2,7 @@
 import { database } from '../../../plumbing/database.js';
 import { ItemTags } from '../../item-details.js';
 import type { InCourse } from '../../model.js';
-import { convertEach, inBatches, renameField, upsertAll, type Conversion } from '../conversion.js';
+import { convertEach, batchByBatch, renameField, upsertAll, type Conversion } from '../conversion.js';
 
 interface OldVersion extends InCourse {
   itemId: string;
@@ -38,7 +38,7 @@ const splitDetails: Conversion = async () => {
       .findOne({ kind: { $exists: true } })
   )
     return;
-  await inBatches<OldVersion>('itemVersions', OLD, (versions) =>
+  await batchByBatch<OldVersion>('itemVersions', OLD, (versions) =>
     upsertAll(
       'itemChecks',
       versions.map(({ institutionId, courseId, itemId, version, verdicts = [] }) => [

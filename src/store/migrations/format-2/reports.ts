@@ -4,7 +4,7 @@ import { scaleNamedAfter } from '../../item-parameters.js';
 import type { InCourse } from '../../model.js';
 import { SEARCHED_FIELDS } from '../../reports.js';
 import { indexWords } from '../../search.js';
-import { convertEach, inBatches, upsertAll, type Conversion } from '../conversion.js';
+import { convertEach, batchByBatch, upsertAll, type Conversion } from '../conversion.js';
 
 interface OldRow extends InCourse {
   wordingId: string;
@@ -14,7 +14,7 @@ interface OldRow extends InCourse {
 }
 
 const parameters: Conversion = () =>
-  inBatches<OldRow>('itemReports', { a: { $ne: null } }, (rows) =>
+  batchByBatch<OldRow>('itemReports', { a: { $ne: null } }, (rows) =>
     upsertAll(
       'itemParameters',
       rows.map(({ institutionId, courseId, wordingId, n, a, b }) => [
