@@ -5,6 +5,7 @@ import type { Layout } from '../domain/kinds/kind.js';
 import { newId } from '../plumbing/ids.js';
 import {
   Attempts,
+  BATCH_SIZE,
   OPEN,
   SUBMITTED,
   type Attempted,
@@ -140,10 +141,9 @@ export async function storeFlag(
 export type WithLateAnswers = Omit<StoredAttempt, 'shown' | 'history'>;
 
 export const submittedWithLateAnswers = (which: Attempted): Promise<WithLateAnswers[]> =>
-  Attempts.find(
-    { ...which, ...SUBMITTED, 'lateAnswers.0': { $exists: true } },
-    '-shown -history',
-  ).lean();
+  Attempts.find({ ...which, ...SUBMITTED, 'lateAnswers.0': { $exists: true } }, '-shown -history')
+    .batchSize(BATCH_SIZE)
+    .lean();
 
 /** Makes some of an attempt's late answers its own. False if it changed meanwhile. */
 export function storeAcceptedAnswers(

@@ -200,10 +200,16 @@ test('relatives are kept out whether a worker has reached both, one or neither',
   }
 });
 
-for (const [rekeyed, other] of [['practice', 'exam'], ['exam', 'practice']]) {
+for (const [rekeyed, other] of [
+  ['practice', 'exam'],
+  ['exam', 'practice'],
+]) {
   test(`practice gives no answer away after a regrade of the ${rekeyed} question`, async () => {
     const asking = (stem, use, answer) => ({
-      ...fromChoice({ stem, options: ['Basalt', 'Granite', 'Chalk'], answer, explanation: '', rationales: [] }, newId),
+      ...fromChoice(
+        { stem, options: ['Basalt', 'Granite', 'Chalk'], answer, explanation: '', rationales: [] },
+        newId,
+      ),
       tags: { use },
     });
     const practice = await practiceOf([
@@ -216,7 +222,13 @@ for (const [rekeyed, other] of [['practice', 'exam'], ['exam', 'practice']]) {
     const [item] = practice.items;
     const quiz = await quizOf(practice, [item]);
     const rule = { kind: 'rekey', key: { accepted: [item.body.options[0].id] } };
-    const regrade = { id: newId(), wordingIds: [item.wordingId], rule, at: new Date(), undoneAt: null };
+    const regrade = {
+      id: newId(),
+      wordingIds: [item.wordingId],
+      rule,
+      at: new Date(),
+      undoneAt: null,
+    };
     await Quizzes.collection.updateOne({ id: quiz.id }, { $push: { regrades: regrade } });
     await storeRelatives(practice.scope);
     assert.equal(await offered(), 0);

@@ -30,13 +30,14 @@ export async function bankOutline(
   only?: Partial<Pick<Tags, 'use' | 'objectiveId'>>,
 ): Promise<BankOutline> {
   const course = inCourse(scope);
-  const [all, approved, { isUsable, corrected, regrades }, objectives, rejected] = await Promise.all([
-    itemOutlines(course, only),
-    approvedWordings(course),
-    reuseRules(course.institutionId, [course.courseId]),
-    objectivesOf(course),
-    Rejections.distinct('itemId', course).then((ids) => new Set(ids)),
-  ]);
+  const [all, approved, { isUsable, corrected, regrades }, objectives, rejected] =
+    await Promise.all([
+      itemOutlines(course, only),
+      approvedWordings(course),
+      reuseRules(course.institutionId, [course.courseId]),
+      objectivesOf(course),
+      Rejections.distinct('itemId', course).then((ids) => new Set(ids)),
+    ]);
   const held = all.filter(({ itemId }) => !rejected.has(itemId));
   const [tagsOf, parameters] = await Promise.all([
     ratedTags(course),

@@ -83,7 +83,9 @@ export async function relativesOfRekeyed(
   if (rekeyed.length === 0) return [];
   const sets = [(await comparisonWith(scope, group)).set, await QuestionSet.of(rekeyedInGroup)];
   const pairs = await mapInTurns(rekeyed, (item) =>
-    sets.flatMap((set) => set.relativesOf(item)).map((other): [VersionRef, VersionRef] => [item, other]),
+    sets
+      .flatMap((set) => set.relativesOf(item))
+      .map((other): [VersionRef, VersionRef] => [item, other]),
   );
   return pairs.flat();
 }

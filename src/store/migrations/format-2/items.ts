@@ -2,7 +2,13 @@
 import { database } from '../../../plumbing/database.js';
 import { ItemTags } from '../../item-details.js';
 import type { InCourse } from '../../model.js';
-import { convertEach, batchByBatch, renameField, upsertAll, type Conversion } from '../conversion.js';
+import {
+  convertEach,
+  batchByBatch,
+  renameField,
+  upsertAll,
+  type Conversion,
+} from '../conversion.js';
 
 interface OldVersion extends InCourse {
   itemId: string;
