@@ -45,7 +45,7 @@ interface Loss extends Pick<Export['leftOut'][number], 'reason' | 'kept'> {
 function lossesOf({ leftOut }: Export): Loss[] {
   const sorted = leftOut.toSorted((one, other) => Number(one.kept) - Number(other.kept));
   return [...groupBy(sorted, ({ kept, reason }) => `${kept} ${reason}`).values()].map((alike) => ({
-    ...alike[0]!,
+    ...alike[0],
     count: alike.length,
     more: Math.max(0, alike.length - MOST_SHOWN),
     questions: alike.slice(0, MOST_SHOWN).map(({ name, stem = '', place, kept }) => {
