@@ -7,7 +7,7 @@ export function midtermSteps({ lms, step, picture, answersOn, take, gradeArrives
   const [present, , absent] = lms.students;
   let tool, activity, midterm, makeUp;
 
-  const follow = (name) => tool.getByRole('link', { name, exact: true }).click();
+  const follow = (name) => tool.getByRole('link', { name, exact: true }).first().click();
   const press = (name) => tool.getByRole('button', { name, exact: true }).click();
 
   /** From a blueprint's page. Gives the questions and answers of the form once it is whole. */
