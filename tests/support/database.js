@@ -21,7 +21,8 @@ let kept;
 
 async function emptyDatabase() {
   const collections = await database().collections();
-  await Promise.all(collections.map((collection) => collection.deleteMany({})));
+  const own = collections.filter(({ collectionName }) => !collectionName.startsWith('system.'));
+  await Promise.all(own.map((collection) => collection.deleteMany({})));
 }
 
 /**

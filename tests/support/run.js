@@ -40,7 +40,8 @@ const entries = [...groups.values()].map((group, at) => {
 });
 
 const mongod = await startMongod(scratchFolder());
-const concurrency = Math.min(availableParallelism(), 4);
+// One more than the cores, since tests spend a quarter of their time waiting for jobs.
+const concurrency = Math.min(availableParallelism() + 1, 6);
 const options = [`--test-concurrency=${concurrency}`, '--test-reporter=spec'];
 const tests = spawn(process.execPath, ['--test', ...options, ...entries], {
   stdio: 'inherit',
