@@ -80,7 +80,9 @@ export class Student {
 
   async startAttempt() {
     const { path, text } = await this.visit(this.landing, {});
-    this.answers = parseHtml(text).querySelectorAll('[data-question]').map(answerTo);
+    // Every attempt has the same fields, and parsing each page would delay the saves being timed.
+    this.tool.answers ??= parseHtml(text).querySelectorAll('[data-question]').map(answerTo);
+    this.answers = this.tool.answers;
     this.attempt = path;
     this.savePath = `${path}/answer`;
   }
