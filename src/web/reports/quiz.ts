@@ -4,6 +4,7 @@ import { seesGrades } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
 import { counted } from '../../domain/wording.js';
 import { toCsv } from '../../formats/csv.js';
+import { eachInTurns } from '../../plumbing/turns.js';
 import { reportTable } from '../../reports/table.js';
 import { isAnySubmittedSince } from '../../store/attempts.js';
 import { loadVersions } from '../../store/items.js';
@@ -102,6 +103,9 @@ export const quizReportRoutes = [
   get('/quizzes/:quizId/matrix.csv', costly(graders), async ({ session, params, query }) => {
     const quiz = await loadQuiz(session, params.quizId);
     const lines = await quizMatrix(session, quiz, parseForm(matrixQuery, query).names === 'yes');
-    return { download: fileNameOf(quiz.title, 'matrix.csv'), content: Readable.from(lines) };
+    return {
+      download: fileNameOf(quiz.title, 'matrix.csv'),
+      content: Readable.from(eachInTurns(lines)),
+    };
   }),
 ];
