@@ -16,7 +16,7 @@ import { zip } from '../../tests/materials/fixtures.js';
 import { uploadResults } from '../../tests/past-results/upload.js';
 import { choiceOf } from '../../tests/support/practice.js';
 import { all, baseOf, choicesOn, typedQuestion } from '../../tests/support/quiz.js';
-import { inLargeCourse, report, resultsSheet, SIZE } from './large-course.js';
+import { report, resultsSheet, SIZE } from './large-course.js';
 import { startServer } from './web-process.js';
 
 /** These change a record or two, queue a job, or do part of a measured form's work. */
@@ -218,16 +218,16 @@ const CASES = {
   },
 };
 
-export async function measure(figure, course, names = Object.keys(CASES)) {
+export async function measureForms(figure, course) {
   const server = await startServer(course.env);
   const known = new Set(SMALL.split(/\s+/));
   try {
-    for (const name of names) {
+    for (const [name, send] of Object.entries(CASES)) {
       const sender = senderTo(server, course.base, (path, cost) => {
         known.add(path);
         report(figure, `${name}, POST ${path}`, cost);
       });
-      await CASES[name](course, sender);
+      await send(course, sender);
     }
   } finally {
     server.stop();
@@ -235,5 +235,3 @@ export async function measure(figure, course, names = Object.keys(CASES)) {
   const missed = POSTS.filter((path) => !known.has(path));
   figure(['forms left out', ...missed].join(' '), missed.length, { atMost: 0 });
 }
-
-export const run = (figure) => inLargeCourse((course) => measure(figure, course));

@@ -3,6 +3,9 @@ import assert from 'node:assert/strict';
 import { estimateFrom } from '#itemwise/psychometrics/arithmetic';
 import { startStack } from '../../tests/support/stack.js';
 import { pagesAt } from './course.js';
+import { measureForms } from './forms.js';
+import { measureJobs } from './jobs.js';
+import { largeCourse } from './large-course.js';
 import { startServer } from './web-process.js';
 
 const USUAL = { students: 100, questions: 20, bank: 300, files: 50, mostCpu: 100 };
@@ -11,7 +14,8 @@ const SIZES = {
   students: { ...USUAL, students: 1000, mostCpu: 300 },
   questions: { ...USUAL, questions: 200, bank: 3000, files: 500, mostCpu: 300 },
 };
-const SECTIONS = ['forms', 'jobs'];
+// Forms come last, because they leave work for a worker.
+const SECTIONS = { jobs: measureJobs, forms: measureForms };
 const [LONGEST_BLOCK_MS, MOST_KB] = [50, 100];
 const WARM_VIEWS = 3;
 
@@ -53,31 +57,28 @@ function report(figure, name, costs) {
   judge('sent', pages, ({ cold }) => cold.kB, { atMost: MOST_KB, unit: ' kB' });
 }
 
-async function runSizes(figure, names) {
+async function measurePages(figure, stack, name) {
+  const pages = await pagesAt(await stack.addLms('moodle'), SIZES[name]);
+  const server = await startServer(stack.env);
+  const costs = [];
+  try {
+    for (const page of pages) costs.push(await measure(server, page));
+  } finally {
+    server.stop();
+  }
+  report(figure, name, costs);
+}
+
+export async function run(figure, named) {
+  const all = [...Object.keys(SIZES), ...Object.keys(SECTIONS)];
+  if (named.some((name) => !all.includes(name))) throw new Error(`Choose among ${all.join(', ')}.`);
   const stack = await startStack({ worker: false });
   try {
-    for (const name of names) {
-      const pages = await pagesAt(await stack.addLms('moodle'), SIZES[name]);
-      const server = await startServer(stack.env);
-      const costs = [];
-      try {
-        for (const page of pages) costs.push(await measure(server, page));
-      } finally {
-        server.stop();
-      }
-      report(figure, name, costs);
+    for (const name of all.filter((one) => named.length === 0 || named.includes(one))) {
+      if (name in SIZES) await measurePages(figure, stack, name);
+      else await SECTIONS[name](figure, await largeCourse(stack));
     }
   } finally {
     await stack.close();
   }
-}
-
-export async function run(figure, named) {
-  const all = [...Object.keys(SIZES), ...SECTIONS];
-  if (named.some((name) => !all.includes(name))) throw new Error(`Choose among ${all.join(', ')}.`);
-  const chosen = named.length > 0 ? named : all;
-  const sizes = chosen.filter((name) => name in SIZES);
-  if (sizes.length > 0) await runSizes(figure, sizes);
-  for (const name of chosen.filter((one) => SECTIONS.includes(one)))
-    await (await import(`./${name}.js`)).run(figure);
 }

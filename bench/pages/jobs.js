@@ -24,7 +24,7 @@ import { uploadResults } from '../../tests/past-results/upload.js';
 import { eventually } from '../../tests/support/eventually.js';
 import { sectionsOf, startModelServer } from '../../tests/support/model-server.js';
 import { all } from '../../tests/support/quiz.js';
-import { inLargeCourse, report, resultsSheet, SIZE } from './large-course.js';
+import { report, resultsSheet, SIZE } from './large-course.js';
 
 const PATIENCE_MS = 600_000;
 
@@ -139,7 +139,7 @@ async function measureWorker(figure, course, cases, env) {
   const spent = async () => (worker.send('spent'), (await once(worker, 'message'))[0]);
   await once(worker, 'message');
   try {
-    for (const [name, start] of cases) {
+    for (const [name, start] of Object.entries(cases)) {
       await start(course);
       await eventually(() => assertIdle(scope), PATIENCE_MS);
       report(figure, name, await spent());
@@ -153,17 +153,14 @@ async function measureWorker(figure, course, cases, env) {
   }
 }
 
-export async function measure(figure, course, names) {
-  const among = (cases) => Object.entries(cases).filter(([name]) => names?.includes(name) ?? true);
+export async function measureJobs(figure, course) {
   const model = await startModelServer({ intercept: tagAll });
   try {
-    const notRun = await measureWorker(figure, course, among(WITHOUT_MODEL));
-    const norThen = await measureWorker(figure, course, among(WITH_MODEL), model.env);
+    const notRun = await measureWorker(figure, course, WITHOUT_MODEL);
+    const norThen = await measureWorker(figure, course, WITH_MODEL, model.env);
     const missed = notRun.filter((kind) => norThen.includes(kind));
     figure(['kinds of job left out', ...missed].join(', '), missed.length, { atMost: 0 });
   } finally {
     await model.close();
   }
 }
-
-export const run = (figure) => inLargeCourse((course) => measure(figure, course));

@@ -12,7 +12,6 @@ import { createQuiz } from '#itemwise/workflows/quizzes/drafts';
 import { addItems } from '#itemwise/workflows/quizzes/entries';
 import { simulateChoices } from '../../tests/reports/analysis/classes.js';
 import { assign, baseOf, postForm, takeQuiz } from '../../tests/support/quiz.js';
-import { startStack } from '../../tests/support/stack.js';
 import { copyAttempt } from '../large-class.js';
 import { pagesAt } from './course.js';
 
@@ -47,7 +46,7 @@ async function enter(lms, course) {
 }
 
 /** `quiz` has the most students and `exam` the most questions. `next` is the teacher's empty course. */
-export async function withExam(stack, lms) {
+async function withExam(stack, lms) {
   const { course, instructor: person, students } = lms.sample;
   const own = await enter(lms, course);
   const { scope } = own;
@@ -73,13 +72,8 @@ export async function withExam(stack, lms) {
   };
 }
 
-export async function inLargeCourse(use) {
-  const stack = await startStack({ worker: false });
-  try {
-    const lms = await stack.addLms('moodle');
-    await pagesAt(lms, SIZE);
-    await use(await withExam(stack, lms));
-  } finally {
-    await stack.close();
-  }
+export async function largeCourse(stack) {
+  const lms = await stack.addLms('moodle');
+  await pagesAt(lms, SIZE);
+  return withExam(stack, lms);
 }
