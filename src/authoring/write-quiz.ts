@@ -55,15 +55,19 @@ export async function writeQuiz(
 
 /** Questions on one scenario stand with the first of them. */
 function inCourseOrder(batch: Draft[], documents: CourseDocument[]): Draft[] {
-  const passages = documents.flatMap(({ path, passages }) =>
-    passages.map(({ locator }) => `${path} ${locator}`),
-  );
   const leader = (draft: Draft): Draft =>
     batch.find(({ stimulus }) => stimulus && stimulus.id === draft.stimulus?.id) ?? draft;
-  const place = (draft: Draft): number =>
-    passages.indexOf(`${draft.source?.path} ${draft.source?.locator}`) * batch.length +
-    batch.indexOf(draft);
-  return batch.toSorted((left, right) => place(leader(left)) - place(leader(right)));
+  const placed = batch.map((draft) => {
+    const first = leader(draft);
+    const file = documents.findIndex(({ path }) => path === first.source?.path);
+    const passage = documents[file]?.passages.findIndex(
+      ({ locator }) => locator === first.source?.locator,
+    );
+    return { draft, file, passage: passage ?? -1, written: batch.indexOf(first) };
+  });
+  return placed
+    .sort((a, b) => a.file - b.file || a.passage - b.passage || a.written - b.written)
+    .map(({ draft }) => draft);
 }
 
 const DEFINITIONS = new URL('./definitions/write-definitions.js', import.meta.url);

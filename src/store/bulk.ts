@@ -1,4 +1,4 @@
-import { slicesOf } from '../plumbing/turns.js';
+import { slicesOf } from '../domain/turns.js';
 
 const AT_ONCE = 100;
 

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { mapInTurns } from '../domain/turns.js';
 import { keyFor } from '../plumbing/secrets.js';
-import { mapInTurns } from '../plumbing/turns.js';
 import { defineModel, optionalDate, optionalText, text } from './model.js';
 
 export interface Erasable {

@@ -7,7 +7,7 @@ import {
   type Tags,
   type VersionRef,
 } from '../domain/item.js';
-import { slicesOf } from '../plumbing/turns.js';
+import { slicesOf } from '../domain/turns.js';
 import { writeAll } from './bulk.js';
 import {
   defineOwnedModel,

@@ -1,6 +1,6 @@
 // A template cannot wait, so a long list would hold up the process. Past a number of rows, each
 // leaves a place in the page instead, which is filled after other requests have had a turn.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { letOthersRun } from '../domain/turns.js';
 
 const ROWS_A_TURN = 150;
 /** All other text is escaped, so nobody can type one. */

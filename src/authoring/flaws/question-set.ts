@@ -1,4 +1,4 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { letOthersRun } from '../../domain/turns.js';
 import { likenessOf, type Comparable, type Likeness } from './likeness.js';
 import { relationOf } from './relatives.js';
 

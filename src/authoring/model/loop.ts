@@ -1,6 +1,6 @@
 // Algorithm 1 of Isley et al., "Assessing the Quality of AI-Generated Exams", in batches.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Draft } from '../../domain/item.js';
+import { letOthersRun } from '../../domain/turns.js';
 import type { QuestionSet } from '../flaws/question-set.js';
 import type { QuizRequest, WritingContext } from '../request.js';
 import { AllowanceSpent } from './allowance.js';
@@ -186,6 +186,7 @@ export class Loop {
     feedback: string,
     order: Order,
   ): Promise<{ plan: Entry[]; drafts: Inspected[] }> {
+    await letOthersRun();
     const reply = await write(ask, request, feedback, order);
     const written = reply.drafts.filter((draft) => draft !== null);
     if (written.length === 0 && reply.drafts.length > 0) throw new UnusableReply('malformed');

@@ -1,6 +1,5 @@
 // Copying a whole bank between processes would hold up both, so long lists go a slice at a time.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { slicesOf } from '../turns.js';
+import { letOthersRun, slicesOf } from '../../domain/turns.js';
 
 const SLICE = 50;
 /** How far into a message lists are looked for. */

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Outcome } from '../../domain/outcomes.js';
+import { letOthersRun } from '../../domain/turns.js';
 import { toCsv, type Cell } from '../../formats/csv.js';
 import { shareMet } from './words.js';
 

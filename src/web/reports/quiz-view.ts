@@ -1,5 +1,5 @@
+import { mapInTurns } from '../../domain/turns.js';
 import { counted } from '../../domain/wording.js';
-import { mapInTurns } from '../../plumbing/turns.js';
 import type { PredictiveCheck } from '../../psychometrics/predictive.js';
 import { adviceFor, hasObjectives, masteryByTopic, type Advice } from '../../reports/advice.js';
 import type { Chart } from '../../reports/charts/draw.js';

@@ -1,5 +1,4 @@
 // The questions that an exam can be built from.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Blueprint } from '../../domain/blueprint.js';
 import { asChoice } from '../../domain/choice-question.js';
 import { groupBy } from '../../domain/grouping.js';
@@ -7,6 +6,7 @@ import { replaceImages } from '../../domain/images.js';
 import { objectiveKey } from '../../domain/objectives.js';
 import { keyInWords, questionTexts } from '../../domain/question.js';
 import { corrected } from '../../domain/scoring.js';
+import { mapInTurns } from '../../domain/turns.js';
 import { terms } from '../../materials/words.js';
 import type { ItemEstimate } from '../../psychometrics/fit.js';
 import type { FindingKind } from '../../reports/findings.js';
@@ -28,16 +28,10 @@ import { withRatings } from './ratings.js';
 
 /** The share of a question's words that the course's files must have for it to belong there. */
 const LEAST_MATCH = 0.7;
-const BATCH = 25;
 
-/** A whole bank at once would hold up the process. */
-export async function inTurns<T, R>(values: T[], use: (batch: T[]) => R[]): Promise<R[]> {
-  const results: R[] = [];
-  for (let from = 0; from < values.length; from += BATCH) {
-    results.push(...use(values.slice(from, from + BATCH)));
-    await letOthersRun();
-  }
-  return results;
+async function filterInTurns<Item>(items: Item[], keeps: (item: Item) => boolean): Promise<Item[]> {
+  const kept = await mapInTurns(items, keeps);
+  return items.filter((_, at) => kept[at]);
 }
 
 function fitsWords(item: StoredItem, taught: Set<string>): boolean {
@@ -60,9 +54,8 @@ async function borrowable(actor: Actor, isSearch: boolean): Promise<ApprovedQues
     ItemTags.distinct('itemId', inCourse(actor)),
   ]);
   const passages = documents.flatMap((document) => document.passages);
-  const taught = new Set(
-    await inTurns(passages, (some) => some.flatMap(({ text }) => terms(text))),
-  );
+  const taught = new Set<string>();
+  await mapInTurns(passages, ({ text }) => terms(text).forEach((term) => taught.add(term)));
   const ancestors = course.history.map((id) => courseIdOf(course.institutionId, course.issuer, id));
   const taken = new Set(ownIds);
   const found: ApprovedQuestion[] = [];
@@ -70,8 +63,9 @@ async function borrowable(actor: Actor, isSearch: boolean): Promise<ApprovedQues
     if (taught.size === 0 && !isSearch && !ancestors.includes(courseId)) continue;
     const there = { ...inCourse(actor), courseId };
     const texts = new Map((await objectivesOf(there)).map(({ id, text }) => [id, text]));
-    const fitting = await inTurns(await approvedQuestions(there, { use: 'exam' }), (some) =>
-      some.filter((item) => !taken.has(item.itemId) && (!taught.size || fitsWords(item, taught))),
+    const fitting = await filterInTurns(
+      await approvedQuestions(there, { use: 'exam' }),
+      (item) => !taken.has(item.itemId) && (!taught.size || fitsWords(item, taught)),
     );
     for (const item of fitting) {
       const theirs = item.tags.objectiveId;
@@ -116,7 +110,7 @@ export async function candidatesFor(
     ...(await approvedQuestions(actor, { use: 'exam', itemIds })),
     ...(borrows ? await borrowable(actor, wanted.length > 0) : []),
   ];
-  const found = wanted.length > 0 ? await inTurns(all, (some) => some.filter(holdsWords)) : all;
+  const found = wanted.length > 0 ? await filterInTurns(all, holdsWords) : all;
   const flagged = await flaggedAmong(actor.institutionId, found);
   return found.filter(({ wordingId }) => !flagged.has(wordingId));
 }

@@ -2,6 +2,7 @@
 import type { Blueprint } from '../../domain/blueprint.js';
 import type { Item } from '../../domain/item.js';
 import { FIRST_SECTION, type QuizEntry } from '../../domain/quiz.js';
+import { mapInTurns, slicesOf } from '../../domain/turns.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import type { Actor } from '../../store/audit.js';
 import { asNextVersionsIn, insertItems } from '../../store/items.js';
@@ -11,7 +12,7 @@ import { Quizzes, type StoredQuiz } from '../../store/quizzes.js';
 import type { ApprovedQuestion } from '../bank/approved.js';
 import { inQuizOrder } from '../quizzes/arrange.js';
 import { audienceOf } from './audience.js';
-import { candidatesFor, inTurns, onOneScale, questionsIn } from './candidates.js';
+import { candidatesFor, onOneScale, questionsIn } from './candidates.js';
 import { modelOf, questionsOf, type ItemMap, type Place } from './item-map.js';
 import type { Candidate, Solved, solveSent, Task } from './solve.js';
 
@@ -76,7 +77,9 @@ export async function plan(
         exposure,
       })) ?? null,
   };
-  const batches = await inTurns(pool, (some) => [JSON.stringify(some.map(asCandidate))]);
+  const batches = await mapInTurns(slicesOf(pool, 25), (some) =>
+    JSON.stringify(some.map(asCandidate)),
+  );
   const [first, second] = await solveApart(task, batches);
   return [{ ...first!, pool }, second && { ...second, pool }];
 }

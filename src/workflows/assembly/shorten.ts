@@ -1,8 +1,8 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { eachAnswer } from '../../domain/credits.js';
 import { groupBy } from '../../domain/grouping.js';
 import { Problem } from '../../domain/problem.js';
 import { approvedEntries } from '../../domain/quiz.js';
+import { letOthersRun } from '../../domain/turns.js';
 import { sum } from '../../psychometrics/arithmetic.js';
 import { cohortMovement, type Movement } from '../../psychometrics/cohorts.js';
 import {

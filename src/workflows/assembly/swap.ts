@@ -2,7 +2,7 @@
 import { isIn, quotasOf, type Quota } from '../../domain/blueprint.js';
 import { versionKey, type Details, type ItemVersion } from '../../domain/item.js';
 import { Problem } from '../../domain/problem.js';
-import { mapInTurns, slicesOf } from '../../plumbing/turns.js';
+import { mapInTurns, slicesOf } from '../../domain/turns.js';
 import { expectedAt, mediansOf } from '../../psychometrics/curve.js';
 import type { ItemEstimate } from '../../psychometrics/fit.js';
 import type { Actor } from '../../store/audit.js';

@@ -1,8 +1,8 @@
 // The documents that a writing job works from.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { WritingContext } from '../../authoring/request.js';
 import type { CourseDocument, SkippedFile } from '../../domain/passage.js';
 import { Problem } from '../../domain/problem.js';
+import { letOthersRun } from '../../domain/turns.js';
 import { patiently } from '../../lms/content/transport.js';
 import type { Extraction } from '../../materials/extract.js';
 import { documentPurpose, PURPOSE_MARKS } from '../../materials/purpose.js';

@@ -3,7 +3,7 @@ import { kindOf, type Key } from '../../domain/kinds/index.js';
 import { idsOf } from '../../domain/kinds/kind.js';
 import { keyIdentity } from '../../domain/question.js';
 import { creditOf, ruleFor } from '../../domain/scoring.js';
-import { eachInTurns } from '../../plumbing/turns.js';
+import { eachInTurns } from '../../domain/turns.js';
 import { threadPool } from '../../psychometrics/sampler/threads.js';
 import { BLANK, blanksOf } from '../../psychometrics/sheet.js';
 import { AnswerLog } from '../../reports/answer-log.js';

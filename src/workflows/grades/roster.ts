@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { countsInStatistics, isStaff, type Role } from '../../domain/launch.js';
 import { Problem } from '../../domain/problem.js';
+import { mapInTurns } from '../../domain/turns.js';
 import { readRoster, rosterShowsAllStaff } from '../../lms/gradebook/roster.js';
 import { NotSent, type ServiceClient } from '../../lms/service-client.js';
-import { mapInTurns } from '../../plumbing/turns.js';
 import { writeAll } from '../../store/bulk.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import { erasedAmong } from '../../store/erasures.js';

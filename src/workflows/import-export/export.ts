@@ -1,4 +1,3 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { BankFormat, BankItem, BankSection, Omission } from '../../domain/bank.js';
 import { explainsKey, NO_TAGS, type Item, type ItemVersion } from '../../domain/item.js';
 import type { Objective } from '../../domain/objectives.js';
@@ -7,6 +6,7 @@ import { keyForAll, questionOf, stemInList } from '../../domain/question.js';
 import type { Regrade } from '../../domain/quiz.js';
 import { corrected, ruleFor } from '../../domain/scoring.js';
 import { MEGABYTE } from '../../domain/sizes.js';
+import { letOthersRun } from '../../domain/turns.js';
 import type { writeBank } from '../../formats/banks/write.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
 import { loadCourse } from '../../store/courses.js';

@@ -1,10 +1,10 @@
 import { strictest } from '../../domain/availability.js';
 import { MEGABYTE } from '../../domain/sizes.js';
+import { mapInTurns } from '../../domain/turns.js';
 import { extractFiles, type Extraction } from '../../materials/extract.js';
 import { formatOf, SCANNED, type CourseFile } from '../../materials/file-types.js';
 import { quotable } from '../../materials/quotable.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { mapInTurns } from '../../plumbing/turns.js';
 import {
   deleteDocuments,
   keepOriginal,

@@ -8,9 +8,9 @@ import {
 import { groupBy } from '../../domain/grouping.js';
 import type { Item } from '../../domain/item.js';
 import type { Objective } from '../../domain/objectives.js';
+import { mapInTurns } from '../../domain/turns.js';
 import { documentPurpose } from '../../materials/purpose.js';
 import { isolated } from '../../plumbing/parsing/pool.js';
-import { mapInTurns } from '../../plumbing/turns.js';
 import { ItemTags, withDetails } from '../../store/item-details.js';
 import { latestVersions } from '../../store/items.js';
 import { storedDocuments } from '../../store/materials.js';

@@ -1,8 +1,8 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Credits } from '../../domain/credits.js';
 import { originalIdOf } from '../../domain/forms.js';
 import { groupBy } from '../../domain/grouping.js';
 import type { Objective } from '../../domain/objectives.js';
+import { letOthersRun } from '../../domain/turns.js';
 import { ClassResults } from '../../reports/outcomes/results.js';
 import { loadCourse, type Course } from '../../store/courses.js';
 import { ItemTags } from '../../store/item-details.js';

@@ -1,7 +1,7 @@
 import { CreditsBuilder, type Credits } from '../../domain/credits.js';
 import { eachGroup } from '../../domain/grouping.js';
+import { eachInTurns } from '../../domain/turns.js';
 import { derivedId } from '../../plumbing/ids.js';
-import { eachInTurns } from '../../plumbing/turns.js';
 import type { Course } from '../../store/courses.js';
 import {
   eachSubmitted,

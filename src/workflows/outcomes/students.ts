@@ -1,6 +1,6 @@
 // Who needs help, and with what.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { formToSit } from '../../domain/forms.js';
+import { letOthersRun } from '../../domain/turns.js';
 import { mean } from '../../psychometrics/arithmetic.js';
 import { fallsIn, type Fall } from '../../reports/outcomes/falling.js';
 import { classPriorOf, masteryOf, type Mastery } from '../../reports/outcomes/mastery.js';

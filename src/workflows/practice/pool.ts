@@ -5,7 +5,7 @@ import { kindOf } from '../../domain/kinds/index.js';
 import type { Objective } from '../../domain/objectives.js';
 import { curveOf, OVERALL } from '../../domain/practice/ability.js';
 import type { Candidate } from '../../domain/practice/learner.js';
-import { slicesOf } from '../../plumbing/turns.js';
+import { slicesOf } from '../../domain/turns.js';
 import { findPractice, type Practice } from '../../store/course-practice.js';
 import { BATCH } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';

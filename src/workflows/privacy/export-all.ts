@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { mongo } from 'mongoose';
+import { eachInTurns } from '../../domain/turns.js';
 import { database } from '../../plumbing/database.js';
-import { eachInTurns } from '../../plumbing/turns.js';
 import { Images } from '../../store/images.js';
 import { imageFiles, zipOf, type ArchiveFile } from './archive.js';
 import { tablesOf } from './export-tables.js';

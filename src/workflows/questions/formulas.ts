@@ -1,7 +1,7 @@
 // Formulas as MathML with their reading in words: from memory, the database or a child process.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { questionTexts } from '../../domain/question.js';
+import { letOthersRun } from '../../domain/turns.js';
 import { questionMarkdown, renderWith } from '../../formats/markdown.js';
 import { mathmlOf, type Formula } from '../../formats/mathml.js';
 import type { spokenMathml } from '../../formats/spoken-mathml.js';

@@ -1,7 +1,7 @@
 // What a course has or has turned down, so that a question keeps one identity in it.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { areTwins, likenessOf } from '../../authoring/flaws/relatives.js';
 import type { ItemVersion } from '../../domain/item.js';
+import { letOthersRun } from '../../domain/turns.js';
 import { versionsIn, type StoredItemVersion } from '../../store/items.js';
 import { inCourse, type InCourse } from '../../store/model.js';
 import type { StoredQuiz } from '../../store/quizzes.js';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../domain/grouping.js';
+import { eachInTurns } from '../../domain/turns.js';
 import { counted } from '../../domain/wording.js';
-import { eachInTurns } from '../../plumbing/turns.js';
 import { estimateFrom, sum } from '../../psychometrics/arithmetic.js';
 import { sharedScales } from '../../psychometrics/scales.js';
 import { Comparer } from '../../reports/comparison.js';

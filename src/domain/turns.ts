@@ -1,7 +1,13 @@
 // Long lists are worked through a little at a time, so that the process serves others in between.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 
 const TURN_MS = 5;
+
+let lastInLine = Promise.resolve();
+
+/** One at a time: turns that were all due at once would run back to back, as one long block. */
+export const letOthersRun = (): Promise<void> =>
+  (lastInLine = lastInLine.then(() => setImmediate()));
 
 export function slicesOf<Item>(items: readonly Item[], size: number): Item[][] {
   const length = Math.ceil(items.length / size);
