@@ -7,6 +7,12 @@ import { fileURLToPath } from 'node:url';
 export const ITEMWISE =
   process.env.TEST_COMMAND ?? fileURLToPath(new URL('../../bin/itemwise.js', import.meta.url));
 
+const scratch = mkdtempSync(join(tmpdir(), 'itemwise-'));
+process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new empty folder, removed when the test process ends. */
+export const scratchFolder = () => mkdtempSync(join(scratch, 'folder-'));
+
 /**
  * The developer's environment without their own Itemwise settings, so no test spends their key or
  * leaves receipts among theirs.
@@ -31,11 +37,4 @@ export function itemwise(args, env = {}, cwd = undefined) {
       resolve({ status: error?.code ?? 0, stdout, stderr }),
     );
   });
-}
-
-/** A new empty folder, removed when the test process ends. */
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'itemwise-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
 }
