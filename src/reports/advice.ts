@@ -75,7 +75,7 @@ function lengthAdvice({ statistics }: QuizReport, hasFaults: boolean): Advice[] 
   const message = `About ${counted(more, 'more question')} like these would bring reliability to ${target}.`;
   const where = fixedForm
     ? 'Lengthen the quiz before its next use'
-    : 'Raise the number that each student draws';
+    : 'Give each student more questions';
   return [{ kind, message, remedy: `${first}${where}, or grade on the total of several quizzes.` }];
 }
 
