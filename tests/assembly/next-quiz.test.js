@@ -108,7 +108,7 @@ test('shortening drops the useless question, counts who would move, and makes a 
   assert.equal(numbersOn(page).includes(USELESS), false);
   assert.match(
     textOf(page, '#shortened'),
-    /With these 7, \d+ of 60 students would have changed group/,
+    /With these questions, \d+ of 60 students would have changed group/,
   );
   const [, before, after] = /report's (0\.\d+) to about (0\.\d+)/.exec(textOf(page, '#shortened'));
   const { document: report } = await quiz.open('/report');
