@@ -1,4 +1,5 @@
 import { after, before } from 'node:test';
+import mongoose from 'mongoose';
 import { newId } from '#itemwise/plumbing/ids';
 import { connectDatabase, database, disconnectDatabase } from '#itemwise/plumbing/database';
 import { startMongod } from '#itemwise/plumbing/mongod';
@@ -18,6 +19,12 @@ async function newDatabase(ownServer) {
 }
 
 let kept;
+
+/** As when the process started. They would otherwise make their indexes through the closed client. */
+function letModelsAwaitNextConnection() {
+  mongoose.connection.config.bufferCommands = true;
+  for (const model of Object.values(mongoose.models)) model.init();
+}
 
 async function emptyDatabase() {
   const collections = await database().collections();
@@ -48,6 +55,7 @@ export async function openDatabase(overrides = {}, { ownServer = false } = {}) {
   const disconnect = async () => {
     if (!mongod && env.MONGODB_URI === uri) await database().dropDatabase();
     await disconnectDatabase();
+    letModelsAwaitNextConnection();
     await mongod?.stop();
   };
   if (sharing.isOn) [kept, sharing.close] = [{ uri, mongod }, disconnect];

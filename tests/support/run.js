@@ -9,7 +9,7 @@ import { groupBy } from '#itemwise/domain/grouping';
 import { startMongod } from '#itemwise/plumbing/mongod';
 import { scratchFolder } from './cli.js';
 
-/** A process can connect to only one database, and these bring their own or count its metrics. */
+/** A folder's files share a database, and these bring their own or count its metrics. */
 const ALONE = [
   'fixture/migration',
   'fixture/opens-whole',
