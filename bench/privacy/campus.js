@@ -36,6 +36,9 @@ async function storeCourse(number) {
     database()
       .collection('attempts')
       .updateMany(course, [{ $set: AS_RECEIVED }]),
+    database()
+      .collection('courses')
+      .updateOne(course, { $set: { lms: 'moodle' } }),
     insert('links', [{ ...course, id, quizId: id, title: 'Assignment' }]),
     insert(
       'members',

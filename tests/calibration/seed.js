@@ -37,7 +37,7 @@ export async function storeSitting(course, sitting) {
     { $set: { title: course.courseId } },
     { upsert: true },
   );
-  await Quizzes.collection.insertOne({
+  await Quizzes.create({
     ...course,
     id: quizIdOf(course, quiz),
     title: quiz,
