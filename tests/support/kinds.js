@@ -66,6 +66,8 @@ export function sampleQuestions() {
       { unit: 'm/s', options: values },
       {
         ...speedKey,
+        // So that no option is, by chance, a number in `SECRETS`.
+        constraints: ['d > 7 * t', 'd < 12 * t'],
         optionFormulas: Object.fromEntries(
           ['d / t', 't / d', 'd * t'].map((formula, at) => [values[at].id, formula]),
         ),
