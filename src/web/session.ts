@@ -59,6 +59,8 @@ export const ended = (cause: string): Problem =>
 /** Every save brings the same token. Requests share the session, and must not change it. */
 const unsealed = new LRUCache<string, Session>({
   max: 10_000,
+  ttl: 2 * 60_000,
+  ttlAutopurge: true,
   memoMethod(token) {
     const session = unseal('session', token, sessionSchema);
     if (session === null) throw ended('This address is not valid.');
