@@ -22,7 +22,7 @@ import { checkingJob } from '#itemwise/workflows/questions/model-checks';
 import { madeUpCourse } from '../../tests/authoring/model/fixtures.js';
 import { uploadResults } from '../../tests/past-results/upload.js';
 import { eventually } from '../../tests/support/eventually.js';
-import { sectionsOf, startModelServer } from '../../tests/support/model-server.js';
+import { startModelServer } from '../../tests/support/model-server.js';
 import { all } from '../../tests/support/quiz.js';
 import { report, resultsSheet, SIZE } from './large-course.js';
 
@@ -117,13 +117,6 @@ const WITH_MODEL = {
   },
 };
 
-function tagAll({ task, prompt }) {
-  if (task !== 'tag') return undefined;
-  const tags = sectionsOf(prompt, 'question').map((_, at) => ({ question: at + 1, objective: 1 }));
-  const message = { content: JSON.stringify({ tags }) };
-  return { body: { choices: [{ finish_reason: 'stop', message }] } };
-}
-
 async function assertIdle(scope) {
   for (const model of [Attempts, Quizzes])
     assert.equal(await model.exists({ ...scope, ...AWAITS_RESCORE }), null);
@@ -154,7 +147,7 @@ async function measureWorker(figure, course, cases, env) {
 }
 
 export async function measureJobs(figure, course) {
-  const model = await startModelServer({ intercept: tagAll });
+  const model = await startModelServer();
   try {
     const notRun = await measureWorker(figure, course, WITHOUT_MODEL);
     const norThen = await measureWorker(figure, course, WITH_MODEL, model.env);

@@ -171,6 +171,9 @@ const REPLIES = {
       .slice(0, 4)
       .map((word) => `Explain ${word}`),
   }),
+  tag: (prompt) => ({
+    tags: sectionsOf(prompt, 'question').map((_, at) => ({ question: at + 1, objective: 1 })),
+  }),
   rate: (prompt) => ({
     ratings: sectionsOf(prompt, 'question').map((question, at) => ({
       number: at + 1,
