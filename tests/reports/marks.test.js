@@ -90,7 +90,7 @@ test('a simulated class takes every kind, and the report agrees with the grades'
     await column('/grades/export', 'points'),
   ];
   assert.ok(
-    shares.every((share) => share >= 0 && share <= 1) && new Set(shares).size > 3,
+    shares.every((share) => share > 0 && share <= 1) && new Set(shares).size > 3,
     String(shares),
   );
   const points = [1, 2, 1, 1, 1, 1, 3, 2, 2];
