@@ -41,7 +41,7 @@ export async function warmUp(): Promise<void> {
     const choice = { stem: stemFor(at), options, answer: 0, explanation: '', rationales: [] };
     return { ...fromChoice(choice, newId), itemId: newId(), createdAt: new Date() };
   });
-  new QuestionSet(items).relativesOf(items[0]!);
+  await new QuestionSet(items).relativesOf(items[0]!);
   const near = { median: 1, low: 0.5, high: 1.5 };
   const exam = items.map(() => ({ estimate: { a: near, b: near }, marks: 1, exposure: 1 }));
   forecast(exam, { mean: 0, sd: 1 });

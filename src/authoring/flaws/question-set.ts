@@ -1,6 +1,6 @@
-import { letOthersRun } from '../../domain/turns.js';
+import { letOthersRun, mapInTurns } from '../../domain/turns.js';
 import { likenessOf, type Comparable, type Likeness } from './likeness.js';
-import { relationOf } from './relatives.js';
+import { areRelatives, relationOf } from './relatives.js';
 
 /** Bounds the work for one question, however many others are built from the same template. */
 const MOST_COMPARED_A_WORD = 25;
@@ -56,16 +56,18 @@ export class QuestionSet<Held extends Comparable = Comparable> {
       ?.question;
   }
 
-  /** Those that it repeats or would give away. */
-  relativesOf(question: Comparable): Held[] {
+  /** One that it repeats or would give away. */
+  findRelative(question: Comparable): Held | undefined {
     const likeness = likenessOf(question);
-    return this.near(likeness).flatMap((one) =>
-      relationOf(likeness, one.likeness) ? [one.question] : [],
-    );
+    return this.near(likeness).find((one) => areRelatives(likeness, one.likeness))?.question;
   }
 
-  findRelative(question: Comparable): Held | undefined {
-    return this.relativesOf(question)[0];
+  /** All of them. In turns, since a bank built from one template puts thousands near a question. */
+  async relativesOf(question: Comparable): Promise<Held[]> {
+    const likeness = likenessOf(question);
+    const near = this.near(likeness);
+    const isRelative = await mapInTurns(near, (one) => areRelatives(likeness, one.likeness));
+    return near.filter((_, at) => isRelative[at]).map((one) => one.question);
   }
 
   private near(likeness: Likeness): Member<Held>[] {

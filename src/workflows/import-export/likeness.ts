@@ -18,19 +18,21 @@ export function repeatsAmong(questions: Question[]): (number | null)[] {
 }
 
 /** For each of a file's questions, the place of the held one that it alone seems to reword, or null. */
-export function rewordingsOf(given: Question[], held: Question[]): (number | null)[] {
+export async function rewordingsOf(
+  given: Question[],
+  held: Question[],
+): Promise<(number | null)[]> {
   const set = new QuestionSet(placed(held));
-  const originals = given.map((question) => {
-    const [original, another] = set
-      .relativesOf(question)
-      .filter(
-        (one) =>
-          one.kind === question.kind &&
-          (one.stem === question.stem ||
-            relationOf(likenessOf(one), likenessOf(question)) === 'same'),
-      );
-    return original && !another ? original.at : null;
-  });
+  const originals: (number | null)[] = [];
+  for (const question of given) {
+    const [original, another] = (await set.relativesOf(question)).filter(
+      (one) =>
+        one.kind === question.kind &&
+        (one.stem === question.stem ||
+          relationOf(likenessOf(one), likenessOf(question)) === 'same'),
+    );
+    originals.push(original && !another ? original.at : null);
+  }
   const claims = groupBy(originals, (at) => at);
   return originals.map((at) => (claims.get(at)!.length === 1 ? at : null));
 }

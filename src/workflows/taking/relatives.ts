@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { QuestionSet } from '../../authoring/flaws/question-set.js';
 import { versionKey, type ItemVersion, type VersionRef } from '../../domain/item.js';
-import { mapInTurns, slicesOf } from '../../domain/turns.js';
+import { eachInTurns, slicesOf } from '../../domain/turns.js';
 import { derivedId } from '../../plumbing/ids.js';
 import { BATCH, loadVersions, versionHeads } from '../../store/items.js';
 import type { InCourse } from '../../store/model.js';
@@ -12,13 +12,8 @@ import { loadCompared, storeCompared, storedRelatives } from '../../store/relati
 /** Bounds the record of a bank that repeats itself. The versions past it are compared when asked. */
 const MOST_PAIRS = 100_000;
 
-async function eachVersion(
-  scope: InCourse,
-  refs: VersionRef[],
-  visit: (item: ItemVersion) => void,
-): Promise<void> {
-  for (const some of slicesOf(refs, BATCH))
-    await mapInTurns(await loadVersions(scope, some), visit);
+async function* eachVersion(scope: InCourse, refs: VersionRef[]): AsyncIterable<ItemVersion> {
+  for (const some of slicesOf(refs, BATCH)) yield* eachInTurns(await loadVersions(scope, some));
 }
 
 /** It misses no relative, however many questions share a word. */
@@ -33,15 +28,15 @@ export async function storeRelatives(scope: InCourse): Promise<void> {
   if (fresh.length === 0 || pairs > MOST_PAIRS) return;
   const set = emptySet();
   const old = heads.filter((head) => places.has(versionKey(head)));
-  await eachVersion(scope, old, (item) => set.add(item));
-  await eachVersion(scope, fresh, (item) => {
-    if (pairs > MOST_PAIRS) return;
-    const earlier = set.relativesOf(item).map((other) => places.get(versionKey(other))!);
+  for await (const item of eachVersion(scope, old)) set.add(item);
+  for await (const item of eachVersion(scope, fresh)) {
+    if (pairs > MOST_PAIRS) break;
+    const earlier = (await set.relativesOf(item)).map((other) => places.get(versionKey(other))!);
     pairs += earlier.length;
     places.set(versionKey(item), compared.length);
     compared.push([versionKey(item), earlier]);
     set.add(item);
-  });
+  }
   await storeCompared(scope, compared);
 }
 
@@ -63,7 +58,7 @@ const comparisons = new LRUCache<string, Comparison, { scope: InCourse; group: V
   ignoreFetchAbort: true,
   async fetchMethod(_key, _stale, { context: { scope, group } }) {
     const set = emptySet();
-    await eachVersion(scope, group, (item) => set.add(item));
+    for await (const item of eachVersion(scope, group)) set.add(item);
     return { set, size: group.length, verdicts: new Map(), inTurn: pLimit(1) };
   },
 });
@@ -82,12 +77,11 @@ export async function relativesOfRekeyed(
 ): Promise<[VersionRef, VersionRef][]> {
   if (rekeyed.length === 0) return [];
   const sets = [(await comparisonWith(scope, group)).set, await QuestionSet.of(rekeyedInGroup)];
-  const pairs = await mapInTurns(rekeyed, (item) =>
-    sets
-      .flatMap((set) => set.relativesOf(item))
-      .map((other): [VersionRef, VersionRef] => [item, other]),
-  );
-  return pairs.flat();
+  const pairs: [VersionRef, VersionRef][] = [];
+  for await (const item of eachInTurns(rekeyed))
+    for (const set of sets)
+      for (const other of await set.relativesOf(item)) pairs.push([item, other]);
+  return pairs;
 }
 
 async function compareNow(
@@ -98,11 +92,10 @@ async function compareNow(
   const { set, verdicts, inTurn } = await comparisonWith(scope, group);
   const unknown = (): VersionRef[] => refs.filter((ref) => !verdicts.has(versionKey(ref)));
   if (unknown().length > 0)
-    await inTurn(() =>
-      eachVersion(scope, unknown(), (item) =>
-        verdicts.set(versionKey(item), set.findRelative(item)),
-      ),
-    );
+    await inTurn(async () => {
+      for await (const item of eachVersion(scope, unknown()))
+        verdicts.set(versionKey(item), (await set.relativesOf(item))[0]);
+    });
   return verdicts;
 }
 

@@ -116,5 +116,19 @@ test('a set tells repeats from relatives, among stored and plain questions alike
   assert.equal(set.findRepeat(plain), undefined);
   set.add(basalt);
   assert.equal(set.findRepeat(plain), basalt);
-  assert.deepEqual(new Set(set.relativesOf(plain)), new Set([turned, basalt]));
+  assert.deepEqual(new Set(await set.relativesOf(plain)), new Set([turned, basalt]));
+});
+
+test('others get a turn while one question is compared with thousands from one template', async () => {
+  const fromTemplate = (at) => ({
+    stem: `Which rock lies deepest in the cliff at site s${at}?`,
+    options: ['Shale', 'Basalt', 'Flint'],
+    answer: 1,
+  });
+  const bank = Array.from({ length: 20_000 }, (_, at) => fromTemplate(at));
+  const set = new QuestionSet(bank, Infinity);
+  let hadTurn = false;
+  setImmediate(() => (hadTurn = true));
+  assert.ok((await set.relativesOf(fromTemplate(19_999))).includes(bank.at(-1)));
+  assert.ok(hadTurn);
 });
