@@ -186,7 +186,7 @@ function described(
   const { itemId, tags, source, author } = version;
   const options = kindOf(version).choices?.(version.body, version.key).options ?? [];
   const number = entries.findIndex((entry) => entry.itemId === itemId) + 1;
-  const earlier = current ? '' : ' (earlier wording)';
+  const earlier = current ? '' : ' (before an edit)';
   return {
     ...item,
     itemId,
