@@ -4,7 +4,6 @@ import { Problem } from '../domain/problem.js';
 import type { Question } from '../domain/question.js';
 import { writeAll } from './bulk.js';
 import { PENDING_SECONDS } from './images.js';
-import { BATCH } from './items.js';
 import { defineOwnedModel, embedded, inCourse, text, type InCourse } from './model.js';
 import type { Window } from './search.js';
 
@@ -103,7 +102,6 @@ export async function importRows(upload: BankImport, window?: Window): Promise<I
   const position = window ? { $gte: window.skip, $lt: window.skip + window.limit } : { $gte: 0 };
   const found = await BankImportRows.find({ ...ofImport(upload), position }, 'row')
     .sort('position')
-    .batchSize(BATCH)
     .lean();
   return found.map(({ row }) => row);
 }

@@ -119,7 +119,6 @@ export function versionsIn(scope: InCourse, wordingIds?: string[]): Promise<Stor
     ...(wordingIds && { wordingId: { $in: wordingIds } }),
   })
     .sort('itemId version')
-    .batchSize(BATCH)
     .lean();
 }
 

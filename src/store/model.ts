@@ -25,6 +25,9 @@ type Index = [keys: mongoose.IndexDefinition, options?: mongoose.IndexOptions];
 
 const QUERIES = /^(find|count|distinct|update|replace|delete)/;
 
+/** MongoDB would send up to 16 MB at once, and decoding that holds up the process. */
+const READ_AT_ONCE = 250;
+
 /** A model whose queries give plain objects. Records are known by their own `id`, not `_id`. */
 export function defineModel<T>(
   collection: string,
@@ -49,6 +52,9 @@ export function defineModel<T>(
   schema.pre<mongoose.Query<unknown, unknown>>(QUERIES, function () {
     guard?.(this.getFilter(), this.getOptions());
     this.lean();
+  });
+  schema.pre<mongoose.Query<unknown, unknown>>('find', function () {
+    this.batchSize(this.getOptions().batchSize ?? READ_AT_ONCE);
   });
   const model: unknown = mongoose.model<object>(collection, schema);
   return model as mongoose.Model<T>;

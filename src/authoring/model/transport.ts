@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIError, type ClientOptions } from 'openai';
 import { Agent, fetch } from 'undici';
 import { z } from 'zod';
+import { letOthersRun } from '../../domain/turns.js';
 import type { ModelSettings, TokenUsage } from '../request.js';
 import {
   callFailed,
@@ -73,6 +74,8 @@ export class Transport {
   async send(request: ChatRequest, cacheKey: string, signal: AbortSignal): Promise<Reply> {
     let [timeouts, turnsMissed, answered] = [0, 0, this.quota.answered];
     for (let tries = 1; ; tries += 1) {
+      // A job starts many calls at once, and each takes some milliseconds to send.
+      await letOthersRun();
       await this.quota.turn(signal);
       const body = this.takesCacheKey ? { ...request, prompt_cache_key: cacheKey } : request;
       // Unlike the SDK's timeout, this one also covers a body that stalls.

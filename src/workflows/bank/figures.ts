@@ -4,7 +4,6 @@ import { showsDiscrimination, type FindingKind } from '../../reports/findings.js
 import { isFault } from '../../reports/flags.js';
 import { difficultyWord } from '../../reports/wording.js';
 import { StoredParameters } from '../../store/item-parameters.js';
-import { BATCH } from '../../store/items.js';
 import { ItemReports } from '../../store/reports.js';
 
 export interface Figures {
@@ -23,11 +22,8 @@ export async function figuresOf(
 ): Promise<Map<string, Figures>> {
   const filter = { institutionId, wordingId: { $in: items.map(({ wordingId }) => wordingId) } };
   const [estimates, sittings] = await Promise.all([
-    StoredParameters.find(filter, 'wordingId n a.median b.median')
-      .sort('n')
-      .batchSize(BATCH)
-      .lean(),
-    ItemReports.find(filter, 'wordingId n p flags').sort('n').batchSize(BATCH).lean(),
+    StoredParameters.find(filter, 'wordingId n a.median b.median').sort('n').lean(),
+    ItemReports.find(filter, 'wordingId n p flags').sort('n').lean(),
   ]);
   const figures = new Map<string, Figures>();
   for (const { wordingId, n, p, flags } of sittings) {

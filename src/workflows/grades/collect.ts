@@ -28,7 +28,7 @@ async function reconcile(
   lineItemUrl: string,
 ): Promise<void> {
   const scope = { ...inCourse(course), linkId };
-  const grades = await Grades.find(scope).batchSize(250).lean();
+  const grades = await Grades.find(scope).lean();
   await queueGrades(grades.filter(({ state }) => state === 'refused'));
   if (!canReadResults(course)) return;
   const read = await readResults(client, lineItemUrl);
