@@ -210,7 +210,7 @@ function asStored(scope: InCourse, item: Item): StoredItemVersion {
 }
 
 /** Only practice asks about the relatives of a whole bank. */
-async function queueRelativesIfNeeded(scope: InCourse): Promise<void> {
+export async function queueRelativesIfNeeded(scope: InCourse): Promise<void> {
   if (await ItemTags.exists({ ...inCourse(scope), use: 'practice' })) await queueRelatives(scope);
 }
 

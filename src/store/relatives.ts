@@ -1,6 +1,7 @@
 // Which of a course's versions give each other away. It is kept only for speed: practice asks this
-// of a whole bank. Versions never change, so it lacks at most the newest. A release that
-// changes what counts as a relative must drop these records in a migration.
+// of a whole bank. Versions never change, and a regraded key has an entry of its own, so it lacks
+// at most the newest. A release that changes what counts as a relative must drop these records
+// in a migration.
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { newId } from '../plumbing/ids.js';

@@ -200,11 +200,11 @@ test('relatives are kept out whether a worker has reached both, one or neither',
   }
 });
 
-for (const [rekeyed, other] of [
-  ['practice', 'exam'],
-  ['exam', 'practice'],
-]) {
-  test(`practice gives no answer away after a regrade of the ${rekeyed} question`, async () => {
+for (const [rekeyed, other, worker] of ['never', 'before', 'after'].flatMap((worker) => [
+  ['practice', 'exam', worker],
+  ['exam', 'practice', worker],
+])) {
+  test(`practice gives no answer away once the ${rekeyed} question is regraded (worker: ${worker})`, async () => {
     const asking = (stem, use, answer) => ({
       ...fromChoice(
         { stem, options: ['Basalt', 'Granite', 'Chalk'], answer, explanation: '', rationales: [] },
@@ -229,8 +229,13 @@ for (const [rekeyed, other] of [
       at: new Date(),
       undoneAt: null,
     };
+    if (worker !== 'never') await storeRelatives(practice.scope);
     await Quizzes.collection.updateOne({ id: quiz.id }, { $push: { regrades: regrade } });
-    await storeRelatives(practice.scope);
+    if (worker === 'after') await storeRelatives(practice.scope);
+    assert.equal(
+      (await storedRelatives(practice.scope)).size,
+      { never: 0, before: 2, after: 3 }[worker],
+    );
     assert.equal(await offered(), 0);
   });
 }

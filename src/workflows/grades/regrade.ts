@@ -11,7 +11,12 @@ import { derivedId, newId } from '../../plumbing/ids.js';
 import { findShown, wordingsShown } from '../../store/attempts.js';
 import { historyEntry, updateWithHistory, type Actor } from '../../store/audit.js';
 import { formAttemptsOf } from '../../store/form-attempts.js';
-import { loadVersions, versionsIn, type StoredItemVersion } from '../../store/items.js';
+import {
+  loadVersions,
+  queueRelativesIfNeeded,
+  versionsIn,
+  type StoredItemVersion,
+} from '../../store/items.js';
 import { eachSubmitted } from '../../store/quiz-credits.js';
 import {
   loadOriginal,
@@ -167,10 +172,13 @@ export async function applyRegrade(
     return true;
   const protection = request.neverLower ? ', and no score goes down' : '';
   const summary = `Regraded ${nameOf(quiz, item)}: ${describeRule(request.rule, item)}${protection}.`;
-  return updateWithHistory(historyEntry(actor, quiz.id, summary), Quizzes, asRegraded(quiz), {
+  const entry = historyEntry(actor, quiz.id, summary);
+  const isApplied = await updateWithHistory(entry, Quizzes, asRegraded(quiz), {
     $push: { regrades: regrade },
     $set: { rescoreId: newId() },
   });
+  if (isApplied) await queueRelativesIfNeeded(quiz);
+  return isApplied;
 }
 
 export async function undoRegrade(actor: Actor, quizId: string, regradeId: string): Promise<void> {

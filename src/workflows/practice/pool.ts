@@ -12,7 +12,7 @@ import { inCourse, type InCourse } from '../../store/model.js';
 import { objectivesOf } from '../../store/objectives.js';
 import { stampOf } from '../../store/stamps.js';
 import { bankOutline, type BankOutline, type Outline } from '../assembly/outline.js';
-import { relativesOf, relativesOfRekeyed } from '../taking/relatives.js';
+import { asRekeyed, relativesOf } from '../taking/relatives.js';
 
 /** Any question of the course, as far as answers to it say what to practise. */
 export interface Placed extends Candidate {
@@ -69,14 +69,12 @@ async function examsGivenAway(
   exams: Outline[],
   readWhole: BankOutline['readWhole'],
 ): Promise<Map<string, VersionRef>> {
-  const givenAway = await (await relativesOf(scope, practice))(exams);
-  const rekeyedPractice = await readWhole(practice.filter(({ isRegraded }) => isRegraded));
-  const rekeyedExams = await readWhole(exams.filter(({ isRegraded }) => isRegraded));
-  for (const [item, exam] of await relativesOfRekeyed(scope, rekeyedPractice, exams, rekeyedExams))
-    givenAway.set(item.itemId, exam);
-  for (const [exam, item] of await relativesOfRekeyed(scope, rekeyedExams, practice, []))
-    givenAway.set(item.itemId, exam);
-  return givenAway;
+  const withRekeyed = async (outlines: Outline[]): Promise<VersionRef[]> => [
+    ...outlines,
+    ...(await readWhole(outlines.filter(({ isRegraded }) => isRegraded))).map(asRekeyed),
+  ];
+  const relativesIn = await relativesOf(scope, await withRekeyed(practice));
+  return relativesIn(await withRekeyed(exams));
 }
 
 async function readPool(scope: InCourse): Promise<Pool> {
