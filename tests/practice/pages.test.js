@@ -200,18 +200,19 @@ test('relatives are kept out whether a worker has reached both, one or neither',
   }
 });
 
+const asking = (stem, use, answer) => ({
+  ...fromChoice(
+    { stem, options: ['Basalt', 'Granite', 'Chalk'], answer, explanation: '', rationales: [] },
+    newId,
+  ),
+  tags: { use },
+});
+
 for (const [rekeyed, other, worker] of ['never', 'before', 'after'].flatMap((worker) => [
   ['practice', 'exam', worker],
   ['exam', 'practice', worker],
 ])) {
   test(`practice gives no answer away once the ${rekeyed} question is regraded (worker: ${worker})`, async () => {
-    const asking = (stem, use, answer) => ({
-      ...fromChoice(
-        { stem, options: ['Basalt', 'Granite', 'Chalk'], answer, explanation: '', rationales: [] },
-        newId,
-      ),
-      tags: { use },
-    });
     const practice = await practiceOf([
       asking('Which dark rock forms the ocean floor near ridges?', rekeyed, 1),
       asking('Which dark rock makes up most ocean floor?', other, 0),
@@ -239,6 +240,29 @@ for (const [rekeyed, other, worker] of ['never', 'before', 'after'].flatMap((wor
     assert.equal(await offered(), 0);
   });
 }
+
+test('a key that is regraded back in is compared with the questions that came meanwhile', async () => {
+  const { course, scope, items } = await practiceOf([
+    asking('Which dark rock forms the ocean floor near ridges?', 'exam', 1),
+    drill(1),
+  ]);
+  const quiz = await quizOf({ course, scope }, [items[0]]);
+  const rule = { kind: 'rekey', key: { accepted: [items[0].body.options[0].id] } };
+  const regrade = { id: newId(), wordingIds: [items[0].wordingId], rule, at: new Date() };
+  const offeredIf = async (undoneAt) => {
+    await Quizzes.collection.updateOne(
+      { id: quiz.id },
+      { $set: { regrades: [{ ...regrade, undoneAt }] } },
+    );
+    await storeRelatives(scope);
+    return (await poolOf(scope)).offered.size;
+  };
+  await offeredIf(null);
+  await offeredIf(new Date());
+  await addToBank(scope, [asking('Which dark rock makes up most ocean floor?', 'practice', 0)]);
+  assert.equal(await offeredIf(new Date()), 2);
+  assert.equal(await offeredIf(null), 1);
+});
 
 test('a question that goes into an exam leaves practice at once, until its key is released', async () => {
   const practice = await practiceOf(drills(1, 2));

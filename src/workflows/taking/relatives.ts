@@ -67,6 +67,9 @@ export async function storeRelatives(scope: InCourse): Promise<void> {
     compared.push([key, earlier]);
     set.add(item);
   }
+  // A key that a regrade no longer gives was not compared with these, and may come back.
+  const current = new Set(all.map(keyOf));
+  for (const entry of compared) if (!current.has(entry[0])) entry[0] = '';
   await storeCompared(scope, compared);
 }
 
